@@ -1,0 +1,69 @@
+// What a collector gives the VM. gc/host.h is the other direction.
+#pragma once
+
+#include "gc/object.h"
+
+typedef struct Collector Collector;
+
+// A size of 0 means that the user gave none.
+typedef struct {
+    const Collector *collector; // NULL for the default.
+    size_t initial_heap_size, max_heap_size;
+    size_t new_size, max_new_size;
+    size_t pretenure_size_threshold;
+    uint64_t new_ratio, survivor_ratio, max_tenuring_threshold;
+    uint64_t soft_ref_lru_policy_ms_per_mb;
+    uint64_t stress_interval; // Collect at every Nth allocation; 0 for never.
+    bool use_compressed_oops;
+    bool verify_before_gc, verify_after_gc;
+} GcOptions;
+
+#define GC_DEFAULT_OPTIONS                                                                                        \
+    {                                                                                                             \
+        .new_ratio = 2, .survivor_ratio = 8, .max_tenuring_threshold = 15, .soft_ref_lru_policy_ms_per_mb = 1000, \
+        .use_compressed_oops = true                                                                               \
+    }
+
+// The collector's part of a thread that uses the heap.
+typedef struct Mutator {
+    char *top, *end; // The free part of its thread-local allocation buffer (TLAB), already zeroed.
+} Mutator;
+
+typedef enum { GC_CAUSE_ALLOCATION_FAILURE, GC_CAUSE_SYSTEM_GC, GC_CAUSE_STRESS } GcCause;
+
+typedef struct {
+    size_t used, committed, max;
+} HeapUsage;
+
+// The collectors, ended by NULL. -XX:+Use<name>GC picks one.
+extern const Collector *const gc_collectors[];
+const char *gc_collector_name(const Collector *collector);
+
+// Chooses what the user left open and writes the choices back, reserves the heap, and sets gc_barrier.
+// Options that cannot be met end the process with a message.
+void gc_initialize(GcOptions *options);
+
+// Logs the final state of the heap.
+void gc_exit(void);
+
+// A mutator starts zeroed. Its thread calls this before it leaves the host's list of mutators.
+void gc_detach(Mutator *mutator);
+
+// Both return `size` zeroed bytes (a multiple of 8). The caller writes the header, and an array's length, before its
+// next safepoint. The first only tries the TLAB and returns NULL if that is full. The second may collect, and returns
+// NULL when the heap is exhausted.
+ALWAYS_INLINE Object *gc_allocate_fast(Mutator *mutator, size_t size) {
+    char *memory = mutator->top;
+    if (UNLIKELY(size > (size_t)(mutator->end - memory))) return NULL;
+    mutator->top = memory + size;
+    if (!memory) __builtin_unreachable();
+    return (Object *)memory;
+}
+
+Object *gc_allocate(Mutator *mutator, size_t size);
+
+// Collects the whole heap.
+void gc_collect(Mutator *mutator, GcCause cause);
+
+// As Runtime reports it: `committed` is totalMemory, `max` is maxMemory.
+HeapUsage gc_usage(void);

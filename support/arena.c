@@ -1,0 +1,52 @@
+#include "support/arena.h"
+
+typedef struct ArenaChunk {
+    struct ArenaChunk *next;
+    char bytes[];
+} ArenaChunk;
+
+// Chunks grow with the arena, so a loader with one small class stays small and a large one seldom calls malloc.
+#define SMALLEST_CHUNK (2 * KB)
+#define LARGEST_CHUNK (256 * KB)
+
+static char *add_chunk(Arena *arena, size_t size) {
+    ArenaChunk *chunk = allocate_zeroed(1, sizeof(ArenaChunk) + size);
+    chunk->next = arena->chunks;
+    arena->chunks = chunk;
+    arena->reserved += size;
+    return chunk->bytes;
+}
+
+static void *allocate_locked(Arena *arena, size_t size) {
+    if (size > (size_t)(arena->end - arena->top)) {
+        size_t chunk_size = MIN(MAX(arena->reserved, SMALLEST_CHUNK), LARGEST_CHUNK);
+        if (size > chunk_size / 2) return add_chunk(arena, size);
+        arena->top = add_chunk(arena, chunk_size);
+        arena->end = arena->top + chunk_size;
+    }
+    arena->top += size;
+    return arena->top - size;
+}
+
+void *arena_allocate(Arena *arena, size_t size) {
+    size = align_up(MAX(size, 1), 8);
+    pthread_mutex_lock(&arena->lock);
+    void *memory = allocate_locked(arena, size);
+    arena->used += size;
+    pthread_mutex_unlock(&arena->lock);
+    return memory;
+}
+
+void *arena_copy(Arena *arena, const void *bytes, size_t size) {
+    void *copy = arena_allocate(arena, size);
+    if (size > 0) memcpy(copy, bytes, size);
+    return copy;
+}
+
+void arena_release(Arena *arena) {
+    for (ArenaChunk *chunk = arena->chunks, *next; chunk; chunk = next) {
+        next = chunk->next;
+        free(chunk);
+    }
+    *arena = (Arena){0};
+}

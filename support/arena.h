@@ -1,0 +1,21 @@
+// An arena hands out zeroed memory piece by piece, and takes it all back at once. Any thread may allocate.
+#pragma once
+
+#include <pthread.h>
+
+#include "support/base.h"
+
+// A zeroed Arena is empty and ready for use.
+typedef struct Arena {
+    pthread_mutex_t lock;
+    struct ArenaChunk *chunks;
+    char *top, *end;
+    size_t used, reserved; // Bytes handed out, and bytes taken from the C heap.
+} Arena;
+
+// The result is aligned to 8 bytes.
+void *arena_allocate(Arena *arena, size_t size) __attribute__((returns_nonnull));
+void *arena_copy(Arena *arena, const void *bytes, size_t size) __attribute__((returns_nonnull));
+void arena_release(Arena *arena);
+
+#define ARENA_NEW(arena, Type, count) ((Type *)arena_allocate(arena, sizeof(Type) * (size_t)(count)))

@@ -1,0 +1,53 @@
+#include "support/base.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+static void report(const char *prefix, const char *format, va_list arguments) {
+    fflush(NULL);
+    fputs(prefix, stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+}
+
+void fail(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report("Error: ", format, arguments);
+    va_end(arguments);
+    _exit(1);
+}
+
+void panic(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report("Internal error in gari: ", format, arguments);
+    va_end(arguments);
+    abort();
+}
+
+void *allocate_zeroed(size_t count, size_t size) {
+    void *memory = calloc(MAX(count, 1), MAX(size, 1));
+    if (!memory) fail("out of native memory: cannot allocate %zu items of %zu bytes", count, size);
+    return memory;
+}
+
+void *reallocate(void *memory, size_t count, size_t size) {
+    memory = reallocarray(memory, MAX(count, 1), MAX(size, 1));
+    if (!memory) fail("out of native memory: cannot allocate %zu items of %zu bytes", count, size);
+    return memory;
+}
+
+char *text_vformat(const char *format, va_list arguments) {
+    char *text;
+    if (vasprintf(&text, format, arguments) < 0) fail("out of native memory: cannot format a message");
+    return text;
+}
+
+char *text_format(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = text_vformat(format, arguments);
+    va_end(arguments);
+    return text;
+}

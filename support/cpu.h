@@ -1,0 +1,22 @@
+// Everything that gari assumes about the processor. A port starts here.
+#pragma once
+
+#if !defined(__x86_64__) || !defined(__linux__)
+#error "gari runs on Linux x86-64 only"
+#endif
+
+// x86-64 is little-endian, allows unaligned access, and keeps loads in order with loads and stores with stores. So a
+// volatile load is a plain load, an object's header is visible before its address, and a quickened instruction's
+// operands are visible before its handler. Only a store followed by a load needs a fence.
+#define CPU_NAME "amd64"
+#define CPU_BIG_ENDIAN false
+#define CPU_UNALIGNED_ACCESS true
+#define CPU_CACHE_LINE 64
+#define CPU_PAGE_SIZE ((size_t)4096)
+#define CPU_HUGE_PAGE_SIZE ((size_t)2 << 20)
+
+// Keeps every earlier store ahead of every later load.
+static inline void cpu_full_fence(void) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+
+// Tells the processor that this thread is waiting in a loop.
+static inline void cpu_relax(void) { __builtin_ia32_pause(); }

@@ -1,0 +1,34 @@
+#include "support/map.h"
+
+// Open addressing with linear probing. Multiplying by 2^64 / phi spreads aligned addresses (Knuth, volume 3, 6.4).
+static MapEntry *find_entry(const Map *map, const void *key) {
+    size_t index = ((uintptr_t)key * 0x9E3779B97F4A7C15U) >> 32;
+    for (;; index++) {
+        MapEntry *entry = &map->entries[index & (map->capacity - 1)];
+        if (entry->key == key || !entry->key) return entry;
+    }
+}
+
+static void grow(Map *map) {
+    Map old = *map;
+    map->capacity = MAX(old.capacity * 2, 8);
+    map->entries = allocate_zeroed(map->capacity, sizeof(MapEntry));
+    for (size_t i = 0; i < old.capacity; i++) {
+        if (old.entries[i].key) *find_entry(map, old.entries[i].key) = old.entries[i];
+    }
+    free(old.entries);
+}
+
+void *map_get(const Map *map, const void *key) { return map->count > 0 ? find_entry(map, key)->value : NULL; }
+
+void map_put(Map *map, const void *key, void *value) {
+    if (map->count * 2 >= map->capacity) grow(map);
+    MapEntry *entry = find_entry(map, key);
+    if (!entry->key) map->count++;
+    *entry = (MapEntry){key, value};
+}
+
+void map_release(Map *map) {
+    free(map->entries);
+    *map = (Map){0};
+}

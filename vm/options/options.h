@@ -1,0 +1,42 @@
+// What the command line asked for.
+#pragma once
+
+#include "gc/gc.h"
+
+typedef struct {
+    const char *key, *value;
+} Property;
+
+// One -ea or -da with an argument. `name` has dots, and no "..." at its end.
+typedef struct {
+    const char *name;
+    bool is_package, enabled;
+} AssertionRule;
+
+typedef struct {
+    GcOptions gc;
+    size_t thread_stack_size; // -Xss
+    bool disable_explicit_gc;
+    bool enable_preview;
+    bool verify_bytecode;       // Of classes from outside the JDK.
+    bool verify_jdk_bytecode;   // Of the JDK's own, too.
+    bool show_null_details;     // -XX:+ShowCodeDetailsInExceptionMessages
+    bool optimize_bytecode;     // Off, each bytecode becomes an instruction of its own, and no call is inlined.
+    bool link_call_sites_in_vm; // Off, lambdas, concatenation and record methods go through java.lang.invoke.
+    uint64_t max_java_stack_trace_depth;
+    uint64_t active_processor_count; // 0 for what the system reports.
+
+    bool user_assertions, system_assertions;
+    VECTOR(AssertionRule) assertion_rules; // In the command line's order.
+
+    const char *java_home;       // Checked to hold a supported JDK.
+    int jdk_version;             // 17, 21 or 25.
+    const char *stubs_path;      // The compiled jdk-stubs/.
+    const char *boot_class_path; // -Xbootclasspath/a, or NULL.
+
+    VECTOR(Property) properties;       // All system properties that the VM supplies; each key stands once.
+    VECTOR(const char *) vm_arguments; // The options as they were typed.
+} Options;
+
+// Filled before the VM starts, and constant from then on.
+extern Options options;

@@ -1,0 +1,25 @@
+// The bytecode verifier (JVMS 4.10). A moving collector is only safe on code that never mistakes a number for a
+// reference, and the translator trusts whatever passes here.
+#pragma once
+
+#include "classfile/classfile.h"
+
+// What the verifier must know about another class.
+typedef struct {
+    const ClassFile *file;
+    const void *identity; // The host's own record of it.
+    bool same_package;    // In the run-time package of the class being verified.
+} VerifierClass;
+
+typedef struct VerifierHost {
+    // Loads a class (never an array) as the class being verified sees it; its own name gives itself. On failure it
+    // returns false, and the host keeps the reason.
+    bool (*load)(struct VerifierHost *host, Symbol name, VerifierClass *out);
+    // The superclass of a class that `load` or this function gave. Returns false for java.lang.Object.
+    bool (*superclass)(struct VerifierHost *host, const VerifierClass *of, VerifierClass *out);
+} VerifierHost;
+
+// Verifies one method. `code` is its code after subroutines_inline. On failure it returns false and fills `error`,
+// or leaves error->error NULL if it was the host that failed.
+bool verify_method(VerifierHost *host, const ClassFile *file, const MethodInfo *method, const MethodCode *code,
+                   ClassError *error);
