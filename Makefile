@@ -1,0 +1,123 @@
+# make                 the optimised VM, build/bin/gari
+# make setup           installs the Debian packages that are missing; may stand before any other target
+# make demo            runs examples/Pedidos.java under the Serial collector and shows its pause log
+# make test            all tests; or test-unit, test-launcher, test-programs; test-unit-AREA for one Check program
+# make lint            formatting and static checks
+# make bench           speed beside HotSpot 25 (PEER_JDK=dir names that JDK)
+# make debug           build/debug/bin/gari, with assertions; test-debug tests it
+# make sanitize        build/sanitize/bin/gari, with assertions, ASan and UBSan; test-sanitize tests it
+#
+# JAVA_HOME=dir chooses the JDK, BUILD=dir the output folder, and VARIANT=debug|sanitize the variant for any target.
+
+SHELL := /bin/bash
+.SHELLFLAGS := -o pipefail -c
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DELETE_ON_ERROR:
+
+ifneq ($(filter setup,$(MAKECMDGOALS)),)
+
+# The rest of this file needs the tools that setup installs, so the other goals go to a make that starts after it.
+LATER_GOALS := $(filter-out setup,$(MAKECMDGOALS))
+.PHONY: setup after-setup $(LATER_GOALS)
+setup:
+	@scripts/setup $(LATER_GOALS)
+after-setup: setup
+	@$(MAKE) $(LATER_GOALS)
+$(LATER_GOALS): after-setup
+	@:
+
+else
+
+VARIANT ?= release
+BUILD ?= $(if $(filter release,$(VARIANT)),build,build/$(VARIANT))
+GARI := $(BUILD)/bin/gari
+STUBS := $(BUILD)/lib/gari/stubs.jar
+
+.PHONY: all debug sanitize clean demo bench
+all: $(GARI) $(STUBS)
+
+debug sanitize:
+	@$(MAKE) VARIANT=$@ BUILD=$(BUILD)/$@
+
+clean:
+	rm -rf $(BUILD)
+
+ifeq ($(JAVA_HOME),)
+JAVA_HOME := $(shell javac=$$(command -v javac) && dirname "$$(dirname "$$(readlink -f "$$javac")")")
+endif
+export JAVA_HOME
+ifneq ($(MAKECMDGOALS),clean)
+ifeq ($(shell test -x "$(JAVA_HOME)/bin/javac" && echo found),)
+$(error no JDK found$(if $(JAVA_HOME), in $(JAVA_HOME)): run `make setup`, or set JAVA_HOME to a JDK 17, 21 or 25)
+endif
+endif
+JAVA := "$(JAVA_HOME)/bin/java"
+JAVAC := "$(JAVA_HOME)/bin/javac" -J-XX:TieredStopAtLevel=1 -encoding UTF-8
+
+# Makes the target's folder and names the step. V=1 shows the commands too.
+step = @mkdir -p $(@D) && echo "  $(1) $@"
+Q := $(if $(V),,@)
+find_files = $(sort $(shell find $(wildcard $(1)) /dev/null $(2)))
+
+# ---- C ----
+
+LAYERS := native vm gc classfile support
+SOURCES := $(call find_files,$(LAYERS),-name '*.c')
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize=alignment -fno-sanitize-recover=all
+FLAGS_release := -O2 -DNDEBUG
+FLAGS_debug := -Og
+FLAGS_sanitize := -O1 -fno-omit-frame-pointer $(SANITIZERS)
+VARIANT_FLAGS := $(or $(FLAGS_$(VARIANT)),$(error VARIANT must be release, debug or sanitize))
+
+LANGUAGE_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. -isystem "$(JAVA_HOME)/include" -isystem "$(JAVA_HOME)/include/linux"
+# Java's integers wrap, its floating-point operations round one by one, and the heap is read as many types.
+JAVA_SEMANTICS := -fno-strict-aliasing -fwrapv -ffp-contract=off -fno-math-errno
+# The executable is position-independent because the heap and the shape space take the low addresses.
+COMPILE_FLAGS = $(LANGUAGE_FLAGS) -g -Wall -Wextra -Werror $(JAVA_SEMANTICS) -fcf-protection=none \
+    -fvisibility=hidden -fPIE -pthread $(VARIANT_FLAGS)
+# Under HotSpot's library name, the executable itself gives the JDK's libraries the JVM_* functions that they import.
+LINK_FLAGS := -pie -pthread -rdynamic -Wl,-soname,libjvm.so $(VARIANT_FLAGS)
+LIBRARIES := -lzip -lffi -lm -ldl
+
+# A handler ends by jumping to the next. If that became a call, the C stack would grow with each instruction.
+$(BUILD)/obj/vm/interpreter/handlers/%.o $(BUILD)/obj/native/intrinsics/%.o: \
+    COMPILE_FLAGS += -O2 -foptimize-sibling-calls -fno-stack-protector -fomit-frame-pointer -fno-sanitize=all
+
+$(BUILD)/obj/%.o: %.c Makefile
+	$(call step,CC)
+	$(Q)$(CC) $(COMPILE_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(GARI): $(call objects_of,$(SOURCES))
+	$(call step,LD)
+	$(Q)$(CC) $(LINK_FLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+# ---- The Java that gari brings itself ----
+
+STUB_SOURCES := $(call find_files,jdk-stubs,-name '*.java')
+STUB_MODULES := $(patsubst jdk-stubs/%/,%,$(wildcard jdk-stubs/*/))
+# --release would hide the JDK's internals. Concatenation is inline because stubs run before java.lang.invoke can.
+compile_stubs = $(JAVAC) -g -source 17 -target 17 -XDstringConcat=inline -proc:none -d $(1) --module-source-path $(1) \
+    $(foreach module,$(STUB_MODULES),--patch-module $(module)=jdk-stubs/$(module)) $(STUB_SOURCES)
+
+$(STUBS): $(STUB_SOURCES) $(call find_files,jdk-stubs,-type d) Makefile
+	$(call step,JAR)
+	$(Q)rm -rf $(BUILD)/stubs && mkdir -p $(BUILD)/stubs
+	$(Q)$(if $(STUB_SOURCES),$(call compile_stubs,$(BUILD)/stubs) -Xlint:-options)
+	$(Q)"$(JAVA_HOME)/bin/jar" --create --no-compress --file $@ \
+	    $(foreach module,$(or $(STUB_MODULES),.),-C $(BUILD)/stubs/$(module) .)
+
+EXAMPLES := $(BUILD)/examples/compiled
+$(EXAMPLES): $(wildcard examples/*.java)
+	$(call step,JAVAC)
+	$(Q)$(JAVAC) --release 17 -d $(@D) $^ && touch $@
+
+demo: all $(EXAMPLES)
+	$(GARI) -XX:+UseSerialGC -Xmx512m -Xlog:gc -cp $(BUILD)/examples Pedidos
+
+include tests/tests.mk
+include scripts/lint.mk
+-include $(call find_files,$(BUILD)/obj,-name '*.d')
+
+endif

@@ -1,0 +1,23 @@
+# The static checks. The top Makefile includes this file.
+
+.PHONY: lint lint-format lint-tidy lint-java lint-shell
+lint: lint-format lint-shell lint-java lint-tidy
+
+C_FILES := $(call find_files,$(LAYERS) tests examples,-name '*.[ch]')
+
+lint-format:
+	@echo "  clang-format" && clang-format --dry-run -Werror $(C_FILES)
+
+lint-tidy:
+	@echo "  clang-tidy" && printf '%s\n' $(filter %.c,$(C_FILES)) | \
+	    xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(LANGUAGE_FLAGS) -fno-caret-diagnostics
+
+STUB_LINT := -Xlint:all,-options -Werror
+lint-java: $(TOOLS)
+	@echo "  javac -Xlint" && rm -rf $(BUILD)/lint && mkdir -p $(BUILD)/lint/stubs
+	$(Q)$(if $(STUB_SOURCES),$(call compile_stubs,$(BUILD)/lint/stubs) $(STUB_LINT))
+	$(Q)$(JAVAC) -Xlint:all -Werror -d $(BUILD)/lint $(wildcard examples/*.java tests/tools/*.java tests/launcher/*.java)
+	$(Q)$(JAVA) $(TOOL_OPTIONS) LintPrograms tests/programs tests/bench
+
+lint-shell:
+	@echo "  shellcheck" && grep -rlE '^#!.*\b(ba)?sh$$|^# shellcheck shell=' .ci scripts tests | xargs shellcheck -x
