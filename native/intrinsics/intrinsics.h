@@ -1,0 +1,16 @@
+// Which methods of the JDK have an intrinsic. vm/interpreter/intrinsic.h says how one is written.
+#pragma once
+
+#include "vm/interpreter/intrinsic.h"
+
+typedef struct {
+    const char *class_name, *name;
+    const char *descriptor; // NULL matches any.
+    Handler *handler;
+} Intrinsic;
+
+// One table for each subject, ended by a zeroed row.
+extern const Intrinsic unsafe_intrinsics[], object_intrinsics[], array_intrinsics[], string_intrinsics[],
+    math_intrinsics[];
+
+Handler *intrinsics_find(const Method *method);

@@ -1,0 +1,179 @@
+// Classes, fields and methods at run time. A class is loaded, then linked, then initialized (JVMS chapter 5).
+#pragma once
+
+#include "classfile/classfile.h"
+#include "classfile/descriptor.h"
+#include "gc/access.h"
+#include "vm/types.h"
+
+struct Field {
+    Class *owner;
+    Symbol name, descriptor;
+    const FieldInfo *info; // NULL for a field that the VM adds, which reflection does not show.
+    uint32_t offset;       // In an instance, or in the owner's mirror if it is static.
+    uint16_t flags;
+    char type;
+};
+
+// The methods of MethodHandle that the interpreter carries out itself.
+typedef enum {
+    LINKER_NONE,
+    LINKER_INVOKE_BASIC,
+    LINKER_TO_STATIC,
+    LINKER_TO_SPECIAL,
+    LINKER_TO_VIRTUAL,
+    LINKER_TO_INTERFACE,
+} LinkerKind;
+
+enum { NO_DISPATCH = -1 };
+
+struct Method {
+    Code *code; // NULL until its first call.
+    Class *owner;
+    Symbol name, descriptor;
+    const MethodInfo *info;     // NULL for a linker.
+    const MethodCode *bytecode; // With subroutines inlined. NULL if it is abstract or native.
+
+    // Its place in the vtable; for an interface's method, a number that no other has. NO_DISPATCH if nothing can
+    // override it.
+    int32_t dispatch_index;
+    uint16_t flags;
+    uint16_t argument_slots; // With the receiver.
+    char result_type;
+    uint8_t linker;        // A LinkerKind.
+    bool caller_sensitive; // @CallerSensitive
+    bool hidden;           // Stack traces leave it out: @Hidden, or a member of a hidden class.
+    bool lambda_form;      // @LambdaForm.Compiled, or a linker: getCallerClass looks through it.
+
+    // Set before its first call by whoever generates the method; the JDK's get theirs from native/.
+    Handler *intrinsic;
+    const void *intrinsic_data;
+
+    void *native_binding; // For native/ to keep what it likes; it starts as NULL.
+};
+
+typedef enum {
+    CLASS_LOADED,
+    CLASS_LINKED,
+    CLASS_INITIALIZING,
+    CLASS_FAILED,
+    CLASS_INITIALIZED,
+} ClassState;
+
+// How many of its superclasses a class lists for the quick subtype test.
+enum { DISPLAY_SIZE = 8 };
+
+typedef struct InterfaceTable InterfaceTable;
+
+struct Class {
+    Shape shape;
+    Method **vtable;
+    InterfaceTable *interface_table;
+    Root mirror;        // Its java.lang.Class, which holds its static fields.
+    Root constants;     // An Object[] with its resolved strings, handles and call sites.
+    Class *component;   // Arrays only.
+    Class *array_class; // The array of this class, once that exists.
+
+    // A class at depth d of the hierarchy is display[d] of all its subclasses (Cohen, 1991). Interfaces, arrays of
+    // references and deeper classes have display_index DISPLAY_SIZE, whose entry is NULL in every class.
+    uint8_t display_index;
+    uint8_t state; // A ClassState.
+    char type;     // L, or which primitive it is.
+    bool is_hidden, has_finalizer, is_cloneable;
+    bool is_trusted; // The JDK's reflection or the VM generated it: it is neither verified nor checked for access.
+    Class *display[DISPLAY_SIZE + 1];
+    Class *last_supertype; // The latest one found by the slow test.
+
+    Symbol name;     // With slashes; "[I" for an array; "int" for a primitive; "Name/0x..." if it is hidden.
+    Symbol package;  // With slashes; "" for the unnamed one. An array has its element's.
+    Loader *loader;  // The defining one. Never NULL.
+    Module *module;  // Never NULL.
+    ClassFile *file; // NULL for arrays and primitives.
+    Class *super;    // Object for interfaces and arrays; NULL for Object and primitives.
+    Class **interfaces, **all_interfaces; // The direct ones, and those with all that are inherited.
+    Field *fields;                        // In the file's order, then the VM's own.
+    Method *methods;                      // In the file's order.
+    uint32_t interface_count, all_interface_count, field_count, method_count, vtable_length;
+    uint16_t flags;
+
+    uint32_t fields_end; // Where a subclass's fields may start.
+    uint32_t static_reference_count, static_size;
+    uint32_t constant_count; // The used part of `constants`.
+    void **resolved;         // For each constant pool entry: see vm/classes/resolve.c.
+    Class *nest_host;        // NULL until it is asked for.
+    Thread *initializer;
+    Handle initialization_error; // Global.
+    Class *next;                 // Of the same loader.
+};
+
+_Static_assert(sizeof(Class) <= SHAPE_CELL_SIZE, "a class must fit the cell of its shape");
+
+static inline Class *object_class(const Object *object) { return (Class *)object_shape(object); }
+static inline bool class_is_array(const Class *class) { return class->component != NULL; }
+static inline bool class_is_primitive(const Class *class) { return class->type != 'L'; }
+static inline bool class_is_interface(const Class *class) { return class->flags & ACC_INTERFACE; }
+static inline bool class_is_initialized(const Class *class) { return LOAD_ACQUIRE(&class->state) == CLASS_INITIALIZED; }
+static inline bool method_is_static(const Method *method) { return method->flags & ACC_STATIC; }
+static inline bool method_is_constructor(const Method *method) { return method->name == SYMBOL("<init>"); }
+
+static inline bool class_same_package(const Class *a, const Class *b) {
+    return a->loader == b->loader && a->package == b->package;
+}
+
+// ---- Subtypes. ----
+
+bool class_search_supertypes(Class *class, Class *target);
+
+// Whether a `class` can be used where a `target` is expected.
+static inline bool class_is_subtype(Class *class, Class *target) {
+    if (class->display[target->display_index] == target || class == target) return true;
+    if (target->display_index < DISPLAY_SIZE) return false;
+    return LOAD_RELAXED(&class->last_supertype) == target || class_search_supertypes(class, target);
+}
+
+// ---- Mirrors. ----
+
+static inline Object *class_mirror(Class *class) { return root_load(&class->mirror); }
+
+// A local handle for the mirror; null for NULL. It reaches no safepoint.
+Handle class_handle(Thread *thread, Class *class);
+
+// The class that a java.lang.Class stands for; NULL for null.
+Class *class_of_mirror(Handle mirror);
+
+// What Class.getModifiers returns.
+int class_modifiers(const Class *class);
+
+// The name as Class.getName gives it. It lasts as long as the class.
+const char *class_java_name(const Class *class);
+
+// ---- Members. These return NULL if there is none, and throw nothing. ----
+
+Method *class_declared_method(const Class *class, Symbol name, Symbol descriptor);
+Field *class_declared_field(const Class *class, Symbol name, Symbol descriptor); // `descriptor` may be NULL.
+
+// The searches of JVMS 5.4.3.2 to 5.4.3.4, through superclasses and interfaces.
+Field *class_find_field(const Class *class, Symbol name, Symbol descriptor);
+Method *class_find_method(const Class *class, Symbol name, Symbol descriptor);
+
+// "int java.lang.String.indexOf(int, int)", to be freed.
+char *method_describe(const Method *method);
+
+// The method that a virtual or interface call of `resolved` runs on an instance of `receiver` (JVMS 5.4.6).
+// Throws AbstractMethodError and its like.
+Method *class_select_method(Thread *thread, Class *receiver, Method *resolved);
+
+// ---- Life cycle. ----
+
+bool class_link(Thread *thread, Class *class);
+
+// Also succeeds if this thread is initializing the class already.
+bool class_initialize(Thread *thread, Class *class);
+
+// ---- Arrays and primitives. ----
+
+Class *class_array_of(Thread *thread, Class *component);
+
+// `type` is one of ZBCSIJFD, or V for the first function.
+Class *class_primitive(char type);
+static inline Class *class_primitive_array(char type) { return class_primitive(type)->array_class; }

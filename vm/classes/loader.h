@@ -1,0 +1,67 @@
+// Class loaders: finding a class by name, and defining one from bytes (JVMS 5.3).
+#pragma once
+
+#include "support/map.h"
+#include "vm/classes/class.h"
+
+struct Loader {
+    Root object; // Its java.lang.ClassLoader; null for the boot loader.
+    Arena arena; // Holds everything about its classes.
+    Map classes; // By name: those that it has defined, and those that it has got from other loaders.
+    Class *defined;
+    bool is_jdk; // The boot or the platform loader.
+    Loader *next;
+
+    // For vm/classes/modules.c.
+    Map packages;
+    Module *unnamed_module;
+};
+
+extern Loader boot_loader;
+
+// The record for a java.lang.ClassLoader, or the boot loader for null. Neither reaches a safepoint.
+Loader *loader_of(Handle object);
+Handle loader_handle(Thread *thread, Loader *loader);
+
+// "'app'", "'bootstrap'" or "MyLoader @1b6d3586", as messages name a loader. To be freed.
+char *loader_describe(Thread *thread, Loader *loader);
+
+// Names have slashes, and may be those of arrays.
+
+// Loads a class. If a user's loader throws ClassNotFoundException, that is left pending; if the boot loader has no such
+// class, the result is NULL with nothing pending.
+Class *class_try_load(Thread *thread, Loader *loader, Symbol name);
+
+// The same, but a missing class throws NoClassDefFoundError.
+Class *class_load(Thread *thread, Loader *loader, Symbol name);
+static inline Class *class_load_boot(Thread *thread, const char *name) {
+    return class_load(thread, &boot_loader, symbol_of(name));
+}
+
+// The class of the field descriptor, or the V, that starts at `at`.
+Class *class_load_type(Thread *thread, Loader *loader, const char *at);
+
+// A class that the loader has loaded already, or NULL.
+Class *class_find_loaded(Loader *loader, Symbol name);
+
+// The module of the image, or the entry of the boot class path, from which the boot loader has loaded a class of this
+// package; NULL if it has loaded none.
+const char *boot_package_source(Symbol package, bool *is_module);
+
+typedef struct {
+    Loader *loader;
+    Symbol name;          // The name that it must have, or NULL. A hidden class takes this name instead of its own.
+    const uint8_t *bytes; // Outside the heap. They are copied.
+    size_t length;
+    const char *source; // For the log; may be NULL.
+    Handle protection_domain, class_data;
+    bool hidden;
+    Class *nest_host;  // For a hidden class that joins a nest.
+    bool trusted;      // The VM made the bytes: they are neither verified nor checked for access.
+    bool vm_annotated; // Honour the JDK's internal annotations, even if the loader is not the JDK's.
+} ClassDefinition;
+
+Class *class_define(Thread *thread, const ClassDefinition *definition);
+
+// Calls `visit` for every class that a loader has defined, arrays and primitives included. It must reach no safepoint.
+void loader_visit_classes(Loader *loader, void (*visit)(Class *class, void *context), void *context);

@@ -1,0 +1,24 @@
+// How an instruction's handler is written.
+//
+// The interpreter has no loop. Each handler is a C function that ends by calling the next instruction's handler with
+// the same four arguments, and the compiler turns that call into a jump. So the interpreter's state stays in four
+// registers, and each handler has its own indirect branch for the processor to predict.
+//
+// For that to hold, files with handlers are always compiled with optimisation, and a handler lets no address of its own
+// variables escape. Whatever is rare or needs C's stack goes into another function.
+#pragma once
+
+#include "vm/interpreter/code.h"
+
+#define HANDLER(name) void name(Instruction *ip, UNUSED Slot *slots, UNUSED Frame *frame, UNUSED Thread *thread)
+
+// Goes on with the same instruction in another handler.
+#define CONTINUE_IN(handler) return (handler)(ip, slots, frame, thread)
+
+#define GO_TO(instruction)                       \
+    do {                                         \
+        ip = (instruction);                      \
+        CONTINUE_IN(LOAD_ACQUIRE(&ip->handler)); \
+    } while (0)
+
+#define NEXT() GO_TO(ip + 1)

@@ -1,0 +1,24 @@
+// Linking what java.lang.invoke stands behind: call sites, calls of handles, and their constants (JVMS 5.4.3.5 and 6).
+// Each function does its work anew. The caller keeps the result, or the error, and decides races.
+#pragma once
+
+#include "support/symbol.h"
+#include "vm/types.h"
+
+// The instruction calls `target`, a static method whose class is initialized, with its own arguments and then the
+// appendix, if there is one. With no target, the instruction has no arguments and its result is the appendix.
+typedef struct {
+    Method *target;
+    Handle appendix;
+} Linkage;
+
+// One invokedynamic instruction.
+bool invoke_link_call_site(Thread *thread, Class *caller, uint32_t index, Linkage *linkage);
+
+// A call of MethodHandle.invoke or invokeExact, or of an access method of VarHandle. The receiver is the first
+// argument.
+bool invoke_link_polymorphic(Thread *thread, Class *caller, const Method *declaration, Symbol descriptor,
+                             Linkage *linkage);
+
+// A CONSTANT_MethodType, CONSTANT_MethodHandle or CONSTANT_Dynamic. The last may be null, and is boxed if primitive.
+Handle invoke_make_constant(Thread *thread, Class *from, uint32_t index);

@@ -1,0 +1,39 @@
+#include "vm/jdk/version.h"
+
+const JdkTraits *jdk;
+
+static const JdkTraits supported[] = {
+    {
+        .version = 17,
+        .class_file_version = 61,
+        .jni_version = 0x000A0000,
+        .trace_from_throwable = true,
+        .link_takes_pool_index = true,
+        .lambda_names_are_counted = true,
+    },
+    {
+        .version = 21,
+        .class_file_version = 65,
+        .jni_version = 0x00150000,
+        .thread_has_holder = true,
+        .sleep_takes_nanos = true,
+        .walk_takes_continuation = true,
+    },
+    {
+        .version = 25,
+        .class_file_version = 69,
+        .jni_version = 0x00180000,
+        .thread_has_holder = true,
+        .sleep_takes_nanos = true,
+        .find_native_takes_class = true,
+        .walk_takes_continuation = true,
+        .walk_counts_frames = true,
+    },
+};
+
+const JdkTraits *jdk_traits(int version) {
+    for (size_t i = 0; i < COUNT_OF(supported); i++) {
+        if (supported[i].version == version) return &supported[i];
+    }
+    return NULL;
+}

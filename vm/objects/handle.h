@@ -1,0 +1,50 @@
+// Handles: how C code and JNI keep references across collections.
+//
+// A local handle points into the thread's stack of handles, and lasts until that is cut back. A global one points to a
+// Root, has a tag in its low bits, and lasts until it is deleted. Nothing here reaches a safepoint.
+#pragma once
+
+#include "gc/access.h"
+#include "gc/host.h"
+#include "vm/threads/thread.h"
+
+typedef enum { HANDLE_LOCAL, HANDLE_GLOBAL, HANDLE_WEAK } HandleKind;
+
+static inline HandleKind handle_kind(Handle handle) { return (uintptr_t)handle & 3; }
+static inline Root *handle_root(Handle global) { return (Root *)((uintptr_t)global & ~(uintptr_t)3); }
+
+static inline Object *handle_get(Handle handle) {
+    assert(!current_thread->safe);
+    if (!handle) return NULL;
+    if (LIKELY(handle_kind(handle) == HANDLE_LOCAL)) return *(Object **)handle;
+    return handle_kind(handle) == HANDLE_WEAK ? root_load_weak(handle_root(handle)) : root_load(handle_root(handle));
+}
+
+static inline Handle handle_new(Thread *thread, Object *object) {
+    assert(!thread->safe);
+    if (!object) return NULL;
+    if (UNLIKELY(thread->handles_top == thread->handles_end))
+        fail("a thread holds more than %td local JNI references", thread->handles_end - thread->handles);
+    *thread->handles_top = object;
+    return (Handle)thread->handles_top++;
+}
+
+static inline bool handle_equals(Handle a, Handle b) { return handle_get(a) == handle_get(b); }
+
+typedef struct {
+    Thread *thread;
+    Object **top;
+} HandleScope;
+
+static inline void handle_scope_close(HandleScope *scope) { scope->thread->handles_top = scope->top; }
+
+// Releases the local handles made from here to the end of the block. Functions leave their handles, the result among
+// them, to the scope of their caller; so a loop that may run long needs a scope in its body.
+#define HANDLE_SCOPE(thread) \
+    HandleScope handle_scope __attribute__((cleanup(handle_scope_close))) = {thread, (thread)->handles_top}
+
+// `kind` is HANDLE_GLOBAL or HANDLE_WEAK. Null gives NULL, which may be deleted.
+Handle global_new(Object *object, HandleKind kind);
+void global_delete(Handle global);
+
+void globals_visit(HandleKind kind, RootVisitor *visit, void *context);

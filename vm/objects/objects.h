@@ -1,0 +1,83 @@
+// Making objects, and reading and writing them from C.
+#pragma once
+
+#include "vm/classes/class.h"
+#include "vm/objects/handle.h"
+
+// ---- Allocation. A full heap throws OutOfMemoryError. ----
+
+// The fast paths reach no safepoint, and return NULL if the thread's buffer is full. The class has no finalizer, and
+// the length is not negative.
+ALWAYS_INLINE Object *object_try_new(Thread *thread, const Class *class) {
+    Object *object = gc_allocate_fast(&thread->mutator, class->shape.instance_size);
+    if (LIKELY(object)) object->header = shape_header(&class->shape);
+    return object;
+}
+
+ALWAYS_INLINE Object *array_try_new(Thread *thread, const Class *array_class, int32_t length) {
+    Object *array = gc_allocate_fast(&thread->mutator, array_size(&array_class->shape, length));
+    if (LIKELY(array)) {
+        array->header = shape_header(&array_class->shape);
+        ((ArrayHeader *)array)->length = length;
+    }
+    return array;
+}
+
+// Initializes the class and makes an instance, without running a constructor. An abstract class, an interface, an array
+// or primitive class throws InstantiationException, and java.lang.Class throws IllegalAccessException.
+Handle object_new(Thread *thread, Class *class);
+
+// A negative length throws NegativeArraySizeException.
+Handle array_new(Thread *thread, Class *array_class, int32_t length);
+Handle array_new_of(Thread *thread, Class *component, int32_t length);
+Handle array_new_multi(Thread *thread, Class *array_class, int dimensions, const int32_t *lengths);
+Handle byte_array_new(Thread *thread, const void *bytes, size_t length);
+
+// Object.clone, which throws CloneNotSupportedException.
+Handle object_clone(Thread *thread, Handle original);
+
+// `size` zeroed bytes with the class's header, for objects whose size the class does not give.
+Object *object_allocate(Thread *thread, const Class *class, size_t size);
+
+// ---- Nothing below reaches a safepoint. ----
+
+int32_t object_assign_hash(Thread *thread, Object *object);
+
+static inline int32_t header_hash(uint64_t header) {
+    return (int32_t)(header >> HEADER_HASH_SHIFT & ((1U << HEADER_HASH_BITS) - 1));
+}
+
+static inline int32_t object_identity_hash(Thread *thread, Object *object) {
+    int32_t hash = header_hash(object_header(object));
+    return LIKELY(hash) ? hash : object_assign_hash(thread, object);
+}
+
+// A primitive field at a known offset, as an lvalue: FIELD_AT(int32_t, string, known_field.String_hash).
+#define FIELD_AT(Type, object, offset) (*(Type *)((char *)(object) + (offset)))
+
+static inline Object *object_load(Object *object, size_t offset) { return access_load(object_slot(object, offset)); }
+static inline void object_store(Object *object, size_t offset, Object *value) {
+    access_store(object_slot(object, offset), value);
+}
+
+// A value of any type. Storing narrows it as putfield does.
+Slot value_load(Object *object, size_t offset, char type);
+void value_store(Object *object, size_t offset, char type, Slot value);
+
+// Elements of an array of references, with no check of index or type.
+static inline Handle array_get(Thread *thread, Handle array, int32_t index) {
+    return handle_new(thread, access_load(array_slot(handle_get(array), (size_t)index)));
+}
+
+static inline void array_set(Handle array, int32_t index, Handle value) {
+    access_store(array_slot(handle_get(array), (size_t)index), handle_get(value));
+}
+
+static inline Class *handle_class(Handle object) { return object_class(handle_get(object)); }
+
+// An instance field of a JDK class by its name, for code that is not hot. The field must exist. If a subclass declares
+// the same name, the field of the superclass is meant. The "int" functions serve all integral types.
+Handle field_get_ref(Thread *thread, Handle object, const char *name);
+void field_set_ref(Handle object, const char *name, Handle value);
+int64_t field_get_int(Handle object, const char *name);
+void field_set_int(Handle object, const char *name, int64_t value);

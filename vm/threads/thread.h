@@ -1,0 +1,96 @@
+// A Java thread is an OS thread with two stacks: C's, and the interpreter's (see vm/interpreter/code.h).
+#pragma once
+
+#include "gc/gc.h"
+#include "vm/threads/parker.h"
+#include "vm/types.h"
+
+// One acquisition of a monitor. See vm/threads/monitor.h.
+typedef struct {
+    Object *object;
+    bool nested; // The thread held this monitor already.
+} HeldMonitor;
+
+typedef enum { WAIT_NONE, WAIT_TO_ENTER, WAIT_FOR_NOTIFY } WaitKind;
+
+struct Thread {
+    Mutator mutator;
+    uintptr_t poll; // Zero, or SAFEPOINT_REQUESTED.
+    bool safe;      // It is in native code or blocked, and touches no object.
+
+    Frame *frame;      // The top frame, whenever C code is running.
+    Frame *stack_base; // One past the oldest frame.
+    char *stack_memory;
+    char *c_stack_limit; // Java may not be entered from deeper than this.
+
+    Object *exception; // Pending, or NULL.
+    Object *object;    // Its java.lang.Thread.
+    Object *scoped_value_cache;
+
+    Object **handles, **handles_top, **handles_end;
+    HeldMonitor *monitors, *monitors_top, *monitors_end;
+
+    // While it is in a monitor's queue.
+    Root awaited;
+    WaitKind wait_kind;
+    Thread *next_waiter;
+
+    Parker wakeup; // For monitors and sleep.
+    Parker permit; // For LockSupport.
+
+    uint32_t hash_state;
+    int throw_depth; // How many of the VM's own exceptions are being constructed.
+    bool daemon;
+    Thread *next;
+
+    const void *jni_functions;
+    void *jni_state; // For native/ to keep what it likes; it starts as NULL.
+};
+
+// NULL in a thread that is not attached.
+extern __thread Thread *current_thread;
+
+static inline bool thread_failed(const Thread *thread) { return thread->exception != NULL; }
+
+// The values of java.lang.Thread's threadStatus, which are JVMTI's bits.
+typedef enum {
+    THREAD_NEW = 0,
+    THREAD_TERMINATED = 0x2,
+    THREAD_RUNNABLE = 0x5,
+    THREAD_SLEEPING = 0xE1,
+    THREAD_WAITING = 0x191,
+    THREAD_WAITING_TIMED = 0x1A1,
+    THREAD_PARKED = 0x291,
+    THREAD_PARKED_TIMED = 0x2A1,
+    THREAD_BLOCKED = 0x401,
+} ThreadStatus;
+
+// Thread.start.
+void thread_start(Thread *thread, Handle object);
+
+// Makes the calling OS thread a Java thread, in native state. `group` is a global handle; it and `name` may be NULL.
+// Returns NULL on failure.
+Thread *thread_attach(const char *name, Handle group, bool daemon);
+
+// Ends the calling thread's life in Java, reporting a pending exception as uncaught. It is in native state.
+void thread_detach(Thread *thread);
+
+// The Thread behind a java.lang.Thread, or NULL if that is not alive. Thread records are reused and never freed, so
+// waking one that has just ended is harmless. Anything more needs a stopped world.
+Thread *thread_of(Object *object);
+
+// An array of all live java.lang.Threads.
+Handle threads_snapshot(Thread *thread);
+
+// Thread.sleep, which throws InterruptedException, and LockSupport.park. Deadlines are on the monotonic clock.
+void thread_sleep(Thread *thread, int64_t deadline);
+void thread_park(Thread *thread, int64_t deadline);
+static inline void thread_unpark(Thread *target) { parker_unpark(&target->permit); }
+
+// Wakes a thread whose `interrupted` field Java code has just set.
+void thread_interrupt(Thread *target);
+
+// Throws InterruptedException if the thread was interrupted, clears the flag, and says whether it did.
+bool thread_throw_if_interrupted(Thread *thread, const char *message);
+
+void thread_set_status(Thread *thread, ThreadStatus status);

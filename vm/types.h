@@ -1,0 +1,41 @@
+// The VM's main types, and the conventions that all its C code follows.
+//
+// Moving objects. A collection may happen in any function that takes a `Thread *`, unless its comment says that it
+// reaches no safepoint. An `Object *` is good only until then; a Handle is good until its scope ends.
+//
+// Exceptions. A function that fails leaves a pending exception in the thread and returns false or NULL. Where NULL is
+// also a result, or nothing is returned, ask thread_failed().
+#pragma once
+
+#include "gc/object.h"
+
+typedef struct Class Class;
+typedef struct Code Code;
+typedef struct Field Field;
+typedef struct Frame Frame;
+typedef struct Instruction Instruction;
+typedef struct Loader Loader;
+typedef struct Method Method;
+typedef struct Module Module;
+typedef struct Thread Thread;
+
+// A reference that the collector knows about. NULL stands for null. It is the same type as JNI's jobject.
+typedef struct _jobject *Handle;
+
+// One local variable or operand. Booleans, bytes, chars, shorts and ints are extended to all 64 bits of `i`, so the
+// same instruction can compare ints, longs and references. A long or a double lies whole in the first of its two slots.
+typedef union Slot {
+    int64_t i;
+    float f;
+    double d;
+    Object *ref;
+} Slot;
+
+static inline Slot slot_of_float(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return (Slot){.i = bits};
+}
+
+// The code of one kind of instruction. It ends by jumping to the next one's: see vm/interpreter/handler.h.
+typedef void Handler(Instruction *ip, Slot *slots, Frame *frame, Thread *thread);
