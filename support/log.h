@@ -6,9 +6,10 @@
 // A line shows its tags in the order of this list.
 #define LOG_TAGS(X)                                                                                               \
     X(GC, gc)                                                                                                     \
-    X(CLASS, class) X(SAFEPOINT, safepoint) X(HEAP, heap) X(PHASES, phases) X(AGE, age) X(CPU, cpu) X(ERGO, ergo) \
-        X(EXIT, exit) X(INIT, init) X(LOAD, load) X(METASPACE, metaspace) X(PROMOTION, promotion) X(REF, ref)     \
-            X(VERIFY, verify) X(START, start)
+    X(CLASS, class)                                                                                               \
+    X(SAFEPOINT, safepoint) X(HEAP, heap) X(PHASES, phases) X(AGE, age) X(CPU, cpu) X(ERGO, ergo) X(EXIT, exit)   \
+        X(INIT, init) X(LOAD, load) X(METASPACE, metaspace) X(PROMOTION, promotion) X(REF, ref) X(VERIFY, verify) \
+            X(START, start) X(LOGGING, logging)
 
 enum {
 #define X(NAME, name) LOG_TAG_NUMBER_##NAME,
@@ -37,3 +38,7 @@ void log_print(LogLevel level, LogTags tags, const char *format, ...) PRINTF_LIK
 
 // Nanoseconds since the process started.
 int64_t log_uptime(void);
+
+// Closes every log file, and returns to the start: warnings and errors go to stdout. Like log_configure, it must not
+// run while another thread logs.
+void log_reset(void);
