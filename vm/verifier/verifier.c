@@ -1,0 +1,94 @@
+// Verifying a method: first its static constraints, then its types, by checking or by inference.
+#include "vm/verifier/verifier.h"
+
+#include "vm/verifier/verification.h"
+
+// Stack maps came with this version, and became binding with the next.
+enum { STACK_MAP_VERSION = 50 };
+
+static _Noreturn void leave(Verifier *verifier, const char *error, char *reason) {
+    const MethodCode *code = verifier->code;
+    uint32_t bci = verifier->instruction.bci;
+    if (code->origins) bci = code->origins[bci], code = verifier->method->code;
+    bool known = bci < code->length && code->bytes[bci] < OPCODE_COUNT;
+    verifier->error->error = error;
+    verifier->error->message =
+        text_format("%s, in %s.%s%s @%u: %s", reason, verifier->file->name, verifier->method->name,
+                    verifier->method->descriptor, bci, known ? opcode_info[code->bytes[bci]].mnemonic : "<illegal>");
+    free(reason);
+    longjmp(verifier->failure, 1);
+}
+
+void verifier_reject(Verifier *verifier, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *reason = text_vformat(format, arguments);
+    va_end(arguments);
+    leave(verifier, "java/lang/VerifyError", reason);
+}
+
+void verifier_reject_format(Verifier *verifier, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *reason = text_vformat(format, arguments);
+    va_end(arguments);
+    leave(verifier, "java/lang/ClassFormatError", reason);
+}
+
+void *verifier_allocate(Verifier *verifier, size_t count, size_t size) {
+    if (verifier->scratch.used + count * size > VERIFIER_MOST_MEGABYTES * MB)
+        verifier_reject(verifier, "Method is too complex to verify in %d MB", VERIFIER_MOST_MEGABYTES);
+    return arena_allocate(&verifier->scratch, count * size);
+}
+
+static void check_catch_types(Verifier *verifier) {
+    for (uint32_t i = 0; i < verifier->code->handler_count; i++) {
+        const ExceptionHandler *handler = &verifier->code->handlers[i];
+        if (!handler->catch_type) continue;
+        Symbol name = constant_text(verifier->file, handler->catch_type);
+        verifier->instruction.bci = handler->handler;
+        if (!verifier_is_assignable(verifier, vtype_of_class(name), VTYPE_THROWABLE))
+            verifier_reject(verifier, "Catch type %s is not a subclass of Throwable", name);
+    }
+}
+
+static void check_code(Verifier *verifier, const MethodCode *code, void (*verify_types)(Verifier *)) {
+    // Inlining drops unreachable code, which must meet the static constraints all the same.
+    if (code->origins) {
+        verifier->code = verifier->method->code;
+        verifier_check_constraints(verifier, true);
+    }
+    verifier->code = code;
+    verifier_check_constraints(verifier, false);
+    check_catch_types(verifier);
+    verifier->instruction.bci = 0;
+    verifier->states = verifier_allocate(verifier, code->length, sizeof(TypeState *));
+    verifier->handler_versions = verifier_allocate(verifier, code->handler_count, sizeof(uint64_t));
+    verifier_enter_method(verifier);
+    verify_types(verifier);
+}
+
+static bool passes(Verifier *verifier, const MethodCode *code, void (*verify_types)(Verifier *)) {
+    if (setjmp(verifier->failure)) return false;
+    check_code(verifier, code, verify_types);
+    return true;
+}
+
+static bool attempt(VerifierHost *host, const ClassFile *file, const MethodInfo *method, const MethodCode *code,
+                    ClassError *error, void (*verify_types)(Verifier *)) {
+    Verifier verifier = {.host = host, .file = file, .method = method, .error = error};
+    *error = (ClassError){0};
+    bool passed = passes(&verifier, code, verify_types);
+    arena_release(&verifier.scratch);
+    return passed;
+}
+
+bool verify_method(VerifierHost *host, const ClassFile *file, const MethodInfo *method, const MethodCode *code,
+                   ClassError *error) {
+    if (file->major_version >= STACK_MAP_VERSION && !code->origins) {
+        if (attempt(host, file, method, code, error, verifier_check_types)) return true;
+        if (file->major_version > STACK_MAP_VERSION || !error->error) return false;
+        free(error->message);
+    }
+    return attempt(host, file, method, code, error, verifier_infer_types);
+}
