@@ -1,0 +1,80 @@
+// The `gari` command: read the options, start the VM, run main, and end the VM.
+#include <pthread.h>
+
+#include "native/jni/jni_env.h"
+#include "native/launcher/java_calls.h"
+#include "native/launcher/main_class.h"
+#include "native/native.h"
+#include "vm/options/command_line.h"
+#include "vm/vm.h"
+
+// The process's first thread has whatever stack `ulimit -s` allows, so the VM gets a thread whose size is known.
+#define MIN_C_STACK_SIZE (8 * MB)
+
+static bool only_informs(void) { return launch.stop_after_version || launch.list_modules || launch.described_module; }
+
+static void print_information(JNIEnv *env) {
+    if (launch.print_flags) options_print_flags(stdout);
+    if (launch.version_stream)
+        fprintf(launch.version_stream, "gari " GARI_VERSION " (interpreted mode, %s collector)\nJDK %d in %s\n",
+                gc_collector_name(options.gc.collector), options.jdk_version, options.java_home);
+    fflush(stdout); // Java writes to the same file, but not through C's buffer.
+
+    if (launch.show_settings) {
+        launcher_call_static(env, LAUNCHER_HELPER, "showSettings", "(ZLjava/lang/String;JJJ)V", JNI_TRUE,
+                             launcher_string(env, launch.show_settings), (jlong)options.gc.initial_heap_size,
+                             (jlong)options.gc.max_heap_size, (jlong)options.thread_stack_size);
+        launcher_check(env, "cannot show the settings");
+    }
+    if (launch.list_modules) {
+        launcher_call_static(env, LAUNCHER_HELPER, "listModules", "()V");
+        launcher_check(env, "cannot list the modules");
+    }
+    if (launch.described_module) {
+        launcher_call_static(env, LAUNCHER_HELPER, "describeModule", "(Ljava/lang/String;)V",
+                             launcher_string(env, launch.described_module));
+        launcher_check(env, "cannot describe the module %s", launch.described_module);
+    }
+}
+
+static void *run_vm(UNUSED void *argument) {
+    Thread *thread = vm_create(&native_interface);
+    JNIEnv *env = jni_env(thread);
+    print_information(env);
+    if (launch.target && !only_informs()) {
+        jclass main_class = main_class_load(env);
+        if (!launch.dry_run) main_class_run(env, main_class);
+    }
+    int status = (*env)->ExceptionCheck(env) ? 1 : 0;
+    vm_destroy(thread);
+    vm_halt(status);
+}
+
+static void check_there_is_work(void) {
+    if (launch.target || only_informs()) return;
+    if (launch.mode == LAUNCH_JAR) fail("-jar needs the name of a jar");
+    if (launch.mode == LAUNCH_SOURCE) fail("--source needs the name of a source file");
+    if (!launch.print_flags && !launch.show_settings)
+        fail("nothing to run: name a main class, a jar, a module or a source file. gari --help lists the options");
+}
+
+int main(int argc, char **argv) {
+    options_parse((size_t)MAX(argc - 1, 0), (const char *const *)argv + 1);
+    if (launch.help_stream) {
+        options_print_help(launch.help_stream);
+        return 0;
+    }
+    check_there_is_work();
+    options_find_jdk();
+    options_find_stubs();
+    options_supply_properties();
+
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, MAX(MIN_C_STACK_SIZE, options.thread_stack_size));
+    pthread_t thread;
+    int error = pthread_create(&thread, &attributes, run_vm, NULL);
+    if (error) fail("cannot start the main thread: %s", strerror(error));
+    pthread_join(thread, NULL); // The VM ends the process.
+    return 1;
+}

@@ -1,0 +1,49 @@
+// Reading the command line of `gari`, which is that of `java`. Bad input ends the process with a message.
+#pragma once
+
+#include <stdio.h>
+
+#include "vm/options/options.h"
+
+// The numbers are those of sun.launcher.LauncherHelper.
+typedef enum { LAUNCH_CLASS = 1, LAUNCH_JAR, LAUNCH_MODULE, LAUNCH_SOURCE } LaunchMode;
+
+// The part of the command line that concerns the launcher and not the VM.
+typedef struct {
+    LaunchMode mode;
+    const char *target;             // The class, jar, module[/class] or source file; NULL if none was given.
+    VECTOR(const char *) arguments; // For main. In source mode, the first is the source file.
+
+    FILE *help_stream, *version_stream; // Where to print these, or NULL.
+    bool stop_after_version;
+    bool print_flags;
+    bool dry_run, list_modules;
+    const char *described_module; // Or NULL.
+    const char *show_settings;    // The whole -XshowSettings option, or NULL.
+} Launch;
+
+extern Launch launch;
+
+// Fills `options` and `launch` from JAVA_TOOL_OPTIONS, JDK_JAVA_OPTIONS, the words after the program's name, and
+// _JAVA_OPTIONS, in that order. It needs no JDK.
+void options_parse(size_t count, const char *const *words);
+
+// Finds the JDK and checks it; sets options.java_home and options.jdk_version.
+void options_find_jdk(void);
+
+// Finds the compiled jdk-stubs/ from where the executable lies; sets options.stubs_path.
+void options_find_stubs(void);
+
+// Adds the system properties that the user did not set. The JDK must have been found.
+void options_supply_properties(void);
+
+// Returns NULL if the property is not set.
+const char *options_property(const char *key);
+
+// What LauncherHelper is asked to load: the target, or for a source file the JDK's source launcher.
+const char *options_main_name(void);
+
+void options_print_help(FILE *stream);
+
+// Prints the -XX flags with the values that they have now.
+void options_print_flags(FILE *stream);

@@ -1,0 +1,217 @@
+// What each row of the option table does with its value.
+#include "vm/options/option_table.h"
+
+#include "support/log.h"
+#include "support/quantity.h"
+
+#define MIN_STACK_SIZE (64 * KB)
+#define MAX_STACK_SIZE (1 * GB)
+
+// ---- Plain values ----
+
+void option_set_true(const Option *option, UNUSED const char *typed, UNUSED const char *value) {
+    *(bool *)option->target = true;
+}
+
+void option_set_text(const Option *option, const char *typed, const char *value) {
+    if (!*value) fail("%s needs a %s", typed, option->value_name);
+    *(const char **)option->target = value;
+}
+
+void option_set_boolean(const Option *option, UNUSED const char *typed, const char *value) {
+    *(bool *)option->target = *value == '+';
+}
+
+static uint64_t read_number(const Option *option, const char *typed, const char *value) {
+    bool is_size = option->form == FORM_SIZE || option->form == FORM_JOINED;
+    uint64_t number;
+    if (!quantity_parse(value, &number)) {
+        if (is_size) fail("invalid size in %s: give a whole number and k, m or g, such as 512m", typed);
+        fail("invalid number in %s: give a whole number that is not negative", typed);
+    }
+    const char *kind = is_size ? "size" : "number";
+    if (number < option->min) fail("invalid %s in %s: it must be at least %lu", kind, typed, option->min);
+    if (option->max && number > option->max) fail("invalid %s in %s: it must be at most %lu", kind, typed, option->max);
+    return number;
+}
+
+void option_set_number(const Option *option, const char *typed, const char *value) {
+    *(uint64_t *)option->target = read_number(option, typed, value);
+}
+
+void option_refuse(const Option *option, const char *typed, const char *value) {
+    if (option_is_flag(option) && text_equals(value, "-")) return;
+    fail("gari does not support %s: %s", option->detail, typed);
+}
+
+// ---- The VM ----
+
+void option_young_size(const Option *option, const char *typed, const char *value) {
+    options.gc.new_size = options.gc.max_new_size = read_number(option, typed, value);
+}
+
+void option_stack_size(const Option *option, const char *typed, const char *value) {
+    uint64_t unit = option->form == FORM_KILOBYTES ? KB : 1, number = read_number(option, typed, value);
+    if (number == 0) return; // As in HotSpot, it asks for the default.
+    if (number < MIN_STACK_SIZE / unit || number > MAX_STACK_SIZE / unit)
+        fail("invalid size in %s: a thread's stack must be between %zuk and %zug", typed, MIN_STACK_SIZE / KB,
+             MAX_STACK_SIZE / GB);
+    options.thread_stack_size = align_up(number * unit, KB);
+}
+
+void option_verify(const Option *option, const char *typed, const char *value) {
+    bool none = option->form == FORM_WORD || text_equals(value, ":none");
+    bool all = !none && (!*value || text_equals(value, ":all"));
+    if (!none && !all && !text_equals(value, ":remote")) fail("invalid option %s: give all, remote or none", typed);
+    options.verify_bytecode = !none;
+    options.verify_jdk_bytecode = all;
+}
+
+// `typed` is -XX:+Use<name>GC or -XX:-Use<name>GC.
+void option_collector(UNUSED const Option *option, const char *typed, const char *value) {
+    bool enabled = text_equals(value, "+");
+    if (!enabled && !text_equals(value, "-")) fail("%s: a collector is chosen as in -XX:+UseSerialGC", typed);
+    const char *start = typed + strlen("-XX:+Use");
+    AUTO_FREE char *name = text_format("%.*s", (int)(strlen(start) - strlen("GC")), start);
+    AUTO_FREE char *present = text_format("%s", "");
+
+    for (const Collector *const *collector = gc_collectors; *collector; collector++) {
+        if (text_equals(gc_collector_name(*collector), name)) {
+            const Collector *chosen = options.gc.collector;
+            if (enabled && chosen && chosen != *collector)
+                fail("two collectors at once: -XX:+Use%sGC and %s", gc_collector_name(chosen), typed);
+            if (enabled || chosen == *collector) options.gc.collector = enabled ? *collector : NULL;
+            return;
+        }
+        AUTO_FREE char *before = present;
+        present = text_format("%s%s%s", before, *before ? ", " : "", gc_collector_name(*collector));
+    }
+    if (enabled) fail("gari does not have the %s collector (%s). It has: %s", name, typed, present);
+}
+
+// -ea, -ea:Class, -ea:package... and -ea:... for the unnamed package; the same with -da.
+void option_assertions(UNUSED const Option *option, const char *typed, const char *value) {
+    bool enabled = typed[1] == 'e';
+    if (!*value || text_equals(value, ":")) {
+        options.user_assertions = enabled;
+        return;
+    }
+    const char *name = value + 1;
+    size_t length = strlen(name);
+    bool is_package = length >= 3 && text_equals(name + length - 3, "...");
+    if (is_package) name = text_format("%.*s", (int)(length - 3), name);
+    VECTOR_PUSH(&options.assertion_rules, (AssertionRule){name, is_package, enabled});
+}
+
+void option_system_assertions(UNUSED const Option *option, const char *typed, UNUSED const char *value) {
+    options.system_assertions = typed[1] == 'e';
+}
+
+// ---- The log ----
+
+void option_log(UNUSED const Option *option, const char *typed, const char *value) {
+    char *problem = log_configure(value);
+    if (problem) fail("invalid option %s: %s", typed, problem);
+}
+
+void option_verbose(const Option *option, const char *typed, const char *value) {
+    if (!*value || text_equals(value, ":class"))
+        option_log(option, typed, ":class+load");
+    else if (text_equals(value, ":gc") || text_equals(value, ":module") || text_equals(value, ":jni"))
+        option_log(option, typed, value);
+    else
+        fail("invalid option %s: give -verbose:gc or -verbose:class", typed);
+}
+
+void option_finish(void) {
+    const ParserSettings *settings = &parser_settings;
+    const char *selector = settings->print_gc_details ? ":gc*" : ":gc";
+    if (settings->gc_log_file) {
+        AUTO_FREE char *value = text_format("%s:file=\"%s\"", selector, settings->gc_log_file);
+        option_log(NULL, "-Xloggc", value);
+    } else if (settings->print_gc || settings->print_gc_details) {
+        option_log(NULL, "-XX:+PrintGC", selector);
+    }
+    if (settings->max_direct_memory_size != UINT64_MAX)
+        options_set_property("sun.nio.MaxDirectMemorySize", text_format("%lu", settings->max_direct_memory_size));
+}
+
+// ---- Properties ----
+
+void option_define(UNUSED const Option *option, const char *typed, const char *value) {
+    size_t key_length = strcspn(value, "=");
+    if (key_length == 0) fail("invalid option %s: give -DKEY=VALUE", typed);
+    options_set_property(text_format("%.*s", (int)key_length, value), value[key_length] ? value + key_length + 1 : "");
+}
+
+void option_property(const Option *option, UNUSED const char *typed, const char *value) {
+    options_set_property(option->detail, option->form == FORM_WORD ? "true" : value);
+}
+
+// An option that may be repeated reaches the module system as KEY.0, KEY.1 and so on.
+void option_numbered_property(const Option *option, UNUSED const char *typed, const char *value) {
+    char *key = NULL;
+    for (size_t number = 0; !key || options_property(key); number++) {
+        free(key);
+        key = text_format("%s.%zu", option->detail, number);
+    }
+    options_set_property(key, value);
+}
+
+// The JDK's class loaders apply patches, but the VM reads the boot loader's modules itself.
+void option_patch_module(const Option *option, const char *typed, const char *value) {
+    if (text_starts_with(value, "java.") || text_starts_with(value, "jdk."))
+        fail("gari does not support patching a module of the JDK: %s", typed);
+    option_numbered_property(option, typed, value);
+}
+
+void option_class_path(UNUSED const Option *option, UNUSED const char *typed, const char *value) {
+    options_set_property("java.class.path", options_expand_wildcards(value));
+}
+
+void option_boot_class_path(UNUSED const Option *option, UNUSED const char *typed, const char *value) {
+    options.boot_class_path = options.boot_class_path ? text_format("%s:%s", options.boot_class_path, value) : value;
+    options_set_property("jdk.boot.class.path.append", options.boot_class_path);
+}
+
+// ---- The launcher ----
+
+static void set_mode(LaunchMode mode, const char *typed) {
+    if (launch.mode != LAUNCH_CLASS && launch.mode != mode)
+        fail("%s: only one of -jar, --module and --source can be given", typed);
+    launch.mode = mode;
+}
+
+void option_jar(UNUSED const Option *option, const char *typed, UNUSED const char *value) {
+    set_mode(LAUNCH_JAR, typed);
+}
+
+void option_module(UNUSED const Option *option, const char *typed, const char *value) {
+    set_mode(LAUNCH_MODULE, typed);
+    launch.target = value;
+}
+
+void option_source(UNUSED const Option *option, const char *typed, const char *value) {
+    set_mode(LAUNCH_SOURCE, typed);
+    options_set_property("jdk.internal.javac.source", value);
+}
+
+// As with `java`, the spelling with two dashes prints on stdout, and the older one on stderr.
+static FILE *stream_for(const char *typed) { return text_starts_with(typed, "--") ? stdout : stderr; }
+
+void option_help(UNUSED const Option *option, const char *typed, UNUSED const char *value) {
+    launch.help_stream = stream_for(typed);
+}
+
+void option_show_version(UNUSED const Option *option, const char *typed, UNUSED const char *value) {
+    launch.version_stream = stream_for(typed);
+}
+
+void option_version(const Option *option, const char *typed, const char *value) {
+    option_show_version(option, typed, value);
+    launch.stop_after_version = true;
+}
+
+void option_show_settings(UNUSED const Option *option, const char *typed, UNUSED const char *value) {
+    launch.show_settings = typed;
+}
