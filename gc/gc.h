@@ -65,5 +65,8 @@ Object *gc_allocate(Mutator *mutator, size_t size);
 // Collects the whole heap.
 void gc_collect(Mutator *mutator, GcCause cause);
 
+// Collects the young generation alone, or the whole heap if the collector cannot do less.
+void gc_collect_young(Mutator *mutator, GcCause cause);
+
 // As Runtime reports it: `committed` is totalMemory, `max` is maxMemory.
 HeapUsage gc_usage(void);

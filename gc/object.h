@@ -93,6 +93,9 @@ typedef struct Shape {
 Shape *shape_allocate(void);
 void shape_free(Shape *shape);
 
+// Whether the cell was ever handed out, and so can be read.
+bool shape_is_readable(const Shape *shape);
+
 static inline uint32_t shape_id(const Shape *shape) { return (uint32_t)((uintptr_t)shape >> SHAPE_CELL_SHIFT); }
 static inline uint32_t header_shape_id(uint64_t header) { return (uint32_t)(header >> HEADER_SHAPE_SHIFT); }
 static inline Shape *header_shape(uint64_t header) {

@@ -1,0 +1,36 @@
+// The list of listeners.
+#include "gc/parts/events.h"
+
+#include "gc/collector.h"
+
+static VECTOR(EventListener *) listeners;
+
+void snapshot_add(HeapSnapshot *snapshot, const Space *space) {
+    assert(snapshot->space_count < SNAPSHOT_MAX_SPACES);
+    HeapUsage usage = {.used = space_used(space), .max = space_reserved(space)};
+    usage.committed = space_capacity(space); // Read after `used`, so that it is never the smaller.
+    snapshot->spaces[snapshot->space_count++] = (struct SpaceSnapshot){(uintptr_t)space->start, usage};
+    snapshot->total.used += usage.used;
+    snapshot->total.committed += usage.committed;
+    snapshot->total.max += usage.max;
+}
+
+void events_listen(EventListener *listener) { VECTOR_PUSH(&listeners, listener); }
+
+void events_emit(const Event *event) {
+    for (size_t i = 0; i < listeners.count; i++) listeners.items[i](event);
+}
+
+void events_emit_heap(EventKind kind) {
+    HeapSnapshot heap = gc_collector->snapshot();
+    events_emit(&(Event){.kind = kind, .heap = &heap});
+}
+
+const char *events_cause_name(GcCause cause) {
+    static const char *const names[] = {
+        [GC_CAUSE_ALLOCATION_FAILURE] = "Allocation Failure",
+        [GC_CAUSE_SYSTEM_GC] = "System.gc()",
+        [GC_CAUSE_STRESS] = "Stress",
+    };
+    return names[cause];
+}

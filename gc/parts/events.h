@@ -1,0 +1,61 @@
+// Collectors do not print. They report what happens as events, and the log is one of the listeners.
+#pragma once
+
+#include "gc/gc.h"
+#include "gc/parts/ages.h"
+#include "gc/parts/space.h"
+
+enum { SNAPSHOT_MAX_SPACES = 4 };
+
+// The heap's figures at one moment. Each collector has its own order of spaces.
+typedef struct {
+    HeapUsage total;
+    size_t space_count;
+    struct SpaceSnapshot {
+        uintptr_t start;
+        HeapUsage usage;
+    } spaces[SNAPSHOT_MAX_SPACES];
+} HeapSnapshot;
+
+// Appends a space, and adds it to the total.
+void snapshot_add(HeapSnapshot *snapshot, const Space *space);
+
+typedef enum {
+    EVENT_INITIALIZED,      // heap
+    EVENT_PAUSE_START,      // id, name, cause, heap
+    EVENT_PAUSE_END,        // id, name, cause, heap, before, duration
+    EVENT_PHASE_START,      // id, name
+    EVENT_PHASE_END,        // id, name, duration
+    EVENT_VERIFY_START,     // id, name
+    EVENT_VERIFY_END,       // id, name, duration
+    EVENT_AGES,             // id, ages
+    EVENT_PROMOTION_FAILED, // id
+    EVENT_OCCUPANCY,        // heap; from a collector that has no pauses to report it with
+    EVENT_REQUEST_IGNORED,  // cause
+    EVENT_EXIT,             // heap
+} EventKind;
+
+// The comments above tell which members each kind sets. The pointers are good only during the call.
+typedef struct {
+    EventKind kind;
+    unsigned id; // The number of the collection, from 0.
+    const char *name;
+    GcCause cause;
+    int64_t duration; // In nanoseconds.
+    const HeapSnapshot *heap, *before;
+    const AgeTable *ages;
+} Event;
+
+// Runs on the collecting thread, often in a pause, so it must not use the heap.
+typedef void EventListener(const Event *event);
+
+// Listeners are called in the order in which they were added. Add them before a second thread uses the heap.
+void events_listen(EventListener *listener);
+
+void events_emit(const Event *event);
+
+// Emits an event that carries only the heap's present figures.
+void events_emit_heap(EventKind kind);
+
+// HotSpot's words for the cause.
+const char *events_cause_name(GcCause cause);

@@ -1,0 +1,94 @@
+// The layout of the generations, and what happens to them between collections.
+#include "gc/parts/generations.h"
+
+#include "gc/collector.h"
+#include "gc/parts/card_table.h"
+#include "gc/parts/sizing.h"
+
+// After a full collection the old generation grows to this many times its live data. Full collections then come at
+// geometric intervals while a program builds up its data.
+enum { OLD_GROWTH_FACTOR = 3 };
+
+static size_t survivor_size(const GcOptions *options, size_t young) {
+    return MAX(align_down(young / (options->survivor_ratio + 2), SPACE_GRANULE), SPACE_GRANULE);
+}
+
+static void grow_young(Generations *heap, const GcOptions *options, size_t young) {
+    young = MIN(MAX(young, options->new_size), options->max_new_size);
+    size_t survivor = survivor_size(options, young);
+    space_grow(&heap->eden, young - 2 * survivor);
+    space_grow(heap->from, survivor);
+    space_grow(heap->to, survivor);
+}
+
+void generations_initialize(Generations *heap, GcOptions *options, char *base) {
+    sizing_choose_generations(options);
+    size_t survivor = survivor_size(options, options->max_new_size);
+    space_initialize(&heap->old, "the old generation", base, options->max_heap_size - options->max_new_size);
+    space_initialize(&heap->eden, "eden", heap->old.limit, options->max_new_size - 2 * survivor);
+    space_initialize(&heap->survivors[0], "survivor space 0", heap->eden.limit, survivor);
+    space_initialize(&heap->survivors[1], "survivor space 1", heap->survivors[0].limit, survivor);
+    heap->from = &heap->survivors[0];
+    heap->to = &heap->survivors[1];
+    space_grow(&heap->old, options->initial_heap_size - options->new_size);
+    grow_young(heap, options, options->new_size);
+    heap->ages.threshold = heap->ages.max_threshold = (unsigned)options->max_tenuring_threshold;
+    card_table_initialize(base, options->max_heap_size);
+}
+
+Object *generations_allocate_old(Generations *heap, size_t size) {
+    char *memory = space_allocate(&heap->old, size);
+    if (memory) card_table_record_object(memory, size);
+    return (Object *)memory;
+}
+
+// A failed promotion costs a young collection and a full one, so the estimate rises at once and falls slowly.
+static void expect_promotion(Generations *heap, size_t sample) {
+    heap->expected_promotion = MAX(sample + sample / 32, (heap->expected_promotion + sample) / 2);
+}
+
+bool generations_can_collect_young(const Generations *heap) {
+    size_t worst_case = space_used(&heap->eden) + space_used(heap->from);
+    return space_is_empty(heap->to) && space_free(&heap->old) >= MIN(worst_case, heap->expected_promotion);
+}
+
+static void swap_survivors(Generations *heap) {
+    Space *emptied = heap->from;
+    heap->from = heap->to;
+    heap->to = emptied;
+}
+
+void generations_finish_young(Generations *heap, size_t promoted) {
+    space_set_top(&heap->eden, heap->eden.start);
+    space_set_top(heap->from, heap->from->start);
+    swap_survivors(heap);
+    ages_choose_threshold(&heap->ages, space_capacity(heap->to));
+    expect_promotion(heap, promoted);
+}
+
+void generations_finish_full(Generations *heap, size_t young_live) {
+    if (!space_is_empty(heap->to)) swap_survivors(heap);
+    // If live data has overflowed into the young generation, any old object may refer to it.
+    bool young_is_empty = space_is_empty(&heap->eden) && space_is_empty(heap->from);
+    card_table_set(heap->old.start, heap->old.end, CARD_CLEAN);
+    if (!young_is_empty) card_table_set(heap->old.start, heap->old.top, CARD_DIRTY);
+
+    space_grow(&heap->old, young_is_empty ? space_used(&heap->old) * OLD_GROWTH_FACTOR : space_reserved(&heap->old));
+    bool at_limit = heap->old.end == heap->old.limit;
+    grow_young(heap, &gc_options, at_limit ? SIZE_MAX : space_capacity(&heap->old) / gc_options.new_ratio);
+    // Without this sample a high estimate would rule out young collections for good.
+    expect_promotion(heap, young_live);
+}
+
+HeapSnapshot generations_snapshot(const Generations *heap) {
+    HeapSnapshot snapshot = {0};
+    snapshot_add(&snapshot, &heap->old);
+    snapshot_add(&snapshot, &heap->eden);
+    snapshot_add(&snapshot, heap->from);
+    // One survivor space is kept empty, so the totals leave it out, as HotSpot's do.
+    HeapUsage total = snapshot.total;
+    snapshot_add(&snapshot, heap->to);
+    total.used = MIN(snapshot.total.used, total.committed);
+    snapshot.total = total;
+    return snapshot;
+}

@@ -1,0 +1,38 @@
+// A heap of two generations, and the policy that sizes them.
+//
+//     | old                                    | eden                 | survivor | survivor |
+//
+// Each space has its largest size reserved, so it grows in place. The old generation lies lowest: one comparison
+// tells young from old, and sliding everything down empties the young generation into the old one.
+#pragma once
+
+#include "gc/parts/ages.h"
+#include "gc/parts/events.h"
+#include "gc/parts/space.h"
+
+// The order of the spaces in a snapshot.
+enum { GENERATIONS_OLD, GENERATIONS_EDEN, GENERATIONS_FROM, GENERATIONS_TO, GENERATIONS_SPACE_COUNT };
+
+typedef struct {
+    Space old, eden, survivors[2];
+    Space *from, *to; // `from` holds the survivors of the last young collection. The next one copies into `to`.
+    AgeTable ages;
+    size_t expected_promotion; // In bytes, for the next young collection.
+} Generations;
+
+// Also completes the options, and makes the card table.
+void generations_initialize(Generations *heap, GcOptions *options, char *base);
+
+// Allocates in the old generation, within its capacity. Returns NULL if there is no room.
+Object *generations_allocate_old(Generations *heap, size_t size);
+
+// Whether the old generation is likely to have room for what a young collection would promote.
+bool generations_can_collect_young(const Generations *heap);
+
+// Follows an evacuation that did not fail: empties eden and `from`, and swaps the survivor spaces.
+void generations_finish_young(Generations *heap, size_t promoted);
+
+// Follows a compaction that found `young_live` bytes in the young generation: resets the cards and grows the heap.
+void generations_finish_full(Generations *heap, size_t young_live);
+
+HeapSnapshot generations_snapshot(const Generations *heap);

@@ -1,0 +1,44 @@
+// The collectors' calls to the system's virtual memory.
+#include "gc/parts/memory.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "support/cpu.h"
+
+static void *map(uintptr_t address, size_t size, int flags) {
+    return mmap((void *)address, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | flags, -1,
+                0);
+}
+
+char *memory_reserve(size_t size) {
+    void *memory = map(0, size + CPU_HUGE_PAGE_SIZE, 0);
+    return memory == MAP_FAILED ? NULL : (char *)align_up((uintptr_t)memory, CPU_HUGE_PAGE_SIZE);
+}
+
+bool memory_reserve_at(uintptr_t address, size_t size) {
+    return map(address, size, MAP_FIXED_NOREPLACE) == (void *)address;
+}
+
+void *memory_reserve_table(size_t size) {
+    char *table = memory_reserve(size);
+    if (!table) fail("Could not reserve %zuk for the collector's tables (%s): lower -Xmx", size / KB, strerror(errno));
+    return table;
+}
+
+void memory_prefer_huge_pages(void *start, size_t size) {
+    if (size > CPU_HUGE_PAGE_SIZE)
+        madvise((char *)start + CPU_HUGE_PAGE_SIZE, size - CPU_HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+}
+
+size_t memory_physical(void) {
+    size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * CPU_PAGE_SIZE;
+    FILE *file = fopen("/sys/fs/cgroup/memory.max", "re");
+    if (!file) return memory;
+    char line[32];
+    size_t limit = fgets(line, sizeof line, file) ? strtoull(line, NULL, 10) : 0; // "max" reads as 0.
+    fclose(file);
+    return limit ? MIN(memory, limit) : memory;
+}

@@ -1,0 +1,20 @@
+// Address space from the system. It reads as zeros, and a page costs memory only once it has been written.
+#pragma once
+
+#include "support/base.h"
+
+// The result is aligned to a huge page. Returns NULL, with errno set, if there is no room.
+char *memory_reserve(size_t size);
+
+// Returns false, with errno set, if any of the range is taken.
+bool memory_reserve_at(uintptr_t address, size_t size);
+
+// For a collector's side table. Ends the process with a message if there is no room.
+void *memory_reserve_table(size_t size);
+
+// Asks for huge pages, which cost one page fault where small ones cost 512. The first huge page's worth stays small,
+// so a program that uses little of the range holds little memory.
+void memory_prefer_huge_pages(void *start, size_t size);
+
+// The machine's memory, or the limit of the container if that is lower.
+size_t memory_physical(void);

@@ -1,0 +1,105 @@
+// The order of processing is that of java.lang.ref. Soft and weak references are cleared before a finalizer can
+// resurrect their referent. Phantom references and weak roots come after, so they outlast any resurrection.
+#include "gc/parts/references.h"
+
+#include "gc/collector.h"
+#include "gc/parts/slots.h"
+#include "support/clock.h"
+#include "support/log.h"
+
+void references_begin(ReferenceProcessor *references, Tracer tracer, bool clear_all_soft) {
+    references->tracer = tracer;
+    references->clear_all_soft = clear_all_soft;
+    references->spared_soft = false;
+    references->discovering = true;
+}
+
+static Object *survivor(const ReferenceProcessor *references, Object *object) {
+    return references->tracer.survivor(object, references->tracer.context);
+}
+
+static Object *referent_of(Object *reference) { return access_peek_referent(slots_referent(reference)); }
+
+static HeapSlot *next_slot(Object *reference) { return object_slot(reference, host_reference_layout().next); }
+
+// The least-recently-used policy: a soft referent may lie unused for a set time for each free megabyte.
+static bool used_lately(const ReferenceProcessor *references, Object *soft) {
+    int64_t last_use = *(int64_t *)((char *)soft + host_reference_layout().soft_timestamp);
+    size_t free_megabytes = references->free_after_trace / MB;
+    double allowance = (double)free_megabytes * (double)gc_options.soft_ref_lru_policy_ms_per_mb;
+    return (double)(references->soft_clock - last_use) <= allowance;
+}
+
+bool references_discover(ReferenceProcessor *references, Object *reference, const Shape *shape) {
+    if (!references->discovering) return false;
+    Object *referent = referent_of(reference);
+    if (!referent || survivor(references, referent)) return false;
+    // An inactive FinalReference holds its referent for the finalizer, which has yet to run.
+    if (shape->strength == STRENGTH_FINAL && access_load(next_slot(reference))) return false;
+    if (shape->strength == STRENGTH_SOFT && !references->clear_all_soft && used_lately(references, reference)) {
+        references->spared_soft = true;
+        return false;
+    }
+    VECTOR_PUSH(&references->discovered[shape->strength], reference);
+    return true;
+}
+
+static void link_pending(Object *reference, Object *next) {
+    access_store(object_slot(reference, host_reference_layout().discovered), next);
+}
+
+static void add_pending(ReferenceProcessor *references, Object *reference) {
+    link_pending(reference, references->pending_head);
+    if (!references->pending_head) references->pending_tail = reference;
+    references->pending_head = reference;
+}
+
+static void clear_dead(ReferenceProcessor *references, ReferenceStrength strength) {
+    for (size_t i = 0; i < references->discovered[strength].count; i++) {
+        Object *reference = references->discovered[strength].items[i];
+        Object *referent = survivor(references, referent_of(reference));
+        access_store(slots_referent(reference), referent);
+        if (!referent) add_pending(references, reference);
+    }
+    references->discovered[strength].count = 0;
+}
+
+// All are judged before any is resurrected, or one finalizable object would hide another that it refers to.
+static void resurrect_finalizable(ReferenceProcessor *references) {
+    Object **finals = references->discovered[STRENGTH_FINAL].items;
+    size_t count = references->discovered[STRENGTH_FINAL].count;
+    for (size_t i = 0; i < count; i++) {
+        if (survivor(references, referent_of(finals[i]))) continue;
+        access_store(next_slot(finals[i]), finals[i]);
+        add_pending(references, finals[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        Object *referent = references->tracer.keep_alive(referent_of(finals[i]), references->tracer.context);
+        access_store(slots_referent(finals[i]), referent);
+    }
+    references->discovered[STRENGTH_FINAL].count = 0;
+}
+
+static void settle_weak_root(Object **root, UNUSED RootKind kind, void *references) {
+    *root = survivor(references, *root);
+}
+
+void references_process(ReferenceProcessor *references) {
+    // A Reference that only a finalizable object reaches keeps its referent through this collection, as in HotSpot.
+    references->discovering = false;
+    clear_dead(references, STRENGTH_SOFT);
+    clear_dead(references, STRENGTH_WEAK);
+    resurrect_finalizable(references);
+    clear_dead(references, STRENGTH_PHANTOM);
+    host_visit_weak_roots(settle_weak_root, references);
+
+    if (!references->pending_head) return;
+    link_pending(references->pending_tail, host_swap_pending_references(references->pending_head));
+    references->pending_head = references->pending_tail = NULL;
+}
+
+void references_advance_clock(ReferenceProcessor *references, HeapUsage usage) {
+    references->free_after_trace = usage.max - usage.used;
+    references->soft_clock = log_uptime() / NANOS_PER_MILLI;
+    host_set_soft_reference_clock(references->soft_clock);
+}

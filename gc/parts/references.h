@@ -1,0 +1,41 @@
+// Soft, weak, final and phantom references, and the VM's weak roots, for every collector.
+//
+// A trace does not follow a referent: it hands the Reference over, which is called discovery. When the trace has
+// ended, whatever it did not reach is not strongly reachable, and the References are settled from strong to weak.
+#pragma once
+
+#include "gc/gc.h"
+
+// What the processor asks of the trace that it serves.
+typedef struct {
+    // Returns where the object is now, or NULL if the trace has not reached it.
+    Object *(*survivor)(Object *object, void *context);
+    // Traces from the object to the end, and returns where it is now.
+    Object *(*keep_alive)(Object *object, void *context);
+    void *context;
+} Tracer;
+
+// A zeroed one is ready for use.
+typedef struct {
+    Tracer tracer;
+    VECTOR(Object *) discovered[STRENGTH_PHANTOM + 1];
+    bool discovering;
+    Object *pending_head, *pending_tail; // The References that this collection has settled as dead.
+
+    bool clear_all_soft;
+    bool spared_soft;        // Whether the last trace kept a referent only because its SoftReference was used lately.
+    int64_t soft_clock;      // Milliseconds from the start of the process to the end of the last collection.
+    size_t free_after_trace; // Bytes that the heap could still take then.
+} ReferenceProcessor;
+
+void references_begin(ReferenceProcessor *references, Tracer tracer, bool clear_all_soft);
+
+// Offers a Reference that the trace has reached, at its final place for this trace. Returns false if the trace must
+// treat the referent as an ordinary field.
+bool references_discover(ReferenceProcessor *references, Object *reference, const Shape *shape);
+
+// Settles all that was discovered, and the weak roots, and gives the dead References to the host.
+void references_process(ReferenceProcessor *references);
+
+// Advances the soft references' clock at the end of a collection. The fuller the heap, the sooner they are cleared.
+void references_advance_clock(ReferenceProcessor *references, HeapUsage usage);

@@ -1,0 +1,15 @@
+// Turns the user's options into the sizes of the heap and of its generations, by HotSpot's rules.
+#pragma once
+
+#include "gc/gc.h"
+
+#define HEAP_SMALLEST_INITIAL (1 * MB)
+#define HEAP_SMALLEST_MAX (2 * MB)
+#define HEAP_LARGEST ((size_t)1 << HEADER_SHAPE_SHIFT) // A forwarding offset must fit below the shape id.
+#define NARROW_HEAP_END (32 * GB)
+
+// Sets initial_heap_size and max_heap_size.
+void sizing_choose_heap(GcOptions *options);
+
+// Sets new_size and max_new_size, once the heap's sizes are chosen.
+void sizing_choose_generations(GcOptions *options);
