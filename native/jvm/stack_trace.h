@@ -1,0 +1,6 @@
+// From the words of a backtrace to java.lang.StackTraceElements.
+#pragma once
+
+#include "vm/stack/backtrace.h"
+
+bool stack_trace_fill_element(Thread *thread, Handle element, BacktraceEntry entry);

@@ -1,0 +1,108 @@
+// Most exceptions are caught and dropped, so recording a trace does the least it can: one walk to count the frames, one
+// allocation, and one walk to write them. Names and line numbers are looked up only if someone asks.
+#include "vm/stack/backtrace.h"
+
+#include <stdio.h>
+
+#include "vm/interpreter/code.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/strings.h"
+#include "vm/options/options.h"
+
+size_t backtrace_limit(void) {
+    return options.max_java_stack_trace_depth ? options.max_java_stack_trace_depth : SIZE_MAX;
+}
+
+size_t backtrace_record(const Thread *thread, Frame *top, size_t limit, BacktraceEntry *entries) {
+    size_t count = 0;
+    for (Frame *frame = top; frame < thread->stack_base && count < limit; frame++) {
+        const Method *method = frame_method(frame);
+        if (!method || method->hidden) continue;
+        if (entries) entries[count] = backtrace_entry(method, frame_bci(frame));
+        count++;
+    }
+    return count;
+}
+
+static Frame *skip_own_methods(const Thread *thread, Frame *frame, Class *throwable_class, Symbol name) {
+    while (frame && frame_method(frame)->name == name && class_is_subtype(throwable_class, frame_method(frame)->owner))
+        frame = frame_caller(thread, frame);
+    return frame;
+}
+
+// The frame below the throwable's own fillInStackTrace methods and constructors; the stack's base if there is none.
+static Frame *find_origin(const Thread *thread, Frame *top, Class *throwable_class) {
+    Frame *frame = frame_skip_to_java(thread, top);
+    frame = skip_own_methods(thread, frame, throwable_class, SYMBOL("fillInStackTrace"));
+    frame = skip_own_methods(thread, frame, throwable_class, SYMBOL("<init>"));
+    return frame ? frame : thread->stack_base;
+}
+
+// `trace` has the length that was counted from `origin`, or is NULL.
+static void attach_trace(const Thread *thread, Frame *origin, Object *throwable, Object *trace) {
+    int32_t depth = trace ? array_length(trace) : 0;
+    if (depth > 0) {
+        BacktraceEntry *entries = array_elements(trace);
+        backtrace_record(thread, origin, (size_t)depth, entries);
+        if (frame_method(origin)->hidden) entries[0] |= BACKTRACE_BELOW_HIDDEN;
+    }
+    object_store(throwable, known_field.Throwable_backtrace, trace);
+    object_store(throwable, known_field.Throwable_stackTrace, NULL);
+    FIELD_AT(int32_t, throwable, known_field.Throwable_depth) = depth;
+}
+
+bool backtrace_try_fill(Thread *thread, Frame *top, Object *throwable) {
+    Frame *origin = find_origin(thread, top, object_class(throwable));
+    int32_t depth = (int32_t)backtrace_record(thread, origin, backtrace_limit(), NULL);
+    Object *trace = array_try_new(thread, class_primitive_array('J'), depth);
+    if (trace) attach_trace(thread, origin, throwable, trace);
+    return trace;
+}
+
+void backtrace_fill(Thread *thread, Handle throwable) {
+    HANDLE_SCOPE(thread);
+    Frame *origin = find_origin(thread, thread->frame, handle_class(throwable));
+    int32_t depth = (int32_t)backtrace_record(thread, origin, backtrace_limit(), NULL);
+    Handle pending = exception_take(thread);
+    Handle trace = array_new(thread, class_primitive_array('J'), depth);
+    thread->exception = handle_get(pending);
+    attach_trace(thread, origin, handle_get(throwable), handle_get(trace));
+}
+
+int backtrace_line(BacktraceEntry entry) {
+    const Method *method = backtrace_method(entry);
+    if (method->flags & ACC_NATIVE) return -2;
+    return method->bytecode ? code_line_number(method->owner->file, method->bytecode, backtrace_bci(entry)) : -1;
+}
+
+const char *backtrace_file(BacktraceEntry entry) {
+    const ClassFile *file = backtrace_method(entry)->owner->file;
+    return file->source_file ? constant_utf8(file, file->source_file) : NULL;
+}
+
+static void print_entry(BacktraceEntry entry) {
+    const Method *method = backtrace_method(entry);
+    const char *file = backtrace_file(entry);
+    int line = backtrace_line(entry);
+    if (method->flags & ACC_NATIVE) file = "Native Method";
+    fprintf(stderr, "\tat %s.%s(%s", class_java_name(method->owner), method->name, file ? file : "Unknown Source");
+    if (file && line >= 0) fprintf(stderr, ":%d", line);
+    fputs(")\n", stderr);
+}
+
+void backtrace_print(Handle throwable) {
+    // Causes can form a cycle.
+    enum { MOST_CAUSES = 16 };
+    Thread *thread = current_thread;
+    HANDLE_SCOPE(thread);
+    for (int i = 0; throwable && i < MOST_CAUSES; i++) {
+        AUTO_FREE char *message = string_to_text(field_get_ref(thread, throwable, "detailMessage"));
+        fprintf(stderr, "%s%s%s%s\n", i > 0 ? "Caused by: " : "", class_java_name(handle_class(throwable)),
+                message ? ": " : "", message ? message : "");
+        Object *trace = object_load(handle_get(throwable), known_field.Throwable_backtrace);
+        for (int32_t j = 0; trace && j < array_length(trace); j++)
+            print_entry(((const BacktraceEntry *)array_elements(trace))[j]);
+        Handle cause = field_get_ref(thread, throwable, "cause");
+        throwable = handle_equals(cause, throwable) ? NULL : cause;
+    }
+}
