@@ -34,8 +34,26 @@ Handle resolved_method_name_new(Thread *thread, Method *method);
 bool member_name_set_method(Thread *thread, Handle member_name, Method *method, bool dispatch);
 void member_name_set_field(Thread *thread, Handle member_name, Field *field, bool is_setter);
 
-// Looks up the class, name and type that it holds. With a `caller`, access is checked as for that class's bytecode.
-bool member_name_resolve(Thread *thread, Handle member_name, Class *caller);
+// Looks up the class, name and type that it holds. With a `caller`, a method is checked as for that class's bytecode;
+// the JDK checks fields itself. A public lookup imposes no loader constraints.
+bool member_name_resolve(Thread *thread, Handle member_name, Class *caller, bool is_public_lookup);
 
 // Fills in what is still null of a resolved member's class, name and type.
 bool member_name_expand(Thread *thread, Handle member_name);
+
+// A method or field as a method handle names it.
+typedef struct {
+    ReferenceKind kind;
+    Class *named;
+    Symbol name, descriptor;
+} MemberReference;
+
+// Reads a CONSTANT_MethodHandle, and resolves the class that it names.
+bool member_read_constant(Thread *thread, Class *from, uint32_t index, MemberReference *reference);
+
+// What the bytecode of the same kind would resolve to, in `caller`, which may be NULL.
+Method *member_resolve_method(Thread *thread, Class *caller, const MemberReference *reference);
+
+// The class that the JDK takes to declare the method. For a virtual call that resolves to an interface's method, that
+// is the class which inherits it.
+Class *member_holder(const MemberReference *reference, const Method *method);
