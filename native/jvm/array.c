@@ -61,7 +61,9 @@ JNIEXPORT jvalue JVM_GetPrimitiveArrayElement(JNIEnv *env, jobject array, jint i
 JNIEXPORT void JVM_SetArrayElement(JNIEnv *env, jobject array, jint index, jobject element) {
     ENTER_VM(env);
     char type = check_array(thread, array, false);
-    size_t offset = type ? element_offset(thread, array, index) : 0;
+    // A null for a primitive is refused before the index is looked at, as in HotSpot.
+    if (type && type != 'L' && !element) throw_plain(thread, ILLEGAL_ARGUMENT);
+    size_t offset = thread_failed(thread) ? 0 : element_offset(thread, array, index);
     if (!offset) return;
     Slot value = {.ref = handle_get(element)};
     if (type != 'L') {
@@ -125,7 +127,7 @@ JNIEXPORT jobject JVM_NewMultiArray(JNIEnv *env, jclass component, jintArray len
     if (!check_array(thread, length_array, true)) return NULL;
     int32_t dimensions = array_length(handle_get(length_array));
     if (dimensions == 0 || dimensions > MOST_DIMENSIONS) {
-        throw_new(thread, ILLEGAL_ARGUMENT, "Wrong number of dimensions");
+        throw_plain(thread, ILLEGAL_ARGUMENT);
         return NULL;
     }
     int32_t lengths[MOST_DIMENSIONS];

@@ -44,7 +44,8 @@ bool reflect_unbox(Thread *thread, Object *box, char to, Slot *value) {
     return reflect_widen(thread, box_open(box, value), to, value);
 }
 
-// The wording of two messages changed as the JDK moved reflection to method handles, and then dropped the old way.
+// Two messages follow what `java` says by default. Their wording changed as the JDK moved reflection to method
+// handles, and then dropped the old way.
 static bool jdk_has_class(Thread *thread, Symbol name) { return class_try_load(thread, &boot_loader, name); }
 
 static bool check_argument_count(Thread *thread, Handle executable, Handle arguments) {
