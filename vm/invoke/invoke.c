@@ -68,11 +68,6 @@ static Handle static_arguments(Thread *thread, Class *from, IndexList indices) {
 }
 
 static bool resolve_bootstrap(Thread *thread, Class *from, uint32_t index, Bootstrap *bootstrap) {
-    // A dynamic constant may be its own argument, and that recursion would never pass through Java's check.
-    if ((char *)__builtin_frame_address(0) < thread->c_stack_limit) {
-        throw_stack_overflow(thread);
-        return false;
-    }
     const BootstrapMethod *specifier = &from->file->bootstrap_methods[from->file->constants[index].first];
     NameAndType name_and_type = constant_name_and_type(from->file, index);
     bootstrap->caller = class_handle(thread, from);
