@@ -100,7 +100,7 @@ static bool print_operand(Message *message, uint32_t user, uint32_t depth, unsig
     case OP_SIPUSH: fprintf(message->text, "%d", source.value); break;
     case OP_IALOAD:
     case OP_AALOAD:
-        if (!print_operand(message, source.bci, 1, links - 1)) fputs("...", message->text);
+        if (!print_operand(message, source.bci, 1, links - 1)) fputs("<array>", message->text);
         fputc('[', message->text);
         if (!print_operand(message, source.bci, 0, links)) fputs("...", message->text);
         fputc(']', message->text);

@@ -43,6 +43,7 @@ static OperandSlots member_slots(Opcode opcode, Symbol descriptor) {
 OperandSlots operand_slots(const ClassFile *file, const Bytecode *instruction) {
     Opcode opcode = instruction->opcode;
     switch (opcode) {
+    case OP_LDC: return (OperandSlots){0, 1};
     case OP_LDC2_W: return (OperandSlots){0, 2};
     case OP_MULTIANEWARRAY: return (OperandSlots){(uint32_t)instruction->value, 1};
     case OP_GETSTATIC ... OP_INVOKEDYNAMIC:

@@ -54,9 +54,7 @@ static bool spend(Inliner *inliner, uint32_t bci, size_t steps) {
     return inliner->steps <= MOST_STEPS || refuse(inliner, bci, "Subroutines are too complex to inline");
 }
 
-static const void *key_of(uint64_t number) {
-    return (const void *)(uintptr_t)(number + 1); // NOLINT(performance-no-int-to-ptr)
-}
+static const void *key_of(uint64_t number) { return (const void *)(uintptr_t)(number + 1); }
 
 // ---- The flow graph of the original code ----
 

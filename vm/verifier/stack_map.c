@@ -1,5 +1,6 @@
 // Reads the StackMapTable attribute (JVMS 4.7.4). Each entry describes a state by how it differs from the one before.
 // States that keep or only drop local variables share them with that one.
+#include "classfile/reader.h"
 #include "vm/verifier/verification.h"
 
 // The first byte of an entry. The two lowest ranges also hold the distance from the previous entry.
@@ -15,32 +16,30 @@ enum { ITEM_OBJECT = 7, ITEM_UNINITIALIZED = 8 };
 
 typedef struct {
     Verifier *verifier;
-    const uint8_t *at, *end;
-} Reader;
+    Reader bytes;
+} MapReader;
 
-static _Noreturn void malformed(const Reader *reader, const char *problem) {
+static _Noreturn void malformed(const MapReader *reader, const char *problem) {
     verifier_reject_format(reader->verifier, "StackMapTable format error: %s", problem);
 }
 
-static uint32_t read_u8(Reader *reader) {
-    if (reader->at == reader->end) malformed(reader, "access beyond the end of attribute");
-    return *reader->at++;
+static uint32_t unless_overrun(const MapReader *reader, uint32_t value) {
+    if (reader->bytes.overrun) malformed(reader, "access beyond the end of attribute");
+    return value;
 }
 
-static uint32_t read_u16(Reader *reader) {
-    uint32_t high = read_u8(reader);
-    return high << 8 | read_u8(reader);
-}
+static uint32_t read_u1(MapReader *reader) { return unless_overrun(reader, reader_u1(&reader->bytes)); }
+static uint32_t read_u2(MapReader *reader) { return unless_overrun(reader, reader_u2(&reader->bytes)); }
 
-static VType read_type(Reader *reader) {
+static VType read_type(MapReader *reader) {
     static const VType simple[ITEM_OBJECT] = {
         VTYPE_TOP, VTYPE_INT, VTYPE_FLOAT, VTYPE_DOUBLE, VTYPE_LONG, VTYPE_NULL, VTYPE_UNINITIALIZED_THIS,
     };
     const Verifier *verifier = reader->verifier;
-    uint32_t item = read_u8(reader);
+    uint32_t item = read_u1(reader);
     if (item < ITEM_OBJECT) return simple[item];
     if (item > ITEM_UNINITIALIZED) malformed(reader, "bad verification type");
-    uint32_t operand = read_u16(reader);
+    uint32_t operand = read_u2(reader);
     if (item == ITEM_OBJECT) {
         if (constant_tag(verifier->file, operand) != CONSTANT_CLASS) malformed(reader, "bad class index");
         return vtype_of_class(constant_text(verifier->file, operand));
@@ -51,7 +50,7 @@ static VType read_type(Reader *reader) {
 }
 
 // Replaces an array of `*length` slots by a new one that has `count` more values.
-static void append_types(Reader *reader, VType **slots, uint32_t *length, uint32_t count, uint32_t limit) {
+static void append_types(MapReader *reader, VType **slots, uint32_t *length, uint32_t count, uint32_t limit) {
     if (count == 0) return;
     VType *longer = verifier_allocate(reader->verifier, *length + 2 * (size_t)count, sizeof(VType));
     memcpy(longer, *slots, *length * sizeof(VType));
@@ -64,15 +63,15 @@ static void append_types(Reader *reader, VType **slots, uint32_t *length, uint32
     if (*length > limit) malformed(reader, "bad type array size");
 }
 
-static void append_locals(Reader *reader, TypeState *state, uint32_t count) {
+static void append_locals(MapReader *reader, TypeState *state, uint32_t count) {
     append_types(reader, &state->locals, &state->local_count, count, reader->verifier->code->max_locals);
 }
 
-static void read_stack(Reader *reader, TypeState *state, uint32_t count) {
+static void read_stack(MapReader *reader, TypeState *state, uint32_t count) {
     append_types(reader, &state->stack, &state->depth, count, reader->verifier->code->max_stack);
 }
 
-static void chop_locals(const Reader *reader, TypeState *state, uint32_t count) {
+static void chop_locals(const MapReader *reader, TypeState *state, uint32_t count) {
     for (; count > 0; count--) {
         if (state->local_count == 0) malformed(reader, "bad chop");
         state->local_count--;
@@ -81,15 +80,15 @@ static void chop_locals(const Reader *reader, TypeState *state, uint32_t count) 
 }
 
 // Changes `state` from the previous entry's into this one's, and returns the distance between them.
-static uint32_t read_entry(Reader *reader, TypeState *state) {
-    uint32_t kind = read_u8(reader);
+static uint32_t read_entry(MapReader *reader, TypeState *state) {
+    uint32_t kind = read_u1(reader);
     if (kind >= FIRST_RESERVED && kind < SAME_LOCALS_ONE_ITEM_EXTENDED) malformed(reader, "reserved frame type");
-    uint32_t distance = kind < FIRST_RESERVED ? kind % SAME_LOCALS_ONE_ITEM : read_u16(reader);
+    uint32_t distance = kind < FIRST_RESERVED ? kind % SAME_LOCALS_ONE_ITEM : read_u2(reader);
     state->depth = 0;
     if (kind == FULL) {
         state->local_count = 0;
-        append_locals(reader, state, read_u16(reader));
-        read_stack(reader, state, read_u16(reader));
+        append_locals(reader, state, read_u2(reader));
+        read_stack(reader, state, read_u2(reader));
     } else if (kind > SAME_EXTENDED) {
         append_locals(reader, state, kind - SAME_EXTENDED);
     } else if (kind > SAME_LOCALS_ONE_ITEM_EXTENDED) {
@@ -111,8 +110,8 @@ static bool holds_uninitialized_this(Verifier *verifier, const VType *slots, uin
 void verifier_read_stack_map(Verifier *verifier) {
     Attribute table = verifier->code->stack_map;
     if (!table.bytes || table.length == 0) return;
-    Reader reader = {verifier, table.bytes, table.bytes + table.length};
-    uint32_t count = read_u16(&reader), bci = 0;
+    MapReader reader = {verifier, reader_of(table)};
+    uint32_t count = read_u2(&reader), bci = 0;
     TypeState *states = verifier_allocate(verifier, count, sizeof(TypeState));
     const TypeState *previous = verifier_copy_state(verifier, &verifier->state);
     for (uint32_t i = 0; i < count; previous = &states[i++]) {
@@ -126,5 +125,5 @@ void verifier_read_stack_map(Verifier *verifier) {
         verifier->states[bci] = state;
         verifier->instruction.bci = bci;
     }
-    if (reader.at != reader.end) malformed(&reader, "wrong attribute size");
+    if (reader_remaining(&reader.bytes) > 0) malformed(&reader, "wrong attribute size");
 }

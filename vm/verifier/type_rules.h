@@ -26,9 +26,7 @@ static inline VType vtype_make(VTypeKind kind, uint64_t detail) { return detail 
 static inline VTypeKind vtype_kind(VType type) { return (VTypeKind)(type & UINT8_MAX); }
 static inline uint32_t vtype_offset(VType type) { return (uint32_t)(type >> 8); }
 static inline VType vtype_of_class(Symbol name) { return vtype_make(VTYPE_CLASS, (uintptr_t)name); }
-static inline Symbol vtype_name(VType type) {
-    return (Symbol)(uintptr_t)(type >> 8); // NOLINT(performance-no-int-to-ptr)
-}
+static inline Symbol vtype_name(VType type) { return (Symbol)(uintptr_t)(type >> 8); }
 
 #define VTYPE_OBJECT vtype_of_class(SYMBOL("java/lang/Object"))
 #define VTYPE_THROWABLE vtype_of_class(SYMBOL("java/lang/Throwable"))

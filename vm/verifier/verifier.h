@@ -19,7 +19,10 @@ typedef struct VerifierHost {
     bool (*superclass)(struct VerifierHost *host, const VerifierClass *of, VerifierClass *out);
 } VerifierHost;
 
-// Verifies one method. `code` is its code after subroutines_inline. On failure it returns false and fills `error`,
+// Verifies one method. `code` is method->code after subroutines_inline. On failure it returns false and fills `error`,
 // or leaves error->error NULL if it was the host that failed.
+//
+// In class files before version 51, code that cannot be reached meets only the static constraints: it decodes, and its
+// operands and targets are valid, but it has no stack depth and may run off the end.
 bool verify_method(VerifierHost *host, const ClassFile *file, const MethodInfo *method, const MethodCode *code,
                    ClassError *error);
