@@ -81,6 +81,9 @@ static VType common_superclass(Verifier *verifier, VType a, VType b) {
 
 VType verifier_merge_types(Verifier *verifier, VType known, VType arriving) {
     if (verifier_is_assignable(verifier, arriving, known)) return known;
+    // A subroutine that never returns is shared by its callers. It may store or drop the address, which no ret accepts.
+    if (vtype_kind(known) == VTYPE_RETURN_ADDRESS && vtype_kind(arriving) == VTYPE_RETURN_ADDRESS)
+        return VTYPE_RETURN_ADDRESS;
     if (vtype_kind(arriving) != VTYPE_CLASS) return VTYPE_TOP;
     if (vtype_kind(known) != VTYPE_CLASS) return known == VTYPE_NULL ? arriving : VTYPE_TOP;
     unsigned dimensions = strip_dimensions(verifier, &known, &arriving);

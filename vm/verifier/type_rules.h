@@ -15,7 +15,7 @@ typedef enum {
     VTYPE_FLOAT,
     VTYPE_LONG,
     VTYPE_DOUBLE,
-    VTYPE_RETURN_ADDRESS, // With the offset to return to, in the code before inlining.
+    VTYPE_RETURN_ADDRESS, // With the offset to return to, in the code before inlining; or 0 if paths disagree.
     VTYPE_UNINITIALIZED_THIS,
     VTYPE_UNINITIALIZED, // With the offset of its `new`.
     VTYPE_NULL,

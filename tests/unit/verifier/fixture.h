@@ -48,7 +48,7 @@ const char *fixture_loaded(void);
 Arena *fixture_arena(void);
 TCase *fixture_case(const char *name);
 
-void fixture_expect(int line, const char *verdict, const Sample *sample);
+void fixture_expect(int line, const char *expected, const Sample *sample);
 #define EXPECT(verdict, ...) fixture_expect(__LINE__, verdict, &(Sample){__VA_ARGS__})
 #define ACCEPTS(...) EXPECT("accepted", __VA_ARGS__)
 #define REJECTS(reason, ...) EXPECT("VerifyError: " reason, __VA_ARGS__)

@@ -66,6 +66,8 @@ START_TEST(a_subroutine_may_be_left_by_a_jump) {
     // Calling it again from the loop that it jumps back to is no recursion.
     RUNS("0 12 3 ", CODE(OP_JSR, U2(4), OP_RETURN, /* 4 */ OP_ASTORE_0, OP_ICONST_0, OP_NOP, OP_IFNE, U2(-7), OP_NOP,
                          OP_NOP, OP_RET, 0));
+    // Two calls share one that never returns.
+    RUNS("7 11 ", CODE(OP_ICONST_0, OP_IFEQ, U2(6), OP_JSR, U2(6), OP_JSR, U2(3), OP_ASTORE_0, OP_RETURN));
     RUNS("0 4 ", CODE(OP_JSR, U2(3), OP_POP, OP_RETURN));
     ACCEPTS(OLD, CODE(OP_JSR, U2(3), OP_POP, OP_GOTO, U2(-4)));
 }
