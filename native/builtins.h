@@ -1,6 +1,8 @@
 // Native methods that no library of the JDK provides. They are written and called like any JNI method.
 #pragma once
 
+#include "vm/types.h"
+
 typedef struct {
     const char *class_name, *name;
     const char *descriptor; // NULL matches any.
@@ -9,3 +11,6 @@ typedef struct {
 
 // One table for each subject, ended by a zeroed row.
 extern const Builtin object_builtins[], unsafe_builtins[], method_handle_builtins[];
+
+// The function for a native method of the boot loader, or NULL.
+void *builtins_find(const Method *method);

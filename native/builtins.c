@@ -1,0 +1,19 @@
+// Searches the tables of built-in native methods. Each method is looked up once, so a plain scan is enough.
+#include "native/builtins.h"
+
+#include "vm/classes/class.h"
+
+static bool matches(const Builtin *builtin, const Method *method) {
+    return text_equals(builtin->name, method->name) && text_equals(builtin->class_name, method->owner->name) &&
+           (!builtin->descriptor || text_equals(builtin->descriptor, method->descriptor));
+}
+
+void *builtins_find(const Method *method) {
+    static const Builtin *const tables[] = {object_builtins, unsafe_builtins, method_handle_builtins};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        for (const Builtin *builtin = tables[i]; builtin->name; builtin++) {
+            if (matches(builtin, method)) return builtin->function;
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,104 @@
+// jdk.internal.misc.Signal. A signal handler may do almost nothing, so ours counts the signal and wakes a dispatcher
+// thread, which calls Java. That thread becomes a Java thread only when the first signal arrives: most runs see none.
+#include "native/jvm/signals.h"
+
+#include <errno.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <stdio.h>
+
+#include "native/jni/jni_env.h"
+#include "vm/interpreter/calls.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/objects.h"
+
+// What Java passes for a handler, beside SIG_DFL, SIG_IGN and the address of a C function.
+#define JAVA_HANDLER ((sighandler_t)2)
+
+static unsigned arrivals[NSIG];
+static sem_t arrived;
+
+static void count_arrival(int number) {
+    int interrupted_errno = errno;
+    __atomic_fetch_add(&arrivals[number], 1, __ATOMIC_SEQ_CST);
+    sem_post(&arrived);
+    errno = interrupted_errno;
+}
+
+static void dispatch(int number) {
+    if (!current_thread && !thread_attach("Signal Dispatcher", NULL, true)) {
+        // The heap has no room for a Thread. Rather than be lost, the signal does what it would without a handler.
+        signal(number, SIG_DFL);
+        raise(number);
+        return;
+    }
+    ENTER_VM(jni_env(current_thread));
+    HANDLE_SCOPE(thread);
+    call_static(thread, "jdk/internal/misc/Signal", "dispatch", "(I)V", number);
+    if (thread_failed(thread)) {
+        const char *cause = class_java_name(handle_class(exception_take(thread)));
+        fprintf(stderr, "Warning: %s prevented the handling of signal %d\n", cause, number);
+    }
+}
+
+static void *run_dispatcher(UNUSED void *argument) {
+    for (;;) {
+        sem_wait(&arrived);
+        for (int number = 1; number < NSIG; number++) {
+            unsigned count = __atomic_exchange_n(&arrivals[number], 0, __ATOMIC_SEQ_CST);
+            for (unsigned i = 0; i < count; i++) dispatch(number);
+        }
+    }
+    return NULL;
+}
+
+static void start_dispatcher(void) {
+    sem_init(&arrived, 0, 0);
+    pthread_t dispatcher;
+    int error = pthread_create(&dispatcher, NULL, run_dispatcher, NULL);
+    if (error) fail("cannot start the thread that dispatches signals: %s", strerror(error));
+    pthread_detach(dispatcher);
+}
+
+// With SIG_IGN, child processes would ignore the signal too.
+static void ignore(UNUSED int number) {}
+
+void signals_initialize(void) {
+    signal(SIGPIPE, ignore);
+    signal(SIGXFSZ, ignore);
+}
+
+// Whoever started the process with such a signal ignored, as nohup does, wants it to stay so.
+static bool is_ignored_shutdown_signal(int number) {
+    struct sigaction action;
+    return (number == SIGHUP || number == SIGINT || number == SIGTERM) && sigaction(number, NULL, &action) == 0 &&
+           action.sa_handler == SIG_IGN;
+}
+
+// Returns the earlier handler, or SIG_ERR to refuse.
+JNIEXPORT sighandler_t JVM_RegisterSignal(jint number, sighandler_t handler) {
+    if (number == SIGFPE || number == SIGILL || number == SIGSEGV || number == SIGQUIT) return SIG_ERR;
+    if (is_ignored_shutdown_signal(number)) return SIG_IGN;
+    if (handler == JAVA_HANDLER) {
+        static pthread_once_t once = PTHREAD_ONCE_INIT;
+        pthread_once(&once, start_dispatcher);
+        handler = count_arrival;
+    }
+    sighandler_t earlier = signal(number, handler);
+    return earlier == count_arrival ? JAVA_HANDLER : earlier;
+}
+
+JNIEXPORT jboolean JVM_RaiseSignal(jint number) { return !is_ignored_shutdown_signal(number) && raise(number) == 0; }
+
+// `name` has no "SIG" in front.
+JNIEXPORT jint JVM_FindSignal(const char *name) {
+    for (int number = 1; number < NSIG; number++) {
+        const char *known = sigabbrev_np(number);
+        if (known && text_equals(known, name)) return number;
+    }
+    // The C library knows these by their other names.
+    if (text_equals(name, "IO")) return SIGIO;
+    if (text_equals(name, "IOT")) return SIGIOT;
+    if (text_equals(name, "CLD")) return SIGCLD;
+    return -1;
+}

@@ -1,0 +1,113 @@
+// java.lang.Thread. gari has no continuations, so the JDK gives each virtual thread an OS thread of its own, and a
+// thread is always its own carrier.
+#include "native/jvm/threads.h"
+
+#include <sched.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "native/jni/jni_env.h"
+#include "vm/classes/loader.h"
+#include "vm/jdk/version.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/strings.h"
+#include "vm/threads/monitor.h"
+
+bool object_is_virtual_thread(const Object *object) {
+    Class *base = class_find_loaded(&boot_loader, SYMBOL("java/lang/BaseVirtualThread"));
+    return base && class_is_subtype(object_class(object), base);
+}
+
+JNIEXPORT void JVM_StartThread(JNIEnv *env, jobject object) {
+    ENTER_VM(env);
+    thread_start(thread, object);
+}
+
+JNIEXPORT jobject JVM_CurrentThread(JNIEnv *env, UNUSED jclass class) {
+    ENTER_VM(env);
+    return handle_new(thread, thread->object);
+}
+
+JNIEXPORT jobject JVM_CurrentCarrierThread(JNIEnv *env, jclass class) { return JVM_CurrentThread(env, class); }
+
+// The platform threads only.
+JNIEXPORT jobjectArray JVM_GetAllThreads(JNIEnv *env, UNUSED jclass class) {
+    ENTER_VM(env);
+    Handle all = threads_snapshot(thread);
+    if (!all) return NULL;
+    Object *array = handle_get(all);
+    int32_t count = 0;
+    for (int32_t i = 0; i < array_length(array); i++) {
+        Object *object = access_load(array_slot(array, (size_t)i));
+        if (!object_is_virtual_thread(object)) access_store(array_slot(array, (size_t)count++), object);
+    }
+    Handle platform = array_new_of(thread, known_class.Thread, count);
+    if (platform) access_copy(array_slot(handle_get(platform), 0), array_slot(handle_get(all), 0), (size_t)count);
+    return platform;
+}
+
+// The JDK counts thread IDs at this address. The lower ones are reserved for the main thread.
+JNIEXPORT jlong JVM_GetNextThreadIdOffset(UNUSED JNIEnv *env, UNUSED jclass class) {
+    static int64_t next_id = 4;
+    return (jlong)&next_id;
+}
+
+// The JDK has stored the priority. As in HotSpot on Linux, it does not affect scheduling.
+JNIEXPORT void JVM_SetThreadPriority(UNUSED JNIEnv *env, UNUSED jobject object, UNUSED jint priority) {}
+
+// The name of the process's first thread is the name of the process, so that one is left alone.
+JNIEXPORT void JVM_SetNativeThreadName(JNIEnv *env, jobject object, jstring name) {
+    ENTER_VM(env);
+    if (handle_get(object) != thread->object || gettid() == getpid()) return;
+    AUTO_FREE char *text = string_to_text(name);
+    prctl(PR_SET_NAME, text);
+}
+
+JNIEXPORT void JVM_Yield(UNUSED JNIEnv *env, UNUSED jclass class) { sched_yield(); }
+
+static void sleep_for(JNIEnv *env, jlong time, int64_t (*deadline_of)(int64_t)) {
+    ENTER_VM(env);
+    if (time < 0)
+        throw_new(thread, "java/lang/IllegalArgumentException", "timeout value is negative");
+    else
+        thread_sleep(thread, deadline_of(time));
+}
+
+JNIEXPORT void JVM_Sleep(JNIEnv *env, UNUSED jclass class, jlong time) {
+    sleep_for(env, time, jdk->sleep_takes_nanos ? deadline_after : deadline_after_millis);
+}
+
+JNIEXPORT void JVM_SleepNanos(JNIEnv *env, UNUSED jclass class, jlong nanos) { sleep_for(env, nanos, deadline_after); }
+
+JNIEXPORT void JVM_Interrupt(JNIEnv *env, jobject object) {
+    ENTER_VM(env);
+    Thread *target = thread_of(handle_get(object));
+    if (target) thread_interrupt(target);
+}
+
+// Early updates of JDK 17 ask the VM; later ones read `eetop` themselves.
+JNIEXPORT jboolean JVM_IsThreadAlive(JNIEnv *env, jobject object) {
+    ENTER_VM(env);
+    return thread_of(handle_get(object)) != NULL;
+}
+
+JNIEXPORT jboolean JVM_HoldsLock(JNIEnv *env, UNUSED jclass class, jobject object) {
+    ENTER_VM(env);
+    if (object) return monitor_is_held(thread, handle_get(object));
+    throw_null_pointer(thread);
+    return false;
+}
+
+JNIEXPORT jobject JVM_ScopedValueCache(JNIEnv *env, UNUSED jclass class) {
+    ENTER_VM(env);
+    return handle_new(thread, thread->scoped_value_cache);
+}
+
+JNIEXPORT void JVM_SetScopedValueCache(JNIEnv *env, UNUSED jclass class, jobject cache) {
+    ENTER_VM(env);
+    thread->scoped_value_cache = handle_get(cache);
+}
+
+// This keeps a compiler from optimising an object away. An interpreter allocates every object.
+JNIEXPORT void JVM_EnsureMaterializedForStackWalk_func(UNUSED JNIEnv *env, UNUSED jobject owner, UNUSED jobject value) {
+}

@@ -1,0 +1,14 @@
+// What java.lang.Thread's natives share with other native methods.
+#pragma once
+
+#include "support/clock.h"
+#include "vm/threads/parker.h"
+#include "vm/types.h"
+
+// It reaches no safepoint.
+bool object_is_virtual_thread(const Object *object);
+
+// `millis` is not negative.
+static inline int64_t deadline_after_millis(int64_t millis) {
+    return millis > INT64_MAX / NANOS_PER_MILLI ? NO_DEADLINE : deadline_after(millis * NANOS_PER_MILLI);
+}

@@ -1,0 +1,21 @@
+// Puts together what native/ gives the VM.
+#include "native/native.h"
+
+#include "native/intrinsics/intrinsics.h"
+#include "native/jni/bridge.h"
+#include "native/jni/functions.h"
+#include "native/jvm/libraries.h"
+#include "native/jvm/signals.h"
+
+static void start(UNUSED Thread *thread) {
+    jni_fill_table();
+    libjava_load();
+    signals_initialize();
+}
+
+const NativeInterface native_interface = {
+    .jni_functions = &jni_table,
+    .start = start,
+    .call = bridge_call,
+    .find_intrinsic = intrinsics_find,
+};
