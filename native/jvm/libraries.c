@@ -45,8 +45,12 @@ JNIEXPORT char *JVM_NativePath(char *path) { return path; }
 // ---- Raw monitors: locks for native code, which is safe while it waits for one. ----
 
 JNIEXPORT void *JVM_RawMonitorCreate(void) {
-    pthread_mutex_t *lock = allocate_zeroed(1, sizeof *lock);
-    *lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+    pthread_mutex_t *lock = allocate_zeroed(1, sizeof(pthread_mutex_t));
+    pthread_mutexattr_t attributes;
+    pthread_mutexattr_init(&attributes);
+    pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_RECURSIVE);
+    pthread_mutex_init(lock, &attributes);
+    pthread_mutexattr_destroy(&attributes);
     return lock;
 }
 
