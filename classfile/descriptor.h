@@ -26,6 +26,11 @@ static inline const char *descriptor_result(const char *method_descriptor) {
 // How many slots of a frame a value takes.
 static inline unsigned type_slots(char type) { return type == 'J' || type == 'D' ? 2 : type != 'V'; }
 
+// Log2 of the bytes that a primitive takes in a field or an array.
+static inline int type_size_shift(char type) {
+    return type == 'J' || type == 'D' ? 3 : type == 'I' || type == 'F' ? 2 : type == 'C' || type == 'S';
+}
+
 // The slots of all parameters, without a receiver.
 static inline unsigned descriptor_parameter_slots(const char *method_descriptor) {
     unsigned slots = 0;

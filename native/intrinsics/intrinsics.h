@@ -14,3 +14,8 @@ extern const Intrinsic unsafe_intrinsics[], object_intrinsics[], array_intrinsic
     math_intrinsics[];
 
 Handler *intrinsics_find(const Method *method);
+
+// Whether `count` elements from `start` on lie inside an array, which may be null. The numbers are Java ints.
+ALWAYS_INLINE bool array_has_range(const Object *array, int64_t start, int64_t count) {
+    return array && (start | count) >= 0 && start + count <= array_length(array);
+}

@@ -28,14 +28,14 @@ bool stack_trace_fill_element(Thread *thread, Handle element, BacktraceEntry ent
            set_text(thread, element, "moduleVersion", module_version(class->module));
 }
 
-// The JDKs that pass a backtrace also pass its depth, which is the length of both arrays.
+// The JDKs that pass a backtrace also pass its depth, which is the length of `elements`.
 JNIEXPORT void JVM_InitStackTraceElementArray(JNIEnv *env, jobjectArray elements, jobject source) {
     ENTER_VM(env);
     Handle trace = source;
     if (jdk->trace_from_throwable)
         trace = handle_new(thread, object_load(handle_get(source), known_field.Throwable_backtrace));
-    int32_t depth = trace ? array_length(handle_get(trace)) : 0;
-    if (depth != array_length(handle_get(elements))) {
+    int32_t depth = array_length(handle_get(elements));
+    if (depth > (trace ? array_length(handle_get(trace)) : 0)) {
         throw_plain(thread, "java/lang/IndexOutOfBoundsException");
         return;
     }

@@ -34,8 +34,8 @@ struct Method {
     const MethodInfo *info;     // NULL for a linker.
     const MethodCode *bytecode; // With subroutines inlined. NULL if it is abstract or native.
 
-    // Its place in the vtable; for an interface's method, a number that no other has. NO_DISPATCH if nothing can
-    // override it.
+    // Its place in the vtable; for an interface's method, a negative number that no other has. NO_DISPATCH if nothing
+    // can override it.
     int32_t dispatch_index;
     uint16_t flags;
     uint16_t argument_slots; // With the receiver.
@@ -81,15 +81,17 @@ struct Class {
     char type;     // L, or which primitive it is.
     bool is_hidden, has_finalizer, is_cloneable;
     bool is_trusted; // The JDK's reflection or the VM generated it: it is neither verified nor checked for access.
+    bool needs_verifying;
     Class *display[DISPLAY_SIZE + 1];
     Class *last_supertype; // The latest one found by the slow test.
 
-    Symbol name;     // With slashes; "[I" for an array; "int" for a primitive; "Name/0x..." if it is hidden.
-    Symbol package;  // With slashes; "" for the unnamed one. An array has its element's.
-    Loader *loader;  // The defining one. Never NULL.
-    Module *module;  // Never NULL.
-    ClassFile *file; // NULL for arrays and primitives.
-    Class *super;    // Object for interfaces and arrays; NULL for Object and primitives.
+    Symbol name;           // With slashes; "[I" for an array; "int" for a primitive; "Name/0x..." if it is hidden.
+    const char *java_name; // NULL until it is asked for.
+    Symbol package;        // With slashes; "" for the unnamed one. An array has its element's.
+    Loader *loader;        // The defining one. Never NULL.
+    Module *module;        // Never NULL.
+    ClassFile *file;       // NULL for arrays and primitives.
+    Class *super;          // Object for interfaces and arrays; NULL for Object and primitives.
     Class **interfaces, **all_interfaces; // The direct ones, and those with all that are inherited.
     Field *fields;                        // In the file's order, then the VM's own.
     Method *methods;                      // In the file's order.
@@ -124,11 +126,18 @@ static inline bool class_same_package(const Class *a, const Class *b) {
 
 bool class_search_supertypes(Class *class, Class *target);
 
+// The part of the test that needs no search. If it says no, that is final only for a target in the display.
+static inline bool class_is_known_subtype(const Class *class, const Class *target) {
+    return LIKELY(class->display[target->display_index] == target) || LOAD_RELAXED(&class->last_supertype) == target ||
+           class == target;
+}
+
+static inline bool class_is_in_display(const Class *class) { return class->display_index < DISPLAY_SIZE; }
+
 // Whether a `class` can be used where a `target` is expected.
 static inline bool class_is_subtype(Class *class, Class *target) {
-    if (class->display[target->display_index] == target || class == target) return true;
-    if (target->display_index < DISPLAY_SIZE) return false;
-    return LOAD_RELAXED(&class->last_supertype) == target || class_search_supertypes(class, target);
+    return class_is_known_subtype(class, target) ||
+           (!class_is_in_display(target) && class_search_supertypes(class, target));
 }
 
 // ---- Mirrors. ----

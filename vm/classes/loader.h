@@ -9,6 +9,7 @@ struct Loader {
     Arena arena; // Holds everything about its classes.
     Map classes; // By name: those that it has defined, and those that it has got from other loaders.
     Class *defined;
+    size_t class_count;
     bool is_jdk; // The boot or the platform loader.
     Loader *next;
 

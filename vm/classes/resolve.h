@@ -13,6 +13,18 @@ Method *resolve_method(Thread *thread, Class *from, uint32_t index);
 // Any loadable constant. Numbers come boxed.
 Handle resolve_constant(Thread *thread, Class *from, uint32_t index);
 
+// The class of this entry if it has been resolved, else NULL. It reaches no safepoint.
+Class *resolved_class(const Class *from, uint32_t index);
+
+// The field of this entry if `from` itself declares it, which cannot fail; else NULL. It reaches no safepoint.
+Field *resolve_own_field(const Class *from, uint32_t index);
+
+// Where a constant that is no number lies in the class's `constants`; -1 on failure.
+int32_t resolve_constant_position(Thread *thread, Class *from, uint32_t index);
+
+// Adds an object to the class's `constants`, and returns its position; -1 on failure.
+int32_t class_add_constant(Thread *thread, Class *class, Handle value);
+
 // Resolves a member of `named`, with the checks of access and loader constraints for `from`; with `from` NULL there are
 // none. `as_interface` says which kind of class the reference expects.
 Field *resolve_field_in(Thread *thread, Class *from, Class *named, Symbol name, Symbol descriptor);

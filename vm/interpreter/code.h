@@ -18,6 +18,7 @@ struct Instruction {
         Slot constant;
         Class *class;
         Code *callee;
+        Instruction *target;
         const void *table;
     };
 };
@@ -28,7 +29,12 @@ typedef struct {
     uint32_t map; // Where its reference map starts in the Code's `maps`.
 } InstructionInfo;
 
-typedef struct CatchEntry CatchEntry;
+// One row of the method's exception table.
+typedef struct {
+    uint32_t start, end; // Bytecode offsets.
+    uint16_t catch_type;
+    Instruction *target;
+} CatchEntry;
 
 struct Code {
     Method *method;     // NULL in the frame through which C calls Java.
@@ -39,7 +45,7 @@ struct Code {
     const CatchEntry *catches;
     uint32_t instruction_count, catch_count;
     uint16_t slot_count;
-    uint16_t stack_start; // The slot of the bottom of the operand stack.
+    uint16_t stack_start; // The slot of the bottom of the operand stack. A synchronized method's lock is just below.
     Instruction instructions[];
 };
 
@@ -48,6 +54,11 @@ struct Frame {
     Slot *slots;
     Code *code;
 };
+
+// Whether a frame for `code`, with these slots, has room above `top`. `margin` is what must stay free.
+static inline bool frame_fits(const Frame *top, const Slot *slots, const Code *code, uintptr_t margin) {
+    return (uintptr_t)slots + code->frame_size + margin <= (uintptr_t)(top - 1);
+}
 
 // Points `frame` to each of a thread's Java frames, from the newest to the oldest. The thread is the current one, or
 // the world is stopped.

@@ -10,7 +10,7 @@
 
 #include "vm/interpreter/code.h"
 
-#define HANDLER(name) void name(Instruction *ip, UNUSED Slot *slots, UNUSED Frame *frame, UNUSED Thread *thread)
+#define HANDLER(name) void name(UNUSED Instruction *ip, UNUSED Slot *slots, UNUSED Frame *frame, UNUSED Thread *thread)
 
 // Goes on with the same instruction in another handler.
 #define CONTINUE_IN(handler) return (handler)(ip, slots, frame, thread)
@@ -22,3 +22,14 @@
     } while (0)
 
 #define NEXT() GO_TO(ip + 1)
+
+// A slow path is ordinary VM code: it may collect, throw and call Java, and has a scope for its handles. It returns the
+// handler to go on in, usually op_next or op_retry. If it leaves an exception pending, that is thrown instead.
+typedef Handler *SlowPath(Instruction *ip, Slot *slots, Thread *thread);
+
+Handler *slow_path_run(Instruction *ip, SlowPath *path, Frame *frame, Thread *thread);
+
+#define SLOW_PATH(name)                                                                    \
+    static SlowPath name##_path;                                                           \
+    NOINLINE HANDLER(name) { CONTINUE_IN(slow_path_run(ip, name##_path, frame, thread)); } \
+    static Handler *name##_path(UNUSED Instruction *ip, UNUSED Slot *slots, UNUSED Thread *thread)

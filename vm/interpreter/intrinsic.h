@@ -13,8 +13,9 @@
 #include "vm/interpreter/handler.h"
 
 typedef struct {
-    const Instruction *ip;
+    Instruction *ip;
     Slot *slots;
+    Frame *frame;
     Thread *thread;
 } Call;
 
@@ -39,10 +40,10 @@ ALWAYS_INLINE bool give_ref(Call call, Object *value) { return give(call, (Slot)
 
 Handler intrinsic_declined;
 
-#define INTRINSIC(name)                                                                         \
-    ALWAYS_INLINE bool name##_body(Call call);                                                  \
-    static HANDLER(name) {                                                                      \
-        if (UNLIKELY(!name##_body((Call){ip, slots, thread}))) CONTINUE_IN(intrinsic_declined); \
-        NEXT();                                                                                 \
-    }                                                                                           \
+#define INTRINSIC(name)                                                                                \
+    ALWAYS_INLINE bool name##_body(Call call);                                                         \
+    static HANDLER(name) {                                                                             \
+        if (UNLIKELY(!name##_body((Call){ip, slots, frame, thread}))) CONTINUE_IN(intrinsic_declined); \
+        NEXT();                                                                                        \
+    }                                                                                                  \
     ALWAYS_INLINE bool name##_body(UNUSED Call call)

@@ -23,6 +23,9 @@
     X(String, "java/lang/String", value, NULL) \
     X(String, "java/lang/String", coder, NULL) \
     X(String, "java/lang/String", hash, NULL) \
+    X(StringBuilder, "java/lang/AbstractStringBuilder", value, NULL) \
+    X(StringBuilder, "java/lang/AbstractStringBuilder", coder, NULL) \
+    X(StringBuilder, "java/lang/AbstractStringBuilder", count, NULL) \
     X(Class, "java/lang/Class", vmClass, "J") \
     X(Class, "java/lang/Class", classLoader, NULL) \
     X(Class, "java/lang/Class", module, NULL) \

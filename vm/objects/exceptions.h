@@ -10,6 +10,9 @@ void throw_plain(Thread *thread, const char *class_name);
 // Takes the pending exception and throws a new one with that as its cause. `message` may be NULL.
 void throw_caused(Thread *thread, const char *class_name, const char *message);
 
+// Throws a new exception with the class, the message and the cause of an earlier one.
+void throw_again(Thread *thread, Handle earlier);
+
 void throw_object(Thread *thread, Handle exception);
 void throw_null_pointer(Thread *thread);
 void throw_index_out_of_bounds(Thread *thread, int32_t index, int32_t length);

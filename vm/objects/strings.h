@@ -17,6 +17,12 @@ static inline uint16_t string_char_at(Object *string, int32_t index) {
     return string_coder(string) == CODER_LATIN1 ? ((const uint8_t *)chars)[index] : ((const uint16_t *)chars)[index];
 }
 
+static inline bool string_equals(Object *a, Object *b) {
+    Object *first = string_bytes(a), *second = string_bytes(b);
+    return array_length(first) == array_length(second) && string_coder(a) == string_coder(b) &&
+           memcmp(array_elements(first), array_elements(second), (size_t)array_length(first)) == 0;
+}
+
 // From modified or standard UTF-8; a malformed byte becomes U+FFFD. NULL gives null.
 Handle string_new(Thread *thread, const char *text);
 

@@ -38,14 +38,11 @@ static Frame *find_origin(const Thread *thread, Frame *top, Class *throwable_cla
     return frame ? frame : thread->stack_base;
 }
 
-// `trace` has the length that was counted from `origin`, or is NULL.
+// Records as many frames as `trace` has room for. It may be NULL.
 static void attach_trace(const Thread *thread, Frame *origin, Object *throwable, Object *trace) {
-    int32_t depth = trace ? array_length(trace) : 0;
-    if (depth > 0) {
-        BacktraceEntry *entries = array_elements(trace);
-        backtrace_record(thread, origin, (size_t)depth, entries);
-        if (frame_method(origin)->hidden) entries[0] |= BACKTRACE_BELOW_HIDDEN;
-    }
+    BacktraceEntry *entries = trace ? array_elements(trace) : NULL;
+    int32_t depth = trace ? (int32_t)backtrace_record(thread, origin, (size_t)array_length(trace), entries) : 0;
+    if (depth > 0 && frame_method(origin)->hidden) entries[0] |= BACKTRACE_BELOW_HIDDEN;
     object_store(throwable, known_field.Throwable_backtrace, trace);
     object_store(throwable, known_field.Throwable_stackTrace, NULL);
     FIELD_AT(int32_t, throwable, known_field.Throwable_depth) = depth;
@@ -67,6 +64,19 @@ void backtrace_fill(Thread *thread, Handle throwable) {
     Handle trace = array_new(thread, class_primitive_array('J'), depth);
     thread->exception = handle_get(pending);
     attach_trace(thread, origin, handle_get(throwable), handle_get(trace));
+}
+
+bool backtrace_reserve(Thread *thread, Handle throwable) {
+    enum { RESERVED_FRAMES = 128 };
+    Handle trace = array_new(thread, class_primitive_array('J'), (int32_t)MIN(backtrace_limit(), RESERVED_FRAMES));
+    object_store(handle_get(throwable), known_field.Throwable_backtrace, handle_get(trace));
+    return trace != NULL;
+}
+
+void backtrace_fill_reserved(Thread *thread, Handle throwable) {
+    Object *object = handle_get(throwable);
+    attach_trace(thread, find_origin(thread, thread->frame, object_class(object)), object,
+                 object_load(object, known_field.Throwable_backtrace));
 }
 
 int backtrace_line(BacktraceEntry entry) {
@@ -100,7 +110,7 @@ void backtrace_print(Handle throwable) {
         fprintf(stderr, "%s%s%s%s\n", i > 0 ? "Caused by: " : "", class_java_name(handle_class(throwable)),
                 message ? ": " : "", message ? message : "");
         Object *trace = object_load(handle_get(throwable), known_field.Throwable_backtrace);
-        for (int32_t j = 0; trace && j < array_length(trace); j++)
+        for (int32_t j = 0; j < field_get_int(throwable, "depth"); j++)
             print_entry(((const BacktraceEntry *)array_elements(trace))[j]);
         Handle cause = field_get_ref(thread, throwable, "cause");
         throwable = handle_equals(cause, throwable) ? NULL : cause;

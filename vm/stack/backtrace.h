@@ -1,5 +1,5 @@
 // A backtrace is the cheap record of a stack that a Throwable carries until someone asks for its elements.
-// It is a long[] with one word for each frame, from the newest to the oldest:
+// It is a long[] with one word for each frame, from the newest to the oldest. The throwable's `depth` counts them:
 //
 //      63                        17       16       15      0
 //     +----------------------------+--------------+---------+
@@ -39,6 +39,10 @@ void backtrace_fill(Thread *thread, Handle throwable);
 // The same for the stack from `top` down, whose `ip` is up to date. It reaches no safepoint, and returns false, having
 // changed nothing, if the thread's allocation buffer is full.
 bool backtrace_try_fill(Thread *thread, Frame *top, Object *throwable);
+
+// For an OutOfMemoryError: sets aside room for a short trace, and later records one there without allocating.
+bool backtrace_reserve(Thread *thread, Handle throwable);
+void backtrace_fill_reserved(Thread *thread, Handle throwable);
 
 // Records at most `limit` frames from `top` down that are not hidden, and returns their number. With `entries` NULL it
 // only counts. The thread is the current one, or the world is stopped.

@@ -52,6 +52,11 @@ extern __thread Thread *current_thread;
 
 static inline bool thread_failed(const Thread *thread) { return thread->exception != NULL; }
 
+// Whether the calling thread may go deeper in C, by recursion or by calling Java.
+static inline bool thread_has_c_stack(const Thread *thread) {
+    return (char *)__builtin_frame_address(0) > thread->c_stack_limit;
+}
+
 // The values of java.lang.Thread's threadStatus, which are JVMTI's bits.
 typedef enum {
     THREAD_NEW = 0,
@@ -93,4 +98,16 @@ void thread_interrupt(Thread *target);
 // Throws InterruptedException if the thread was interrupted, clears the flag, and says whether it did.
 bool thread_throw_if_interrupted(Thread *thread, const char *message);
 
+// These reach no safepoint. The second may also be used on a thread that is waiting for a monitor.
+bool thread_is_interrupted(const Thread *thread);
 void thread_set_status(Thread *thread, ThreadStatus status);
+
+// The object that has a java.lang.Thread's status, priority, daemon flag and stack size: itself, or its holder.
+Handle thread_attributes(Thread *thread, Handle object);
+
+// For vm.c: the two halves of attaching, between which the JDK's first classes are initialized.
+Thread *thread_adopt_os_thread(bool daemon);
+bool thread_create_object(Thread *thread, const char *name, Handle group);
+
+// Waits until no thread is left that is not a daemon. The caller is not attached.
+void threads_await_non_daemons(void);

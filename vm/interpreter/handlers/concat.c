@@ -103,8 +103,8 @@ ALWAYS_INLINE bool measure(Call call, const ConcatPiece *piece, Chars *total) {
 }
 
 // NULL if the bytecode has to do it.
-static NOINLINE Object *try_concatenate(const Instruction *ip, Slot *slots, Thread *thread) {
-    Call call = {ip, slots, thread};
+static NOINLINE Object *try_concatenate(Instruction *ip, Slot *slots, Thread *thread) {
+    Call call = {.ip = ip, .slots = slots, .thread = thread};
     const ConcatRecipe *recipe = called_method(call)->intrinsic_data;
     Chars total = {0};
     for (size_t i = 0; i < recipe->count; i++) {

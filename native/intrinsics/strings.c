@@ -1,0 +1,233 @@
+// String, StringBuilder and the helpers behind them. Most handle Latin-1, by far the commoner coder, and decline
+// UTF-16.
+#include "vm/objects/strings.h"
+#include "native/intrinsics/intrinsics.h"
+
+ALWAYS_INLINE bool is_latin1(Object *string) { return string && string_coder(string) == CODER_LATIN1; }
+ALWAYS_INLINE uint8_t *bytes_of(Object *array) { return array_elements(array); }
+
+// ---- String. ----
+
+INTRINSIC(length) {
+    Object *string = argument(call, 0).ref;
+    return string && give_int(call, string_length(string));
+}
+
+INTRINSIC(is_empty) {
+    Object *string = argument(call, 0).ref;
+    return string && give_int(call, array_length(string_bytes(string)) == 0);
+}
+
+INTRINSIC(char_at) {
+    Object *string = argument(call, 0).ref;
+    uint32_t index = (uint32_t)argument(call, 1).i;
+    return string && index < (uint32_t)string_length(string) && give_int(call, string_char_at(string, (int32_t)index));
+}
+
+INTRINSIC(equals) {
+    Object *string = argument(call, 0).ref, *other = argument(call, 1).ref;
+    return string && give_int(call, string == other || (other && object_class(other) == known_class.String &&
+                                                        string_equals(string, other)));
+}
+
+// The rare hash of zero has a flag of its own, which the real method keeps.
+INTRINSIC(hash_code) {
+    Object *string = argument(call, 0).ref;
+    if (!string) return false;
+    int32_t hash = FIELD_AT(int32_t, string, known_field.String_hash);
+    if (UNLIKELY(hash == 0) && is_latin1(string)) {
+        Object *bytes = string_bytes(string);
+        for (int32_t i = 0; i < array_length(bytes); i++) hash = 31 * hash + bytes_of(bytes)[i];
+        FIELD_AT(int32_t, string, known_field.String_hash) = hash;
+    }
+    return hash != 0 && give_int(call, hash);
+}
+
+INTRINSIC(compare_to) {
+    if (!is_latin1(argument(call, 0).ref) || !is_latin1(argument(call, 1).ref)) return false;
+    Object *a = string_bytes(argument(call, 0).ref), *b = string_bytes(argument(call, 1).ref);
+    for (int32_t i = 0, common = MIN(array_length(a), array_length(b)); i < common; i++) {
+        if (bytes_of(a)[i] != bytes_of(b)[i]) return give_int(call, bytes_of(a)[i] - bytes_of(b)[i]);
+    }
+    return give_int(call, array_length(a) - array_length(b));
+}
+
+ALWAYS_INLINE bool starts_with_at(Call call, int64_t offset) {
+    if (!is_latin1(argument(call, 0).ref) || !is_latin1(argument(call, 1).ref)) return false;
+    Object *text = string_bytes(argument(call, 0).ref), *prefix = string_bytes(argument(call, 1).ref);
+    return give_int(call, array_has_range(text, offset, array_length(prefix)) &&
+                              memcmp(bytes_of(text) + offset, bytes_of(prefix), (size_t)array_length(prefix)) == 0);
+}
+
+INTRINSIC(starts_with) { return starts_with_at(call, 0); }
+INTRINSIC(starts_with_from) { return starts_with_at(call, argument(call, 2).i); }
+
+// A new Latin-1 string, or NULL if the allocation buffer has no room.
+static Object *try_new_latin1(Thread *thread, const uint8_t *chars, int32_t count) {
+    Object *bytes = array_try_new(thread, class_primitive_array('B'), count);
+    Object *string = bytes ? object_try_new(thread, known_class.String) : NULL;
+    if (!string) return NULL;
+    memcpy(bytes_of(bytes), chars, (size_t)count);
+    object_store(string, known_field.String_value, bytes);
+    return string;
+}
+
+// The real method gives the whole and the empty string without a copy.
+INTRINSIC(substring) {
+    int64_t start = argument(call, 1).i, count = argument(call, 2).i - start;
+    Object *bytes = is_latin1(argument(call, 0).ref) ? string_bytes(argument(call, 0).ref) : NULL;
+    if (!array_has_range(bytes, start, count) || count == 0 || count == array_length(bytes)) return false;
+    Object *part = try_new_latin1(call.thread, bytes_of(bytes) + start, (int32_t)count);
+    return part && give_ref(call, part);
+}
+
+// ---- StringBuilder. ----
+
+// The builder's characters, if they are Latin-1.
+ALWAYS_INLINE Object *builder_bytes(Object *builder) {
+    bool latin1 = builder && FIELD_AT(uint8_t, builder, known_field.StringBuilder_coder) == CODER_LATIN1;
+    return latin1 ? object_load(builder, known_field.StringBuilder_value) : NULL;
+}
+
+ALWAYS_INLINE int32_t *builder_count(Object *builder) {
+    return &FIELD_AT(int32_t, builder, known_field.StringBuilder_count);
+}
+
+// The count is read once and checked, since a program may misuse a builder from several threads.
+ALWAYS_INLINE bool append_latin1(Call call, const uint8_t *chars, int32_t more) {
+    Object *builder = argument(call, 0).ref, *bytes = builder_bytes(builder);
+    int32_t count = bytes ? LOAD_RELAXED(builder_count(builder)) : 0;
+    if (!array_has_range(bytes, count, more)) return false;
+    memcpy(bytes_of(bytes) + count, chars, (size_t)more);
+    *builder_count(builder) = count + more;
+    return give_ref(call, builder);
+}
+
+INTRINSIC(append_char) {
+    uint8_t latin1 = (uint8_t)argument(call, 1).i;
+    return latin1 == argument(call, 1).i && append_latin1(call, &latin1, 1);
+}
+
+INTRINSIC(append_string) {
+    Object *string = argument(call, 1).ref;
+    return is_latin1(string) && append_latin1(call, bytes_of(string_bytes(string)), array_length(string_bytes(string)));
+}
+
+INTRINSIC(builder_to_string) {
+    Object *builder = argument(call, 0).ref, *bytes = builder_bytes(builder);
+    int32_t count = bytes ? LOAD_RELAXED(builder_count(builder)) : 0;
+    Object *string =
+        count > 0 && array_has_range(bytes, 0, count) ? try_new_latin1(call.thread, bytes_of(bytes), count) : NULL;
+    return string && give_ref(call, string);
+}
+
+// ---- Loops over byte arrays. ----
+
+ALWAYS_INLINE bool give_position(Call call, Object *text, const uint8_t *found) {
+    return give_int(call, found ? (int32_t)(found - bytes_of(text)) : -1);
+}
+
+// (text, character, from, end)
+INTRINSIC(index_of_char) {
+    Object *text = argument(call, 0).ref;
+    int64_t wanted = argument(call, 1).i, from = argument(call, 2).i, count = argument(call, 3).i - from;
+    return (uint64_t)wanted <= UINT8_MAX && array_has_range(text, from, count) &&
+           give_position(call, text, memchr(bytes_of(text) + from, (int)wanted, (size_t)count));
+}
+
+// (text, end, wanted, its length, from)
+INTRINSIC(index_of_string) {
+    Object *text = argument(call, 0).ref, *wanted = argument(call, 2).ref;
+    int64_t from = argument(call, 4).i, count = argument(call, 1).i - from, size = argument(call, 3).i;
+    return size > 0 && array_has_range(text, from, count) && array_has_range(wanted, 0, size) &&
+           give_position(call, text, memmem(bytes_of(text) + from, (size_t)count, bytes_of(wanted), (size_t)size));
+}
+
+// How many bytes of (array, start, count) are ASCII before the first that is not; -1 for a bad range.
+ALWAYS_INLINE int32_t ascii_prefix(Call call) {
+    Object *array = argument(call, 0).ref;
+    int64_t start = argument(call, 1).i, count = argument(call, 2).i;
+    if (!array_has_range(array, start, count)) return -1;
+    int32_t length = 0;
+    while (length < count && bytes_of(array)[start + length] < 0x80) length++;
+    return length;
+}
+
+INTRINSIC(count_positives) {
+    int32_t length = ascii_prefix(call);
+    return length >= 0 && give_int(call, length);
+}
+
+INTRINSIC(has_negatives) {
+    int32_t length = ascii_prefix(call);
+    return length >= 0 && give_int(call, length < argument(call, 2).i);
+}
+
+// Whether (from, its start, to, its start, count) is in range.
+ALWAYS_INLINE bool has_both_ranges(Call call) {
+    return array_has_range(argument(call, 0).ref, argument(call, 1).i, argument(call, 4).i) &&
+           array_has_range(argument(call, 2).ref, argument(call, 3).i, argument(call, 4).i);
+}
+
+INTRINSIC(inflate) {
+    if (!has_both_ranges(call)) return false;
+    const uint8_t *from = bytes_of(argument(call, 0).ref) + argument(call, 1).i;
+    uint16_t *to = (uint16_t *)array_elements(argument(call, 2).ref) + argument(call, 3).i;
+    for (int64_t i = 0, count = argument(call, 4).i; i < count; i++) to[i] = from[i];
+    return true;
+}
+
+// Narrows chars to bytes if all are below `limit`. The JDKs differ in what they return otherwise.
+ALWAYS_INLINE bool narrow(Call call, unsigned limit) {
+    if (!has_both_ranges(call)) return false;
+    const uint16_t *from = (const uint16_t *)array_elements(argument(call, 0).ref) + argument(call, 1).i;
+    uint8_t *to = bytes_of(argument(call, 2).ref) + argument(call, 3).i;
+    int64_t count = argument(call, 4).i;
+    for (int64_t i = 0; i < count; i++) {
+        if (from[i] >= limit) return false;
+    }
+    for (int64_t i = 0; i < count; i++) to[i] = (uint8_t)from[i];
+    return give_long(call, count);
+}
+
+INTRINSIC(compress) { return narrow(call, 0x100); }
+INTRINSIC(encode_ascii) { return narrow(call, 0x80); }
+
+ALWAYS_INLINE uint16_t *utf16_char(Call call) {
+    Object *array = argument(call, 0).ref;
+    int64_t index = argument(call, 1).i;
+    return array_has_range(array, 2 * index, 2) ? (uint16_t *)array_elements(array) + index : NULL;
+}
+
+INTRINSIC(get_utf16_char) { return utf16_char(call) && give_int(call, *utf16_char(call)); }
+
+INTRINSIC(put_utf16_char) {
+    uint16_t *place = utf16_char(call);
+    if (place) *place = (uint16_t)argument(call, 2).i;
+    return place != NULL;
+}
+
+const Intrinsic string_intrinsics[] = {
+    {"java/lang/String", "length", "()I", length},
+    {"java/lang/String", "isEmpty", "()Z", is_empty},
+    {"java/lang/String", "charAt", "(I)C", char_at},
+    {"java/lang/String", "equals", "(Ljava/lang/Object;)Z", equals},
+    {"java/lang/String", "hashCode", "()I", hash_code},
+    {"java/lang/String", "compareTo", "(Ljava/lang/String;)I", compare_to},
+    {"java/lang/String", "startsWith", "(Ljava/lang/String;)Z", starts_with},
+    {"java/lang/String", "startsWith", "(Ljava/lang/String;I)Z", starts_with_from},
+    {"java/lang/String", "substring", "(II)Ljava/lang/String;", substring},
+    {"java/lang/StringBuilder", "append", "(C)Ljava/lang/StringBuilder;", append_char},
+    {"java/lang/StringBuilder", "append", "(Ljava/lang/String;)Ljava/lang/StringBuilder;", append_string},
+    {"java/lang/StringBuilder", "toString", "()Ljava/lang/String;", builder_to_string},
+    {"java/lang/StringLatin1", "indexOfChar", "([BIII)I", index_of_char},
+    {"java/lang/StringLatin1", "indexOf", "([BI[BII)I", index_of_string},
+    {"java/lang/StringLatin1", "inflate", "([BI[CII)V", inflate},
+    {"java/lang/StringUTF16", "compress", "([CI[BII)I", compress},
+    {"java/lang/StringUTF16", "getChar", "([BI)C", get_utf16_char},
+    {"java/lang/StringUTF16", "putChar", "([BII)V", put_utf16_char},
+    {"java/lang/StringCoding", "countPositives", "([BII)I", count_positives},
+    {"java/lang/StringCoding", "hasNegatives", "([BII)Z", has_negatives},
+    {"java/lang/StringCoding", "implEncodeAsciiArray", "([CI[BII)I", encode_ascii},
+    {0},
+};

@@ -1,0 +1,70 @@
+// The boot loader looks in gari's stand-ins, then in the JDK's module image, then on -Xbootclasspath/a.
+#include "classfile/module_image.h"
+#include "vm/classes/construction.h"
+#include "vm/classes/modules.h"
+#include "vm/objects/exceptions.h"
+#include "vm/options/options.h"
+
+typedef struct {
+    const char *source;
+    bool is_module;
+} PackageSource;
+
+static ModuleImage *image;
+static ClassPath *stubs, *appended;
+static Map package_sources; // Under classes_lock.
+
+void boot_loader_open(void) {
+    char *problem = NULL;
+    image = module_image_open(options.java_home, &problem);
+    if (!image) fail("%s", problem);
+    stubs = class_path_open(options.stubs_path);
+    if (options.boot_class_path) appended = class_path_open(options.boot_class_path);
+}
+
+const char *boot_package_source(Symbol package, bool *is_module) {
+    pthread_mutex_lock(&classes_lock);
+    const PackageSource *found = map_get(&package_sources, package);
+    pthread_mutex_unlock(&classes_lock);
+    if (found) *is_module = found->is_module;
+    return found ? found->source : NULL;
+}
+
+static void note_package_source(Symbol package, PackageSource source) {
+    pthread_mutex_lock(&classes_lock);
+    if (!map_get(&package_sources, package))
+        map_put(&package_sources, package, arena_copy(&boot_loader.arena, &source, sizeof source));
+    pthread_mutex_unlock(&classes_lock);
+}
+
+// The image also holds the modules of the other loaders, so only the packages of the boot loader's modules count.
+static const char *boot_module_of(Symbol package) {
+    const char *module = module_name(module_of_package(&boot_loader, package));
+    return module && module_image_find_package(image, package) ? module : NULL;
+}
+
+static bool was_found(Resource resource) { return resource.bytes || resource.problem; }
+
+Class *boot_loader_load(Thread *thread, Symbol name) {
+    if (!classfile_is_class_name(name)) return NULL;
+    AUTO_FREE char *file_name = text_format("%s.class", name);
+    Symbol package = package_of(name);
+    const char *module = boot_module_of(package);
+    Resource resource = class_path_read(stubs, file_name, &boot_loader.arena);
+    if (!was_found(resource) && module) resource = module_image_read(image, module, file_name, &boot_loader.arena);
+    bool from_jdk = was_found(resource);
+    if (!from_jdk && !module && appended) resource = class_path_read(appended, file_name, &boot_loader.arena);
+
+    AUTO_FREE char *problem = resource.problem;
+    if (problem) throw_new(thread, "java/lang/NoClassDefFoundError", "%s (%s)", name, problem);
+    if (!resource.bytes) return NULL;
+    note_package_source(package, (PackageSource){module ? module : resource.source, module != NULL});
+    ClassDefinition definition = {
+        .loader = &boot_loader,
+        .name = name,
+        .bytes = resource.bytes,
+        .length = resource.length,
+        .source = resource.source,
+    };
+    return class_define_boot(thread, &definition, from_jdk);
+}

@@ -1,0 +1,128 @@
+// A class's place in the hierarchy, its names, and the search for its members.
+#include "vm/classes/construction.h"
+#include "vm/objects/exceptions.h"
+
+Class *class_new(Thread *thread, Loader *loader, Symbol name) {
+    Class *class = (Class *)shape_allocate();
+    if (!class) {
+        throw_out_of_memory(thread, OUT_OF_METASPACE);
+        return NULL;
+    }
+    class->name = name;
+    class->loader = loader;
+    class->type = 'L';
+    class->display_index = DISPLAY_SIZE;
+    return class;
+}
+
+Symbol package_of(Symbol class_name) {
+    const char *slash = strrchr(class_name, '/');
+    return symbol_intern(class_name, slash ? (size_t)(slash - class_name) : 0);
+}
+
+// ---- Subtypes. ----
+
+static bool implements(const Class *class, const Class *interface) {
+    for (uint32_t i = 0; i < class->all_interface_count; i++) {
+        if (class->all_interfaces[i] == interface) return true;
+    }
+    return false;
+}
+
+static void add_interfaces(Class *class, Class *const *interfaces, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (!implements(class, interfaces[i])) class->all_interfaces[class->all_interface_count++] = interfaces[i];
+    }
+}
+
+static void collect_interfaces(Class *class) {
+    const Class *super = class->super;
+    if (class->interface_count == 0) {
+        class->all_interfaces = super->all_interfaces;
+        class->all_interface_count = super->all_interface_count;
+        return;
+    }
+    size_t most = super->all_interface_count + class->interface_count;
+    for (uint32_t i = 0; i < class->interface_count; i++) most += class->interfaces[i]->all_interface_count;
+    class->all_interfaces = ARENA_NEW(&class->loader->arena, Class *, most);
+    add_interfaces(class, class->interfaces, class->interface_count);
+    for (uint32_t i = 0; i < class->interface_count; i++)
+        add_interfaces(class, class->interfaces[i]->all_interfaces, class->interfaces[i]->all_interface_count);
+    add_interfaces(class, super->all_interfaces, super->all_interface_count);
+}
+
+void class_set_supertypes(Class *class, Class *super, Class **interfaces, uint32_t interface_count) {
+    class->super = super;
+    class->interfaces = interfaces;
+    class->interface_count = interface_count;
+    if (super) {
+        memcpy(class->display, super->display, sizeof class->display);
+        collect_interfaces(class);
+    }
+    // Interfaces and arrays of references have subtypes that are not their subclasses.
+    bool in_tree = !class_is_interface(class) && !(class_is_array(class) && !class_is_primitive(class->component));
+    unsigned depth = super ? super->display_index + 1U : 0;
+    if (in_tree && depth < DISPLAY_SIZE) {
+        class->display_index = (uint8_t)depth;
+        class->display[depth] = class;
+    }
+}
+
+static bool has_supertype(const Class *class, Class *target) {
+    if (class_is_interface(target)) return implements(class, target);
+    if (class_is_array(target)) return class_is_array(class) && class_is_subtype(class->component, target->component);
+    while (class && class != target) class = class->super;
+    return class != NULL;
+}
+
+bool class_search_supertypes(Class *class, Class *target) {
+    if (!has_supertype(class, target)) return false;
+    STORE_RELAXED(&class->last_supertype, target);
+    return true;
+}
+
+// ---- Names. ----
+
+const char *class_java_name(const Class *class) {
+    const char *known = LOAD_ACQUIRE(&class->java_name);
+    if (known) return known;
+    AUTO_FREE char *dotted = name_with_dots(class->name);
+    const Class *element = class;
+    while (class_is_array(element)) element = element->component;
+    // The last slash of a hidden class's name parts it from its suffix, and stays.
+    if (element->is_hidden) *strrchr(dotted, '.') = '/';
+    known = arena_copy(&class->loader->arena, dotted, strlen(dotted) + 1);
+    STORE_RELEASE(&((Class *)class)->java_name, known);
+    return known;
+}
+
+char *method_describe(const Method *method) {
+    return descriptor_method_to_java(method->owner->name, method->name, method->descriptor);
+}
+
+// ---- Members. ----
+
+Method *class_declared_method(const Class *class, Symbol name, Symbol descriptor) {
+    for (uint32_t i = 0; i < class->method_count; i++) {
+        if (class->methods[i].name == name && class->methods[i].descriptor == descriptor) return &class->methods[i];
+    }
+    return NULL;
+}
+
+Field *class_declared_field(const Class *class, Symbol name, Symbol descriptor) {
+    for (uint32_t i = 0; i < class->field_count; i++) {
+        Field *field = &class->fields[i];
+        if (field->name == name && field->info && (!descriptor || field->descriptor == descriptor)) return field;
+    }
+    return NULL;
+}
+
+Field *class_find_field(const Class *class, Symbol name, Symbol descriptor) {
+    Field *field = NULL;
+    for (; class && !field; class = class->super) {
+        field = class_declared_field(class, name, descriptor);
+        for (uint32_t i = 0; !field && i < class->interface_count; i++)
+            field = class_find_field(class->interfaces[i], name, descriptor);
+    }
+    return field;
+}

@@ -1,0 +1,239 @@
+// Deriving a class from the bytes of its class file (JVMS 5.3.5).
+#include <inttypes.h>
+
+#include "support/log.h"
+#include "vm/classes/access_control.h"
+#include "vm/classes/construction.h"
+#include "vm/classes/modules.h"
+#include "vm/jdk/known.h"
+#include "vm/jdk/version.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/objects.h"
+#include "vm/options/options.h"
+
+#define INCOMPATIBLE_CHANGE "java/lang/IncompatibleClassChangeError"
+
+// The classes whose supertypes this thread is loading, innermost first. Meeting one again means a cycle.
+typedef struct Derivation {
+    const Class *class;
+    const struct Derivation *outer;
+} Derivation;
+
+static __thread const Derivation *derivations;
+
+void throw_class_error(Thread *thread, ClassError *error) {
+    AUTO_FREE char *message = error->message;
+    throw_new(thread, error->error, "%s", message);
+}
+
+// ---- Supertypes. ----
+
+static bool permits(const Class *sealed, const Class *class) {
+    IndexList permitted = sealed->file->permitted_subclasses;
+    if (!permitted.items) return true;
+    if (sealed->module != class->module) return false;
+    if (!(class->flags & ACC_PUBLIC) && !class_same_package(sealed, class)) return false;
+    for (uint16_t i = 0; i < permitted.count; i++) {
+        if (constant_text(sealed->file, permitted.items[i]) == class->name) return true;
+    }
+    return false;
+}
+
+static bool check_supertype(Thread *thread, Class *class, Class *super, bool as_interface) {
+    const char *fault = NULL;
+    if (class_is_interface(super) != as_interface)
+        fault = as_interface ? "cannot implement class" : "cannot extend interface";
+    else if (super->flags & ACC_FINAL)
+        fault = "cannot inherit from final class";
+    else if (!permits(super, class))
+        fault = as_interface ? "cannot implement sealed interface" : "cannot inherit from sealed class";
+    if (fault) {
+        throw_new(thread, INCOMPATIBLE_CHANGE, "class %s %s %s", class_java_name(class), fault, class_java_name(super));
+        return false;
+    }
+    AUTO_FREE char *problem = access_class_problem(thread, class, super);
+    if (problem)
+        throw_new(thread, "java/lang/IllegalAccessError", "%s check failed: %s",
+                  as_interface ? "superinterface access" : "superclass access", problem);
+    return !problem;
+}
+
+// JDK 17 and 21 generate reflection's accessors as subclasses of this one, with code that no verifier would pass.
+static bool is_reflection_accessor(const Class *class) {
+    while (class && class->name != SYMBOL("jdk/internal/reflect/MagicAccessorImpl")) class = class->super;
+    return class && class->loader == &boot_loader;
+}
+
+static bool loaded_by_reflection(const Loader *loader) {
+    Object *object = root_load((Root *)&loader->object);
+    const Class *class = object ? object_class(object) : NULL;
+    return class && class->loader == &boot_loader &&
+           class->name == SYMBOL("jdk/internal/reflect/DelegatingClassLoader");
+}
+
+static Class *load_supertype(Thread *thread, Class *class, uint16_t index, bool as_interface) {
+    Class *super = class_load(thread, class->loader, constant_text(class->file, index));
+    if (super && loaded_by_reflection(class->loader) && is_reflection_accessor(super)) class->is_trusted = true;
+    return super && check_supertype(thread, class, super, as_interface) ? super : NULL;
+}
+
+static bool load_supertypes(Thread *thread, Class *class) {
+    for (const Derivation *outer = derivations; outer; outer = outer->outer) {
+        if (outer->class->name != class->name || outer->class->loader != class->loader) continue;
+        throw_new(thread, "java/lang/ClassCircularityError", "%s", class->name);
+        return false;
+    }
+    if (!thread_has_c_stack(thread)) {
+        throw_stack_overflow(thread);
+        return false;
+    }
+    Derivation derivation = {class, derivations};
+    derivations = &derivation;
+    const ClassFile *file = class->file;
+    Class *super = file->super_class ? load_supertype(thread, class, file->super_class, false) : NULL;
+    Class **interfaces = ARENA_NEW(&class->loader->arena, Class *, file->interfaces.count);
+    for (uint16_t i = 0; i < file->interfaces.count && !thread_failed(thread); i++)
+        interfaces[i] = load_supertype(thread, class, file->interfaces.items[i], true);
+    derivations = derivation.outer;
+    if (thread_failed(thread)) return false;
+    class_set_supertypes(class, super, interfaces, file->interfaces.count);
+    return true;
+}
+
+// ---- Methods. ----
+
+static void read_vm_annotations(Method *method) {
+    const ClassFile *file = method->owner->file;
+    Attribute annotations = method->info->annotations;
+    method->caller_sensitive = annotations_include(file, annotations, "Ljdk/internal/reflect/CallerSensitive;");
+    method->lambda_form = annotations_include(file, annotations, "Ljava/lang/invoke/LambdaForm$Compiled;");
+    method->hidden |= annotations_include(file, annotations, "Ljdk/internal/vm/annotation/Hidden;");
+}
+
+static void create_methods(Class *class, bool vm_annotated) {
+    class->method_count = class->file->method_count;
+    class->methods = ARENA_NEW(&class->loader->arena, Method, class->method_count);
+    for (uint32_t i = 0; i < class->method_count; i++) {
+        const MethodInfo *info = &class->file->methods[i];
+        class->methods[i] = (Method){
+            .owner = class,
+            .name = info->name,
+            .descriptor = info->descriptor,
+            .info = info,
+            .bytecode = info->code,
+            .dispatch_index = NO_DISPATCH,
+            .flags = info->flags,
+            .argument_slots = (uint16_t)(descriptor_parameter_slots(info->descriptor) + !(info->flags & ACC_STATIC)),
+            .result_type = descriptor_type(descriptor_result(info->descriptor)),
+            .hidden = class->is_hidden,
+        };
+        if (vm_annotated && info->annotations.bytes) read_vm_annotations(&class->methods[i]);
+    }
+}
+
+// A finalize method that only returns, as Object's does, is not worth running.
+static bool needs_finalizing(const Class *class) {
+    const Method *method = class_declared_method(class, SYMBOL("finalize"), SYMBOL("()V"));
+    if (!method || method_is_static(method)) return class->super && class->super->has_finalizer;
+    return !(method->bytecode && method->bytecode->length == 1);
+}
+
+// ---- The whole. ----
+
+static ClassFile *parse(Thread *thread, const ClassDefinition *definition, bool from_jdk) {
+    ParseOptions parse_options = {
+        .name = definition->name,
+        .newest_version = jdk->class_file_version,
+        .preview_enabled = options.enable_preview,
+        .trusted = definition->trusted || (from_jdk && !options.verify_jdk_bytecode),
+    };
+    ClassError error;
+    ClassFile *file =
+        classfile_parse(&definition->loader->arena, definition->bytes, definition->length, &parse_options, &error);
+    if (!file) {
+        throw_class_error(thread, &error);
+    } else if (definition->name && definition->name != file->name && !definition->hidden) {
+        throw_new(thread, "java/lang/NoClassDefFoundError", "%s (wrong name: %s)", definition->name, file->name);
+    } else if (!definition->loader->is_jdk && text_starts_with(file->name, "java/")) {
+        AUTO_FREE char *package = name_with_dots(package_of(file->name));
+        throw_new(thread, "java/lang/SecurityException", "Prohibited package name: %s", package);
+    }
+    return thread_failed(thread) ? NULL : file;
+}
+
+static bool derive(Thread *thread, Class *class, const ClassDefinition *definition, bool from_jdk) {
+    class->flags = class->file->flags;
+    class->package = package_of(class->name);
+    class->module = module_of_package(class->loader, class->package);
+    class->is_hidden = definition->hidden;
+    class->is_trusted = definition->trusted;
+    class->nest_host = definition->nest_host ? definition->nest_host : definition->hidden ? class : NULL;
+    if (class->is_hidden) {
+        AUTO_FREE char *unique = text_format("%s/0x%016" PRIxPTR, class->name, (uintptr_t) class);
+        class->name = symbol_of(unique);
+    }
+    if (!load_supertypes(thread, class)) return false;
+
+    class->needs_verifying = !class->is_trusted && (from_jdk ? options.verify_jdk_bytecode : options.verify_bytecode);
+    class->resolved = ARENA_NEW(&class->loader->arena, void *, class->file->constant_count);
+    class->resolved[class->file->this_class] = class;
+    class_lay_out(class);
+    create_methods(class, class->loader->is_jdk || definition->vm_annotated);
+    class->has_finalizer = needs_finalizing(class);
+    class->is_cloneable =
+        known_class.Cloneable && class->shape.kind != SHAPE_REFERENCE && class_is_subtype(class, known_class.Cloneable);
+    return class_build_vtable(thread, class);
+}
+
+// Makes the class known to other threads. The result is another class if one of that name was there first.
+static Class *publish(Thread *thread, Class *class, const ClassDefinition *definition) {
+    HANDLE_SCOPE(thread);
+    Handle mirror = mirror_new(thread, class);
+    if (thread_failed(thread)) return NULL;
+    if (mirror) {
+        object_store(handle_get(mirror), known_field.Class_protectionDomain, handle_get(definition->protection_domain));
+        object_store(handle_get(mirror), known_field.Class_classData, handle_get(definition->class_data));
+    }
+    if (!class->is_hidden) return loader_record(thread, class->loader, class, &mirror);
+    pthread_mutex_lock(&classes_lock);
+    loader_adopt(class, mirror);
+    pthread_mutex_unlock(&classes_lock);
+    return class;
+}
+
+// Sets *is_new unless the loader turned out to have a class of that name.
+static Class *define(Thread *thread, const ClassDefinition *definition, bool from_jdk, bool *is_new) {
+    ClassFile *file = parse(thread, definition, from_jdk);
+    Class *class =
+        file ? class_new(thread, definition->loader, definition->name ? definition->name : file->name) : NULL;
+    if (!class) return NULL;
+    class->file = file;
+    Class *result = derive(thread, class, definition, from_jdk) ? publish(thread, class, definition) : NULL;
+    *is_new = result == class;
+    if (!*is_new)
+        shape_free(&class->shape);
+    else if (log_enabled(LOG_INFO, LOG_CLASS | LOG_LOAD))
+        log_print(LOG_INFO, LOG_CLASS | LOG_LOAD, "%s source: %s", class_java_name(class),
+                  definition->source ? definition->source : "__JVM_DefineClass__");
+    return result;
+}
+
+// Threads may race to load the same boot class; all get the first one's.
+Class *class_define_boot(Thread *thread, const ClassDefinition *definition, bool from_jdk) {
+    bool is_new;
+    return define(thread, definition, from_jdk, &is_new);
+}
+
+Class *class_define(Thread *thread, const ClassDefinition *definition) {
+    ClassDefinition kept = *definition;
+    kept.bytes = arena_copy(&kept.loader->arena, kept.bytes, kept.length);
+    bool from_jdk = kept.loader == &boot_loader || (kept.source && text_starts_with(kept.source, "jrt:/"));
+    bool is_new;
+    Class *class = define(thread, &kept, from_jdk, &is_new);
+    if (!class || is_new) return class;
+    AUTO_FREE char *loader = loader_describe(thread, kept.loader);
+    AUTO_FREE char *origin = classes_describe_origins(thread, class, class);
+    throw_new(thread, "java/lang/LinkageError", "loader %s attempted duplicate %s definition for %s. (%s)", loader,
+              class_is_interface(class) ? "interface" : "class", class_java_name(class), origin);
+    return NULL;
+}

@@ -1,0 +1,134 @@
+// Finding a class by name: in the loader's table, or else by asking the loader.
+#include "vm/classes/construction.h"
+#include "vm/interpreter/calls.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/strings.h"
+#include "vm/threads/monitor.h"
+
+pthread_mutex_t classes_lock = PTHREAD_MUTEX_INITIALIZER;
+
+// The list of all loaders starts here.
+Loader boot_loader = {.is_jdk = true};
+
+Loader *loader_of(Handle handle) {
+    Object *object = handle_get(handle);
+    if (!object) return &boot_loader;
+    Loader **record = &FIELD_AT(Loader *, object, known_field.ClassLoader_vmLoader);
+    if (LOAD_ACQUIRE(record)) return *record;
+    pthread_mutex_lock(&classes_lock);
+    if (!*record) {
+        Loader *loader = allocate_zeroed(1, sizeof(Loader));
+        root_store(&loader->object, object);
+        const Class *class = object_class(object);
+        loader->is_jdk = class->loader == &boot_loader &&
+                         class->name == SYMBOL("jdk/internal/loader/ClassLoaders$PlatformClassLoader");
+        loader->next = boot_loader.next;
+        boot_loader.next = loader;
+        STORE_RELEASE(record, loader);
+    }
+    pthread_mutex_unlock(&classes_lock);
+    return *record;
+}
+
+Handle loader_handle(Thread *thread, Loader *loader) { return handle_new(thread, root_load(&loader->object)); }
+
+char *loader_describe(Thread *thread, Loader *loader) {
+    if (loader == &boot_loader) return text_format("'bootstrap'");
+    HANDLE_SCOPE(thread);
+    Handle object = loader_handle(thread, loader);
+    char *text = string_to_text(field_get_ref(thread, object, "nameAndId"));
+    return text ? text : text_format("%s", class_java_name(handle_class(object)));
+}
+
+void loader_adopt(Class *class, Handle mirror) {
+    root_store(&class->mirror, handle_get(mirror));
+    class->next = class->loader->defined;
+    STORE_RELEASE(&class->loader->defined, class);
+    class->loader->class_count++;
+}
+
+void loader_visit_classes(Loader *loader, void (*visit)(Class *class, void *context), void *context) {
+    for (Class *class = LOAD_ACQUIRE(&loader->defined); class; class = class->next) visit(class, context);
+}
+
+Class *loader_record(Thread *thread, Loader *loader, Class *class, const Handle *mirror) {
+    pthread_mutex_lock(&classes_lock);
+    Class *meant = map_get(&loader->classes, class->name);
+    Class *required = meant ? NULL : constraints_required_class(loader, class->name);
+    if (!meant && (!required || required == class)) {
+        if (mirror) loader_adopt(class, *mirror);
+        map_put(&loader->classes, class->name, class);
+        constraints_note_loaded(loader, class);
+        meant = class;
+    }
+    pthread_mutex_unlock(&classes_lock);
+    if (meant) return meant;
+
+    AUTO_FREE char *wanting = loader_describe(thread, loader);
+    AUTO_FREE char *earlier = loader_describe(thread, required->loader);
+    throw_new(thread, "java/lang/LinkageError",
+              "loader constraint violation: loader %s wants to load class %s. A different class with the same name was "
+              "already loaded by %s.",
+              wanting, class_java_name(class), earlier);
+    return NULL;
+}
+
+Class *class_find_loaded(Loader *loader, Symbol name) {
+    if (name[0] == '[') {
+        bool of_references = descriptor_type(name + 1) == 'L';
+        if (!classfile_is_class_name(name)) return NULL;
+        Class *component =
+            of_references ? class_find_loaded(loader, descriptor_class_name(name + 1)) : class_primitive(name[1]);
+        return component ? LOAD_ACQUIRE(&component->array_class) : NULL;
+    }
+    pthread_mutex_lock(&classes_lock);
+    Class *class = map_get(&loader->classes, name);
+    pthread_mutex_unlock(&classes_lock);
+    return class;
+}
+
+// A loader that has not registered as parallel capable may rely on the VM to lock it.
+static Class *ask_loader(Thread *thread, Loader *loader, Symbol name) {
+    HANDLE_SCOPE(thread);
+    AUTO_FREE char *dotted = name_with_dots(name);
+    Handle object = loader_handle(thread, loader), argument = string_new(thread, dotted);
+    bool lock = !field_get_ref(thread, object, "parallelLockMap");
+    if (lock) monitor_enter(thread, object);
+    Class *class = class_find_loaded(loader, name);
+    if (!class) {
+        const char *descriptor = "(Ljava/lang/String;)Ljava/lang/Class;";
+        class = class_of_mirror(call_virtual(thread, object, "loadClass", descriptor, argument).handle);
+        bool fits = class && class->name == name && !class_is_primitive(class);
+        class = fits ? loader_record(thread, loader, class, NULL) : NULL;
+    }
+    if (lock) monitor_exit(thread, object);
+    return thread_failed(thread) ? NULL : class;
+}
+
+static Class *try_load_array(Thread *thread, Loader *loader, Symbol name) {
+    if (!classfile_is_class_name(name)) return NULL;
+    size_t dimensions = strspn(name, "[");
+    const char *element = name + dimensions;
+    Class *class =
+        *element == 'L' ? class_try_load(thread, loader, descriptor_class_name(element)) : class_primitive(*element);
+    for (; class && dimensions > 0; dimensions--) class = class_array_of(thread, class);
+    return class;
+}
+
+Class *class_try_load(Thread *thread, Loader *loader, Symbol name) {
+    if (name[0] == '[') return try_load_array(thread, loader, name);
+    Class *class = class_find_loaded(loader, name);
+    if (class) return class;
+    return loader == &boot_loader ? boot_loader_load(thread, name) : ask_loader(thread, loader, name);
+}
+
+Class *class_load(Thread *thread, Loader *loader, Symbol name) {
+    Class *class = class_try_load(thread, loader, name);
+    if (!class && (!thread_failed(thread) || exception_is(thread, "java/lang/ClassNotFoundException")))
+        throw_caused(thread, "java/lang/NoClassDefFoundError", name);
+    return class;
+}
+
+Class *class_load_type(Thread *thread, Loader *loader, const char *at) {
+    return descriptor_type(at) == 'L' ? class_load(thread, loader, descriptor_class_name(at)) : class_primitive(*at);
+}

@@ -1,0 +1,62 @@
+// A class's mirror is its java.lang.Class object.
+#include "vm/classes/construction.h"
+#include "vm/classes/modules.h"
+#include "vm/jdk/known.h"
+#include "vm/objects/objects.h"
+
+static bool started;
+
+Handle class_handle(Thread *thread, Class *class) { return class ? handle_new(thread, class_mirror(class)) : NULL; }
+
+Class *class_of_mirror(Handle mirror) {
+    Object *object = handle_get(mirror);
+    return object ? FIELD_AT(Class *, object, known_field.Class_vmClass) : NULL;
+}
+
+// A nested class's real modifiers, such as private and static, are only in the InnerClasses attribute.
+static int declared_modifiers(const Class *class) {
+    const ClassFile *file = class->file;
+    Symbol name = constant_text(file, file->this_class);
+    for (const InnerClass *inner = file->inner_classes; inner < file->inner_classes + file->inner_class_count;
+         inner++) {
+        if (!class->is_hidden && inner->inner_class && constant_text(file, inner->inner_class) == name)
+            return inner->flags;
+    }
+    return class->flags;
+}
+
+int class_modifiers(const Class *class) {
+    if (class_is_primitive(class)) return class->flags;
+    if (class_is_array(class))
+        return (class_modifiers(class->component) & (ACC_PUBLIC | ACC_PROTECTED | ACC_PRIVATE)) | ACC_ABSTRACT |
+               ACC_FINAL;
+    return declared_modifiers(class) & ~(ACC_SUPER | ACC_MODULE);
+}
+
+Handle mirror_new(Thread *thread, Class *class) {
+    if (!started) return NULL;
+    size_t size = align_up(known_class.Class->shape.instance_size + class->static_size, OBJECT_ALIGNMENT);
+    Object *mirror = object_allocate(thread, known_class.Class, size);
+    if (!mirror) return NULL;
+    ((ExtendedHeader *)mirror)->size = (uint32_t)size;
+    ((ExtendedHeader *)mirror)->tail_references = class->static_reference_count;
+    FIELD_AT(Class *, mirror, known_field.Class_vmClass) = class;
+    FIELD_AT(uint16_t, mirror, known_field.Class_modifiers) = (uint16_t)class_modifiers(class);
+    FIELD_AT(bool, mirror, known_field.Class_primitive) = class_is_primitive(class);
+    object_store(mirror, known_field.Class_classLoader, root_load(&class->loader->object));
+    object_store(mirror, known_field.Class_module, module_object(class->module));
+    if (class_is_array(class)) object_store(mirror, known_field.Class_componentType, class_mirror(class->component));
+    return handle_new(thread, mirror);
+}
+
+static void ensure_mirror(Thread *thread, Class *class) {
+    if (class_mirror(class)) return;
+    if (class_is_array(class)) ensure_mirror(thread, class->component);
+    HANDLE_SCOPE(thread);
+    root_store(&class->mirror, handle_get(mirror_new(thread, class)));
+}
+
+void mirrors_start(Thread *thread) {
+    started = true;
+    for (Class *class = boot_loader.defined; class; class = class->next) ensure_mirror(thread, class);
+}

@@ -1,0 +1,155 @@
+// Emitting instructions, with their reference maps, and placing operands.
+#include "vm/classes/loader.h"
+#include "vm/interpreter/translator.h"
+
+static size_t map_size(const Translator *translator) { return (translator->slot_count + 7) / 8; }
+
+static bool is_home(const Translator *translator, uint32_t position) {
+    const Operand *operand = &translator->stack[position];
+    return operand->kind == OPERAND_SLOT && operand->slot == home_of(translator, position);
+}
+
+// An operand that is not at home leaves whatever was there before, which is no root. Neighbours mostly share a map.
+static uint32_t current_map(Translator *translator) {
+    flow_state_copy(&translator->flow, &translator->map, &translator->state);
+    for (uint32_t position = 0; position < translator->state.depth; position++) {
+        if (!is_home(translator, position)) flow_set_reference(&translator->map, home_of(translator, position), false);
+    }
+    const uint8_t *bits = (const uint8_t *)translator->map.references;
+    size_t size = map_size(translator), end = translator->maps.count;
+    if (end == 0 || memcmp(translator->maps.items + end - size, bits, size) != 0) {
+        for (size_t i = 0; i < size; i++) VECTOR_PUSH(&translator->maps, bits[i]);
+    }
+    return (uint32_t)(translator->maps.count - size);
+}
+
+Draft *emit_instruction(Translator *translator, Instruction instruction) {
+    InstructionInfo info = {(uint16_t)translator->bytecode.bci, current_map(translator)};
+    VECTOR_PUSH(&translator->drafts, (Draft){.instruction = instruction, .info = info});
+    return &translator->drafts.items[translator->drafts.count - 1];
+}
+
+Draft *fusable_draft(Translator *translator, Handler *handler) {
+    if (!translator->optimize || translator->drafts.count == translator->block_start) return NULL;
+    Draft *last = &translator->drafts.items[translator->drafts.count - 1];
+    return last->instruction.handler == handler ? last : NULL;
+}
+
+// Moves come in runs, before a call for instance, and up to three share an instruction.
+static void emit_move(Translator *translator, uint16_t to, uint16_t from) {
+    Draft *last = fusable_draft(translator, op_move);
+    if (last) {
+        last->instruction.handler = op_move2;
+        last->instruction.c = to;
+        last->instruction.d = from;
+    } else if ((last = fusable_draft(translator, op_move2))) {
+        last->instruction.handler = op_move3;
+        last->instruction.x = to;
+        last->instruction.y = from;
+    } else {
+        emit_instruction(translator, (Instruction){op_move, .a = to, .b = from});
+    }
+}
+
+void emit_copy(Translator *translator, uint16_t to, Operand from) {
+    if (from.kind == OPERAND_CONSTANT)
+        emit_instruction(translator, (Instruction){op_constant, .a = to, .constant = from.constant});
+    if (from.kind == OPERAND_SLOT && from.slot != to) emit_move(translator, to, from.slot);
+}
+
+void send_home(Translator *translator, uint32_t from, uint32_t to) {
+    for (uint32_t position = from; position < to; position++) {
+        Operand *operand = &translator->stack[position];
+        if (operand->kind == OPERAND_NONE) continue;
+        emit_copy(translator, home_of(translator, position), *operand);
+        *operand = operand_in(home_of(translator, position));
+    }
+}
+
+void protect_locals(Translator *translator, uint32_t local, uint32_t count) {
+    for (uint32_t position = 0; position < translator->base; position++) {
+        const Operand *operand = &translator->stack[position];
+        if (operand->kind == OPERAND_SLOT && operand->slot - local < count)
+            send_home(translator, position, position + 1);
+    }
+}
+
+uint16_t operand_slot(Translator *translator, uint32_t offset) {
+    uint32_t position = translator->base + offset;
+    if (translator->stack[position].kind == OPERAND_CONSTANT) send_home(translator, position, position + 1);
+    return translator->stack[position].kind == OPERAND_SLOT ? translator->stack[position].slot
+                                                            : home_of(translator, position);
+}
+
+bool peek_next(const Translator *translator, Bytecode *next) {
+    uint32_t bci = translator->bytecode.next;
+    return translator->optimize && !translator->flow.blocks[bci] && bytecode_decode(translator->flow.code, bci, next);
+}
+
+uint16_t result_slot(Translator *translator) {
+    Bytecode next;
+    if (peek_next(translator, &next) && next.opcode >= OP_ISTORE && next.opcode <= OP_ASTORE) {
+        protect_locals(translator, next.index, next.opcode == OP_LSTORE || next.opcode == OP_DSTORE ? 2 : 1);
+        translator->result = operand_in(next.index);
+    }
+    return translator->result.slot;
+}
+
+// ---- From drafts to code. ----
+
+static Instruction *instruction_at(const Translator *translator, Code *code, uint32_t bci) {
+    return &code->instructions[translator->draft_of_bci[bci]];
+}
+
+static const SwitchEntry *make_switch_table(const Translator *translator, Code *code, uint32_t bci) {
+    Bytecode bytecode;
+    bytecode_decode(translator->flow.code, bci, &bytecode);
+    SwitchEntry *entries = ARENA_NEW(&translator->method->owner->loader->arena, SwitchEntry, bytecode.value + 1);
+    for (int32_t i = 0; i < bytecode.value; i++) {
+        SwitchCase entry = bytecode_switch_case(&bytecode, i);
+        entries[i] = (SwitchEntry){entry.key, instruction_at(translator, code, entry.target)};
+    }
+    entries[bytecode.value].target = instruction_at(translator, code, bytecode.target);
+    return entries;
+}
+
+static void add_catches(const Translator *translator, Code *code) {
+    const MethodCode *bytecode = translator->flow.code;
+    if (!bytecode || bytecode->handler_count == 0) return;
+    CatchEntry *catches = ARENA_NEW(&translator->method->owner->loader->arena, CatchEntry, bytecode->handler_count);
+    for (uint32_t i = 0; i < bytecode->handler_count; i++) {
+        const ExceptionHandler *handler = &bytecode->handlers[i];
+        catches[i] = (CatchEntry){handler->start, handler->end, handler->catch_type,
+                                  instruction_at(translator, code, handler->handler)};
+    }
+    code->catches = catches;
+    code->catch_count = bytecode->handler_count;
+}
+
+Code *emit_finish(Translator *translator) {
+    Arena *arena = &translator->method->owner->loader->arena;
+    size_t count = translator->drafts.count;
+    Code *code = arena_allocate(arena, sizeof(Code) + count * sizeof(Instruction));
+    InstructionInfo *info = ARENA_NEW(arena, InstructionInfo, count);
+    *code = (Code){
+        .method = translator->method,
+        .frame_size = translator->slot_count * sizeof(Slot),
+        .info = info,
+        .maps = arena_copy(arena, translator->maps.items, translator->maps.count),
+        .instruction_count = (uint32_t)count,
+        .slot_count = (uint16_t)translator->slot_count,
+        .stack_start = (uint16_t)translator->flow.stack_start,
+    };
+    for (size_t i = 0; i < count; i++) {
+        const Draft *draft = &translator->drafts.items[i];
+        Instruction *instruction = &code->instructions[i];
+        *instruction = draft->instruction;
+        info[i] = draft->info;
+        if (draft->kind == DRAFT_BRANCH) instruction->handler = branch_handlers[draft->comparison][draft->condition];
+        if (draft->kind == DRAFT_BRANCH || draft->kind == DRAFT_GOTO)
+            instruction->target = instruction_at(translator, code, draft->target_bci) + draft->target_skip;
+        if (draft->kind == DRAFT_SWITCH) instruction->table = make_switch_table(translator, code, draft->info.bci);
+    }
+    add_catches(translator, code);
+    return code;
+}

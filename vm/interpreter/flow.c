@@ -1,0 +1,183 @@
+#include "vm/interpreter/flow.h"
+
+#include "classfile/descriptor.h"
+
+FlowState flow_state_new(const Flow *flow) { return (FlowState){0, ARENA_NEW(flow->arena, uint64_t, flow->words)}; }
+
+void flow_state_copy(const Flow *flow, FlowState *to, const FlowState *from) {
+    to->depth = from->depth;
+    memcpy(to->references, from->references, flow->words * sizeof(uint64_t));
+}
+
+void flow_set_parameters(FlowState *state, const char *descriptor, bool has_receiver) {
+    uint32_t slot = 0;
+    if (has_receiver) flow_set_reference(state, slot++, true);
+    FOR_EACH_PARAMETER(at, descriptor) {
+        flow_set_reference(state, slot, descriptor_type(at) == 'L');
+        slot += type_slots(*at);
+    }
+}
+
+// ---- One instruction. ----
+
+static char constant_type(const ClassFile *file, uint32_t index) {
+    switch (constant_tag(file, index)) {
+    case CONSTANT_INTEGER: return 'I';
+    case CONSTANT_FLOAT: return 'F';
+    case CONSTANT_LONG: return 'J';
+    case CONSTANT_DOUBLE: return 'D';
+    case CONSTANT_FIELDREF:
+    case CONSTANT_DYNAMIC: return descriptor_type(constant_name_and_type(file, index).descriptor);
+    default: return 'L';
+    }
+}
+
+static StackEffect call_effect(const ClassFile *file, const Bytecode *bytecode) {
+    Symbol descriptor = constant_name_and_type(file, bytecode->index).descriptor;
+    bool has_receiver = bytecode->opcode != OP_INVOKESTATIC && bytecode->opcode != OP_INVOKEDYNAMIC;
+    return (StackEffect){descriptor_parameter_slots(descriptor) + has_receiver,
+                         descriptor_type(descriptor_result(descriptor))};
+}
+
+StackEffect flow_effect(const ClassFile *file, const Bytecode *bytecode) {
+    switch (bytecode->opcode) {
+    case OP_LDC:
+    case OP_LDC2_W:
+    case OP_GETSTATIC: return (StackEffect){0, constant_type(file, bytecode->index)};
+    case OP_GETFIELD: return (StackEffect){1, constant_type(file, bytecode->index)};
+    case OP_PUTSTATIC: return (StackEffect){type_slots(constant_type(file, bytecode->index)), 'V'};
+    case OP_PUTFIELD: return (StackEffect){1 + type_slots(constant_type(file, bytecode->index)), 'V'};
+    case OP_INVOKEVIRTUAL ... OP_INVOKEDYNAMIC: return call_effect(file, bytecode);
+    case OP_MULTIANEWARRAY: return (StackEffect){(uint32_t)bytecode->value, 'L'};
+    default: break;
+    }
+    const OpcodeInfo *info = &opcode_info[bytecode->opcode];
+    StackEffect effect = {0, (char)(info->pushes[0] == 'A' ? 'L' : info->pushes[0] ? info->pushes[0] : 'V')};
+    for (const char *type = info->pops; *type; type++) effect.pops += type_slots(*type);
+    return effect;
+}
+
+static void pop(const Flow *flow, FlowState *state, uint32_t count) {
+    while (count-- > 0) flow_set_reference(state, flow->stack_start + --state->depth, false);
+}
+
+static void push(const Flow *flow, FlowState *state, bool is_reference) {
+    flow_set_reference(state, flow->stack_start + state->depth++, is_reference);
+}
+
+static void shuffle(const Flow *flow, FlowState *state, StackShuffle how) {
+    bool taken[4] = {0};
+    for (uint32_t i = 0; i < how.pops; i++)
+        taken[i] = flow_is_reference(state, flow->stack_start + state->depth - how.pops + i);
+    pop(flow, state, how.pops);
+    for (const char *which = how.pushes; *which; which++) push(flow, state, taken[*which - '0']);
+}
+
+void flow_step(const Flow *flow, FlowState *state, const Bytecode *bytecode) {
+    if (opcode_is_shuffle(bytecode->opcode)) return shuffle(flow, state, bytecode_shuffle(bytecode->opcode));
+    StackEffect effect = flow_effect(flow->file, bytecode);
+    pop(flow, state, effect.pops);
+    if (effect.pushes != 'V') push(flow, state, effect.pushes == 'L');
+    if (type_slots(effect.pushes) == 2) push(flow, state, false);
+    if (bytecode->opcode < OP_ISTORE || bytecode->opcode > OP_ASTORE) return;
+    for (uint32_t i = 0; i < effect.pops; i++)
+        flow_set_reference(state, bytecode->index + i, bytecode->opcode == OP_ASTORE);
+}
+
+// ---- The whole method. ----
+
+typedef struct {
+    Flow *flow;
+    VECTOR(uint32_t) pending; // The starts of blocks whose entry state has changed.
+    FlowState state, thrown;
+} Analysis;
+
+typedef void TargetVisitor(Analysis *analysis, uint32_t bci);
+
+static void visit_targets(Analysis *analysis, const Bytecode *bytecode, TargetVisitor *visit) {
+    ControlFlow control = opcode_info[bytecode->opcode].flow;
+    if (control == FLOW_NEXT || control == FLOW_END) return;
+    visit(analysis, bytecode->target);
+    for (int32_t i = 0; control == FLOW_SWITCH && i < bytecode->value; i++)
+        visit(analysis, bytecode_switch_case(bytecode, i).target);
+}
+
+static void start_block(Analysis *analysis, uint32_t bci) {
+    Flow *flow = analysis->flow;
+    if (flow->blocks[bci]) return;
+    flow->blocks[bci] = ARENA_NEW(flow->arena, Block, 1);
+    flow->blocks[bci]->entry = flow_state_new(flow);
+}
+
+// Returns whether the method has any branch or handler.
+static bool find_blocks(Analysis *analysis) {
+    const MethodCode *code = analysis->flow->code;
+    bool branches = code->handler_count > 0;
+    start_block(analysis, 0);
+    for (uint32_t i = 0; i < code->handler_count; i++) start_block(analysis, code->handlers[i].handler);
+    Bytecode bytecode;
+    for (uint32_t bci = 0; bytecode_decode(code, bci, &bytecode); bci = bytecode.next) {
+        ControlFlow control = opcode_info[bytecode.opcode].flow;
+        branches |= control != FLOW_NEXT && control != FLOW_END;
+        visit_targets(analysis, &bytecode, start_block);
+    }
+    return branches;
+}
+
+static void merge(Analysis *analysis, uint32_t bci, const FlowState *state) {
+    Block *block = analysis->flow->blocks[bci];
+    bool changed = !block->reached;
+    if (!block->reached) flow_state_copy(analysis->flow, &block->entry, state);
+    block->reached = true;
+    for (size_t i = 0; i < analysis->flow->words; i++) {
+        changed |= (block->entry.references[i] & ~state->references[i]) != 0;
+        block->entry.references[i] &= state->references[i];
+    }
+    if (changed && !block->queued) {
+        block->queued = true;
+        VECTOR_PUSH(&analysis->pending, bci);
+    }
+}
+
+static void merge_current(Analysis *analysis, uint32_t bci) { merge(analysis, bci, &analysis->state); }
+
+// A handler starts with the locals of the instruction that threw, and the exception alone on the stack.
+static void merge_into_handlers(Analysis *analysis, uint32_t bci) {
+    const Flow *flow = analysis->flow;
+    bool prepared = false;
+    for (uint32_t i = 0; i < flow->code->handler_count; i++) {
+        const ExceptionHandler *handler = &flow->code->handlers[i];
+        if (bci < handler->start || bci >= handler->end) continue;
+        if (!prepared) {
+            flow_state_copy(flow, &analysis->thrown, &analysis->state);
+            pop(flow, &analysis->thrown, analysis->thrown.depth);
+            push(flow, &analysis->thrown, true);
+            prepared = true;
+        }
+        merge(analysis, handler->handler, &analysis->thrown);
+    }
+}
+
+static void run_block(Analysis *analysis, uint32_t bci) {
+    const Flow *flow = analysis->flow;
+    flow->blocks[bci]->queued = false;
+    flow_state_copy(flow, &analysis->state, &flow->blocks[bci]->entry);
+    for (Bytecode bytecode; bytecode_decode(flow->code, bci, &bytecode); bci = bytecode.next) {
+        merge_into_handlers(analysis, bci);
+        flow_step(flow, &analysis->state, &bytecode);
+        visit_targets(analysis, &bytecode, merge_current);
+        ControlFlow control = opcode_info[bytecode.opcode].flow;
+        if (control != FLOW_NEXT && control != FLOW_BRANCH) return;
+        if (flow->blocks[bytecode.next]) return merge_current(analysis, bytecode.next);
+    }
+}
+
+void flow_analyse(Flow *flow, const FlowState *start) {
+    flow->blocks = ARENA_NEW(flow->arena, Block *, flow->code->length + 1);
+    Analysis analysis = {.flow = flow, .state = flow_state_new(flow), .thrown = flow_state_new(flow)};
+    bool branches = find_blocks(&analysis);
+    merge(&analysis, 0, start);
+    while (branches && analysis.pending.count > 0)
+        run_block(&analysis, analysis.pending.items[--analysis.pending.count]);
+    free(analysis.pending.items);
+}

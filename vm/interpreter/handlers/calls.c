@@ -1,0 +1,157 @@
+// Calls and returns. A call pushes a Frame and jumps; C's stack is not involved.
+#include "vm/classes/dispatch.h"
+#include "vm/interpreter/handlers/handlers.h"
+#include "vm/interpreter/intrinsic.h"
+#include "vm/interpreter/link.h"
+#include "vm/interpreter/translate.h"
+#include "vm/jdk/known.h"
+#include "vm/natives.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/objects.h"
+
+// The poll word is part of the test for room, so the lack of it has two possible causes.
+SLOW_PATH(op_no_room) {
+    if (LOAD_RELAXED(&thread->poll)) return op_safepoint;
+    throw_stack_overflow(thread);
+    return op_unwind;
+}
+
+// Starts `callee` at its instruction number `start`.
+ALWAYS_INLINE void enter(Instruction *ip, Slot *slots, Frame *frame, Thread *thread, Code *callee, size_t start) {
+    Slot first = slots[ip->b], second = slots[ip->c], *locals = slots + ip->d;
+    if (UNLIKELY(!frame_fits(frame, locals, callee, LOAD_RELAXED(&thread->poll)))) CONTINUE_IN(op_no_room);
+    locals[0] = first;
+    locals[1] = second;
+    frame->ip = ip;
+    frame--;
+    frame->slots = slots = locals;
+    frame->code = callee;
+    GO_TO(callee->instructions + start);
+}
+
+#define ENTER(callee, start) return enter(ip, slots, frame, thread, callee, start)
+
+HANDLER(op_call_static) { ENTER(ip->callee, 0); }
+
+HANDLER(op_call_direct) {
+    if (UNLIKELY(!slots[ip->b].ref)) CONTINUE_IN(op_throw_null);
+    ENTER(ip->callee, 0);
+}
+
+ALWAYS_INLINE Code *code_if_translated(const Method *method) {
+    return LIKELY(method) ? LOAD_ACQUIRE(&method->code) : NULL;
+}
+
+// Selecting the method fills the receiver's interface table, so the second attempt finds it.
+SLOW_PATH(op_prepare_dispatch) {
+    Method *method = link_select(thread, thread->frame, object_class(slots[ip->b].ref));
+    if (method) method_code(thread, method);
+    return op_retry;
+}
+
+NOINLINE HANDLER(op_call_dispatched) {
+    Object *receiver = slots[ip->b].ref;
+    if (UNLIKELY(!receiver)) CONTINUE_IN(op_throw_null);
+    Code *callee = code_if_translated(dispatch_lookup(object_class(receiver), ip->y));
+    if (UNLIKELY(!callee)) CONTINUE_IN(op_prepare_dispatch);
+    ENTER(callee, 0);
+}
+
+// An inline cache (Deutsch and Schiffman, 1984): most call sites only ever see one class of receiver.
+ALWAYS_INLINE bool cache_hits(const Instruction *ip, const Object *receiver) {
+    return LIKELY(receiver) && LIKELY(header_shape_id(object_header(receiver)) == (uint32_t)ip->x);
+}
+
+HANDLER(op_call_cached) {
+    if (!cache_hits(ip, slots[ip->b].ref)) CONTINUE_IN(op_call_dispatched);
+    ENTER(ip->callee, 0);
+}
+
+HANDLER(op_call_cached_intrinsic) {
+    if (!cache_hits(ip, slots[ip->b].ref)) CONTINUE_IN(op_call_dispatched);
+    CONTINUE_IN(ip->callee->intrinsic);
+}
+
+// An intrinsic runs either in place of a call, or as the first instruction of its own method.
+HANDLER(intrinsic_declined) {
+    if (ip == ip->callee->instructions) GO_TO(ip + INTRINSIC_PROLOGUE);
+    if (!method_is_static(ip->callee->method) && !slots[ip->b].ref) CONTINUE_IN(op_throw_null);
+    ENTER(ip->callee, INTRINSIC_PROLOGUE);
+}
+
+SLOW_PATH(op_call_native) {
+    slots[ip->a] = vm_natives->call(thread, frame_method(thread->frame), slots);
+    return op_next;
+}
+
+// ---- Method handles. The JDK compiles each to bytecode that ends in one of five linkers, which only the VM can do:
+// they call a method that is given as a value. The target takes over the linker's frame, and so its arguments. ----
+
+ALWAYS_INLINE Method *member_method(Object *member_name) {
+    return FIELD_AT(Method *, member_name, known_field.MemberName_vmTarget);
+}
+
+// The method that the linker was given, before any dispatch.
+ALWAYS_INLINE Method *linked_method(const Instruction *ip, const Slot *slots) {
+    if (ip->x != LINKER_INVOKE_BASIC) return member_method(slots[ip->d].ref);
+    Object *form = object_load(slots[0].ref, known_field.MethodHandle_form);
+    return member_method(object_load(form, known_field.LambdaForm_vmentry));
+}
+
+ALWAYS_INLINE bool linker_dispatches(const Instruction *ip, const Method *method) {
+    return ip->x >= LINKER_TO_VIRTUAL && method->dispatch_index != NO_DISPATCH;
+}
+
+SLOW_PATH(op_prepare_linker) {
+    Method *method = linked_method(ip, slots);
+    if (linker_dispatches(ip, method)) method = class_select_method(thread, object_class(slots[0].ref), method);
+    if (method) method_code(thread, method);
+    return op_retry;
+}
+
+HANDLER(op_linker) {
+    if (UNLIKELY(ip->x != LINKER_TO_STATIC && !slots[0].ref)) CONTINUE_IN(op_throw_null);
+    Method *method = linked_method(ip, slots);
+    if (linker_dispatches(ip, method)) method = dispatch_lookup(object_class(slots[0].ref), method->dispatch_index);
+    Code *callee = code_if_translated(method);
+    if (UNLIKELY(!callee)) CONTINUE_IN(op_prepare_linker);
+    if (UNLIKELY(!frame_fits(frame + 1, slots, callee, 0))) CONTINUE_IN(op_no_room);
+    frame->code = callee;
+    GO_TO(callee->instructions);
+}
+
+// ---- Returns. The caller's instruction says where the result goes. ----
+
+HANDLER(op_return_void) {
+    frame++;
+    slots = frame->slots;
+    GO_TO(frame->ip + 1);
+}
+
+#define RETURN_VALUE(expression)       \
+    do {                               \
+        int64_t result = (expression); \
+        frame++;                       \
+        ip = frame->ip;                \
+        slots = frame->slots;          \
+        slots[ip->a].i = result;       \
+        NEXT();                        \
+    } while (0)
+
+HANDLER(op_return_constant) { RETURN_VALUE(ip->constant.i); }
+static HANDLER(op_return) { RETURN_VALUE(slots[ip->b].i); }
+static HANDLER(op_return_boolean) { RETURN_VALUE(slots[ip->b].i & 1); }
+static HANDLER(op_return_byte) { RETURN_VALUE((int8_t)slots[ip->b].i); }
+static HANDLER(op_return_char) { RETURN_VALUE((uint16_t)slots[ip->b].i); }
+static HANDLER(op_return_short) { RETURN_VALUE((int16_t)slots[ip->b].i); }
+
+Handler *return_handler(char type) {
+    switch (type) {
+    case 'V': return op_return_void;
+    case 'Z': return op_return_boolean;
+    case 'B': return op_return_byte;
+    case 'C': return op_return_char;
+    case 'S': return op_return_short;
+    default: return op_return;
+    }
+}

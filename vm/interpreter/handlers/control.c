@@ -1,0 +1,49 @@
+// The ways between the handlers and the rest of the VM: slow paths, linking, safepoints and exceptions.
+#include "vm/interpreter/handlers/handlers.h"
+#include "vm/interpreter/link.h"
+#include "vm/interpreter/unwind.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/handle.h"
+#include "vm/threads/safepoint.h"
+
+// Once the frame is written back, the collector and stack traces see the thread as it is.
+NOINLINE Handler *slow_path_run(Instruction *ip, SlowPath *path, Frame *frame, Thread *thread) {
+    frame->ip = ip;
+    thread->frame = frame;
+    HANDLE_SCOPE(thread);
+    Handler *next = path(ip, frame->slots, thread);
+    return thread_failed(thread) ? op_unwind : next;
+}
+
+HANDLER(op_next) { NEXT(); }
+HANDLER(op_retry) { GO_TO(ip); }
+HANDLER(op_leave) {}
+
+SLOW_PATH(op_link) { return link_instruction(thread, thread->frame); }
+
+SLOW_PATH(op_safepoint) {
+    safepoint_poll(thread);
+    return op_retry;
+}
+
+SLOW_PATH(op_throw) {
+    thread->exception = slots[ip->b].ref;
+    return op_throw_null;
+}
+
+SLOW_PATH(op_throw_null) {
+    throw_null_pointer(thread);
+    return op_unwind;
+}
+
+SLOW_PATH(op_throw_again) {
+    throw_again(thread, (Handle)ip->table);
+    return op_unwind;
+}
+
+HANDLER(op_unwind) {
+    if (!unwind(thread)) return;
+    frame = thread->frame;
+    slots = frame->slots;
+    GO_TO(frame->ip);
+}

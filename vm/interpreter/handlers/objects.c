@@ -1,0 +1,108 @@
+// Allocation, type tests and monitors: each a short fast path, with the VM's full function behind it.
+#include "vm/objects/objects.h"
+#include "vm/classes/access_control.h"
+#include "vm/interpreter/handlers/handlers.h"
+#include "vm/objects/exceptions.h"
+#include "vm/threads/monitor.h"
+
+// ---- Allocation. ----
+
+// A failed instruction must leave its result's slot alone: that may be a local which a catch block reads.
+static Handler *give_object(Slot *result, Handle object) {
+    if (object) result->ref = handle_get(object);
+    return op_next;
+}
+
+SLOW_PATH(op_new_slowly) { return give_object(&slots[ip->a], object_new(thread, ip->class)); }
+
+HANDLER(op_new) {
+    Object *object = object_try_new(thread, ip->class);
+    if (UNLIKELY(!object)) CONTINUE_IN(op_new_slowly);
+    slots[ip->a].ref = object;
+    NEXT();
+}
+
+SLOW_PATH(op_new_array_slowly) {
+    return give_object(&slots[ip->a], array_new(thread, ip->class, (int32_t)slots[ip->b].i));
+}
+
+HANDLER(op_new_array) {
+    int32_t length = (int32_t)slots[ip->b].i;
+    Object *array = LIKELY(length >= 0) ? array_try_new(thread, ip->class, length) : NULL;
+    if (UNLIKELY(!array)) CONTINUE_IN(op_new_array_slowly);
+    slots[ip->a].ref = array;
+    NEXT();
+}
+
+SLOW_PATH(op_new_multi_array) {
+    int32_t lengths[UINT8_MAX];
+    for (int32_t i = 0; i < ip->x; i++) lengths[i] = (int32_t)slots[ip->b + i].i;
+    return give_object(&slots[ip->a], array_new_multi(thread, ip->class, ip->x, lengths));
+}
+
+// ---- Type tests. ----
+
+SLOW_PATH(op_bad_cast) {
+    Class *class = object_class(slots[ip->b].ref);
+    AUTO_FREE char *origins = classes_describe_origins(thread, class, ip->class);
+    throw_new(thread, "java/lang/ClassCastException", "class %s cannot be cast to class %s (%s)",
+              class_java_name(class), class_java_name(ip->class), origins);
+    return op_unwind;
+}
+
+NOINLINE static HANDLER(op_check_cast_by_search) {
+    if (!class_search_supertypes(object_class(slots[ip->b].ref), ip->class)) CONTINUE_IN(op_bad_cast);
+    CONTINUE_IN(op_move);
+}
+
+HANDLER(op_check_cast) {
+    Object *object = slots[ip->b].ref;
+    if (object && UNLIKELY(!class_is_known_subtype(object_class(object), ip->class)))
+        CONTINUE_IN(op_check_cast_by_search);
+    slots[ip->a].ref = object;
+    NEXT();
+}
+
+NOINLINE static HANDLER(op_instance_of_by_search) {
+    slots[ip->a].i = class_search_supertypes(object_class(slots[ip->b].ref), ip->class);
+    NEXT();
+}
+
+HANDLER(op_instance_of) {
+    Object *object = slots[ip->b].ref;
+    bool known = object && class_is_known_subtype(object_class(object), ip->class);
+    if (!known && object && !class_is_in_display(ip->class)) CONTINUE_IN(op_instance_of_by_search);
+    slots[ip->a].i = known;
+    NEXT();
+}
+
+HANDLER(op_check_null) {
+    if (UNLIKELY(!slots[ip->b].ref)) CONTINUE_IN(op_throw_null);
+    NEXT();
+}
+
+// ---- Monitors. ----
+
+SLOW_PATH(op_monitor_enter_slowly) {
+    monitor_enter(thread, handle_new(thread, slots[ip->b].ref));
+    return op_next;
+}
+
+HANDLER(op_monitor_enter) {
+    Object *object = slots[ip->b].ref;
+    if (UNLIKELY(!object)) CONTINUE_IN(op_throw_null);
+    if (UNLIKELY(!monitor_try_enter(thread, object))) CONTINUE_IN(op_monitor_enter_slowly);
+    NEXT();
+}
+
+SLOW_PATH(op_monitor_exit_slowly) {
+    monitor_exit(thread, handle_new(thread, slots[ip->b].ref));
+    return op_next;
+}
+
+HANDLER(op_monitor_exit) {
+    Object *object = slots[ip->b].ref;
+    if (UNLIKELY(!object)) CONTINUE_IN(op_throw_null);
+    if (UNLIKELY(!monitor_try_exit(thread, object))) CONTINUE_IN(op_monitor_exit_slowly);
+    NEXT();
+}

@@ -1,0 +1,318 @@
+#include "vm/interpreter/link.h"
+
+#include "vm/classes/dispatch.h"
+#include "vm/classes/loader.h"
+#include "vm/classes/resolve.h"
+#include "vm/interpreter/flow.h"
+#include "vm/interpreter/handlers/handlers.h"
+#include "vm/interpreter/inlining.h"
+#include "vm/interpreter/translate.h"
+#include "vm/invoke/invoke.h"
+#include "vm/jdk/known.h"
+#include "vm/objects/boxes.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/objects.h"
+#include "vm/options/options.h"
+
+#define INCOMPATIBLE_CHANGE "java/lang/IncompatibleClassChangeError"
+
+// From this class file version on, only an initializer may assign a final field.
+enum { VERSION_WITH_STRICT_FINALS = 53 };
+
+typedef struct {
+    Thread *thread;
+    Frame *frame;
+    Class *from;
+    Bytecode bytecode;
+    Instruction linked; // What the instruction is to become.
+    // The link holds for this run only. That is so while this thread is initializing the class, since other threads
+    // must wait for that; and where a null operand has made resolving needless or impossible.
+    bool provisional;
+} Site;
+
+static Site site_of(Thread *thread, Frame *frame) {
+    Site site = {.thread = thread, .frame = frame, .from = frame_method(frame)->owner};
+    site.linked = (Instruction){.a = frame->ip->a, .b = frame->ip->b, .c = frame->ip->c, .d = frame->ip->d};
+    bytecode_decode(frame_method(frame)->bytecode, frame_bci(frame), &site.bytecode);
+    return site;
+}
+
+static Object *first_operand(const Site *site) { return site->frame->slots[site->linked.b].ref; }
+
+static bool initialize(Site *site, Class *class) {
+    if (!class_initialize(site->thread, class)) return false;
+    site->provisional = !class_is_initialized(class);
+    return true;
+}
+
+// Each link_ function sets the operands and returns the handler, or throws and returns NULL.
+
+static Handler *link_to_value(Site *site, Slot value) {
+    site->linked.constant = value;
+    return op_constant;
+}
+
+static Handler *link_to_constant(Site *site, int32_t position) {
+    site->linked.class = site->from;
+    site->linked.x = position;
+    return position < 0 ? NULL : memory_handlers()->load_constant;
+}
+
+// ---- Constants and classes. ----
+
+static Handler *link_ldc(Site *site) {
+    uint32_t index = site->bytecode.index;
+    if (constant_tag(site->from->file, index) == CONSTANT_CLASS) {
+        site->linked.class = resolve_class(site->thread, site->from, index);
+        return site->linked.class ? memory_handlers()->load_mirror : NULL;
+    }
+    if (flow_effect(site->from->file, &site->bytecode).pushes == 'L')
+        return link_to_constant(site, resolve_constant_position(site->thread, site->from, index));
+    Slot value;
+    return box_open(handle_get(resolve_constant(site->thread, site->from, index)), &value) ? link_to_value(site, value)
+                                                                                           : NULL;
+}
+
+static Handler *link_new(Site *site, Class *class) {
+    if (class->flags & (ACC_ABSTRACT | ACC_INTERFACE)) {
+        throw_new(site->thread, "java/lang/InstantiationError", "%s", class_java_name(class));
+        return NULL;
+    }
+    if (!initialize(site, class)) return NULL;
+    return class->has_finalizer || class == known_class.Class ? op_new_slowly : op_new;
+}
+
+static Handler *link_class_use(Site *site) {
+    Opcode opcode = site->bytecode.opcode;
+    if ((opcode == OP_CHECKCAST || opcode == OP_INSTANCEOF) && !first_operand(site)) {
+        site->provisional = true;
+        return op_move; // Null is the result of the one, and reads as the other's false.
+    }
+    Class *class = resolve_class(site->thread, site->from, site->bytecode.index);
+    if (class && opcode == OP_ANEWARRAY) class = class_array_of(site->thread, class);
+    if (!class) return NULL;
+    site->linked.class = class;
+    site->linked.x = site->bytecode.value;
+    switch (opcode) {
+    case OP_NEW: return link_new(site, class);
+    case OP_ANEWARRAY: return op_new_array;
+    case OP_MULTIANEWARRAY: return op_new_multi_array;
+    case OP_CHECKCAST: return op_check_cast;
+    default: return op_instance_of;
+    }
+}
+
+// ---- Fields. ----
+
+static bool check_final_store(const Site *site, const Field *field) {
+    bool is_static = field->flags & ACC_STATIC;
+    const char *kind = is_static ? "static" : "non-static", *initializer = is_static ? "<clinit>" : "<init>";
+    Symbol method = frame_method(site->frame)->name;
+    if (field->owner != site->from)
+        throw_new(
+            site->thread, "java/lang/IllegalAccessError",
+            "Update to %s final field %s.%s attempted from a different class (%s) than the field's declaring class",
+            kind, class_java_name(field->owner), field->name, class_java_name(site->from));
+    else if (site->from->file->major_version >= VERSION_WITH_STRICT_FINALS && !text_equals(method, initializer))
+        throw_new(
+            site->thread, "java/lang/IllegalAccessError",
+            "Update to %s final field %s.%s attempted from a different method (%s) than the initializer method %s ",
+            kind, class_java_name(field->owner), field->name, method, initializer);
+    return !thread_failed(site->thread);
+}
+
+static Handler *link_field(Site *site) {
+    Opcode opcode = site->bytecode.opcode;
+    bool is_static = opcode == OP_GETSTATIC || opcode == OP_PUTSTATIC;
+    bool stores = opcode == OP_PUTSTATIC || opcode == OP_PUTFIELD;
+    const Field *field = resolve_field(site->thread, site->from, site->bytecode.index);
+    if (!field) return NULL;
+    if (is_static != !!(field->flags & ACC_STATIC)) {
+        throw_new(site->thread, INCOMPATIBLE_CHANGE, "Expected %s field %s.%s", is_static ? "static" : "non-static",
+                  class_java_name(field->owner), field->name);
+        return NULL;
+    }
+    if (stores && field->flags & ACC_FINAL && !site->from->is_trusted && !check_final_store(site, field)) return NULL;
+    if (is_static && !initialize(site, field->owner)) return NULL;
+
+    Slot value;
+    if (opcode == OP_GETSTATIC && field_is_constant(field, &value)) return link_to_value(site, value);
+    site->linked.class = field->owner;
+    site->linked.x = (int32_t)field->offset;
+    const StorageHandlers *handlers = &memory_handlers()->of[storage_of(field->type)];
+    bool is_volatile = field->flags & ACC_VOLATILE;
+    if (stores && is_static) return is_volatile ? handlers->put_volatile_static : handlers->put_static;
+    if (stores) return is_volatile ? handlers->put_volatile_field : handlers->put_field;
+    if (is_static) return handlers->get_static;
+    bool is_referent = field->owner == known_class.Reference && field->offset == known_field.Reference_referent;
+    return is_referent ? memory_handlers()->get_referent : handlers->get_field;
+}
+
+// ---- Calls. ----
+
+static Handler *inline_stores(Site *site, const TrivialStores *trivial) {
+    Instruction *linked = &site->linked;
+    if (trivial->count == 0) return op_check_null;
+    if (trivial->count == 1 && trivial->stores[0].local == 1) {
+        linked->x = (int32_t)trivial->stores[0].field->offset;
+        return memory_handlers()->of[storage_of(trivial->stores[0].field->type)].put_field;
+    }
+    FieldStore *stores = ARENA_NEW(&site->from->loader->arena, FieldStore, trivial->count);
+    for (int i = 0; i < trivial->count; i++) {
+        const Field *field = trivial->stores[i].field;
+        uint16_t local = trivial->stores[i].local;
+        uint16_t slot = local == 0 ? linked->b : local == 1 ? linked->c : (uint16_t)(linked->d + local);
+        stores[i] = (FieldStore){field->offset, slot, (uint8_t)storage_of(field->type)};
+    }
+    linked->table = stores;
+    linked->x = trivial->count;
+    return memory_handlers()->put_fields;
+}
+
+// A call whose target is the same every time.
+static Handler *link_to_method(Site *site, Method *method) {
+    if (!method || !class_link(site->thread, method->owner)) return NULL;
+    const Field *field = options.optimize_bytecode ? trivial_getter(method) : NULL;
+    if (field) {
+        site->linked.x = (int32_t)field->offset;
+        return memory_handlers()->of[storage_of(field->type)].get_field;
+    }
+    TrivialStores stores;
+    if (options.optimize_bytecode && trivial_setter(method, &stores)) return inline_stores(site, &stores);
+    Code *callee = site->linked.callee = method_code(site->thread, method);
+    if (!callee) return NULL;
+    if (callee->intrinsic && options.optimize_bytecode) return callee->intrinsic;
+    return method_is_static(method) ? op_call_static : op_call_direct;
+}
+
+static Class *named_class(const Site *site) {
+    return resolve_class(site->thread, site->from, site->from->file->constants[site->bytecode.index].first);
+}
+
+// The verifier lets any object pass for an interface, so invokeinterface has to check.
+static Method *select_method(const Site *site, Method *resolved, Class *receiver) {
+    Class *named = named_class(site);
+    if (class_is_subtype(receiver, named)) return class_select_method(site->thread, receiver, resolved);
+    throw_does_not_implement(site->thread, receiver, named);
+    return NULL;
+}
+
+Method *link_select(Thread *thread, Frame *frame, Class *receiver) {
+    Site site = site_of(thread, frame);
+    return select_method(&site, resolve_method(thread, site.from, site.bytecode.index), receiver);
+}
+
+// The first receiver's class fills the inline cache, for good.
+static Handler *link_to_cache(Site *site, Method *resolved) {
+    if (!first_operand(site)) {
+        site->provisional = true;
+        return op_throw_null;
+    }
+    Class *receiver = object_class(first_operand(site));
+    Method *method = select_method(site, resolved, receiver);
+    if (!method) return NULL;
+    site->linked.x = (int32_t)shape_id(&receiver->shape);
+    site->linked.y = resolved->dispatch_index;
+    const Field *field = options.optimize_bytecode ? trivial_getter(method) : NULL;
+    if (field) {
+        site->linked.constant.i = field->offset;
+        return memory_handlers()->of[storage_of(field->type)].cached_getter;
+    }
+    Code *callee = site->linked.callee = method_code(site->thread, method);
+    if (!callee) return NULL;
+    return callee->intrinsic && options.optimize_bytecode ? op_call_cached_intrinsic : op_call_cached;
+}
+
+static Handler *link_to_linkage(Site *site, const Linkage *linkage) {
+    if (linkage->target && !linkage->appendix) return link_to_method(site, linkage->target);
+    int32_t position = class_add_constant(site->thread, site->from, linkage->appendix);
+    if (!linkage->target || position < 0) return link_to_constant(site, position);
+    site->linked.x = linkage->target->argument_slots - 1;
+    site->linked.y = position;
+    site->linked.callee = method_code(site->thread, linkage->target);
+    return site->linked.callee ? memory_handlers()->load_appendix : NULL;
+}
+
+static Handler *link_polymorphic(Site *site, const Method *declaration, Symbol descriptor) {
+    bool is_linker_visible = class_same_package(site->from, declaration->owner);
+    if (!(declaration->flags & ACC_PUBLIC) && !is_linker_visible) {
+        throw_new(site->thread, "java/lang/IllegalAccessError", "class %s tried to access method '%s.%s'",
+                  class_java_name(site->from), class_java_name(declaration->owner), declaration->name);
+        return NULL;
+    }
+    Method *linker = polymorphic_linker(declaration, descriptor);
+    if (linker) return link_to_method(site, linker);
+    Linkage linkage = {0};
+    if (!invoke_link_polymorphic(site->thread, site->from, declaration, descriptor, &linkage)) return NULL;
+    return link_to_linkage(site, &linkage);
+}
+
+static bool check_static(const Site *site, const Method *method) {
+    bool expected = site->bytecode.opcode == OP_INVOKESTATIC;
+    if (method_is_static(method) == expected) return true;
+    AUTO_FREE char *description = method_describe(method);
+    throw_new(site->thread, INCOMPATIBLE_CHANGE, "%s method '%s'",
+              expected ? "Expected static" : "Expecting non-static", description);
+    return false;
+}
+
+static Handler *link_call(Site *site) {
+    Class *named = named_class(site);
+    if (!named) return NULL;
+    NameAndType member = constant_name_and_type(site->from->file, site->bytecode.index);
+    const Method *declaration = polymorphic_declaration(named, member.name);
+    if (declaration)
+        return check_static(site, declaration) ? link_polymorphic(site, declaration, member.descriptor) : NULL;
+
+    Method *method = resolve_method(site->thread, site->from, site->bytecode.index);
+    if (!method || !check_static(site, method)) return NULL;
+    switch (site->bytecode.opcode) {
+    case OP_INVOKESTATIC: return initialize(site, method->owner) ? link_to_method(site, method) : NULL;
+    case OP_INVOKESPECIAL: return link_to_method(site, resolve_special(site->thread, site->from, named, method));
+    default: return method->dispatch_index == NO_DISPATCH ? link_to_method(site, method) : link_to_cache(site, method);
+    }
+}
+
+// Each invokedynamic instruction is a call site of its own, and remembers its own failure.
+static Handler *link_dynamic_call(Site *site) {
+    Linkage linkage = {0};
+    if (invoke_link_call_site(site->thread, site->from, site->bytecode.index, &linkage))
+        return link_to_linkage(site, &linkage);
+    if (!exception_is(site->thread, "java/lang/LinkageError")) return NULL;
+    site->linked.table = global_new(site->thread->exception, HANDLE_GLOBAL);
+    return op_throw_again;
+}
+
+// ---- Rewriting. ----
+
+static Handler *link_site(Site *site) {
+    switch (site->bytecode.opcode) {
+    case OP_LDC:
+    case OP_LDC2_W: return link_ldc(site);
+    case OP_GETSTATIC ... OP_PUTFIELD: return link_field(site);
+    case OP_INVOKEVIRTUAL ... OP_INVOKEINTERFACE: return link_call(site);
+    case OP_INVOKEDYNAMIC: return link_dynamic_call(site);
+    default: return link_class_use(site);
+    }
+}
+
+Handler *link_instruction(Thread *thread, Frame *frame) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    Site site = site_of(thread, frame);
+    Handler *handler = link_site(&site);
+    if (!handler) return op_unwind;
+
+    Instruction *ip = frame->ip;
+    pthread_mutex_lock(&lock);
+    if (ip->handler == op_link) {
+        ip->x = site.linked.x;
+        ip->y = site.linked.y;
+        ip->constant = site.linked.constant;
+        if (!site.provisional) STORE_RELEASE(&ip->handler, handler);
+    } else {
+        handler = ip->handler;
+        thread->exception = NULL;
+    }
+    pthread_mutex_unlock(&lock);
+    return handler;
+}

@@ -1,0 +1,15 @@
+// Translating a method from bytecode to the register form, on its first call.
+#pragma once
+
+#include "vm/interpreter/code.h"
+
+Code *method_translate(Thread *thread, Method *method);
+
+// The method's code. If its class is linked, this reaches no safepoint unless it throws.
+static inline Code *method_code(Thread *thread, Method *method) {
+    Code *code = LOAD_ACQUIRE(&method->code);
+    return LIKELY(code) ? code : method_translate(thread, method);
+}
+
+// Whether a static field is a number that can never change again, so that instructions may carry its value.
+bool field_is_constant(const Field *field, Slot *value);

@@ -1,0 +1,56 @@
+#include "vm/interpreter/unwind.h"
+
+#include "vm/classes/resolve.h"
+#include "vm/interpreter/code.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/handle.h"
+#include "vm/threads/monitor.h"
+
+// Needed before any safepoint. The frame's reference map still lists the arguments of the call that threw, but the
+// callee was free to overwrite them.
+static void clear_operands(Frame *frame) {
+    const Code *code = frame->code;
+    memset(frame->slots + code->stack_start, 0, (size_t)(code->slot_count - code->stack_start) * sizeof(Slot));
+}
+
+// If the class cannot be loaded, that error takes the place of the exception.
+static Class *load_catch_type(Thread *thread, Frame *frame, uint16_t index) {
+    clear_operands(frame);
+    HANDLE_SCOPE(thread);
+    Handle exception = exception_take(thread);
+    Class *type = resolve_class(thread, frame_method(frame)->owner, index);
+    if (type) throw_object(thread, exception);
+    return type;
+}
+
+static bool catches(Thread *thread, Frame *frame, const CatchEntry *entry) {
+    uint32_t bci = frame_bci(frame);
+    if (bci < entry->start || bci >= entry->end) return false;
+    if (entry->catch_type == 0) return true;
+    Class *type = resolved_class(frame_method(frame)->owner, entry->catch_type);
+    if (!type) type = load_catch_type(thread, frame, entry->catch_type);
+    return type && class_is_subtype(object_class(thread->exception), type);
+}
+
+static void unlock_method(Thread *thread, Frame *frame) {
+    Object *lock = frame->slots[frame->code->stack_start - 1].ref;
+    if (monitor_try_exit(thread, lock)) return;
+    clear_operands(frame);
+    HANDLE_SCOPE(thread);
+    monitor_exit(thread, handle_new(thread, lock));
+}
+
+bool unwind(Thread *thread) {
+    for (Frame *frame = thread->frame; frame_method(frame); thread->frame = ++frame) {
+        const Code *code = frame->code;
+        for (uint32_t i = 0; i < code->catch_count; i++) {
+            if (!catches(thread, frame, &code->catches[i])) continue;
+            frame->ip = code->catches[i].target;
+            frame->slots[code->stack_start].ref = thread->exception;
+            thread->exception = NULL;
+            return true;
+        }
+        if (code->method->flags & ACC_SYNCHRONIZED) unlock_method(thread, frame);
+    }
+    return false;
+}

@@ -1,0 +1,53 @@
+// The store of global handles. Their Roots lie in blocks that never move.
+#include "vm/objects/handle.h"
+
+enum { BLOCK_ROOTS = 256 };
+
+typedef struct Block {
+    struct Block *next;
+    Root roots[BLOCK_ROOTS];
+} Block;
+
+typedef struct {
+    Block *blocks;
+    VECTOR(Root *) unused;
+} Store;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Store strong_store, weak_store;
+
+static Store *store_for(HandleKind kind) { return kind == HANDLE_WEAK ? &weak_store : &strong_store; }
+
+static void add_block(Store *store) {
+    Block *block = allocate_zeroed(1, sizeof(Block));
+    block->next = store->blocks;
+    store->blocks = block;
+    for (size_t i = BLOCK_ROOTS; i-- > 0;) VECTOR_PUSH(&store->unused, &block->roots[i]);
+}
+
+Handle global_new(Object *object, HandleKind kind) {
+    if (!object) return NULL;
+    Store *store = store_for(kind);
+    pthread_mutex_lock(&lock);
+    if (store->unused.count == 0) add_block(store);
+    Root *root = store->unused.items[--store->unused.count];
+    pthread_mutex_unlock(&lock);
+    root_store(root, object);
+    return (Handle)((uintptr_t)root | kind);
+}
+
+void global_delete(Handle global) {
+    if (!global) return;
+    root_store(handle_root(global), NULL);
+    pthread_mutex_lock(&lock);
+    VECTOR_PUSH(&store_for(handle_kind(global))->unused, handle_root(global));
+    pthread_mutex_unlock(&lock);
+}
+
+void globals_visit(HandleKind kind, RootVisitor *visit, void *context) {
+    for (Block *block = store_for(kind)->blocks; block; block = block->next) {
+        for (Root *root = block->roots; root < block->roots + BLOCK_ROOTS; root++) {
+            if (root->encoded) visit(&root->encoded, kind == HANDLE_WEAK ? ROOT_WEAK : ROOT_GLOBAL, context);
+        }
+    }
+}

@@ -1,0 +1,69 @@
+// The VM as the collectors' host: stopping its threads, and naming every root. No other place holds a reference across
+// a safepoint.
+#include "gc/host.h"
+#include "vm/classes/loader.h"
+#include "vm/interpreter/frames.h"
+#include "vm/objects/references.h"
+#include "vm/objects/strings.h"
+#include "vm/threads/safepoint.h"
+#include "vm/vm.h"
+
+static Thread *thread_of_mutator(Mutator *mutator) { return (Thread *)((char *)mutator - offsetof(Thread, mutator)); }
+
+void host_lock(Mutator *self, pthread_mutex_t *lock) { safepoint_lock(thread_of_mutator(self), lock); }
+void host_stop_world(Mutator *self) { safepoint_stop_world(thread_of_mutator(self)); }
+void host_resume_world(Mutator *self) { safepoint_resume_world(thread_of_mutator(self)); }
+
+void host_visit_mutators(void (*visit)(Mutator *mutator, void *context), void *context) {
+    for (Thread *thread = safepoint_threads(); thread; thread = thread->next) visit(&thread->mutator, context);
+}
+
+static void visit_root(Object **root, RootKind kind, RootVisitor *visit, void *context) {
+    if (*root) visit(root, kind, context);
+}
+
+static void visit_thread(Thread *thread, RootVisitor *visit, void *context) {
+    frames_visit(thread, visit, context);
+    for (Object **handle = thread->handles; handle < thread->handles_top; handle++)
+        visit_root(handle, ROOT_HANDLE, visit, context);
+    for (HeldMonitor *held = thread->monitors; held < thread->monitors_top; held++)
+        visit_root(&held->object, ROOT_THREAD, visit, context);
+    visit_root(&thread->object, ROOT_THREAD, visit, context);
+    visit_root(&thread->exception, ROOT_THREAD, visit, context);
+    visit_root(&thread->scoped_value_cache, ROOT_THREAD, visit, context);
+    visit_root(&thread->awaited.encoded, ROOT_THREAD, visit, context);
+}
+
+// Static fields are reached through the mirrors.
+static void visit_loader(Loader *loader, RootVisitor *visit, void *context) {
+    visit_root(&loader->object.encoded, ROOT_CLASS, visit, context);
+    for (Class *class = loader->defined; class; class = class->next) {
+        visit_root(&class->mirror.encoded, ROOT_CLASS, visit, context);
+        visit_root(&class->constants.encoded, ROOT_CLASS, visit, context);
+    }
+}
+
+void host_visit_roots(RootVisitor *visit, void *context) {
+    for (Thread *thread = safepoint_threads(); thread; thread = thread->next) visit_thread(thread, visit, context);
+    for (Loader *loader = &boot_loader; loader; loader = loader->next) visit_loader(loader, visit, context);
+    globals_visit(HANDLE_GLOBAL, visit, context);
+    references_visit(visit, context);
+}
+
+void host_visit_weak_roots(RootVisitor *visit, void *context) {
+    interned_strings_visit(visit, context);
+    globals_visit(HANDLE_WEAK, visit, context);
+}
+
+const char *host_shape_name(const Shape *shape) { return class_java_name((const Class *)shape); }
+
+const char *host_version(void) { return "gari " GARI_VERSION; }
+
+HeapUsage host_metadata_usage(void) {
+    HeapUsage usage = {0};
+    for (Loader *loader = &boot_loader; loader; loader = loader->next) {
+        usage.used += loader->arena.used + loader->class_count * SHAPE_CELL_SIZE;
+        usage.committed += loader->arena.reserved + loader->class_count * SHAPE_CELL_SIZE;
+    }
+    return usage;
+}

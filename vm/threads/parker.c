@@ -1,0 +1,30 @@
+#include "vm/threads/parker.h"
+
+#include "support/clock.h"
+
+void parker_initialize(Parker *parker) {
+    *parker = (Parker){.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+}
+
+bool parker_park(Parker *parker, int64_t deadline) {
+    struct timespec until = {deadline / NANOS_PER_SECOND, deadline % NANOS_PER_SECOND};
+    pthread_mutex_lock(&parker->lock);
+    while (!parker->permit && pthread_cond_clockwait(&parker->changed, &parker->lock, CLOCK_MONOTONIC, &until) == 0) {
+    }
+    bool permitted = parker->permit;
+    parker->permit = false;
+    pthread_mutex_unlock(&parker->lock);
+    return permitted;
+}
+
+void parker_unpark(Parker *parker) {
+    pthread_mutex_lock(&parker->lock);
+    parker->permit = true;
+    pthread_mutex_unlock(&parker->lock);
+    pthread_cond_signal(&parker->changed);
+}
+
+int64_t deadline_after(int64_t nanos) {
+    int64_t deadline;
+    return __builtin_add_overflow(clock_monotonic(), nanos, &deadline) ? NO_DEADLINE : deadline;
+}

@@ -1,0 +1,142 @@
+// Booting the JDK's class library, in the order that it expects, and shutting it down.
+#include "vm/vm.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "support/cpu.h"
+#include "vm/classes/construction.h"
+#include "vm/interpreter/calls.h"
+#include "vm/jdk/version.h"
+#include "vm/natives.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/strings.h"
+#include "vm/options/options.h"
+#include "vm/stack/backtrace.h"
+#include "vm/threads/safepoint.h"
+
+const NativeInterface *vm_natives;
+
+// Ends the process if the last step of the boot threw.
+static void check_boot(Thread *thread) {
+    Handle exception = exception_take(thread);
+    if (!exception) return;
+    fprintf(stderr, "Error: the JDK in %s did not start: ", options.java_home);
+    backtrace_print(exception);
+    _exit(1);
+}
+
+static Class *initialize(Thread *thread, const char *name) {
+    Class *class = class_load_boot(thread, name);
+    if (class) class_initialize(thread, class);
+    check_boot(thread);
+    return class;
+}
+
+// No mirror can be made before java.lang.Class is loaded, and loading that takes Object and some interfaces.
+static void load_first_classes(Thread *thread) {
+    boot_loader_open();
+#define X(Name, name) \
+    if (!(known_class.Name = class_load_boot(thread, name))) check_boot(thread);
+    KNOWN_CLASSES(X)
+#undef X
+    primitive_classes_create(thread);
+    mirrors_start(thread);
+    check_boot(thread);
+}
+
+static void create_main_thread(Thread *thread) {
+    Handle system = call_new(thread, "java/lang/ThreadGroup", "()V");
+    check_boot(thread);
+    Handle name = string_new(thread, "main");
+    Handle group = call_new(thread, "java/lang/ThreadGroup",
+                            "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V", NULL, system, name);
+    check_boot(thread);
+    thread_create_object(thread, "main", group);
+    check_boot(thread);
+}
+
+// The class's own initializer sets these to zero, so that javac does not treat them as constants.
+static void describe_processor(Thread *thread) {
+    static const struct {
+        const char *name;
+        int64_t value;
+    } constants[] = {
+        {"ADDRESS_SIZE0", sizeof(void *)},
+        {"PAGE_SIZE", CPU_PAGE_SIZE},
+        {"BIG_ENDIAN", CPU_BIG_ENDIAN},
+        {"UNALIGNED_ACCESS", CPU_UNALIGNED_ACCESS},
+    };
+    Class *class = initialize(thread, "jdk/internal/misc/UnsafeConstants");
+    for (size_t i = 0; i < COUNT_OF(constants); i++) {
+        const Field *field = class_declared_field(class, symbol_of(constants[i].name), NULL);
+        value_store(class_mirror(class), field->offset, field->type, (Slot){.i = constants[i].value});
+    }
+}
+
+static void boot_java(Thread *thread) {
+    HANDLE_SCOPE(thread);
+    initialize(thread, "java/lang/String");
+    initialize(thread, "java/lang/System");
+    initialize(thread, "java/lang/Class");
+    create_main_thread(thread);
+    initialize(thread, "java/lang/Module");
+    describe_processor(thread);
+    initialize(thread, "java/lang/reflect/Method");
+    initialize(thread, "java/lang/ref/Finalizer");
+
+    // Properties, the standard streams and signal handlers.
+    call_static(thread, "java/lang/System", "initPhase1", "()V");
+    check_boot(thread);
+    exceptions_initialize(thread);
+    check_boot(thread);
+    initialize(thread, "java/lang/invoke/MethodHandle");
+    initialize(thread, "java/lang/invoke/ResolvedMethodName");
+    initialize(thread, "java/lang/invoke/MemberName");
+    initialize(thread, "java/lang/invoke/MethodHandleNatives");
+
+    // The module system, which prints its own reason if it fails.
+    int64_t status = call_static(thread, "java/lang/System", "initPhase2", "(ZZ)I", true, false).value.i;
+    check_boot(thread);
+    if (status != 0) fail("the module system did not start");
+
+    // The system class loader.
+    call_static(thread, "java/lang/System", "initPhase3", "()V");
+    check_boot(thread);
+}
+
+Thread *vm_create(const NativeInterface *natives) {
+    vm_natives = natives;
+    jdk = jdk_traits(options.jdk_version);
+    gc_initialize(&options.gc);
+    Thread *thread = thread_adopt_os_thread(false);
+    if (!thread) fail("there is no memory for the main thread's stack; lower -Xss");
+    load_first_classes(thread);
+    natives->start(thread);
+    boot_java(thread);
+    safepoint_enter(thread);
+    return thread;
+}
+
+// Main has to end before the others, as they may be waiting to join it. The hooks then run on a fresh Java thread.
+void vm_destroy(Thread *thread) {
+    thread_detach(thread);
+    threads_await_non_daemons();
+    thread = thread_attach("DestroyJavaVM", NULL, false);
+    if (!thread) return;
+    safepoint_leave(thread);
+    call_static(thread, "java/lang/Shutdown", "shutdown", "()V");
+    exception_take(thread);
+    safepoint_enter(thread);
+}
+
+// The world is stopped for good, so that no daemon thread changes the heap under its last description.
+void vm_halt(int status) {
+    Thread *thread = current_thread;
+    if (thread) {
+        if (thread->safe) safepoint_leave(thread);
+        safepoint_stop_world(thread);
+        gc_exit();
+    }
+    exit(status);
+}
