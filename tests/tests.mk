@@ -3,7 +3,7 @@
 .PHONY: test test-debug test-sanitize test-unit test-launcher test-programs
 
 test:
-	@$(MAKE) --keep-going --output-sync=line test-unit test-launcher test-programs 2>&1 | scripts/tally
+	@$(MAKE) --keep-going test-unit test-launcher test-programs 2>&1 | scripts/tally
 
 test-debug test-sanitize:
 	@$(MAKE) VARIANT=$(@:test-%=%) BUILD=$(BUILD)/$(@:test-%=%) test
@@ -62,5 +62,9 @@ TOOL_OPTIONS := -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp $(BUILD)/tests/tool
 test-programs: all $(TOOLS)
 	@$(JAVA) $(TOOL_OPTIONS) RunPrograms $(GARI) $(PROGRAM_RUNS:%=tests/programs/%)
 
+# Besides these parts there is `gc`, for tests/bench/gc.
+BENCH ?= interpreter pedidos source
+ROUNDS ?= 3
 bench: all $(TOOLS)
-	@peer=$$(scripts/find-jdk 25 "$(PEER_JDK)") && "$$peer/bin/java" $(TOOL_OPTIONS) Bench $(GARI)
+	@peer=$$(scripts/find-jdk 25 "$(PEER_JDK)") && \
+	    "$$peer/bin/java" $(TOOL_OPTIONS) -Drounds=$(ROUNDS) Bench $(GARI) $(BENCH)

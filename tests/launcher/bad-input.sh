@@ -1,0 +1,55 @@
+# shellcheck shell=bash disable=SC2154 # The variables are those of ./run.
+# Whatever cannot be launched gets one message that names the cause.
+
+# Options
+refuses 'nothing to run'
+refuses 'unknown option -XX:\+UseSerailGC. Did you mean -XX:\+UseSerialGC\?' -XX:+UseSerailGC Probe
+refuses 'unknown option -clsspath. Did you mean -classpath\?' -clsspath classes Probe
+refuses 'Did you mean -Xmx1g\?' -xmx1g Probe
+for size in -Xmx12q -Xmx -Xms-5m -Xmx1.5g -Xmx0 -Xss1 -Xmn99999999999999999999; do
+    refuses "invalid size in $size" "$size" -cp classes Probe
+done
+refuses '' -Xms64m -Xmx32m -cp classes Probe
+refuses 'two collectors at once.*Serial.*Epsilon' -XX:+UseSerialGC -XX:+UseEpsilonGC Probe
+refuses '-cp needs a value' -cp
+refuses '-jar needs' -jar
+refuses 'unknown log tag .gcc.. Did you mean .gc.' -Xlog:gcc Probe
+refuses 'cannot open the log file no/such/gc.log' -Xlog:gc:file=no/such/gc.log Probe
+refuses 'argument file absent.txt' @absent.txt
+refuses 'does not support Java agents' -javaagent:agent.jar Probe
+refuses 'does not support Java agents' -jar agent.jar
+refuses 'does not support .*JVMTI' -agentlib:jdwp=help Probe
+refuses 'does not support .*JFR' -XX:StartFlightRecording=duration=1s Probe
+
+# The JDK
+JAVA_HOME=$work/absent refuses 'no JDK in .*absent' Probe
+JAVA_HOME=$work/classes refuses 'no JDK in .*classes' Probe
+JAVA_HOME=$work/old-jdk refuses 'JDK 11 .* is not supported' Probe
+JAVA_HOME=$work/hollow-jdk refuses 'incomplete: lib/modules' Probe
+mkdir no-java
+ln -s "$(command -v grep)" no-java
+JAVA_HOME='' PATH=$work/no-java refuses 'no JDK found' Probe
+
+# Classes
+refuses 'main class Absent.*ClassNotFoundException' -cp classes Absent
+refuses 'without \.class' -cp classes Probe.class
+refuses 'no source file Absent.java' Absent.java
+refuses 'main class Heir.*NoClassDefFoundError: NoMain' -cp orphan Heir
+refuses 'Main method not found in class NoMain' -cp classes NoMain
+refuses 'main class Probe.*ClassFormatError' -cp truncated Probe
+refuses 'main class Probe.*ClassFormatError' -cp garbage Probe
+refuses "UnsupportedClassVersionError.*99.*$((jdk_version + 44))" -cp future Probe
+refuses 'UnsupportedClassVersionError.*--enable-preview' -cp preview Probe
+refuses 'VerifyError.*answer' -cp classes Unverified
+dies 'ExceptionInInitializerError.*NumberFormatException' -cp classes BadStart
+dies 'UnsatisfiedLinkError: no absent in java.library.path' -cp classes Probe library absent
+
+# Jars, modules and source files
+refuses 'main class Probe.*damaged.jar' -cp damaged.jar Probe
+refuses 'corrupt jarfile damaged.jar' -jar damaged.jar
+refuses 'jarfile absent.jar' -jar absent.jar
+refuses 'no main manifest attribute, in lib/probe.jar' -jar lib/probe.jar
+refuses 'main class Probe.*ClassNotFoundException' -jar hollow.jar
+refuses 'Absent in module shop' -p modules -m shop/shop.Absent
+write Broken.java 'class Broken { int n = "text"; }'
+dies 'Broken.java:1: error: incompatible types' Broken.java
