@@ -216,7 +216,7 @@ static char *configure(char *text, Request *request) {
     if (!problem) problem = parse_list(decorators, parse_decorator, request);
     if (!problem) problem = parse_list(output_options, parse_output_option, request);
     if (!problem) problem = find_output(output_name, request->rotation, &output);
-    if (!problem) apply(request, output);
+    if (!problem && output) apply(request, output);
     return problem;
 }
 

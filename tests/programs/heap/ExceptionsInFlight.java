@@ -4,7 +4,7 @@
 import java.util.Random;
 import java.util.TreeMap;
 
-@SuppressWarnings("serial") public class ExceptionsInFlight {
+@SuppressWarnings({"serial", "try"}) public class ExceptionsInFlight {
     static Object sink;
 
     static final class Failure extends RuntimeException {
