@@ -49,8 +49,8 @@ static void create_main_thread(Thread *thread) {
     Handle system = call_new(thread, "java/lang/ThreadGroup", "()V");
     check_boot(thread);
     Handle name = string_new(thread, "main");
-    Handle group = call_new(thread, "java/lang/ThreadGroup",
-                            "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V", NULL, system, name);
+    Handle group =
+        call_new(thread, "java/lang/ThreadGroup", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", system, name);
     check_boot(thread);
     thread_create_object(thread, "main", group);
     check_boot(thread);
