@@ -1,0 +1,72 @@
+// Filling the heap, growing it, and running out of it.
+#include "tests/unit/gc/mock_host.h"
+
+static int64_t fill_with_nodes(void) {
+    int64_t count = 0;
+    while (push_node(&roots[0], count)) count++;
+    return count;
+}
+
+START_TEST(live_data_can_fill_the_whole_heap) {
+    GcOptions options = mock_configuration(_i, 8 * MB);
+    options.initial_heap_size = 2 * MB;
+    mock_start(options);
+    ck_assert_uint_le(gc_usage().committed, 2 * MB);
+    int64_t count = fill_with_nodes();
+    check_list(roots[0], count);
+    HeapUsage usage = gc_usage();
+    ck_assert_uint_ge(count * NODE_SIZE, usage.max / 100 * 99);
+    ck_assert(usage.used <= usage.committed && usage.committed <= usage.max && usage.max <= 8 * MB);
+    ck_assert_uint_lt(full_pauses, 10);
+}
+END_TEST
+
+START_TEST(an_exhausted_heap_recovers) {
+    mock_start(mock_configuration(_i, 4 * MB));
+    int64_t first = fill_with_nodes();
+    ck_assert_ptr_null(new_bytes(1000));
+    roots[0] = NULL;
+    ck_assert_int_ge(fill_with_nodes(), first / 100 * 99);
+    roots[0] = NULL;
+    ck_assert_ptr_nonnull(new_bytes(2 * MB));
+}
+END_TEST
+
+START_TEST(a_request_beyond_the_heap_is_refused_without_collecting) {
+    mock_start(mock_configuration(_i, 8 * MB));
+    ck_assert_ptr_null(new_bytes(INT32_MAX));
+    ck_assert_ptr_null(gc_allocate(&mutator, SIZE_MAX - 7));
+    ck_assert_uint_eq(young_pauses + full_pauses, 0);
+}
+END_TEST
+
+START_TEST(the_heap_grows_for_one_large_array) {
+    GcOptions options = mock_configuration(_i, 64 * MB);
+    options.initial_heap_size = 2 * MB;
+    mock_start(options);
+    ck_assert_ptr_nonnull(new_bytes(40 * MB));
+    ck_assert_uint_gt(gc_usage().committed, 40 * MB);
+}
+END_TEST
+
+START_TEST(epsilon_never_frees) {
+    mock_start(mock_options_for("Epsilon", _i, 4 * MB));
+    ck_assert(!barrier_marks_cards(gc_barrier));
+    weak_roots[0] = new_node(5);
+    while (new_bytes(100)) continue;
+    collect_full();
+    ck_assert_ptr_null(new_bytes(100));
+    ck_assert_int_eq(node_id(weak_roots[0]), 5);
+    ck_assert_uint_eq(young_pauses + full_pauses, 0);
+}
+END_TEST
+
+TCase *allocation_tests(void) {
+    TCase *tests = tcase_create("allocation");
+    tcase_add_loop_test(tests, live_data_can_fill_the_whole_heap, 0, mock_configurations());
+    tcase_add_loop_test(tests, an_exhausted_heap_recovers, 0, mock_collecting_configurations());
+    tcase_add_loop_test(tests, a_request_beyond_the_heap_is_refused_without_collecting, 0, mock_configurations());
+    tcase_add_loop_test(tests, the_heap_grows_for_one_large_array, 0, mock_configurations());
+    tcase_add_loop_test(tests, epsilon_never_frees, 0, 2);
+    return tests;
+}

@@ -1,0 +1,264 @@
+// The mock host's side of gc/host.h, and its classes.
+#include "tests/unit/gc/mock_host.h"
+
+#include <regex.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "gc/collector.h"
+
+Object *roots[MOCK_ROOT_COUNT], *weak_roots[MOCK_ROOT_COUNT], *pending_references;
+__thread Mutator mutator;
+GcOptions mock_options;
+unsigned young_pauses, full_pauses, promotion_failures;
+int64_t soft_clock;
+
+// ---- Threads ----
+
+static pthread_mutex_t world_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t world_changed = PTHREAD_COND_INITIALIZER;
+static VECTOR(Mutator *) mutators;
+static int running;
+static bool stopped;
+
+static void leave_heap(void) {
+    pthread_mutex_lock(&world_lock);
+    running--;
+    pthread_cond_broadcast(&world_changed);
+    pthread_mutex_unlock(&world_lock);
+}
+
+static void enter_heap(void) {
+    pthread_mutex_lock(&world_lock);
+    while (stopped) pthread_cond_wait(&world_changed, &world_lock);
+    running++;
+    pthread_mutex_unlock(&world_lock);
+}
+
+void mock_attach(void) {
+    enter_heap();
+    pthread_mutex_lock(&world_lock);
+    VECTOR_PUSH(&mutators, &mutator);
+    pthread_mutex_unlock(&world_lock);
+}
+
+void mock_detach(void) {
+    gc_detach(&mutator);
+    pthread_mutex_lock(&world_lock);
+    for (size_t i = 0; i < mutators.count; i++)
+        if (mutators.items[i] == &mutator) mutators.items[i] = mutators.items[--mutators.count];
+    pthread_mutex_unlock(&world_lock);
+    leave_heap();
+}
+
+void host_lock(UNUSED Mutator *self, pthread_mutex_t *lock) {
+    leave_heap();
+    pthread_mutex_lock(lock);
+    enter_heap();
+}
+
+void host_stop_world(UNUSED Mutator *self) {
+    pthread_mutex_lock(&world_lock);
+    STORE_RELAXED(&stopped, true);
+    while (running > 1) pthread_cond_wait(&world_changed, &world_lock);
+    pthread_mutex_unlock(&world_lock);
+}
+
+void host_resume_world(UNUSED Mutator *self) {
+    pthread_mutex_lock(&world_lock);
+    STORE_RELAXED(&stopped, false);
+    pthread_cond_broadcast(&world_changed);
+    pthread_mutex_unlock(&world_lock);
+}
+
+void host_visit_mutators(void (*visit)(Mutator *mutator, void *context), void *context) {
+    for (size_t i = 0; i < mutators.count; i++) visit(mutators.items[i], context);
+}
+
+// ---- Roots and references ----
+
+void host_visit_roots(RootVisitor *visit, void *context) {
+    for (size_t i = 0; i < MOCK_ROOT_COUNT; i++)
+        if (roots[i]) visit(&roots[i], ROOT_GLOBAL, context);
+    if (pending_references) visit(&pending_references, ROOT_VM, context);
+}
+
+void host_visit_weak_roots(RootVisitor *visit, void *context) {
+    for (size_t i = 0; i < MOCK_ROOT_COUNT; i++)
+        if (weak_roots[i]) visit(&weak_roots[i], ROOT_WEAK, context);
+}
+
+ReferenceLayout host_reference_layout(void) {
+    return (ReferenceLayout){REFERENCE_REFERENT, REFERENCE_NEXT, REFERENCE_DISCOVERED, REFERENCE_TIMESTAMP};
+}
+
+void host_set_soft_reference_clock(int64_t milliseconds) { soft_clock = milliseconds; }
+
+Object *host_swap_pending_references(Object *head) {
+    Object *former = pending_references;
+    pending_references = head;
+    return former;
+}
+
+// ---- Classes and objects ----
+
+typedef struct {
+    Shape shape;
+    const char *name;
+} MockClass;
+
+static Shape *node_shape, *bytes_shape, *array_shape, *mirror_shape, *reference_shapes[STRENGTH_PHANTOM + 1];
+
+const char *host_shape_name(const Shape *shape) { return ((const MockClass *)shape)->name; }
+const char *host_version(void) { return "mock"; }
+HeapUsage host_metadata_usage(void) { return (HeapUsage){.used = 3 * KB, .committed = 4 * KB}; }
+
+static Shape *define(const char *name, Shape shape) {
+    MockClass *class = (MockClass *)shape_allocate();
+    *class = (MockClass){shape, name};
+    return &class->shape;
+}
+
+static void define_classes(void) {
+    static const uint32_t node_fields[] = {NODE_LEFT, NODE_RIGHT}, mirror_fields[] = {MIRROR_FIELD};
+    static const uint32_t reference_fields[] = {REFERENCE_NEXT, REFERENCE_DISCOVERED};
+    node_shape = define("Node", (Shape){SHAPE_INSTANCE, 0, 0, NODE_SIZE, 2, node_fields});
+    mirror_shape = define("Mirror", (Shape){SHAPE_EXTENDED, 0, 0, MIRROR_TAIL, 1, mirror_fields});
+    bytes_shape = define("byte[]", (Shape){.kind = SHAPE_PRIMITIVE_ARRAY});
+    array_shape = define("Object[]", (Shape){.kind = SHAPE_REFERENCE_ARRAY, .element_shift = slot_size() == 4 ? 2 : 3});
+    for (int strength = STRENGTH_SOFT; strength <= STRENGTH_PHANTOM; strength++)
+        reference_shapes[strength] =
+            define("Reference", (Shape){SHAPE_REFERENCE, 0, strength, REFERENCE_TIMESTAMP + 8, 2, reference_fields});
+}
+
+static Object *new_object(const Shape *shape, size_t size) {
+    if (LOAD_RELAXED(&stopped)) {
+        leave_heap();
+        enter_heap();
+    }
+    Object *object = gc_allocate(&mutator, size);
+    if (!object) return NULL;
+    for (size_t offset = 0; offset < size; offset += offset < KB ? 8 : 504) REQUIRE(*long_field(object, offset) == 0);
+    object->header = shape_header(shape);
+    return object;
+}
+
+static Object *new_array_of(const Shape *shape, int32_t length) {
+    Object *array = new_object(shape, array_size(shape, length));
+    if (array) ((ArrayHeader *)array)->length = length;
+    return array;
+}
+
+Object *new_bytes(int32_t length) { return new_array_of(bytes_shape, length); }
+Object *new_array(int32_t length) { return new_array_of(array_shape, length); }
+
+Object *new_node(int64_t id) {
+    Object *node = new_object(node_shape, NODE_SIZE);
+    if (node) *long_field(node, NODE_ID) = id;
+    return node;
+}
+
+// The tail ends with one word that is no reference.
+Object *new_mirror(uint32_t tail_references) {
+    uint32_t size = align_up(MIRROR_TAIL + tail_references * slot_size(), OBJECT_ALIGNMENT) + 8;
+    Object *mirror = new_object(mirror_shape, size);
+    if (mirror) *(ExtendedHeader *)mirror = (ExtendedHeader){*mirror, size, tail_references};
+    return mirror;
+}
+
+Object *new_reference(ReferenceStrength strength, Object **referent_root) {
+    Object *reference = new_object(reference_shapes[strength], reference_shapes[strength]->instance_size);
+    if (!reference) return NULL;
+    set_field(reference, REFERENCE_REFERENT, *referent_root);
+    *long_field(reference, REFERENCE_TIMESTAMP) = soft_clock;
+    return reference;
+}
+
+bool push_node(Object **root, int64_t id) {
+    Object *node = new_node(id);
+    if (!node) return false;
+    set_field(node, NODE_LEFT, *root);
+    *root = node;
+    return true;
+}
+
+void check_list(Object *list, int64_t count) {
+    for (; list; list = get_field(list, NODE_LEFT)) REQUIRE(node_id(list) == --count);
+    ck_assert_int_eq(count, 0);
+}
+
+// ---- Starting ----
+
+// Lists the collectors, with Epsilon last.
+static int list_collectors(const Collector **list) {
+    int count = 0;
+    for (const Collector *const *each = gc_collectors; *each; each++)
+        if (*each != &epsilon_collector) list[count++] = *each;
+    list[count] = &epsilon_collector;
+    return count + 1;
+}
+
+enum { MOST_COLLECTORS = 32 };
+
+int mock_configurations(void) { return 2 * list_collectors((const Collector *[MOST_COLLECTORS]){0}); }
+int mock_collecting_configurations(void) { return mock_configurations() - 2; }
+
+GcOptions mock_configuration(int index, size_t heap_size) {
+    const Collector *list[MOST_COLLECTORS] = {0};
+    list_collectors(list);
+    return mock_options_for(gc_collector_name(list[index / 2]), index % 2 == 0, heap_size);
+}
+
+GcOptions mock_options_for(const char *collector, bool narrow, size_t heap_size) {
+    GcOptions options = GC_DEFAULT_OPTIONS;
+    for (const Collector *const *each = gc_collectors; *each; each++)
+        if (text_equals(gc_collector_name(*each), collector)) options.collector = *each;
+    REQUIRE(options.collector);
+    options.initial_heap_size = options.max_heap_size = heap_size;
+    options.use_compressed_oops = narrow;
+    options.verify_before_gc = options.verify_after_gc = true;
+    return options;
+}
+
+static void count_event(const Event *event) {
+    if (event->kind == EVENT_PROMOTION_FAILED) promotion_failures++;
+    if (event->kind != EVENT_PAUSE_END) return;
+    young_pauses += text_equals(event->name, "Pause Young");
+    full_pauses += text_equals(event->name, "Pause Full");
+}
+
+void mock_start(GcOptions options) {
+    gc_initialize(&options);
+    mock_options = options;
+    events_listen(count_event);
+    define_classes();
+    mock_attach();
+}
+
+void check_process(void (*body)(int argument), int argument, int status, const char *pattern) {
+    FILE *file = tmpfile();
+    ck_assert_ptr_nonnull(file);
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0) {
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        dup2(fileno(file), STDOUT_FILENO);
+        dup2(fileno(file), STDERR_FILENO);
+        body(argument);
+        fflush(NULL);
+        _exit(0);
+    }
+    int ending = 0;
+    ck_assert_int_eq(waitpid(child, &ending, 0), child);
+    static char output[16 * KB];
+    ck_assert_int_ge(pread(fileno(file), memset(output, 0, sizeof output), sizeof output - 1, 0), 0);
+    fclose(file);
+
+    regex_t expression;
+    ck_assert_int_eq(regcomp(&expression, pattern, REG_EXTENDED | REG_NOSUB), 0);
+    ck_assert_msg(regexec(&expression, output, 0, NULL, 0) == 0, "No match for %s in:\n%.2500s", pattern, output);
+    regfree(&expression);
+    ck_assert_int_eq(WIFSIGNALED(ending) ? 128 + WTERMSIG(ending) : WEXITSTATUS(ending), status);
+}

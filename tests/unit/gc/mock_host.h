@@ -1,0 +1,70 @@
+// A stand-in for the VM: a few classes, arrays of roots, and threads that stop when they next enter the collector.
+// The heap is set up once in a process, so every test relies on Check running it in a process of its own.
+#pragma once
+
+#include <check.h>
+#undef fail // A macro of Check has the name of a function in support/base.h.
+
+#include "gc/access.h"
+#include "gc/host.h"
+#include "gc/parts/events.h"
+
+enum { MOCK_ROOT_COUNT = 256 };
+
+// A Node has an id and two references. A Reference has the JDK's fields. A Mirror has one reference and then a tail.
+enum { NODE_ID = 8, NODE_LEFT = 16, NODE_RIGHT = 24, NODE_SIZE = 32 };
+enum { REFERENCE_REFERENT = 8, REFERENCE_NEXT = 16, REFERENCE_DISCOVERED = 24, REFERENCE_TIMESTAMP = 32 };
+enum { MIRROR_FIELD = 16, MIRROR_TAIL = 24 };
+
+extern Object *roots[MOCK_ROOT_COUNT], *weak_roots[MOCK_ROOT_COUNT], *pending_references;
+extern __thread Mutator mutator;
+extern GcOptions mock_options; // As gc_initialize left them.
+extern unsigned young_pauses, full_pauses, promotion_failures;
+extern int64_t soft_clock;
+
+// A configuration is a collector and a reference width. Loop tests run over those whose collector frees memory, or
+// over all of them; the former come first.
+int mock_collecting_configurations(void);
+int mock_configurations(void);
+
+// Both give a heap of fixed size that is verified around every collection.
+GcOptions mock_configuration(int index, size_t heap_size);
+GcOptions mock_options_for(const char *collector, bool narrow, size_t heap_size);
+
+// Starts the heap and attaches the calling thread.
+void mock_start(GcOptions options);
+void mock_attach(void);
+void mock_detach(void);
+
+// These may collect, and return NULL when the heap is exhausted.
+Object *new_node(int64_t id);
+Object *new_bytes(int32_t length);
+Object *new_array(int32_t length);
+Object *new_mirror(uint32_t tail_references);
+Object *new_reference(ReferenceStrength strength, Object **referent_root);
+
+static inline int64_t *long_field(Object *object, size_t offset) { return (int64_t *)((char *)object + offset); }
+static inline int64_t node_id(Object *node) { return *long_field(node, NODE_ID); }
+static inline Object *get_field(Object *object, size_t offset) { return access_load(object_slot(object, offset)); }
+static inline void set_field(Object *object, size_t offset, Object *value) {
+    access_store(object_slot(object, offset), value);
+}
+
+// Puts a new node at the front of the list that `root` holds. Returns false when the heap is exhausted.
+bool push_node(Object **root, int64_t id);
+
+// Checks that the list has the ids from `count - 1` down to 0.
+void check_list(Object *list, int64_t count);
+
+static inline void collect_full(void) { gc_collect(&mutator, GC_CAUSE_SYSTEM_GC); }
+static inline void collect_young(void) { gc_collect_young(&mutator, GC_CAUSE_SYSTEM_GC); }
+
+// Runs `body` in a child process, and checks how that ends and that its output matches an extended regular expression.
+// `status` is as a shell reports it: 128 plus the signal's number for a process that was killed.
+void check_process(void (*body)(int argument), int argument, int status, const char *pattern);
+
+// As ck_assert, which is too slow for inner loops because it tells Check's runner of every success.
+#define REQUIRE(condition) ((condition) ? (void)0 : (void)({ ck_abort_msg("Assertion '%s' failed", #condition); }))
+
+TCase *access_tests(void), *graph_tests(void), *allocation_tests(void), *reference_tests(void), *serial_tests(void),
+    *verifier_tests(void), *option_tests(void), *log_tests(void);
