@@ -4,12 +4,12 @@
 #include "support/base.h"
 
 // A line shows its tags in the order of this list.
-#define LOG_TAGS(X)                                                                                               \
-    X(GC, gc)                                                                                                     \
-    X(CLASS, class)                                                                                               \
-    X(SAFEPOINT, safepoint) X(HEAP, heap) X(PHASES, phases) X(AGE, age) X(CPU, cpu) X(ERGO, ergo) X(EXIT, exit)   \
-        X(INIT, init) X(LOAD, load) X(METASPACE, metaspace) X(PROMOTION, promotion) X(REF, ref) X(VERIFY, verify) \
-            X(START, start) X(LOGGING, logging)
+// clang-format off
+#define LOG_TAGS(X) \
+    X(GC, gc) X(CLASS, class) X(SAFEPOINT, safepoint) X(HEAP, heap) X(PHASES, phases) X(AGE, age) \
+    X(CPU, cpu) X(ERGO, ergo) X(EXIT, exit) X(INIT, init) X(LOAD, load) X(METASPACE, metaspace) \
+    X(PROMOTION, promotion) X(REF, ref) X(VERIFY, verify) X(START, start) X(LOGGING, logging)
+// clang-format on
 
 enum {
 #define X(NAME, name) LOG_TAG_NUMBER_##NAME,
