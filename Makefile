@@ -74,8 +74,10 @@ VARIANT_FLAGS := $(or $(FLAGS_$(VARIANT)),$(error VARIANT must be release, debug
 LANGUAGE_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. -isystem "$(JAVA_HOME)/include" -isystem "$(JAVA_HOME)/include/linux"
 # Java's integers wrap, its floating-point operations round one by one, and the heap is read as many types.
 JAVA_SEMANTICS := -fno-strict-aliasing -fwrapv -ffp-contract=off -fno-math-errno
+# Any x86-64 processor since 2009 counts bits and rounds in one instruction.
+CPU_FLAGS := -march=x86-64-v2 -fcf-protection=none
 # The executable is position-independent because the heap and the shape space take the low addresses.
-COMPILE_FLAGS = $(LANGUAGE_FLAGS) -g -Wall -Wextra -Werror $(JAVA_SEMANTICS) -fcf-protection=none \
+COMPILE_FLAGS = $(LANGUAGE_FLAGS) -g -Wall -Wextra -Werror $(JAVA_SEMANTICS) $(CPU_FLAGS) \
     -fvisibility=hidden -fPIE -pthread $(VARIANT_FLAGS)
 # Under HotSpot's library name, the executable itself gives the JDK's libraries the JVM_* functions that they import.
 LINK_FLAGS := -pie -pthread -rdynamic -Wl,-soname,libjvm.so $(VARIANT_FLAGS)

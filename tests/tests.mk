@@ -51,7 +51,8 @@ PROGRAM_RUNS := \
         $(folder),$(SERIAL),-XX:-UseCompressedOops \
         $(folder),$(SERIAL),-XX:-OptimizeBytecode,-XX:-LinkCallSitesInVM) \
     core,$(SERIAL),-XX:GCStressInterval=1000 \
-    core,-XX:+UseEpsilonGC
+    core,-XX:+UseEpsilonGC \
+    $(foreach folder,platform apps references reported concurrent-heap,$(folder),$(SERIAL))
 
 TOOLS := $(BUILD)/tests/tools/compiled
 $(TOOLS): $(wildcard tests/tools/*.java)

@@ -45,14 +45,21 @@ void options_print_help(FILE *stream) {
 typedef struct {
     char *name;
     OptionForm form;
-    uint64_t value;
+    char *value;
 } FlagLine;
 
-static uint64_t flag_value(const Option *option) {
-    if (option->form == FORM_BOOLEAN) return *(const bool *)option->target;
+static char *boolean_text(bool value) { return text_format("%s", value ? "true" : "false"); }
+
+char *option_value_text(const Option *option) {
+    if (option->form == FORM_BOOLEAN) return boolean_text(*(const bool *)option->target);
+    if (option->form == FORM_TEXT) {
+        const char *text = *(const char *const *)option->target;
+        return text_format("%s", text ? text : "");
+    }
     uint64_t value = *(const uint64_t *)option->target;
-    if (value == UINT64_MAX) return 0; // HotSpot shows a flag that was not given so.
-    return option->form == FORM_KILOBYTES ? value / KB : value;
+    // HotSpot shows an unlimited MaxDirectMemorySize as 0.
+    if (value == UINT64_MAX && option->target == &parser_settings.max_direct_memory_size) value = 0;
+    return text_format("%lu", option->form == FORM_KILOBYTES ? value / KB : value);
 }
 
 static int compare_names(const void *a, const void *b) {
@@ -64,21 +71,23 @@ void options_print_flags(FILE *stream) {
     VECTOR(FlagLine) lines = {0};
     for (const Collector *const *collector = gc_collectors; *collector; collector++) {
         char *name = text_format("Use%sGC", gc_collector_name(*collector));
-        VECTOR_PUSH(&lines, (FlagLine){name, FORM_BOOLEAN, *collector == options.gc.collector});
+        VECTOR_PUSH(&lines, (FlagLine){name, FORM_BOOLEAN, boolean_text(*collector == options.gc.collector)});
     }
     for (const Option *option = option_table; option < option_table + option_count; option++)
         if (option_is_flag(option) && option->target)
-            VECTOR_PUSH(&lines, (FlagLine){text_format("%s", option->names[0]), option->form, flag_value(option)});
+            VECTOR_PUSH(&lines,
+                        (FlagLine){text_format("%s", option->names[0]), option->form, option_value_text(option)});
     if (lines.items) qsort(lines.items, lines.count, sizeof(FlagLine), compare_names);
 
     fputs("[Global flags]\n", stream);
     for (size_t i = 0; i < lines.count; i++) {
         const FlagLine *line = &lines.items[i];
-        bool is_boolean = line->form == FORM_BOOLEAN;
-        const char *type = is_boolean ? "bool" : line->form == FORM_SIZE ? "size_t" : "uintx";
-        AUTO_FREE char *value =
-            is_boolean ? text_format("%s", line->value ? "true" : "false") : text_format("%lu", line->value);
-        fprintf(stream, "%9s %-40s = %-30s {product}\n", type, line->name, value);
+        const char *type = line->form == FORM_BOOLEAN ? "bool"
+                           : line->form == FORM_TEXT  ? "ccstr"
+                           : line->form == FORM_SIZE  ? "size_t"
+                                                      : "uintx";
+        fprintf(stream, "%9s %-40s = %-30s {product}\n", type, line->name, line->value);
+        free(line->value);
         free(line->name);
     }
     free(lines.items);

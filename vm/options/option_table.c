@@ -4,6 +4,7 @@
 Options options = {
     .gc = GC_DEFAULT_OPTIONS,
     .thread_stack_size = 1 * MB,
+    .max_metaspace_size = SIZE_MAX,
     .verify_bytecode = true,
     .show_null_details = true,
     .optimize_bytecode = true,
@@ -97,6 +98,8 @@ const Option option_table[] = {
         .target = &options.thread_stack_size),
     SIZE("MaxDirectMemorySize", parser_settings.max_direct_memory_size, "limit of all direct buffers",
          .max = INT64_MAX),
+    SIZE("MaxMetaspaceSize", options.max_metaspace_size, "limit of the classes' metadata", .min = 1),
+    SIZE("MaxPermSize", options.max_metaspace_size, "the old name of MaxMetaspaceSize", .min = 1),
     BOOLEAN("UseCompressedOops", options.gc.use_compressed_oops, "keep references in 32 bits"),
 
     // The parser and the help add a flag Use<name>GC for each of gc_collectors.
@@ -112,6 +115,13 @@ const Option option_table[] = {
     BOOLEAN("VerifyBeforeGC", options.gc.verify_before_gc, "check the heap before each collection"),
     BOOLEAN("VerifyAfterGC", options.gc.verify_after_gc, "check the heap after each collection"),
     NUMBER("GCStressInterval", options.gc.stress_interval, "collect at every Nth allocation"),
+
+    HEADING("At the first OutOfMemoryError"),
+    BOOLEAN("ExplainOutOfMemory", options.explain_out_of_memory, "say what fills the heap, and what keeps it"),
+    BOOLEAN("HeapDumpOnOutOfMemoryError", options.heap_dump_on_out_of_memory, "write the heap to an HPROF file"),
+    ROW(FORM_TEXT, NAMES("HeapDumpPath"), "PATH", "that file, or its folder", option_set_text,
+        .target = &options.heap_dump_path),
+    BOOLEAN("ExitOnOutOfMemoryError", options.exit_on_out_of_memory, "end the process with status 3"),
 
     HEADING("Running"),
     JOINED(NAMES("-Xverify"), ":all|remote|none", "which classes to verify", option_verify),

@@ -13,6 +13,7 @@ typedef enum {
     FORM_NUMBER,    // Name=12; the target is a uint64_t, as for the next two.
     FORM_SIZE,      // Name=64m
     FORM_KILOBYTES, // Name=512, in kilobytes; the target holds bytes.
+    FORM_TEXT,      // Name=text; the target is a const char *.
     FORM_ANY_FLAG,  // With a sign or a value; it has an action and no target.
 } OptionForm;
 
@@ -37,6 +38,9 @@ extern const Option option_table[];
 extern const size_t option_count;
 
 static inline bool option_is_flag(const Option *option) { return option->form >= FORM_BOOLEAN; }
+
+// The value of a flag that has a target, as -XX:+PrintFlagsFinal shows it. To be freed.
+char *option_value_text(const Option *option);
 
 // Settings that only matter until the command line has been read, because their place on it does not.
 typedef struct {

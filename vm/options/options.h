@@ -15,8 +15,11 @@ typedef struct {
 
 typedef struct {
     GcOptions gc;
-    size_t thread_stack_size; // -Xss
+    size_t thread_stack_size;  // -Xss
+    size_t max_metaspace_size; // SIZE_MAX for no limit.
     bool disable_explicit_gc;
+    bool heap_dump_on_out_of_memory, exit_on_out_of_memory, explain_out_of_memory;
+    const char *heap_dump_path; // A file or a folder, or NULL.
     bool enable_preview;
     bool verify_bytecode;       // Of classes from outside the JDK.
     bool verify_jdk_bytecode;   // Of the JDK's own, too.
