@@ -2,6 +2,7 @@
 // a safepoint.
 #include "gc/host.h"
 #include "vm/classes/loader.h"
+#include "vm/classes/metaspace.h"
 #include "vm/interpreter/frames.h"
 #include "vm/objects/references.h"
 #include "vm/objects/strings.h"
@@ -59,11 +60,4 @@ const char *host_shape_name(const Shape *shape) { return class_java_name((const 
 
 const char *host_version(void) { return "gari " GARI_VERSION; }
 
-HeapUsage host_metadata_usage(void) {
-    HeapUsage usage = {0};
-    for (Loader *loader = &boot_loader; loader; loader = loader->next) {
-        usage.used += loader->arena.used + loader->class_count * SHAPE_CELL_SIZE;
-        usage.committed += loader->arena.reserved + loader->class_count * SHAPE_CELL_SIZE;
-    }
-    return usage;
-}
+HeapUsage host_metadata_usage(void) { return metaspace_usage(); }

@@ -71,18 +71,25 @@ static bool loaded_by_reflection(const Loader *loader) {
            class->name == SYMBOL("jdk/internal/reflect/DelegatingClassLoader");
 }
 
+static bool check_no_cycle(Thread *thread, const Loader *loader, Symbol name) {
+    for (const Derivation *outer = derivations; outer; outer = outer->outer) {
+        if (outer->class->name != name || outer->class->loader != loader) continue;
+        throw_new(thread, "java/lang/ClassCircularityError", "%s", name);
+        return false;
+    }
+    return true;
+}
+
 static Class *load_supertype(Thread *thread, Class *class, uint16_t index, bool as_interface) {
-    Class *super = class_load(thread, class->loader, constant_text(class->file, index));
+    Symbol name = constant_text(class->file, index);
+    Class *super = check_no_cycle(thread, class->loader, name) ? class_load(thread, class->loader, name) : NULL;
     if (super && loaded_by_reflection(class->loader) && is_reflection_accessor(super)) class->is_trusted = true;
     return super && check_supertype(thread, class, super, as_interface) ? super : NULL;
 }
 
 static bool load_supertypes(Thread *thread, Class *class) {
-    for (const Derivation *outer = derivations; outer; outer = outer->outer) {
-        if (outer->class->name != class->name || outer->class->loader != class->loader) continue;
-        throw_new(thread, "java/lang/ClassCircularityError", "%s", class->name);
-        return false;
-    }
+    // A cycle through other loaders shows only when it comes back to define this class again.
+    if (!check_no_cycle(thread, class->loader, class->name)) return false;
     if (!thread_has_c_stack(thread)) {
         throw_stack_overflow(thread);
         return false;

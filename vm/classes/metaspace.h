@@ -1,0 +1,13 @@
+// Metaspace: the memory that classes take outside the heap.
+#pragma once
+
+#include "gc/gc.h"
+
+// Totals since the start. Arrays and primitives do not count.
+typedef struct {
+    size_t loaded, unloaded;
+} ClassCounts;
+
+// Any thread may ask these at any time. The usage's `max` is SIZE_MAX if there is no limit.
+ClassCounts class_counts(void);
+HeapUsage metaspace_usage(void);
