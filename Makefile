@@ -85,7 +85,8 @@ LIBRARIES := -lzip -lffi -lm -ldl
 
 # A handler ends by jumping to the next. If that became a call, the C stack would grow with each instruction.
 # GCC would also make one of two equal handlers a jump to the other, and move slots through vector registers.
-HANDLER_FLAGS := $(if $(findstring clang,$(CC)),,-fno-ipa-icf -fno-crossjumping -fno-tree-slp-vectorize -falign-functions=32)
+# Processors tell branch histories apart by the low bits of addresses, so aligned handlers are predicted much worse.
+HANDLER_FLAGS := $(if $(findstring clang,$(CC)),,-fno-ipa-icf -fno-crossjumping -fno-tree-slp-vectorize -falign-functions=1)
 $(BUILD)/obj/vm/interpreter/handlers/%.o $(BUILD)/obj/native/intrinsics/%.o: \
     COMPILE_FLAGS += -O2 -foptimize-sibling-calls -fno-stack-protector -fomit-frame-pointer -fno-sanitize=all \
     $(HANDLER_FLAGS)
