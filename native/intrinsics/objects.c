@@ -64,8 +64,7 @@ CLASS_QUERY(is_assignable_from,
 // Unsafe.allocateInstance, by which method handles construct objects.
 INTRINSIC(allocate_instance) {
     const Class *class = class_argument(call, 1);
-    if (!class || !class_is_initialized(class) || class->flags & ACC_ABSTRACT || class->has_finalizer ||
-        class == known_class.Class)
+    if (!class || !class_is_initialized(class) || class->flags & ACC_ABSTRACT || class == known_class.Class)
         return false;
     Object *object = object_try_new(call.thread, class);
     return object && give_ref(call, object);

@@ -79,7 +79,7 @@ static Handler *link_new(Site *site, Class *class) {
         return NULL;
     }
     if (!initialize(site, class)) return NULL;
-    return class->has_finalizer || class == known_class.Class ? op_new_slowly : op_new;
+    return class == known_class.Class ? op_new_slowly : op_new;
 }
 
 static Handler *link_class_use(Site *site) {
@@ -150,10 +150,13 @@ static Handler *link_field(Site *site) {
 
 // ---- Calls. ----
 
-static Handler *inline_stores(Site *site, const TrivialStores *trivial) {
+static Handler *inline_stores(Site *site, const Method *method, const TrivialStores *trivial) {
     Instruction *linked = &site->linked;
-    if (trivial->count == 0) return op_check_null;
-    if (trivial->count == 1 && trivial->stores[0].local == 1) {
+    // An inlined constructor includes Object's, which matters if the object's class may have a finalizer.
+    const Class *owner = method->owner;
+    linked->y = method_is_constructor(method) && (owner->has_finalizer || !(owner->flags & ACC_FINAL));
+    if (trivial->count == 0) return linked->y ? op_construct_object : op_check_null;
+    if (trivial->count == 1 && trivial->stores[0].local == 1 && !linked->y) {
         linked->x = (int32_t)trivial->stores[0].field->offset;
         return memory_handlers()->of[storage_of(trivial->stores[0].field->type)].put_field;
     }
@@ -178,7 +181,7 @@ static Handler *link_to_method(Site *site, Method *method) {
         return memory_handlers()->of[storage_of(field->type)].get_field;
     }
     TrivialStores stores;
-    if (options.optimize_bytecode && trivial_setter(method, &stores)) return inline_stores(site, &stores);
+    if (options.optimize_bytecode && trivial_setter(method, &stores)) return inline_stores(site, method, &stores);
     Code *callee = site->linked.callee = method_code(site->thread, method);
     if (!callee) return NULL;
     if (callee->intrinsic && options.optimize_bytecode) return callee->intrinsic;

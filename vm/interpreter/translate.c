@@ -151,7 +151,10 @@ static bool calls_object_constructor(const Translator *translator) {
 }
 
 static void translate_call(Translator *translator, StackEffect effect) {
-    if (translator->optimize && calls_object_constructor(translator)) return;
+    if (translator->optimize && calls_object_constructor(translator)) {
+        emit_operation(translator, op_construct_object, 1, false);
+        return;
+    }
     uint16_t locals = home_of(translator, translator->base);
     send_home(translator, translator->base + 2, translator->state.depth);
     Instruction instruction = {op_link, .b = locals, .c = (uint16_t)(locals + 1), .d = locals};
@@ -277,6 +280,8 @@ static void translate_method(Translator *translator, Handler *intrinsic) {
         emit_instruction(translator, (Instruction){return_handler(method->result_type), .b = result});
     }
     if (method->flags & ACC_SYNCHRONIZED) emit_method_lock(translator);
+    if (!method->owner->super && method_is_constructor(method))
+        emit_instruction(translator, (Instruction){op_construct_object, .b = 0});
     if (method->bytecode) {
         translate_body(translator);
     } else if (method->linker) {

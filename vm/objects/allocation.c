@@ -18,10 +18,8 @@ Object *object_allocate(Thread *thread, const Class *class, size_t size) {
     return object;
 }
 
-static Handle register_finalizer(Thread *thread, Handle object) {
-    if (!object || !handle_class(object)->has_finalizer) return object;
+void object_register_finalizer(Thread *thread, Handle object) {
     call_static(thread, "java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V", object);
-    return thread_failed(thread) ? NULL : object;
 }
 
 Handle object_new(Thread *thread, Class *class) {
@@ -32,7 +30,7 @@ Handle object_new(Thread *thread, Class *class) {
         return NULL;
     }
     if (!class_initialize(thread, class)) return NULL;
-    return register_finalizer(thread, handle_new(thread, object_allocate(thread, class, class->shape.instance_size)));
+    return handle_new(thread, object_allocate(thread, class, class->shape.instance_size));
 }
 
 static bool check_not_negative(Thread *thread, int32_t length) {
@@ -88,8 +86,11 @@ Handle object_clone(Thread *thread, Handle original) {
     }
     Object *copy = class_is_array(class) ? allocate_array(thread, class, array_length(handle_get(original)))
                                          : object_allocate(thread, class, class->shape.instance_size);
-    if (copy) access_clone(copy, handle_get(original));
-    return register_finalizer(thread, handle_new(thread, copy));
+    if (!copy) return NULL;
+    access_clone(copy, handle_get(original));
+    Handle clone = handle_new(thread, copy);
+    if (class->has_finalizer) object_register_finalizer(thread, clone);
+    return thread_failed(thread) ? NULL : clone;
 }
 
 // Marsaglia's xorshift. The hash has nothing to do with the address, so a move cannot change it.

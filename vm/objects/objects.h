@@ -6,8 +6,7 @@
 
 // ---- Allocation. A full heap throws OutOfMemoryError. ----
 
-// The fast paths reach no safepoint, and return NULL if the thread's buffer is full. The class has no finalizer, and
-// the length is not negative.
+// The fast paths reach no safepoint, and return NULL if the thread's buffer is full. The length is not negative.
 ALWAYS_INLINE Object *object_try_new(Thread *thread, const Class *class) {
     Object *object = gc_allocate_fast(&thread->mutator, class->shape.instance_size);
     if (LIKELY(object)) object->header = shape_header(&class->shape);
@@ -35,6 +34,9 @@ Handle byte_array_new(Thread *thread, const void *bytes, size_t length);
 
 // Object.clone, which throws CloneNotSupportedException.
 Handle object_clone(Thread *thread, Handle original);
+
+// An object of a class with a finalizer becomes finalizable when Object's constructor has run (JLS 12.6.1).
+void object_register_finalizer(Thread *thread, Handle object);
 
 // `size` zeroed bytes with the class's header, for objects whose size the class does not give.
 Object *object_allocate(Thread *thread, const Class *class, size_t size);

@@ -52,10 +52,10 @@ Handler op_table_switch, op_lookup_switch;
 // ---- memory.c ----
 
 // How a value lies in the heap.
-#define STORAGES(X, ...)                                                                                      \
-    X(BOOLEAN, __VA_ARGS__)                                                                                   \
-    X(BYTE, __VA_ARGS__) X(CHAR, __VA_ARGS__) X(SHORT, __VA_ARGS__) X(WORD, __VA_ARGS__) X(LONG, __VA_ARGS__) \
-        X(REFERENCE, __VA_ARGS__)
+#define STORAGES(X, ...)    \
+    X(BOOLEAN, __VA_ARGS__) \
+    X(BYTE, __VA_ARGS__)    \
+    X(CHAR, __VA_ARGS__) X(SHORT, __VA_ARGS__) X(WORD, __VA_ARGS__) X(LONG, __VA_ARGS__) X(REFERENCE, __VA_ARGS__)
 
 typedef enum {
 #define X(storage, ...) STORAGE_##storage,
@@ -88,7 +88,7 @@ typedef struct {
 typedef struct {
     StorageHandlers of[STORAGE_COUNT];
     Handler *get_referent;  // a = b.x, for a java.lang.ref.Reference
-    Handler *put_fields;    // Does the x FieldStores of `table` to b: an inlined constructor.
+    Handler *put_fields;    // Does the x FieldStores of `table` to b; then op_construct_object, if y is set.
     Handler *load_constant; // a = constants[x] of `class`
     Handler *load_mirror;   // a = the mirror of `class`
     Handler *load_appendix; // slot d + x = constants[y] of the running method's class; then op_call_static
@@ -105,6 +105,7 @@ Handler op_new_array;                      // a = an array of `class`, with leng
 Handler op_new_multi_array;                // The same, with x lengths from slot b on.
 Handler op_check_cast;                     // a = b, if that is a `class`
 Handler op_instance_of;                    // a = whether b is a `class`
+Handler op_construct_object;               // On b: Object's constructor, which makes an object finalizable.
 Handler op_check_null;                     // On b: all that is left of an inlined method with no effect.
 Handler op_monitor_enter, op_monitor_exit; // On b.
 

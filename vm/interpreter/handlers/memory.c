@@ -119,6 +119,7 @@ TEMPLATE(put_fields) {
         else
             store(barrier, field->storage, object, field->offset, slots[field->slot]);
     }
+    if (UNLIKELY(object_class(object)->has_finalizer) && ip->y) CONTINUE_IN(op_construct_object);
     NEXT();
 }
 

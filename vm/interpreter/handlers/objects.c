@@ -40,6 +40,16 @@ SLOW_PATH(op_new_multi_array) {
     return give_object(&slots[ip->a], array_new_multi(thread, ip->class, ip->x, lengths));
 }
 
+SLOW_PATH(op_register_finalizer) {
+    object_register_finalizer(thread, handle_new(thread, slots[ip->b].ref));
+    return op_next;
+}
+
+HANDLER(op_construct_object) {
+    if (UNLIKELY(object_class(slots[ip->b].ref)->has_finalizer)) CONTINUE_IN(op_register_finalizer);
+    NEXT();
+}
+
 // ---- Type tests. ----
 
 SLOW_PATH(op_bad_cast) {
