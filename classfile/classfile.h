@@ -163,6 +163,9 @@ typedef struct {
 ClassFile *classfile_parse(Arena *arena, const uint8_t *bytes, size_t length, const ParseOptions *options,
                            ClassError *error);
 
+// The file holds the symbols of its constant pool until this call, which comes before its arena is released.
+void classfile_release_symbols(const ClassFile *file);
+
 // Whether `name` is legal in a CONSTANT_Class: a binary name with slashes, or an array's descriptor.
 bool classfile_is_class_name(const char *name);
 

@@ -5,12 +5,15 @@
 Symbol constant_utf8(const ClassFile *file, uint32_t index) {
     Constant *constant = &file->constants[index];
     Symbol symbol = LOAD_ACQUIRE(&constant->symbol);
-    if (!symbol) {
-        // Threads that race here all store the same symbol.
-        symbol = symbol_intern((const char *)constant->utf8, constant->first);
-        STORE_RELEASE(&constant->symbol, symbol);
-    }
-    return symbol;
+    if (symbol) return symbol;
+    Symbol own = symbol_intern_kept((const char *)constant->utf8, constant->first);
+    // Threads that race here have the same symbol, and the file holds it once.
+    if (!COMPARE_AND_SWAP(&constant->symbol, &symbol, own)) symbol_release(own);
+    return own;
+}
+
+void classfile_release_symbols(const ClassFile *file) {
+    for (size_t i = 0; file->constants && i < file->constant_count; i++) symbol_release(file->constants[i].symbol);
 }
 
 NameAndType constant_name_and_type(const ClassFile *file, uint32_t index) {

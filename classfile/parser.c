@@ -114,5 +114,6 @@ ClassFile *classfile_parse(Arena *arena, const uint8_t *bytes, size_t length, co
     free(parser.checked_texts);
     free(parser.keys.items);
     free(parser.local_type_keys.items);
+    if (!parsed) classfile_release_symbols(parser.file);
     return parsed ? parser.file : NULL;
 }

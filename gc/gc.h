@@ -29,7 +29,13 @@ typedef struct Mutator {
     char *top, *end; // The free part of its thread-local allocation buffer (TLAB), already zeroed.
 } Mutator;
 
-typedef enum { GC_CAUSE_ALLOCATION_FAILURE, GC_CAUSE_SYSTEM_GC, GC_CAUSE_STRESS } GcCause;
+typedef enum {
+    GC_CAUSE_ALLOCATION_FAILURE,
+    GC_CAUSE_SYSTEM_GC,
+    GC_CAUSE_STRESS,
+    GC_CAUSE_METADATA_THRESHOLD,
+    GC_CAUSE_METADATA_CLEAR_SOFT, // The last resort of a full Metaspace: no soft reference is spared.
+} GcCause;
 
 typedef struct {
     size_t used, committed, max;

@@ -21,7 +21,17 @@ typedef enum { ROOT_FRAME, ROOT_THREAD, ROOT_HANDLE, ROOT_GLOBAL, ROOT_CLASS, RO
 // Is called once for each root that is not null, and may change it. For a Root, `root` is its `encoded` member.
 typedef void RootVisitor(Object **root, RootKind kind, void *context);
 
+// Every root, with those of all classes. A trace that starts from these leaves every class alive.
 void host_visit_roots(RootVisitor *visit, void *context);
+
+// A trace of the whole heap can unload classes. It starts from these roots instead, which leave out the classes that
+// may die, and follows each shape's `keeper`. The visitor may meet a root several times, and must not change it.
+void host_visit_strong_roots(RootVisitor *visit, void *context);
+
+// Ends such a trace, once its references are settled. It frees the classes whose keepers are dead, with their roots and
+// their shapes: from here on, not even the size of a dead object can be read.
+typedef bool LivenessTest(Object *object, void *context);
+void host_unload_classes(LivenessTest *is_live, void *context);
 
 // Roots that keep nothing alive: interned strings and JNI weak references. The visitor sets the dead ones to NULL.
 void host_visit_weak_roots(RootVisitor *visit, void *context);

@@ -80,6 +80,9 @@ typedef struct Shape {
     uint32_t instance_size; // In bytes, aligned, with the header.
     uint32_t reference_count;
     const uint32_t *reference_offsets; // Ascending. A Reference's referent is not among them.
+    // An object that every instance keeps alive, as if through a field: the mirror of a class that can be unloaded.
+    // NULL for other classes. Only a trace that ends in host_unload_classes needs to follow it.
+    const Root *keeper;
 } Shape;
 
 // Shapes lie in cells of one size at a fixed low address, so a shape's id is its address divided by that size.
@@ -92,6 +95,7 @@ typedef struct Shape {
 // Returns a zeroed cell, or NULL when all are taken. Any thread may call these, even before gc_initialize.
 Shape *shape_allocate(void);
 void shape_free(Shape *shape);
+bool shape_space_is_full(void);
 
 // Whether the cell was ever handed out, and so can be read.
 bool shape_is_readable(const Shape *shape);

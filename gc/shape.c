@@ -37,6 +37,13 @@ void shape_free(Shape *shape) {
     pthread_mutex_unlock(&lock);
 }
 
+bool shape_space_is_full(void) {
+    pthread_mutex_lock(&lock);
+    bool is_full = top == SHAPE_SPACE_END && free_cells.count == 0;
+    pthread_mutex_unlock(&lock);
+    return is_full;
+}
+
 bool shape_is_readable(const Shape *shape) {
     return (uintptr_t)shape >= SHAPE_SPACE_START && (uintptr_t)shape < LOAD_RELAXED(&top);
 }

@@ -32,3 +32,14 @@ void map_release(Map *map) {
     free(map->entries);
     *map = (Map){0};
 }
+
+// A hole would cut short the search for the entries behind it, so those that stay go to a new table.
+void map_filter(Map *map, bool (*keep)(MapEntry *entry)) {
+    Map old = *map;
+    *map = (Map){0};
+    for (size_t i = 0; i < old.capacity; i++) {
+        MapEntry entry = old.entries[i];
+        if (entry.key && keep(&entry)) map_put(map, entry.key, entry.value);
+    }
+    free(old.entries);
+}

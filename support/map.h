@@ -18,3 +18,6 @@ typedef struct {
 void *map_get(const Map *map, const void *key);
 void map_put(Map *map, const void *key, void *value);
 void map_release(Map *map);
+
+// Removes the entries for which `keep` returns false. It is called once for each, and may change the value.
+void map_filter(Map *map, bool (*keep)(MapEntry *entry));

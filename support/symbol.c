@@ -1,19 +1,24 @@
+// The table of symbols: a hash table with chains, under one lock.
 #include "support/symbol.h"
 
-#include "support/arena.h"
+#include <pthread.h>
+
+// A count that gets here stays here.
+#define FOR_EVER UINT32_MAX
 
 typedef struct Entry {
     struct Entry *next;
-    uint32_t hash, length;
+    uint32_t hash, length, holders;
     char text[];
 } Entry;
 
 static struct {
     pthread_mutex_t lock;
-    Arena arena;
     Entry **buckets;
     size_t count, capacity;
 } table;
+
+__thread SymbolScope *symbol_scope;
 
 // Mixes eight bytes at a time, since descriptors are long and start-up interns thousands of them.
 static uint32_t hash_bytes(const char *bytes, size_t length) {
@@ -48,21 +53,81 @@ static void grow(void) {
     free(old);
 }
 
-Symbol symbol_intern(const char *bytes, size_t length) {
+static Entry *entry_of(Symbol symbol) { return (Entry *)(symbol - offsetof(Entry, text)); }
+
+// ---- For the holder of the lock. ----
+
+static Entry *find_or_add(const char *bytes, size_t length) {
     uint32_t hash = hash_bytes(bytes, length);
-    pthread_mutex_lock(&table.lock);
     if (table.count >= table.capacity) grow();
     Entry *entry = table.buckets[hash & (table.capacity - 1)];
     while (entry && !(entry->hash == hash && entry->length == length && memcmp(entry->text, bytes, length) == 0))
         entry = entry->next;
-    if (!entry) {
-        entry = arena_allocate(&table.arena, sizeof(Entry) + length + 1);
-        entry->hash = hash;
-        entry->length = (uint32_t)length;
-        memcpy(entry->text, bytes, length);
-        insert(entry);
-        table.count++;
+    if (entry) return entry;
+    entry = reallocate(NULL, 1, offsetof(Entry, text) + length + 1);
+    entry->hash = hash;
+    entry->length = (uint32_t)length;
+    entry->holders = 0;
+    memcpy(entry->text, bytes, length);
+    entry->text[length] = '\0';
+    insert(entry);
+    table.count++;
+    return entry;
+}
+
+static void add_holder(Entry *entry) { entry->holders += entry->holders != FOR_EVER; }
+
+static void remove_holder(Entry *entry) {
+    if (entry->holders == FOR_EVER || --entry->holders > 0) return;
+    Entry **link = &table.buckets[entry->hash & (table.capacity - 1)];
+    while (*link != entry) link = &(*link)->next;
+    *link = entry->next;
+    table.count--;
+    free(entry);
+}
+
+// ---- For everyone. ----
+
+Symbol symbol_intern(const char *bytes, size_t length) {
+    pthread_mutex_lock(&table.lock);
+    Entry *entry = find_or_add(bytes, length);
+    if (!symbol_scope) entry->holders = FOR_EVER;
+    if (entry->holders != FOR_EVER && !map_get(&symbol_scope->held, entry)) {
+        map_put(&symbol_scope->held, entry, entry);
+        add_holder(entry);
     }
     pthread_mutex_unlock(&table.lock);
     return entry->text;
+}
+
+Symbol symbol_intern_kept(const char *bytes, size_t length) {
+    pthread_mutex_lock(&table.lock);
+    Entry *entry = find_or_add(bytes, length);
+    add_holder(entry);
+    pthread_mutex_unlock(&table.lock);
+    return entry->text;
+}
+
+Symbol symbol_keep(Symbol symbol) {
+    if (!symbol) return NULL;
+    pthread_mutex_lock(&table.lock);
+    add_holder(entry_of(symbol));
+    pthread_mutex_unlock(&table.lock);
+    return symbol;
+}
+
+void symbol_release(Symbol symbol) {
+    if (!symbol) return;
+    pthread_mutex_lock(&table.lock);
+    remove_holder(entry_of(symbol));
+    pthread_mutex_unlock(&table.lock);
+}
+
+void symbol_scope_release(SymbolScope *scope) {
+    pthread_mutex_lock(&table.lock);
+    for (size_t i = 0; i < scope->held.capacity; i++) {
+        if (scope->held.entries[i].key) remove_holder(scope->held.entries[i].value);
+    }
+    pthread_mutex_unlock(&table.lock);
+    map_release(&scope->held);
 }

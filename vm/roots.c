@@ -3,6 +3,7 @@
 #include "gc/host.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/metaspace.h"
+#include "vm/classes/unloading.h"
 #include "vm/interpreter/frames.h"
 #include "vm/objects/references.h"
 #include "vm/objects/strings.h"
@@ -36,20 +37,42 @@ static void visit_thread(Thread *thread, RootVisitor *visit, void *context) {
 }
 
 // Static fields are reached through the mirrors.
-static void visit_loader(Loader *loader, RootVisitor *visit, void *context) {
+static void visit_loader(Loader *loader, bool only_permanent, RootVisitor *visit, void *context) {
+    if (only_permanent && !loader->is_permanent) return;
     visit_root(&loader->object.encoded, ROOT_CLASS, visit, context);
+    visit_root(&loader->kept.encoded, ROOT_CLASS, visit, context);
     for (Class *class = loader->defined; class; class = class->next) {
+        if (only_permanent && !class->is_permanent) continue;
         visit_root(&class->mirror.encoded, ROOT_CLASS, visit, context);
         visit_root(&class->constants.encoded, ROOT_CLASS, visit, context);
     }
 }
 
-void host_visit_roots(RootVisitor *visit, void *context) {
+static void visit_roots(bool only_permanent, RootVisitor *visit, void *context) {
     for (Thread *thread = safepoint_threads(); thread; thread = thread->next) visit_thread(thread, visit, context);
-    for (Loader *loader = &boot_loader; loader; loader = loader->next) visit_loader(loader, visit, context);
+    for (Loader *loader = &boot_loader; loader; loader = loader->next)
+        visit_loader(loader, only_permanent, visit, context);
     globals_visit(HANDLE_GLOBAL, visit, context);
     references_visit(visit, context);
 }
+
+void host_visit_roots(RootVisitor *visit, void *context) { visit_roots(false, visit, context); }
+
+// A static method has no receiver to keep its class alive.
+static void visit_running_classes(Thread *thread, RootVisitor *visit, void *context) {
+    FOR_EACH_FRAME(frame, thread) {
+        Class *class = frame_method(frame)->owner;
+        if (!class->is_permanent) visit(&class->mirror.encoded, ROOT_FRAME, context);
+    }
+}
+
+void host_visit_strong_roots(RootVisitor *visit, void *context) {
+    visit_roots(true, visit, context);
+    for (Thread *thread = safepoint_threads(); thread; thread = thread->next)
+        visit_running_classes(thread, visit, context);
+}
+
+void host_unload_classes(LivenessTest *is_live, void *context) { classes_unload(is_live, context); }
 
 void host_visit_weak_roots(RootVisitor *visit, void *context) {
     interned_strings_visit(visit, context);

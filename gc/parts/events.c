@@ -31,6 +31,8 @@ const char *events_cause_name(GcCause cause) {
         [GC_CAUSE_ALLOCATION_FAILURE] = "Allocation Failure",
         [GC_CAUSE_SYSTEM_GC] = "System.gc()",
         [GC_CAUSE_STRESS] = "Stress",
+        [GC_CAUSE_METADATA_THRESHOLD] = "Metadata GC Threshold",
+        [GC_CAUSE_METADATA_CLEAR_SOFT] = "Metadata GC Clear Soft References",
     };
     return names[cause];
 }

@@ -11,10 +11,16 @@ ALWAYS_INLINE void push_unmarked(bool narrow, HeapSlot *slot, void *context) {
     if (object && !bitmap_test(marker->bitmap, object)) worklist_push(&marker->work, object);
 }
 
+ALWAYS_INLINE void push_keeper(Marker *marker, const Shape *shape) {
+    Object *keeper = shape->keeper->encoded;
+    if (!bitmap_test(marker->bitmap, keeper)) worklist_push(&marker->work, keeper);
+}
+
 ALWAYS_INLINE void mark(Marker *marker, bool narrow, Object *object) {
     if (bitmap_test(marker->bitmap, object)) return;
     const Shape *shape = object_shape(object);
     bitmap_set(marker->bitmap, object, object_size_as(object, shape));
+    if (UNLIKELY(shape->keeper)) push_keeper(marker, shape);
     worklist_scan_object(&marker->work, narrow, object, shape, marker->references, push_unmarked, marker);
 }
 
@@ -51,6 +57,8 @@ static Object *survivor(Object *object, void *context) {
     return bitmap_test(marker->bitmap, object) ? object : NULL;
 }
 
+static bool is_live(Object *object, void *context) { return survivor(object, context) != NULL; }
+
 static Object *keep_alive(Object *object, void *context) {
     Marker *marker = context;
     worklist_push(&marker->work, object);
@@ -60,7 +68,8 @@ static Object *keep_alive(Object *object, void *context) {
 
 void marker_mark_live(Marker *marker, bool clear_all_soft) {
     references_begin(marker->references, (Tracer){survivor, keep_alive, marker}, clear_all_soft);
-    host_visit_roots(push_root, marker);
+    host_visit_strong_roots(push_root, marker);
     drain(marker);
     references_process(marker->references);
+    host_unload_classes(is_live, marker);
 }

@@ -10,5 +10,5 @@ typedef struct {
     Worklist work; // Objects that were unmarked when a reference to them was seen.
 } Marker;
 
-// Marks from the roots into a clear bitmap, and settles the references.
+// Marks from the roots into a clear bitmap, settles the references, and has the host unload its dead classes.
 void marker_mark_live(Marker *marker, bool clear_all_soft);

@@ -72,7 +72,7 @@ static void collect_full(GcCause cause, bool clear_all_soft) {
 static void collect(Mutator *mutator, GcCause cause, CollectionScope scope) {
     host_lock(mutator, &heap_lock);
     host_stop_world(mutator);
-    if (scope == COLLECT_FULL || !collect_young(cause)) collect_full(cause, false);
+    if (scope == COLLECT_FULL || !collect_young(cause)) collect_full(cause, cause == GC_CAUSE_METADATA_CLEAR_SOFT);
     host_resume_world(mutator);
     pthread_mutex_unlock(&heap_lock);
 }

@@ -17,7 +17,7 @@ static void build_index(void) {
     static Arena arena;
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const Intrinsic *row = tables[i]; row->name; row++) {
-            Symbol name = symbol_of(row->name);
+            Symbol name = symbol_keep(symbol_of(row->name));
             Entry entry = {row, map_get(&by_name, name)};
             map_put(&by_name, name, arena_copy(&arena, &entry, sizeof entry));
         }

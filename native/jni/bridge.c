@@ -35,7 +35,7 @@ static ffi_type *ffi_type_of(char type) {
 
 static Binding *binding_new(const Method *method) {
     size_t size = sizeof(Binding) + (LEADING_PARAMETERS + method->argument_slots) * sizeof(ffi_type *);
-    Binding *binding = arena_allocate(&method->owner->loader->arena, size);
+    Binding *binding = arena_allocate(&method->owner->arena, size);
     unsigned count = 0;
     while (count < LEADING_PARAMETERS) binding->parameters[count++] = &ffi_type_pointer;
     FOR_EACH_PARAMETER(at, method->descriptor) binding->parameters[count++] = ffi_type_of(*at);

@@ -63,7 +63,7 @@ JNIEXPORT jclass JVM_DefineClassWithSource(JNIEnv *env, const char *name, jobjec
 }
 
 // As MethodHandleNatives.Constants declares them.
-enum { DEFINE_NESTMATE = 0x1, DEFINE_HIDDEN = 0x2, DEFINE_VM_ANNOTATIONS = 0x8 };
+enum { DEFINE_NESTMATE = 0x1, DEFINE_HIDDEN = 0x2, DEFINE_STRONG = 0x4, DEFINE_VM_ANNOTATIONS = 0x8 };
 
 JNIEXPORT jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup_mirror, const char *name, const jbyte *bytes,
                                        jsize length, jobject protection_domain, jboolean initialize, jint flags,
@@ -82,6 +82,7 @@ JNIEXPORT jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup_mirror, const 
         .protection_domain = protection_domain,
         .class_data = class_data,
         .hidden = flags & DEFINE_HIDDEN,
+        .weak = flags & DEFINE_HIDDEN && !(flags & DEFINE_STRONG),
         .nest_host = flags & DEFINE_NESTMATE ? class_nest_host(thread, lookup) : NULL,
         .vm_annotated = flags & DEFINE_VM_ANNOTATIONS,
     };

@@ -44,6 +44,7 @@ JNIEXPORT void JVM_DefineModule(JNIEnv *env, jobject module, jboolean is_open, j
         packages[i] = string_to_internal_name(package);
         if (!may_define_package(thread, loader, packages[i])) return;
     }
+    if (!loader->is_permanent && loader_keep(thread, loader, module) < 0) return;
     AUTO_FREE char *conflict = module_define(&(ModuleDefinition){
         .object = module,
         .loader = loader,

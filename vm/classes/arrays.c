@@ -2,7 +2,7 @@
 #include "vm/classes/construction.h"
 #include "vm/jdk/known.h"
 #include "vm/objects/exceptions.h"
-#include "vm/threads/thread.h"
+#include "vm/objects/objects.h"
 
 enum { MOST_DIMENSIONS = 255 };
 
@@ -15,10 +15,11 @@ void primitive_classes_create(Thread *thread) {
     array_interfaces[0] = known_class.Cloneable;
     array_interfaces[1] = known_class.Serializable;
     for (const char *type = "ZBCSIJFDV"; *type; type++) {
-        Class *class = class_new(thread, &boot_loader, symbol_of(type_keyword(*type)));
+        Class *class = class_new(thread, &boot_loader, true, &(Arena){0});
+        class->name = symbol_keep(symbol_of(type_keyword(*type)));
         class->type = *type;
         class->flags = ACC_PUBLIC | ACC_FINAL | ACC_ABSTRACT;
-        class->package = known_class.Object->package;
+        class->package = symbol_keep(known_class.Object->package);
         class->module = known_class.Object->module;
         class->state = CLASS_INITIALIZED;
         pthread_mutex_lock(&classes_lock);
@@ -42,7 +43,8 @@ static void describe_array(Class *array, Class *component) {
     array->shape.element_shift = (uint8_t)(primitive ? type_size_shift(component->type) : __builtin_ctzl(slot_size()));
     array->shape.instance_size = ARRAY_HEADER_SIZE;
     array->component = component;
-    array->package = component->package;
+    array->name = symbol_keep(array_name(component));
+    array->package = symbol_keep(component->package);
     array->module = component->module;
     array->flags = (component->flags & ACC_PUBLIC) | ACC_FINAL | ACC_ABSTRACT;
     array->is_cloneable = true;
@@ -58,7 +60,7 @@ Class *class_array_of(Thread *thread, Class *component) {
         throw_plain(thread, "java/lang/IllegalArgumentException");
         return NULL;
     }
-    array = class_new(thread, component->loader, array_name(component));
+    array = class_new(thread, component->loader, component->is_permanent, &(Arena){0});
     if (!array) return NULL;
     describe_array(array, component);
     Handle mirror = mirror_new(thread, array);
@@ -67,9 +69,10 @@ Class *class_array_of(Thread *thread, Class *component) {
     pthread_mutex_lock(&classes_lock);
     if (!component->array_class && !thread_failed(thread)) {
         loader_adopt(array, mirror);
+        if (mirror) object_store(class_mirror(component), known_field.Class_vmArrayClass, handle_get(mirror));
         STORE_RELEASE(&component->array_class, array);
     } else {
-        shape_free(&array->shape);
+        class_free(array);
     }
     pthread_mutex_unlock(&classes_lock);
     return thread_failed(thread) ? NULL : component->array_class;

@@ -32,8 +32,11 @@ const char *boot_package_source(Symbol package, bool *is_module) {
 
 static void note_package_source(Symbol package, PackageSource source) {
     pthread_mutex_lock(&classes_lock);
-    if (!map_get(&package_sources, package))
-        map_put(&package_sources, package, arena_copy(&boot_loader.arena, &source, sizeof source));
+    if (!map_get(&package_sources, package)) {
+        PackageSource *kept = allocate_zeroed(1, sizeof *kept);
+        *kept = source;
+        map_put(&package_sources, symbol_keep(package), kept);
+    }
     pthread_mutex_unlock(&classes_lock);
 }
 
@@ -50,21 +53,27 @@ Class *boot_loader_load(Thread *thread, Symbol name) {
     AUTO_FREE char *file_name = text_format("%s.class", name);
     Symbol package = package_of(name);
     const char *module = boot_module_of(package);
-    Resource resource = class_path_read(stubs, file_name, &boot_loader.arena);
-    if (!was_found(resource) && module) resource = module_image_read(image, module, file_name, &boot_loader.arena);
+    Arena arena = {0};
+    Resource resource = class_path_read(stubs, file_name, &arena);
+    bool from_image = !was_found(resource) && module;
+    if (from_image) resource = module_image_read(image, module, file_name, &arena);
     bool from_jdk = was_found(resource);
-    if (!from_jdk && !module && appended) resource = class_path_read(appended, file_name, &boot_loader.arena);
+    if (!from_jdk && !module && appended) resource = class_path_read(appended, file_name, &arena);
 
     AUTO_FREE char *problem = resource.problem;
     if (problem) throw_new(thread, "java/lang/NoClassDefFoundError", "%s (%s)", name, problem);
-    if (!resource.bytes) return NULL;
+    if (!resource.bytes) {
+        arena_release(&arena);
+        return NULL;
+    }
     note_package_source(package, (PackageSource){module ? module : resource.source, module != NULL});
+    AUTO_FREE char *source = text_format("%s%s", from_image ? "jrt:/" : "", resource.source);
     ClassDefinition definition = {
         .loader = &boot_loader,
         .name = name,
         .bytes = resource.bytes,
         .length = resource.length,
-        .source = resource.source,
+        .source = source,
     };
-    return class_define_boot(thread, &definition, from_jdk);
+    return class_define_boot(thread, &definition, &arena, from_jdk);
 }

@@ -1,19 +1,5 @@
 // A class's place in the hierarchy, its names, and the search for its members.
 #include "vm/classes/construction.h"
-#include "vm/objects/exceptions.h"
-
-Class *class_new(Thread *thread, Loader *loader, Symbol name) {
-    Class *class = (Class *)shape_allocate();
-    if (!class) {
-        throw_out_of_memory(thread, OUT_OF_METASPACE);
-        return NULL;
-    }
-    class->name = name;
-    class->loader = loader;
-    class->type = 'L';
-    class->display_index = DISPLAY_SIZE;
-    return class;
-}
 
 Symbol package_of(Symbol class_name) {
     const char *slash = strrchr(class_name, '/');
@@ -44,7 +30,7 @@ static void collect_interfaces(Class *class) {
     }
     size_t most = super->all_interface_count + class->interface_count;
     for (uint32_t i = 0; i < class->interface_count; i++) most += class->interfaces[i]->all_interface_count;
-    class->all_interfaces = ARENA_NEW(&class->loader->arena, Class *, most);
+    class->all_interfaces = ARENA_NEW(&class->arena, Class *, most);
     add_interfaces(class, class->interfaces, class->interface_count);
     for (uint32_t i = 0; i < class->interface_count; i++)
         add_interfaces(class, class->interfaces[i]->all_interfaces, class->interfaces[i]->all_interface_count);
@@ -91,7 +77,7 @@ const char *class_java_name(const Class *class) {
     while (class_is_array(element)) element = element->component;
     // The last slash of a hidden class's name parts it from its suffix, and stays.
     if (element->is_hidden) *strrchr(dotted, '.') = '/';
-    known = arena_copy(&class->loader->arena, dotted, strlen(dotted) + 1);
+    known = arena_copy(&((Class *)class)->arena, dotted, strlen(dotted) + 1);
     STORE_RELEASE(&((Class *)class)->java_name, known);
     return known;
 }

@@ -70,7 +70,7 @@ struct Class {
     Method **vtable;
     InterfaceTable *interface_table;
     Root mirror;        // Its java.lang.Class, which holds its static fields.
-    Root constants;     // An Object[] with its resolved strings, handles and call sites.
+    Root constants;     // An Object[] with its resolved strings, handles, call sites and errors.
     Class *component;   // Arrays only.
     Class *array_class; // The array of this class, once that exists.
 
@@ -82,6 +82,8 @@ struct Class {
     bool is_hidden, has_finalizer, is_cloneable;
     bool is_trusted; // The JDK's reflection or the VM generated it: it is neither verified nor checked for access.
     bool needs_verifying;
+    bool is_permanent; // It is never unloaded.
+    bool is_dead;      // It is being unloaded.
     Class *display[DISPLAY_SIZE + 1];
     Class *last_supertype; // The latest one found by the slow test.
 
@@ -104,8 +106,9 @@ struct Class {
     void **resolved;         // For each constant pool entry: see vm/classes/resolve.c.
     Class *nest_host;        // NULL until it is asked for.
     Thread *initializer;
-    Handle initialization_error; // Global.
-    Class *next;                 // Of the same loader.
+    int32_t initialization_error; // Its position in `constants`, or -1, once the state is CLASS_FAILED.
+    Class *next;                  // Of the same loader.
+    Arena arena;                  // Holds everything else about it: its file, members, tables and translated code.
 };
 
 _Static_assert(sizeof(Class) <= SHAPE_CELL_SIZE, "a class must fit the cell of its shape");

@@ -11,7 +11,7 @@ typedef struct Agreement {
     struct Agreement *next;
 } Agreement;
 
-static Map agreements; // For each name, a list.
+static Map agreements; // For each name, a list that is not empty.
 
 static Agreement *find_agreement(const Loader *loader, Symbol name) {
     Agreement *agreement = map_get(&agreements, name);
@@ -35,9 +35,15 @@ static Agreement *agreement_of(Loader *loader, Symbol name) {
     agreement = allocate_zeroed(1, sizeof(Agreement));
     agreement->class = map_get(&loader->classes, name);
     agreement->next = map_get(&agreements, name);
+    if (!agreement->next) symbol_keep(name);
     map_put(&agreement->loaders, loader, loader);
     map_put(&agreements, name, agreement);
     return agreement;
+}
+
+static void agreement_free(Agreement *agreement) {
+    map_release(&agreement->loaders);
+    free(agreement);
 }
 
 static void discard(Agreement *agreement, Symbol name) {
@@ -45,8 +51,7 @@ static void discard(Agreement *agreement, Symbol name) {
     while (*link != agreement) link = &(*link)->next;
     *link = agreement->next;
     map_put(&agreements, name, first);
-    map_release(&agreement->loaders);
-    free(agreement);
+    agreement_free(agreement);
 }
 
 static bool join(Loader *first, Loader *second, Symbol name) {
@@ -90,3 +95,27 @@ bool constraints_impose(Thread *thread, const Class *first, const Class *second,
         disputed);
     return false;
 }
+
+// ---- Unloading. ----
+
+static bool is_live_loader(MapEntry *entry) { return !((const Loader *)entry->key)->is_dead; }
+
+// A loader keeps the classes that it has loaded, so none of those that are left has seen a dead class.
+static bool purge_name(MapEntry *entry) {
+    Agreement *first = entry->value;
+    for (Agreement **link = &first, *agreement; (agreement = *link);) {
+        map_filter(&agreement->loaders, is_live_loader);
+        if (agreement->class && agreement->class->is_dead) agreement->class = NULL;
+        if (agreement->loaders.count > 1) {
+            link = &agreement->next;
+        } else {
+            *link = agreement->next;
+            agreement_free(agreement);
+        }
+    }
+    if (!first) symbol_release(entry->key);
+    entry->value = first;
+    return first != NULL;
+}
+
+void constraints_purge(void) { map_filter(&agreements, purge_name); }

@@ -6,8 +6,21 @@
 // Guards the loaders' tables and lists, and the loader constraints. It is never held across a safepoint.
 extern pthread_mutex_t classes_lock;
 
-// A blank class of this loader, with its place in the hierarchy. `interfaces` must stay.
-Class *class_new(Thread *thread, Loader *loader, Symbol name);
+// A blank class, which takes over `arena`. If Metaspace is full it collects, and at worst releases the arena and
+// throws. The class must keep the symbols that it gets as `name` and `package`.
+Class *class_new(Thread *thread, Loader *loader, bool is_permanent, Arena *arena);
+
+// For a class that is dead, or that was never adopted.
+void class_free(Class *class);
+
+// These count and log.
+void metaspace_note_loaded(const Class *class, const char *source);
+void metaspace_note_unloaded(const Class *class);
+
+// Chooses how much more may be loaded before the next collection, from what has survived this one.
+void metaspace_reset_threshold(void);
+
+// `interfaces` must stay.
 void class_set_supertypes(Class *class, Class *super, Class **interfaces, uint32_t interface_count);
 
 // Makes the Fields, gives each its offset, and completes the shape.
@@ -22,11 +35,12 @@ void class_inherit_vtable(Class *class);
 // The mirror for a class that is laid out; null, with nothing thrown, before mirrors_start.
 Handle mirror_new(Thread *thread, Class *class);
 
-// Adds a finished class to its loader's list, which makes its mirror a root. The caller holds classes_lock.
+// Adds a finished class to its loader's list, where the collector finds it. The caller holds classes_lock.
 void loader_adopt(Class *class, Handle mirror);
 
 // Notes that `name` means this class in `loader`, unless it has a meaning already, and returns the class that it means.
-// With `mirror` not NULL the class is new, and is adopted if it wins. Throws if that breaks a loader constraint.
+// The loader keeps that class alive. With `mirror` not NULL the class is new, and is adopted if it wins. Throws if that
+// breaks a loader constraint.
 Class *loader_record(Thread *thread, Loader *loader, Class *class, const Handle *mirror);
 
 // The class that the loader constraints prescribe for a name, or NULL; and the news that the name has got its class.
@@ -38,8 +52,11 @@ void constraints_note_loaded(const Loader *loader, Class *class);
 // the message of the LinkageError.
 bool constraints_impose(Thread *thread, const Class *first, const Class *second, Symbol member, Symbol descriptor);
 
-// class_define, for the boot loader's own files: the bytes are in its arena already.
-Class *class_define_boot(Thread *thread, const ClassDefinition *definition, bool from_jdk);
+// Forgets the loaders and classes that are being unloaded.
+void constraints_purge(void);
+
+// class_define, for the boot loader's own files. The bytes are in `arena`, which the class takes over.
+Class *class_define_boot(Thread *thread, const ClassDefinition *definition, Arena *arena, bool from_jdk);
 Class *boot_loader_load(Thread *thread, Symbol name);
 
 // "java/lang" for "java/lang/Object".

@@ -1,10 +1,10 @@
 // Deriving a class from the bytes of its class file (JVMS 5.3.5).
 #include <inttypes.h>
 
-#include "support/log.h"
 #include "vm/classes/access_control.h"
 #include "vm/classes/construction.h"
 #include "vm/classes/modules.h"
+#include "vm/classes/resolve.h"
 #include "vm/jdk/known.h"
 #include "vm/jdk/version.h"
 #include "vm/objects/exceptions.h"
@@ -64,13 +64,6 @@ static bool is_reflection_accessor(const Class *class) {
     return class && class->loader == &boot_loader;
 }
 
-static bool loaded_by_reflection(const Loader *loader) {
-    Object *object = root_load((Root *)&loader->object);
-    const Class *class = object ? object_class(object) : NULL;
-    return class && class->loader == &boot_loader &&
-           class->name == SYMBOL("jdk/internal/reflect/DelegatingClassLoader");
-}
-
 static bool check_no_cycle(Thread *thread, const Loader *loader, Symbol name) {
     for (const Derivation *outer = derivations; outer; outer = outer->outer) {
         if (outer->class->name != name || outer->class->loader != loader) continue;
@@ -83,7 +76,7 @@ static bool check_no_cycle(Thread *thread, const Loader *loader, Symbol name) {
 static Class *load_supertype(Thread *thread, Class *class, uint16_t index, bool as_interface) {
     Symbol name = constant_text(class->file, index);
     Class *super = check_no_cycle(thread, class->loader, name) ? class_load(thread, class->loader, name) : NULL;
-    if (super && loaded_by_reflection(class->loader) && is_reflection_accessor(super)) class->is_trusted = true;
+    if (super && class->loader->is_reflection && is_reflection_accessor(super)) class->is_trusted = true;
     return super && check_supertype(thread, class, super, as_interface) ? super : NULL;
 }
 
@@ -98,7 +91,7 @@ static bool load_supertypes(Thread *thread, Class *class) {
     derivations = &derivation;
     const ClassFile *file = class->file;
     Class *super = file->super_class ? load_supertype(thread, class, file->super_class, false) : NULL;
-    Class **interfaces = ARENA_NEW(&class->loader->arena, Class *, file->interfaces.count);
+    Class **interfaces = ARENA_NEW(&class->arena, Class *, file->interfaces.count);
     for (uint16_t i = 0; i < file->interfaces.count && !thread_failed(thread); i++)
         interfaces[i] = load_supertype(thread, class, file->interfaces.items[i], true);
     derivations = derivation.outer;
@@ -119,7 +112,7 @@ static void read_vm_annotations(Method *method) {
 
 static void create_methods(Class *class, bool vm_annotated) {
     class->method_count = class->file->method_count;
-    class->methods = ARENA_NEW(&class->loader->arena, Method, class->method_count);
+    class->methods = ARENA_NEW(&class->arena, Method, class->method_count);
     for (uint32_t i = 0; i < class->method_count; i++) {
         const MethodInfo *info = &class->file->methods[i];
         class->methods[i] = (Method){
@@ -147,7 +140,7 @@ static bool needs_finalizing(const Class *class) {
 
 // ---- The whole. ----
 
-static ClassFile *parse(Thread *thread, const ClassDefinition *definition, bool from_jdk) {
+static bool parse(Thread *thread, Class *class, const ClassDefinition *definition, bool from_jdk) {
     ParseOptions parse_options = {
         .name = definition->name,
         .newest_version = jdk->class_file_version,
@@ -155,8 +148,8 @@ static ClassFile *parse(Thread *thread, const ClassDefinition *definition, bool 
         .trusted = definition->trusted || (from_jdk && !options.verify_jdk_bytecode),
     };
     ClassError error;
-    ClassFile *file =
-        classfile_parse(&definition->loader->arena, definition->bytes, definition->length, &parse_options, &error);
+    ClassFile *file = class->file =
+        classfile_parse(&class->arena, definition->bytes, definition->length, &parse_options, &error);
     if (!file) {
         throw_class_error(thread, &error);
     } else if (definition->name && definition->name != file->name && !definition->hidden) {
@@ -165,24 +158,28 @@ static ClassFile *parse(Thread *thread, const ClassDefinition *definition, bool 
         AUTO_FREE char *package = name_with_dots(package_of(file->name));
         throw_new(thread, "java/lang/SecurityException", "Prohibited package name: %s", package);
     }
-    return thread_failed(thread) ? NULL : file;
+    return !thread_failed(thread);
+}
+
+// No two live classes have the same address, which makes a hidden class's name unique.
+static void name_class(Class *class, const ClassDefinition *definition) {
+    Symbol name = definition->name ? definition->name : class->file->name;
+    AUTO_FREE char *unique = definition->hidden ? text_format("%s/0x%016" PRIxPTR, name, (uintptr_t) class) : NULL;
+    class->name = symbol_keep(unique ? symbol_of(unique) : name);
+    class->package = symbol_keep(package_of(name));
 }
 
 static bool derive(Thread *thread, Class *class, const ClassDefinition *definition, bool from_jdk) {
     class->flags = class->file->flags;
-    class->package = package_of(class->name);
+    name_class(class, definition);
     class->module = module_of_package(class->loader, class->package);
     class->is_hidden = definition->hidden;
     class->is_trusted = definition->trusted;
     class->nest_host = definition->nest_host ? definition->nest_host : definition->hidden ? class : NULL;
-    if (class->is_hidden) {
-        AUTO_FREE char *unique = text_format("%s/0x%016" PRIxPTR, class->name, (uintptr_t) class);
-        class->name = symbol_of(unique);
-    }
     if (!load_supertypes(thread, class)) return false;
 
     class->needs_verifying = !class->is_trusted && (from_jdk ? options.verify_jdk_bytecode : options.verify_bytecode);
-    class->resolved = ARENA_NEW(&class->loader->arena, void *, class->file->constant_count);
+    class->resolved = ARENA_NEW(&class->arena, void *, class->file->constant_count);
     class->resolved[class->file->this_class] = class;
     class_lay_out(class);
     create_methods(class, class->loader->is_jdk || definition->vm_annotated);
@@ -190,6 +187,15 @@ static bool derive(Thread *thread, Class *class, const ClassDefinition *definiti
     class->is_cloneable =
         known_class.Cloneable && class->shape.kind != SHAPE_REFERENCE && class_is_subtype(class, known_class.Cloneable);
     return class_build_vtable(thread, class);
+}
+
+// No name leads to a hidden class, so there is no race to win.
+static Class *publish_hidden(Thread *thread, Class *class, Handle mirror, bool weak) {
+    if (!weak && !class->is_permanent && loader_keep(thread, class->loader, mirror) < 0) return NULL;
+    pthread_mutex_lock(&classes_lock);
+    loader_adopt(class, mirror);
+    pthread_mutex_unlock(&classes_lock);
+    return class;
 }
 
 // Makes the class known to other threads. The result is another class if one of that name was there first.
@@ -201,43 +207,41 @@ static Class *publish(Thread *thread, Class *class, const ClassDefinition *defin
         object_store(handle_get(mirror), known_field.Class_protectionDomain, handle_get(definition->protection_domain));
         object_store(handle_get(mirror), known_field.Class_classData, handle_get(definition->class_data));
     }
-    if (!class->is_hidden) return loader_record(thread, class->loader, class, &mirror);
-    pthread_mutex_lock(&classes_lock);
-    loader_adopt(class, mirror);
-    pthread_mutex_unlock(&classes_lock);
-    return class;
+    return class->is_hidden ? publish_hidden(thread, class, mirror, definition->weak)
+                            : loader_record(thread, class->loader, class, &mirror);
 }
 
-// Sets *is_new unless the loader turned out to have a class of that name.
-static Class *define(Thread *thread, const ClassDefinition *definition, bool from_jdk, bool *is_new) {
-    ClassFile *file = parse(thread, definition, from_jdk);
-    Class *class =
-        file ? class_new(thread, definition->loader, definition->name ? definition->name : file->name) : NULL;
+// The bytes are in `arena`. Sets *is_new unless the loader turned out to have a class of that name.
+static Class *define(Thread *thread, const ClassDefinition *definition, Arena *arena, bool from_jdk, bool *is_new) {
+    Class *class = class_new(thread, definition->loader, definition->loader->is_permanent && !definition->weak, arena);
     if (!class) return NULL;
-    class->file = file;
-    Class *result = derive(thread, class, definition, from_jdk) ? publish(thread, class, definition) : NULL;
+    bool derived = parse(thread, class, definition, from_jdk) && derive(thread, class, definition, from_jdk);
+    Class *result = derived ? publish(thread, class, definition) : NULL;
     *is_new = result == class;
-    if (!*is_new)
-        shape_free(&class->shape);
-    else if (log_enabled(LOG_INFO, LOG_CLASS | LOG_LOAD))
-        log_print(LOG_INFO, LOG_CLASS | LOG_LOAD, "%s source: %s", class_java_name(class),
-                  definition->source ? definition->source : "__JVM_DefineClass__");
+    if (*is_new)
+        metaspace_note_loaded(class, definition->source ? definition->source : "__JVM_DefineClass__");
+    else
+        class_free(class);
     return result;
 }
 
 // Threads may race to load the same boot class; all get the first one's.
-Class *class_define_boot(Thread *thread, const ClassDefinition *definition, bool from_jdk) {
+Class *class_define_boot(Thread *thread, const ClassDefinition *definition, Arena *arena, bool from_jdk) {
     bool is_new;
-    return define(thread, definition, from_jdk, &is_new);
+    return define(thread, definition, arena, from_jdk, &is_new);
 }
 
 Class *class_define(Thread *thread, const ClassDefinition *definition) {
+    Arena arena = {0};
     ClassDefinition kept = *definition;
-    kept.bytes = arena_copy(&kept.loader->arena, kept.bytes, kept.length);
+    kept.bytes = arena_copy(&arena, kept.bytes, kept.length);
     bool from_jdk = kept.loader == &boot_loader || (kept.source && text_starts_with(kept.source, "jrt:/"));
     bool is_new;
-    Class *class = define(thread, &kept, from_jdk, &is_new);
-    if (!class || is_new) return class;
+    Class *class = define(thread, &kept, &arena, from_jdk, &is_new);
+    if (!class) return NULL;
+    class_handle(thread, class);
+    // A nest's host may itself be a weak hidden class.
+    if (is_new) return !kept.nest_host || class_keep(thread, class, kept.nest_host) ? class : NULL;
     AUTO_FREE char *loader = loader_describe(thread, kept.loader);
     AUTO_FREE char *origin = classes_describe_origins(thread, class, class);
     throw_new(thread, "java/lang/LinkageError", "loader %s attempted duplicate %s definition for %s. (%s)", loader,

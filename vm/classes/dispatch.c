@@ -71,7 +71,7 @@ bool class_build_vtable(Thread *thread, Class *class) {
         }
         if ((method->flags | class->flags) & ACC_FINAL) method->dispatch_index = NO_DISPATCH;
     }
-    class->vtable = arena_copy(&class->loader->arena, vtable, length * sizeof(Method *));
+    class->vtable = arena_copy(&class->arena, vtable, length * sizeof(Method *));
     class->vtable_length = length;
     return true;
 }
@@ -133,7 +133,7 @@ static void table_insert(InterfaceTable *table, int32_t selector, Method *method
 static void grow_table(Class *class) {
     const InterfaceTable *old = class->interface_table;
     uint32_t capacity = MAX(2 * (old->mask + 1), 8);
-    InterfaceTable *table = arena_allocate(&class->loader->arena, sizeof *table + capacity * sizeof(InterfaceEntry));
+    InterfaceTable *table = arena_allocate(&class->arena, sizeof *table + capacity * sizeof(InterfaceEntry));
     table->mask = capacity - 1;
     for (uint32_t i = 0; i <= old->mask; i++) {
         if (old->entries[i].selector != 0) table_insert(table, old->entries[i].selector, old->entries[i].method);

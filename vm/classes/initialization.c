@@ -76,13 +76,15 @@ static void remember_failure(Thread *thread, Class *class) {
     Handle summary = exception_take(thread);
     Handle trace = call_virtual(thread, failure, "getStackTrace", "()[Ljava/lang/StackTraceElement;").handle;
     if (trace) field_set_ref(summary, "stackTrace", trace);
-    class->initialization_error = global_new(handle_get(summary), HANDLE_GLOBAL);
+    exception_take(thread);
+    class->initialization_error = class_add_constant(thread, class, summary);
     throw_object(thread, failure);
 }
 
-static void throw_failed_before(Thread *thread, const Class *class) {
+static void throw_failed_before(Thread *thread, Class *class) {
     AUTO_FREE char *message = text_format("Could not initialize class %s", class_java_name(class));
-    throw_object(thread, class->initialization_error);
+    if (class->initialization_error >= 0)
+        throw_object(thread, class_get_constant(thread, class, class->initialization_error));
     throw_caused(thread, "java/lang/NoClassDefFoundError", message);
 }
 

@@ -51,13 +51,14 @@ static void add_field(Class *class, Symbol name, Symbol descriptor, uint16_t fla
 
 static void create_fields(Class *class, const KnownField *known, size_t known_count) {
     const ClassFile *file = class->file;
-    class->fields = ARENA_NEW(&class->loader->arena, Field, file->field_count + known_count);
+    class->fields = ARENA_NEW(&class->arena, Field, file->field_count + known_count);
     for (const FieldInfo *info = file->fields; info < file->fields + file->field_count; info++)
         add_field(class, info->name, info->descriptor, info->flags, info);
     for (size_t i = 0; i < known_count; i++) {
         if (field_named(class, known[i].name)) continue;
         if (!known[i].descriptor) fail("this JDK's class %s has no field %s", class->name, known[i].name);
-        add_field(class, symbol_of(known[i].name), symbol_of(known[i].descriptor), ACC_PRIVATE, NULL);
+        add_field(class, symbol_keep(symbol_of(known[i].name)), symbol_keep(symbol_of(known[i].descriptor)),
+                  ACC_PRIVATE, NULL);
     }
 }
 
@@ -77,7 +78,7 @@ static void list_references(Class *class) {
     uint32_t own = 0;
     for (uint32_t i = 0; i < class->field_count; i++) own += is_traced(&class->fields[i]);
     if (own == 0) return;
-    uint32_t *offsets = ARENA_NEW(&class->loader->arena, uint32_t, shape->reference_count + own);
+    uint32_t *offsets = ARENA_NEW(&class->arena, uint32_t, shape->reference_count + own);
     for (uint32_t i = 0; i < shape->reference_count; i++) offsets[i] = shape->reference_offsets[i];
     for (uint32_t i = 0; i < class->field_count; i++) {
         if (is_traced(&class->fields[i])) offsets[shape->reference_count++] = class->fields[i].offset;

@@ -37,7 +37,7 @@ static bool link_method(Thread *thread, Method *method) {
     ClassError error = {0};
     const MethodCode *code = method->info->code;
     if (class->file->major_version < VERSION_WITHOUT_SUBROUTINES)
-        code = subroutines_inline(&class->loader->arena, code, &error);
+        code = subroutines_inline(&class->arena, code, &error);
     if (!code) {
         AUTO_FREE char *reason = error.message;
         error.message = text_format("%s, in %s.%s%s", reason, class->name, method->name, method->descriptor);

@@ -8,7 +8,11 @@
 pthread_mutex_t classes_lock = PTHREAD_MUTEX_INITIALIZER;
 
 // The list of all loaders starts here.
-Loader boot_loader = {.is_jdk = true};
+Loader boot_loader = {.is_jdk = true, .is_permanent = true};
+
+static bool is_instance_of_jdk_class(const Object *object, Symbol name) {
+    return object_class(object)->loader == &boot_loader && object_class(object)->name == name;
+}
 
 Loader *loader_of(Handle handle) {
     Object *object = handle_get(handle);
@@ -19,9 +23,11 @@ Loader *loader_of(Handle handle) {
     if (!*record) {
         Loader *loader = allocate_zeroed(1, sizeof(Loader));
         root_store(&loader->object, object);
-        const Class *class = object_class(object);
-        loader->is_jdk = class->loader == &boot_loader &&
-                         class->name == SYMBOL("jdk/internal/loader/ClassLoaders$PlatformClassLoader");
+        loader->is_jdk =
+            is_instance_of_jdk_class(object, SYMBOL("jdk/internal/loader/ClassLoaders$PlatformClassLoader"));
+        loader->is_permanent = loader->is_jdk || is_instance_of_jdk_class(
+                                                     object, SYMBOL("jdk/internal/loader/ClassLoaders$AppClassLoader"));
+        loader->is_reflection = is_instance_of_jdk_class(object, SYMBOL("jdk/internal/reflect/DelegatingClassLoader"));
         loader->next = boot_loader.next;
         boot_loader.next = loader;
         STORE_RELEASE(record, loader);
@@ -42,9 +48,9 @@ char *loader_describe(Thread *thread, Loader *loader) {
 
 void loader_adopt(Class *class, Handle mirror) {
     root_store(&class->mirror, handle_get(mirror));
+    class->shape.keeper = class->is_permanent ? NULL : &class->mirror;
     class->next = class->loader->defined;
     STORE_RELEASE(&class->loader->defined, class);
-    class->loader->class_count++;
 }
 
 void loader_visit_classes(Loader *loader, void (*visit)(Class *class, void *context), void *context) {
@@ -52,11 +58,18 @@ void loader_visit_classes(Loader *loader, void (*visit)(Class *class, void *cont
 }
 
 Class *loader_record(Thread *thread, Loader *loader, Class *class, const Handle *mirror) {
+    Class *meant = class_find_loaded(loader, class->name);
+    if (meant) return meant;
+    // Nothing may fail once the class is in the table, so its place among the kept objects is made first.
+    int32_t place = class->is_permanent ? -1 : loader_keep(thread, loader, NULL);
+    if (!class->is_permanent && place < 0) return NULL;
+
     pthread_mutex_lock(&classes_lock);
-    Class *meant = map_get(&loader->classes, class->name);
+    meant = map_get(&loader->classes, class->name);
     Class *required = meant ? NULL : constraints_required_class(loader, class->name);
     if (!meant && (!required || required == class)) {
         if (mirror) loader_adopt(class, *mirror);
+        if (place >= 0) access_store(array_slot(root_load(&loader->kept), (size_t)place), class_mirror(class));
         map_put(&loader->classes, class->name, class);
         constraints_note_loaded(loader, class);
         meant = class;
@@ -105,6 +118,14 @@ static Class *ask_loader(Thread *thread, Loader *loader, Symbol name) {
     return thread_failed(thread) ? NULL : class;
 }
 
+// An accessor must get the classes that its target has got, even from a loader that would not answer the same twice.
+static Class *ask_parent(Thread *thread, Loader *loader, Symbol name) {
+    HANDLE_SCOPE(thread);
+    Loader *parent = loader_of(field_get_ref(thread, loader_handle(thread, loader), "parent"));
+    Class *class = class_try_load(thread, parent, name);
+    return class ? loader_record(thread, loader, class, NULL) : NULL;
+}
+
 static Class *try_load_array(Thread *thread, Loader *loader, Symbol name) {
     if (!classfile_is_class_name(name)) return NULL;
     size_t dimensions = strspn(name, "[");
@@ -119,6 +140,7 @@ Class *class_try_load(Thread *thread, Loader *loader, Symbol name) {
     if (name[0] == '[') return try_load_array(thread, loader, name);
     Class *class = class_find_loaded(loader, name);
     if (class) return class;
+    if (loader->is_reflection) return ask_parent(thread, loader, name);
     return loader == &boot_loader ? boot_loader_load(thread, name) : ask_loader(thread, loader, name);
 }
 

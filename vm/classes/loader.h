@@ -6,11 +6,14 @@
 
 struct Loader {
     Root object; // Its java.lang.ClassLoader; null for the boot loader.
-    Arena arena; // Holds everything about its classes.
+    Root kept;   // An Object[] with the mirrors and modules that live as long as it does.
+    uint32_t kept_count;
     Map classes; // By name: those that it has defined, and those that it has got from other loaders.
     Class *defined;
-    size_t class_count;
-    bool is_jdk; // The boot or the platform loader.
+    bool is_jdk;        // The boot or the platform loader.
+    bool is_permanent;  // One of those, or the application's: the JDK never lets go of them.
+    bool is_reflection; // JDK 17 and 21 make one for each accessor that reflection generates.
+    bool is_dead;       // It is being unloaded.
     Loader *next;
 
     // For vm/classes/modules.c.
@@ -23,6 +26,9 @@ extern Loader boot_loader;
 // The record for a java.lang.ClassLoader, or the boot loader for null. Neither reaches a safepoint.
 Loader *loader_of(Handle object);
 Handle loader_handle(Thread *thread, Loader *loader);
+
+// Keeps an object alive as long as a loader other than the boot loader. Returns its position in `kept`; -1 on failure.
+int32_t loader_keep(Thread *thread, Loader *loader, Handle value);
 
 // "'app'", "'bootstrap'" or "MyLoader @1b6d3586", as messages name a loader. To be freed.
 char *loader_describe(Thread *thread, Loader *loader);
@@ -57,11 +63,13 @@ typedef struct {
     const char *source; // For the log; may be NULL.
     Handle protection_domain, class_data;
     bool hidden;
+    bool weak;         // A hidden class that its loader does not keep alive.
     Class *nest_host;  // For a hidden class that joins a nest.
     bool trusted;      // The VM made the bytes: they are neither verified nor checked for access.
     bool vm_annotated; // Honour the JDK's internal annotations, even if the loader is not the JDK's.
 } ClassDefinition;
 
+// Leaves a local handle to the mirror, so that even a weak class lasts until the caller's scope ends.
 Class *class_define(Thread *thread, const ClassDefinition *definition);
 
 // Calls `visit` for every class that a loader has defined, arrays and primitives included. It must reach no safepoint.

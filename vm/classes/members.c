@@ -85,11 +85,11 @@ Method *polymorphic_linker(const Method *declaration, Symbol descriptor) {
     pthread_mutex_lock(&classes_lock);
     Method *linker = map_get(&linkers[kind], descriptor);
     if (!linker) {
-        linker = ARENA_NEW(&boot_loader.arena, Method, 1);
+        linker = ARENA_NEW(&declaration->owner->arena, Method, 1);
         *linker = (Method){
             .owner = declaration->owner,
             .name = declaration->name,
-            .descriptor = descriptor,
+            .descriptor = symbol_keep(descriptor),
             .dispatch_index = NO_DISPATCH,
             .flags = (declaration->flags & ~ACC_VARARGS) | ACC_SYNTHETIC,
             .argument_slots = (uint16_t)(descriptor_parameter_slots(descriptor) + !method_is_static(declaration)),

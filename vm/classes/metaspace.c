@@ -1,26 +1,101 @@
-// Counting classes and their memory.
+// Handing out and counting the memory of classes, and collecting when too much of it may be garbage.
+//
+// A dead class may hold megabytes here and only a few words in the heap, so a full heap is no signal to wait for.
+// Permanent classes can never be garbage, so only the others count towards the threshold that starts a collection.
 #include "vm/classes/metaspace.h"
 
+#include "support/log.h"
 #include "vm/classes/construction.h"
+#include "vm/objects/exceptions.h"
 #include "vm/options/options.h"
+#include "vm/threads/safepoint.h"
 
-ClassCounts class_counts(void) {
-    ClassCounts counts = {0};
-    pthread_mutex_lock(&classes_lock);
-    for (Loader *loader = &boot_loader; loader; loader = loader->next) {
-        for (Class *class = loader->defined; class; class = class->next) counts.loaded += class->file != NULL;
-    }
-    pthread_mutex_unlock(&classes_lock);
-    return counts;
-}
+// HotSpot's default MetaspaceSize.
+#define LOWEST_THRESHOLD (21 * MB)
+
+static ArenaAccount permanent, unloadable;
+static size_t threshold = LOWEST_THRESHOLD;
+static ClassCounts counts;
+
+// Threads that find Metaspace full together need only one collection.
+static pthread_mutex_t collection_lock = PTHREAD_MUTEX_INITIALIZER;
+
+ClassCounts class_counts(void) { return (ClassCounts){LOAD_RELAXED(&counts.loaded), LOAD_RELAXED(&counts.unloaded)}; }
 
 HeapUsage metaspace_usage(void) {
-    HeapUsage usage = {.max = options.max_metaspace_size};
-    pthread_mutex_lock(&classes_lock);
-    for (Loader *loader = &boot_loader; loader; loader = loader->next) {
-        usage.used += loader->arena.used + loader->class_count * SHAPE_CELL_SIZE;
-        usage.committed += loader->arena.reserved + loader->class_count * SHAPE_CELL_SIZE;
+    size_t used = LOAD_RELAXED(&permanent.used) + LOAD_RELAXED(&unloadable.used);
+    size_t reserved = LOAD_RELAXED(&permanent.reserved) + LOAD_RELAXED(&unloadable.reserved);
+    return (HeapUsage){MIN(used, reserved), reserved, options.max_metaspace_size};
+}
+
+// ---- Making room. ----
+
+static bool is_within_limit(size_t size) {
+    return metaspace_usage().committed + size <= options.max_metaspace_size && !shape_space_is_full();
+}
+
+static bool is_collection_due(size_t size) {
+    return LOAD_RELAXED(&unloadable.reserved) > LOAD_RELAXED(&threshold) || !is_within_limit(size);
+}
+
+// Doubling keeps the collections few for a program that loads many classes and keeps them.
+void metaspace_reset_threshold(void) {
+    STORE_RELAXED(&threshold, MAX(LOWEST_THRESHOLD, 2 * LOAD_RELAXED(&unloadable.reserved)));
+}
+
+static bool make_room(Thread *thread, size_t size) {
+    if (LIKELY(!is_collection_due(size))) return true;
+    if (LOAD_RELAXED(&unloadable.reserved) == 0) return false; // No collection could help.
+    safepoint_lock(thread, &collection_lock);
+    if (is_collection_due(size)) gc_collect(&thread->mutator, GC_CAUSE_METADATA_THRESHOLD);
+    if (!is_within_limit(size)) gc_collect(&thread->mutator, GC_CAUSE_METADATA_CLEAR_SOFT);
+    metaspace_reset_threshold(); // Not every collector unloads classes.
+    bool has_room = is_within_limit(size);
+    pthread_mutex_unlock(&collection_lock);
+    return has_room;
+}
+
+// ---- A class's memory. ----
+
+static ArenaAccount *account_of(const Class *class) { return class->is_permanent ? &permanent : &unloadable; }
+
+Class *class_new(Thread *thread, Loader *loader, bool is_permanent, Arena *arena) {
+    Class *class = make_room(thread, SHAPE_CELL_SIZE + arena->reserved) ? (Class *)shape_allocate() : NULL;
+    if (!class) {
+        arena_release(arena);
+        throw_out_of_memory(thread, OUT_OF_METASPACE);
+        return NULL;
     }
-    pthread_mutex_unlock(&classes_lock);
-    return usage;
+    class->loader = loader;
+    class->is_permanent = is_permanent;
+    class->type = 'L';
+    class->display_index = DISPLAY_SIZE;
+    class->arena = *arena;
+    arena_charge(&class->arena, account_of(class));
+    arena_account_add(account_of(class), SHAPE_CELL_SIZE, SHAPE_CELL_SIZE);
+    return class;
+}
+
+void class_free(Class *class) {
+    if (class->file) classfile_release_symbols(class->file);
+    symbol_release(class->name);
+    symbol_release(class->package);
+    arena_account_add(account_of(class), -SHAPE_CELL_SIZE, -SHAPE_CELL_SIZE);
+    arena_release(&class->arena);
+    shape_free(&class->shape);
+}
+
+// ---- The books. ----
+
+void metaspace_note_loaded(const Class *class, const char *source) {
+    __atomic_add_fetch(&counts.loaded, 1, __ATOMIC_RELAXED);
+    if (log_enabled(LOG_INFO, LOG_CLASS | LOG_LOAD))
+        log_print(LOG_INFO, LOG_CLASS | LOG_LOAD, "%s source: %s", class_java_name(class), source);
+}
+
+void metaspace_note_unloaded(const Class *class) {
+    __atomic_add_fetch(&counts.unloaded, 1, __ATOMIC_RELAXED);
+    if (log_enabled(LOG_INFO, LOG_CLASS | LOG_UNLOAD))
+        log_print(LOG_INFO, LOG_CLASS | LOG_UNLOAD, "unloading class %s 0x%016zx", class_java_name(class),
+                  (size_t) class);
 }

@@ -1,7 +1,9 @@
-// Metaspace: the memory that classes take outside the heap.
+// Metaspace: the memory that classes take outside the heap. Each has a cell of the shape space, and an arena for all
+// the rest. docs/metaspace.md has the whole picture.
 #pragma once
 
 #include "gc/gc.h"
+#include "vm/types.h"
 
 // Totals since the start. Arrays and primitives do not count.
 typedef struct {

@@ -1,5 +1,6 @@
 // The JDK resolves the module graph in Java and reports each node and edge here, so that the VM can check access
-// without calling back. The graph only grows. One lock guards it, and is never held across a safepoint.
+// without calling back. The graph loses nodes only with their loader. One lock guards it, and is never held across a
+// safepoint.
 #include "vm/classes/modules.h"
 
 #include "vm/classes/loader.h"
@@ -8,7 +9,7 @@
 
 struct Module {
     Loader *loader;
-    Handle object; // Global. NULL for the unnamed module of a loader that has an object, since that holds it.
+    Handle object; // Global; weak if the loader can die. NULL for an unnamed module that the loader's object holds.
     const char *name, *version;
     bool is_open, reads_all_unnamed;
     Map reads;    // A set of modules.
@@ -31,7 +32,7 @@ static void set_add(Map *set, const Module *module) { map_put(set, module, (void
 // The caller holds the lock.
 static Module *unnamed_module(Loader *loader) {
     if (!loader->unnamed_module) {
-        loader->unnamed_module = ARENA_NEW(&loader->arena, Module, 1);
+        loader->unnamed_module = allocate_zeroed(1, sizeof(Module));
         loader->unnamed_module->loader = loader;
     }
     return loader->unnamed_module;
@@ -158,19 +159,21 @@ static char *find_conflict(const ModuleDefinition *definition) {
 static void add_module(Module *module, const ModuleDefinition *definition) {
     Loader *loader = definition->loader;
     module->loader = loader;
-    module->name = definition->name;
-    module->version = definition->version;
+    module->name = symbol_keep(definition->name);
+    module->version = symbol_keep(definition->version);
     module->is_open = definition->is_open;
     module->next = unnamed_module(loader)->next;
     unnamed_module(loader)->next = module;
 
-    Package *packages = ARENA_NEW(&loader->arena, Package, MAX(definition->package_count, 1));
     for (size_t i = 0; i < definition->package_count; i++) {
-        packages[i].module = module;
-        map_put(&loader->packages, definition->packages[i], &packages[i]);
+        if (map_get(&loader->packages, definition->packages[i])) continue;
+        Package *package = allocate_zeroed(1, sizeof(Package));
+        package->module = module;
+        map_put(&loader->packages, symbol_keep(definition->packages[i]), package);
     }
     FIELD_AT(Module *, handle_get(definition->object), known_field.Module_vmModule) = module;
-    STORE_RELEASE(&module->object, global_new(handle_get(definition->object), HANDLE_GLOBAL));
+    HandleKind kind = loader->is_permanent ? HANDLE_GLOBAL : HANDLE_WEAK;
+    STORE_RELEASE(&module->object, global_new(handle_get(definition->object), kind));
 }
 
 char *module_define(const ModuleDefinition *definition) {
@@ -186,9 +189,44 @@ char *module_define(const ModuleDefinition *definition) {
     bool is_java_base = loader == &boot_loader && definition->name == SYMBOL("java.base");
     pthread_mutex_lock(&graph_lock);
     char *conflict = find_conflict(definition);
-    if (!conflict) add_module(is_java_base ? &java_base : ARENA_NEW(&loader->arena, Module, 1), definition);
+    if (!conflict) add_module(is_java_base ? &java_base : allocate_zeroed(1, sizeof(Module)), definition);
     pthread_mutex_unlock(&graph_lock);
 
     if (is_java_base && !conflict) loader_visit_classes(loader, give_mirror_its_module, &java_base);
     return conflict;
+}
+
+// ---- Unloading. ----
+
+static bool is_live_module(MapEntry *entry) { return !((const Module *)entry->key)->loader->is_dead; }
+
+void modules_purge(void) {
+    for (Loader *loader = &boot_loader; loader; loader = loader->next) {
+        for (Module *module = loader->unnamed_module; module; module = module->next)
+            map_filter(&module->reads, is_live_module);
+        for (size_t i = 0; i < loader->packages.capacity; i++) {
+            Package *package = loader->packages.entries[i].value;
+            if (package) map_filter(&package->exported_to, is_live_module);
+        }
+    }
+}
+
+static bool free_package(MapEntry *entry) {
+    Package *package = entry->value;
+    symbol_release(entry->key);
+    map_release(&package->exported_to);
+    free(package);
+    return false;
+}
+
+void modules_free(Loader *loader) {
+    map_filter(&loader->packages, free_package);
+    for (Module *module = loader->unnamed_module, *next; module; module = next) {
+        next = module->next;
+        global_delete(module->object);
+        symbol_release(module->name);
+        symbol_release(module->version);
+        map_release(&module->reads);
+        free(module);
+    }
 }

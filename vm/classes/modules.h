@@ -24,7 +24,7 @@ bool module_exports(const Module *module, Symbol package, const Module *to);
 // ---- Changing the graph. ----
 
 typedef struct {
-    Handle object; // The java.lang.Module.
+    Handle object; // The java.lang.Module. A loader that can die must keep it: see loader_keep.
     Loader *loader;
     Symbol name, version;
     bool is_open; // It exports all its packages to everyone.
@@ -48,3 +48,9 @@ typedef enum { EXPORT_TO_ONE, EXPORT_TO_ALL_UNNAMED, EXPORT_TO_ALL } ExportKind;
 
 // `to` counts for EXPORT_TO_ONE only. Returns false if the module does not hold the package.
 bool module_add_exports(Module *module, Symbol package, ExportKind kind, const Module *to);
+
+// ---- Unloading, while the world is stopped. ----
+
+// Removes the edges that lead to the modules of dead loaders.
+void modules_purge(void);
+void modules_free(Loader *loader);

@@ -1,7 +1,7 @@
 // The run-time constant pool: what each entry of a class file's pool has been resolved to.
 //
 // A word of Class.resolved is NULL at first. Then it is the Class, Field or Method; or, with a tag in its low bits, the
-// position of an object in the class's `constants`, or the global handle of the LinkageError that resolution threw.
+// position in the class's `constants` of an object, or of the LinkageError that resolution threw.
 // If threads race, all take what the first one wrote.
 #include "vm/classes/resolve.h"
 
@@ -12,11 +12,17 @@
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
 
-enum { TAG_BITS = 2, TAG_MASK = 3, TAG_ERROR = HANDLE_GLOBAL, TAG_POSITION = 2 };
+enum { TAG_BITS = 2, TAG_MASK = 3, TAG_ERROR = 1, TAG_OBJECT = 2 };
 
 typedef void *Resolver(Thread *thread, Class *from, uint32_t index);
 
 static unsigned tag_of(const void *word) { return (uintptr_t)word & TAG_MASK; }
+static int32_t position_of(const void *word) { return (int32_t)((uintptr_t)word >> TAG_BITS); }
+
+// NULL for a position of -1.
+static void *tagged(int32_t position, unsigned tag) {
+    return position < 0 ? NULL : (void *)((uintptr_t)position << TAG_BITS | tag);
+}
 
 static void *resolve_once(Thread *thread, Class *from, uint32_t index, Resolver *resolver) {
     void *word = LOAD_ACQUIRE(&from->resolved[index]);
@@ -25,13 +31,14 @@ static void *resolve_once(Thread *thread, Class *from, uint32_t index, Resolver 
         void *own = resolver(thread, from, index);
         // Other errors, such as a full heap, may pass.
         if (!own && !exception_is(thread, "java/lang/LinkageError")) return NULL;
-        void *outcome = own ? own : global_new(thread->exception, HANDLE_GLOBAL);
+        void *outcome = own ? own : tagged(class_remember_exception(thread, from), TAG_ERROR);
+        if (!outcome) return NULL;
         if (COMPARE_AND_SWAP(&from->resolved[index], &word, outcome)) return own;
-        if (!own) global_delete(outcome);
         exception_take(thread);
     }
     if (tag_of(word) != TAG_ERROR) return word;
-    throw_again(thread, word);
+    HANDLE_SCOPE(thread);
+    throw_again(thread, class_get_constant(thread, from, position_of(word)));
     return NULL;
 }
 
@@ -76,32 +83,6 @@ Field *resolve_own_field(const Class *from, uint32_t index) {
 
 // ---- Objects. ----
 
-// `larger` replaces a full array if it has the room. Returns -1 if there is none.
-static int32_t try_add_constant(Class *class, Object *value, Object *larger) {
-    Object *constants = root_load(&class->constants);
-    int32_t position = (int32_t) class->constant_count;
-    if (!constants || position == array_length(constants)) {
-        if (!larger || array_length(larger) <= position) return -1;
-        if (constants) access_copy(array_slot(larger, 0), array_slot(constants, 0), (size_t)position);
-        root_store(&class->constants, constants = larger);
-    }
-    access_store(array_slot(constants, (size_t)position), value);
-    STORE_RELAXED(&class->constant_count, class->constant_count + 1);
-    return position;
-}
-
-// The array cannot be grown under the lock, since allocating is a safepoint.
-int32_t class_add_constant(Thread *thread, Class *class, Handle value) {
-    for (Handle larger = NULL;;) {
-        pthread_mutex_lock(&classes_lock);
-        int32_t position = try_add_constant(class, handle_get(value), handle_get(larger));
-        pthread_mutex_unlock(&classes_lock);
-        if (position >= 0) return position;
-        larger = array_new_of(thread, known_class.Object, 2 * (int32_t)LOAD_RELAXED(&class->constant_count) + 4);
-        if (!larger) return -1;
-    }
-}
-
 static Handle make_object(Thread *thread, Class *from, uint32_t index) {
     if (constant_tag(from->file, index) == CONSTANT_STRING)
         return string_literal(thread, constant_text(from->file, index));
@@ -113,13 +94,12 @@ static Handle make_object(Thread *thread, Class *from, uint32_t index) {
 
 static void *find_object(Thread *thread, Class *from, uint32_t index) {
     Handle object = make_object(thread, from, index);
-    int32_t position = thread_failed(thread) ? -1 : class_add_constant(thread, from, object);
-    return position < 0 ? NULL : (void *)((uintptr_t)position << TAG_BITS | TAG_POSITION);
+    return thread_failed(thread) ? NULL : tagged(class_add_constant(thread, from, object), TAG_OBJECT);
 }
 
 int32_t resolve_constant_position(Thread *thread, Class *from, uint32_t index) {
     void *word = resolve_once(thread, from, index, find_object);
-    return word ? (int32_t)((uintptr_t)word >> TAG_BITS) : -1;
+    return word ? position_of(word) : -1;
 }
 
 Handle resolve_constant(Thread *thread, Class *from, uint32_t index) {
@@ -129,6 +109,5 @@ Handle resolve_constant(Thread *thread, Class *from, uint32_t index) {
             thread, "IFJD" [constant->tag - CONSTANT_INTEGER], (Slot) { .i = (int64_t)constant->bits });
     if (constant->tag == CONSTANT_CLASS) return class_handle(thread, resolve_class(thread, from, index));
     int32_t position = resolve_constant_position(thread, from, index);
-    if (position < 0) return NULL;
-    return handle_new(thread, access_load(array_slot(root_load(&from->constants), (size_t)position)));
+    return position < 0 ? NULL : class_get_constant(thread, from, position);
 }

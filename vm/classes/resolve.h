@@ -24,6 +24,13 @@ int32_t resolve_constant_position(Thread *thread, Class *from, uint32_t index);
 
 // Adds an object to the class's `constants`, and returns its position; -1 on failure.
 int32_t class_add_constant(Thread *thread, Class *class, Handle value);
+Handle class_get_constant(Thread *thread, Class *class, int32_t position); // It reaches no safepoint.
+
+// Adds the pending exception, which stays pending unless this fails.
+int32_t class_remember_exception(Thread *thread, Class *class);
+
+// Makes `kept` live as long as `keeper`, for a class that `keeper` uses without having asked its loader.
+bool class_keep(Thread *thread, Class *keeper, Class *kept);
 
 // Resolves a member of `named`, with the checks of access and loader constraints for `from`; with `from` NULL there are
 // none. `as_interface` says which kind of class the reference expects.

@@ -104,7 +104,7 @@ static Instruction *instruction_at(const Translator *translator, Code *code, uin
 static const SwitchEntry *make_switch_table(const Translator *translator, Code *code, uint32_t bci) {
     Bytecode bytecode;
     bytecode_decode(translator->flow.code, bci, &bytecode);
-    SwitchEntry *entries = ARENA_NEW(&translator->method->owner->loader->arena, SwitchEntry, bytecode.value + 1);
+    SwitchEntry *entries = ARENA_NEW(&translator->method->owner->arena, SwitchEntry, bytecode.value + 1);
     for (int32_t i = 0; i < bytecode.value; i++) {
         SwitchCase entry = bytecode_switch_case(&bytecode, i);
         entries[i] = (SwitchEntry){entry.key, instruction_at(translator, code, entry.target)};
@@ -116,7 +116,7 @@ static const SwitchEntry *make_switch_table(const Translator *translator, Code *
 static void add_catches(const Translator *translator, Code *code) {
     const MethodCode *bytecode = translator->flow.code;
     if (!bytecode || bytecode->handler_count == 0) return;
-    CatchEntry *catches = ARENA_NEW(&translator->method->owner->loader->arena, CatchEntry, bytecode->handler_count);
+    CatchEntry *catches = ARENA_NEW(&translator->method->owner->arena, CatchEntry, bytecode->handler_count);
     for (uint32_t i = 0; i < bytecode->handler_count; i++) {
         const ExceptionHandler *handler = &bytecode->handlers[i];
         catches[i] = (CatchEntry){handler->start, handler->end, handler->catch_type,
@@ -127,7 +127,7 @@ static void add_catches(const Translator *translator, Code *code) {
 }
 
 Code *emit_finish(Translator *translator) {
-    Arena *arena = &translator->method->owner->loader->arena;
+    Arena *arena = &translator->method->owner->arena;
     size_t count = translator->drafts.count;
     Code *code = arena_allocate(arena, sizeof(Code) + count * sizeof(Instruction));
     InstructionInfo *info = ARENA_NEW(arena, InstructionInfo, count);

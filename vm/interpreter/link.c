@@ -28,7 +28,18 @@ typedef struct {
     // The link holds for this run only. That is so while this thread is initializing the class, since other threads
     // must wait for that; and where a null operand has made resolving needless or impossible.
     bool provisional;
+    Class *cached; // The class in its inline cache, if it has one.
 } Site;
+
+// An inline cache does not keep its class alive, and the next class may get the same shape id. So the caches that hold
+// a class which can be unloaded are listed, to be emptied when it is.
+typedef struct {
+    Instruction *ip;
+    const Class *from, *cached;
+} WeakCache;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // Guards the rewriting of instructions, and this list.
+static VECTOR(WeakCache) weak_caches;
 
 static Site site_of(Thread *thread, Frame *frame) {
     Site site = {.thread = thread, .frame = frame, .from = frame_method(frame)->owner};
@@ -160,7 +171,7 @@ static Handler *inline_stores(Site *site, const Method *method, const TrivialSto
         linked->x = (int32_t)trivial->stores[0].field->offset;
         return memory_handlers()->of[storage_of(trivial->stores[0].field->type)].put_field;
     }
-    FieldStore *stores = ARENA_NEW(&site->from->loader->arena, FieldStore, trivial->count);
+    FieldStore *stores = ARENA_NEW(&site->from->arena, FieldStore, trivial->count);
     for (int i = 0; i < trivial->count; i++) {
         const Field *field = trivial->stores[i].field;
         uint16_t local = trivial->stores[i].local;
@@ -205,7 +216,7 @@ Method *link_select(Thread *thread, Frame *frame, Class *receiver) {
     return select_method(&site, resolve_method(thread, site.from, site.bytecode.index), receiver);
 }
 
-// The first receiver's class fills the inline cache, for good.
+// The first receiver's class fills the inline cache, for as long as that class lives.
 static Handler *link_to_cache(Site *site, Method *resolved) {
     if (!first_operand(site)) {
         site->provisional = true;
@@ -214,6 +225,7 @@ static Handler *link_to_cache(Site *site, Method *resolved) {
     Class *receiver = object_class(first_operand(site));
     Method *method = select_method(site, resolved, receiver);
     if (!method) return NULL;
+    site->cached = receiver;
     site->linked.x = (int32_t)shape_id(&receiver->shape);
     site->linked.y = resolved->dispatch_index;
     const Field *field = options.optimize_bytecode ? trivial_getter(method) : NULL;
@@ -227,6 +239,7 @@ static Handler *link_to_cache(Site *site, Method *resolved) {
 }
 
 static Handler *link_to_linkage(Site *site, const Linkage *linkage) {
+    if (linkage->target && !class_keep(site->thread, site->from, linkage->target->owner)) return NULL;
     if (linkage->target && !linkage->appendix) return link_to_method(site, linkage->target);
     int32_t position = class_add_constant(site->thread, site->from, linkage->appendix);
     if (!linkage->target || position < 0) return link_to_constant(site, position);
@@ -282,8 +295,9 @@ static Handler *link_dynamic_call(Site *site) {
     if (invoke_link_call_site(site->thread, site->from, site->bytecode.index, &linkage))
         return link_to_linkage(site, &linkage);
     if (!exception_is(site->thread, "java/lang/LinkageError")) return NULL;
-    site->linked.table = global_new(site->thread->exception, HANDLE_GLOBAL);
-    return op_throw_again;
+    site->linked.class = site->from;
+    site->linked.x = class_remember_exception(site->thread, site->from);
+    return site->linked.x < 0 ? NULL : op_throw_again;
 }
 
 // ---- Rewriting. ----
@@ -300,7 +314,6 @@ static Handler *link_site(Site *site) {
 }
 
 Handler *link_instruction(Thread *thread, Frame *frame) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     Site site = site_of(thread, frame);
     Handler *handler = link_site(&site);
     if (!handler) return op_unwind;
@@ -312,10 +325,27 @@ Handler *link_instruction(Thread *thread, Frame *frame) {
         ip->y = site.linked.y;
         ip->constant = site.linked.constant;
         if (!site.provisional) STORE_RELEASE(&ip->handler, handler);
+        if (site.cached && !site.cached->is_permanent)
+            VECTOR_PUSH(&weak_caches, (WeakCache){ip, site.from, site.cached});
     } else {
         handler = ip->handler;
         thread->exception = NULL;
     }
     pthread_mutex_unlock(&lock);
     return handler;
+}
+
+// A thread may be in the middle of the call, with a receiver that missed the cache. It needs only `y`, which stays.
+void link_purge_caches(void) {
+    size_t kept = 0;
+    for (size_t i = 0; i < weak_caches.count; i++) {
+        WeakCache cache = weak_caches.items[i];
+        if (cache.cached->is_dead) {
+            cache.ip->handler = op_link;
+            cache.ip->x = 0;
+        } else if (!cache.from->is_dead) {
+            weak_caches.items[kept++] = cache;
+        }
+    }
+    weak_caches.count = kept;
 }

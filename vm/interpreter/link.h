@@ -11,3 +11,6 @@ Handler *link_instruction(Thread *thread, Frame *frame);
 
 // The method that the frame's virtual or interface call runs on an instance of `receiver`.
 Method *link_select(Thread *thread, Frame *frame, Class *receiver);
+
+// Unlinks the calls whose inline caches hold a class that is being unloaded. The world is stopped.
+void link_purge_caches(void);

@@ -118,7 +118,7 @@ static bool prepare_text(Thread *thread, Arena *arena, Symbol text, ConcatPiece 
 }
 
 bool concat_speed_up_joiner(Thread *thread, Class *class, const ConcatParts *parts) {
-    Arena *arena = &class->loader->arena;
+    Arena *arena = &class->arena;
     ConcatRecipe *recipe = arena_allocate(arena, sizeof *recipe + parts->count * sizeof(ConcatPiece));
     recipe->byte_array = class_primitive_array('B');
     recipe->count = parts->count;

@@ -27,6 +27,8 @@
     X(StringBuilder, "java/lang/AbstractStringBuilder", coder, NULL) \
     X(StringBuilder, "java/lang/AbstractStringBuilder", count, NULL) \
     X(Class, "java/lang/Class", vmClass, "J") \
+    X(Class, "java/lang/Class", vmConstants, "[Ljava/lang/Object;") \
+    X(Class, "java/lang/Class", vmArrayClass, "Ljava/lang/Class;") \
     X(Class, "java/lang/Class", classLoader, NULL) \
     X(Class, "java/lang/Class", module, NULL) \
     X(Class, "java/lang/Class", componentType, NULL) \
@@ -36,11 +38,13 @@
     X(Class, "java/lang/Class", modifiers, "C") \
     X(Class, "java/lang/Class", primitive, "Z") \
     X(ClassLoader, "java/lang/ClassLoader", vmLoader, "J") \
+    X(ClassLoader, "java/lang/ClassLoader", vmKept, "[Ljava/lang/Object;") \
     X(ClassLoader, "java/lang/ClassLoader", unnamedModule, NULL) \
     X(Module, "java/lang/Module", vmModule, "J") \
     X(Thread, "java/lang/Thread", eetop, NULL) \
     X(Thread, "java/lang/Thread", interrupted, NULL) \
     X(Throwable, "java/lang/Throwable", backtrace, NULL) \
+    X(Throwable, "java/lang/Throwable", vmLoaders, "Ljava/lang/Object;") \
     X(Throwable, "java/lang/Throwable", depth, NULL) \
     X(Throwable, "java/lang/Throwable", stackTrace, NULL) \
     X(Reference, "java/lang/ref/Reference", referent, NULL) \
@@ -62,7 +66,8 @@ typedef struct {
 } KnownClasses;
 
 // Offsets, each set when its class is loaded. vmClass, vmLoader, vmModule and eetop hold the VM's record for the
-// object; vmTarget holds the Method, or the Field, that a resolved member stands for.
+// object; vmTarget holds the Method, or the Field, that a resolved member stands for. The other vm fields keep classes
+// from being unloaded: see vm/classes/unloading.h.
 typedef struct {
 #define X(Name, class_name, field, descriptor) uint32_t Name##_##field;
     KNOWN_FIELDS(X)

@@ -103,13 +103,16 @@ void throw_stack_overflow(Thread *thread) {
 }
 
 void throw_out_of_memory(Thread *thread, OutOfMemoryKind kind) {
+    if (!shared_errors[kind] && kind == OUT_OF_METASPACE)
+        fail("Metaspace is too small for the JDK to start; raise -XX:MaxMetaspaceSize");
     if (!shared_errors[kind]) fail("the heap is too small for the JDK to start; raise -Xmx");
     HANDLE_SCOPE(thread);
     Handle error = shared_errors[kind];
     size_t spare = __atomic_fetch_add(&spare_errors_taken, 1, __ATOMIC_RELAXED);
     if (spare < SPARE_ERRORS) {
         Handle message = field_get_ref(thread, error, "detailMessage");
-        error = spare_errors[spare];
+        error = handle_new(thread, handle_get(spare_errors[spare]));
+        global_delete(spare_errors[spare]); // Its trace must not keep classes for ever.
         field_set_ref(error, "detailMessage", message);
         backtrace_fill_reserved(thread, error);
     }

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "vm/classes/loader.h"
 #include "vm/interpreter/code.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
@@ -13,15 +14,41 @@ size_t backtrace_limit(void) {
     return options.max_java_stack_trace_depth ? options.max_java_stack_trace_depth : SIZE_MAX;
 }
 
-size_t backtrace_record(const Thread *thread, Frame *top, size_t limit, BacktraceEntry *entries) {
-    size_t count = 0;
-    for (Frame *frame = top; frame < thread->stack_base && count < limit; frame++) {
+// An entry points to a method, so the trace must keep its class from being unloaded. Hidden classes are left out of
+// traces, and any other lives as long as its loader. Most traces have no loader that can die, or only one.
+typedef struct {
+    size_t depth;
+    int32_t loader_count; // Of those that can die. One counts again each time that it follows another.
+    Loader *last_loader;
+} Extent;
+
+// Writes to `entries` and to the array `loaders`, each unless it is NULL.
+ALWAYS_INLINE Extent walk(const Thread *thread, Frame *top, size_t limit, BacktraceEntry *entries, Object *loaders) {
+    Extent extent = {0};
+    for (Frame *frame = top; frame < thread->stack_base && extent.depth < limit; frame++) {
         const Method *method = frame_method(frame);
         if (!method || method->hidden) continue;
-        if (entries) entries[count] = backtrace_entry(method, frame_bci(frame));
-        count++;
+        if (entries) entries[extent.depth] = backtrace_entry(method, frame_bci(frame));
+        extent.depth++;
+        if (LIKELY(method->owner->is_permanent) || method->owner->loader == extent.last_loader) continue;
+        extent.last_loader = method->owner->loader;
+        if (loaders)
+            access_store(array_slot(loaders, (size_t)extent.loader_count), root_load(&extent.last_loader->object));
+        extent.loader_count++;
     }
-    return count;
+    return extent;
+}
+
+size_t backtrace_record(const Thread *thread, Frame *top, size_t limit, BacktraceEntry *entries) {
+    size_t depth = walk(thread, top, limit, entries, NULL).depth;
+    Map held = {0};
+    for (size_t i = 0; entries && i < depth; i++) {
+        Loader *loader = backtrace_method(entries[i])->owner->loader;
+        if (!loader->is_permanent && !map_get(&held, loader))
+            map_put(&held, loader, loader_handle(current_thread, loader));
+    }
+    map_release(&held);
+    return depth;
 }
 
 static Frame *skip_own_methods(const Thread *thread, Frame *frame, Class *throwable_class, Symbol name) {
@@ -38,37 +65,44 @@ static Frame *find_origin(const Thread *thread, Frame *top, Class *throwable_cla
     return frame ? frame : thread->stack_base;
 }
 
-// Records as many frames as `trace` has room for. It may be NULL.
-static void attach_trace(const Thread *thread, Frame *origin, Object *throwable, Object *trace) {
+// Records as many frames as `trace` has room for. It may be NULL. So may `loaders`, if there is at most one.
+static void attach_trace(const Thread *thread, Frame *origin, Object *throwable, Object *trace, Object *loaders) {
     BacktraceEntry *entries = trace ? array_elements(trace) : NULL;
-    int32_t depth = trace ? (int32_t)backtrace_record(thread, origin, (size_t)array_length(trace), entries) : 0;
-    if (depth > 0 && frame_method(origin)->hidden) entries[0] |= BACKTRACE_BELOW_HIDDEN;
+    Extent extent = walk(thread, origin, trace ? (size_t)array_length(trace) : 0, entries, loaders);
+    if (extent.depth > 0 && frame_method(origin)->hidden) entries[0] |= BACKTRACE_BELOW_HIDDEN;
+    if (!loaders && extent.last_loader) loaders = root_load(&extent.last_loader->object);
+    object_store(throwable, known_field.Throwable_vmLoaders, loaders);
     object_store(throwable, known_field.Throwable_backtrace, trace);
     object_store(throwable, known_field.Throwable_stackTrace, NULL);
-    FIELD_AT(int32_t, throwable, known_field.Throwable_depth) = depth;
+    FIELD_AT(int32_t, throwable, known_field.Throwable_depth) = (int32_t)extent.depth;
 }
 
 bool backtrace_try_fill(Thread *thread, Frame *top, Object *throwable) {
     Frame *origin = find_origin(thread, top, object_class(throwable));
-    int32_t depth = (int32_t)backtrace_record(thread, origin, backtrace_limit(), NULL);
-    Object *trace = array_try_new(thread, class_primitive_array('J'), depth);
-    if (trace) attach_trace(thread, origin, throwable, trace);
+    Extent extent = walk(thread, origin, backtrace_limit(), NULL, NULL);
+    if (extent.loader_count > 1) return false;
+    Object *trace = array_try_new(thread, class_primitive_array('J'), (int32_t)extent.depth);
+    if (trace) attach_trace(thread, origin, throwable, trace, NULL);
     return trace;
 }
 
 void backtrace_fill(Thread *thread, Handle throwable) {
     HANDLE_SCOPE(thread);
     Frame *origin = find_origin(thread, thread->frame, handle_class(throwable));
-    int32_t depth = (int32_t)backtrace_record(thread, origin, backtrace_limit(), NULL);
+    Extent extent = walk(thread, origin, backtrace_limit(), NULL, NULL);
     Handle pending = exception_take(thread);
-    Handle trace = array_new(thread, class_primitive_array('J'), depth);
+    Handle loaders = extent.loader_count > 1 ? array_new_of(thread, known_class.Object, extent.loader_count) : NULL;
+    Handle trace = thread_failed(thread) ? NULL : array_new(thread, class_primitive_array('J'), (int32_t)extent.depth);
     thread->exception = handle_get(pending);
-    attach_trace(thread, origin, handle_get(throwable), handle_get(trace));
+    attach_trace(thread, origin, handle_get(throwable), handle_get(trace), handle_get(loaders));
 }
 
 bool backtrace_reserve(Thread *thread, Handle throwable) {
     enum { RESERVED_FRAMES = 128 };
-    Handle trace = array_new(thread, class_primitive_array('J'), (int32_t)MIN(backtrace_limit(), RESERVED_FRAMES));
+    int32_t depth = (int32_t)MIN(backtrace_limit(), RESERVED_FRAMES);
+    Handle loaders = array_new_of(thread, known_class.Object, depth);
+    Handle trace = loaders ? array_new(thread, class_primitive_array('J'), depth) : NULL;
+    object_store(handle_get(throwable), known_field.Throwable_vmLoaders, handle_get(loaders));
     object_store(handle_get(throwable), known_field.Throwable_backtrace, handle_get(trace));
     return trace != NULL;
 }
@@ -76,7 +110,8 @@ bool backtrace_reserve(Thread *thread, Handle throwable) {
 void backtrace_fill_reserved(Thread *thread, Handle throwable) {
     Object *object = handle_get(throwable);
     attach_trace(thread, find_origin(thread, thread->frame, object_class(object)), object,
-                 object_load(object, known_field.Throwable_backtrace));
+                 object_load(object, known_field.Throwable_backtrace),
+                 object_load(object, known_field.Throwable_vmLoaders));
 }
 
 int backtrace_line(BacktraceEntry entry) {

@@ -79,10 +79,21 @@ void host_visit_mutators(void (*visit)(Mutator *mutator, void *context), void *c
 
 // ---- Roots and references ----
 
-void host_visit_roots(RootVisitor *visit, void *context) {
+Root plugin_mirror;
+
+void host_visit_strong_roots(RootVisitor *visit, void *context) {
     for (size_t i = 0; i < MOCK_ROOT_COUNT; i++)
         if (roots[i]) visit(&roots[i], ROOT_GLOBAL, context);
     if (pending_references) visit(&pending_references, ROOT_VM, context);
+}
+
+void host_unload_classes(LivenessTest *is_live, void *context) {
+    if (plugin_mirror.encoded && !is_live(plugin_mirror.encoded, context)) plugin_mirror.encoded = NULL;
+}
+
+void host_visit_roots(RootVisitor *visit, void *context) {
+    host_visit_strong_roots(visit, context);
+    if (plugin_mirror.encoded) visit(&plugin_mirror.encoded, ROOT_CLASS, context);
 }
 
 void host_visit_weak_roots(RootVisitor *visit, void *context) {
@@ -124,13 +135,13 @@ static Shape *define(const char *name, Shape shape) {
 static void define_classes(void) {
     static const uint32_t node_fields[] = {NODE_LEFT, NODE_RIGHT}, mirror_fields[] = {MIRROR_FIELD};
     static const uint32_t reference_fields[] = {REFERENCE_NEXT, REFERENCE_DISCOVERED};
-    node_shape = define("Node", (Shape){SHAPE_INSTANCE, 0, 0, NODE_SIZE, 2, node_fields});
-    mirror_shape = define("Mirror", (Shape){SHAPE_EXTENDED, 0, 0, MIRROR_TAIL, 1, mirror_fields});
+    node_shape = define("Node", (Shape){SHAPE_INSTANCE, 0, 0, NODE_SIZE, 2, node_fields, NULL});
+    mirror_shape = define("Mirror", (Shape){SHAPE_EXTENDED, 0, 0, MIRROR_TAIL, 1, mirror_fields, NULL});
     bytes_shape = define("byte[]", (Shape){.kind = SHAPE_PRIMITIVE_ARRAY});
     array_shape = define("Object[]", (Shape){.kind = SHAPE_REFERENCE_ARRAY, .element_shift = slot_size() == 4 ? 2 : 3});
     for (int strength = STRENGTH_SOFT; strength <= STRENGTH_PHANTOM; strength++)
-        reference_shapes[strength] =
-            define("Reference", (Shape){SHAPE_REFERENCE, 0, strength, REFERENCE_TIMESTAMP + 8, 2, reference_fields});
+        reference_shapes[strength] = define(
+            "Reference", (Shape){SHAPE_REFERENCE, 0, strength, REFERENCE_TIMESTAMP + 8, 2, reference_fields, NULL});
 }
 
 static Object *new_object(const Shape *shape, size_t size) {
@@ -158,6 +169,12 @@ Object *new_node(int64_t id) {
     Object *node = new_object(node_shape, NODE_SIZE);
     if (node) *long_field(node, NODE_ID) = id;
     return node;
+}
+
+Object *new_plugin(void) {
+    root_store(&plugin_mirror, new_mirror(1));
+    const Shape *shape = define("Plugin", (Shape){.instance_size = OBJECT_HEADER_SIZE, .keeper = &plugin_mirror});
+    return new_object(shape, OBJECT_HEADER_SIZE);
 }
 
 // The tail ends with one word that is no reference.

@@ -40,6 +40,10 @@ void mock_detach(void);
 Object *new_node(int64_t id);
 Object *new_bytes(int32_t length);
 Object *new_array(int32_t length);
+// Defines a class that can be unloaded, and returns an instance. Unloading it clears `plugin_mirror`.
+Object *new_plugin(void);
+extern Root plugin_mirror;
+
 Object *new_mirror(uint32_t tail_references);
 Object *new_reference(ReferenceStrength strength, Object **referent_root);
 

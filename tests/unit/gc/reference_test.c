@@ -139,6 +139,39 @@ START_TEST(soft_references_are_cleared_before_allocation_fails) {
 }
 END_TEST
 
+START_TEST(a_full_metaspace_clears_soft_references_only_as_its_last_resort) {
+    start(2 * _i);
+    refer(SOFT, STRENGTH_SOFT);
+    roots[REFERENT] = NULL;
+    gc_collect(&mutator, GC_CAUSE_METADATA_THRESHOLD);
+    ck_assert_ptr_nonnull(referent(SOFT));
+    gc_collect(&mutator, GC_CAUSE_METADATA_CLEAR_SOFT);
+    ck_assert_ptr_null(referent(SOFT));
+}
+END_TEST
+
+START_TEST(a_class_outlasts_its_instances_and_their_finalizers) {
+    start(2 * _i);
+    roots[REFERENT] = new_plugin();
+    push_node(&roots[OTHER], 0);
+    set_field(root_load(&plugin_mirror), MIRROR_TAIL, roots[OTHER]);
+    roots[OTHER] = NULL;
+    refer(FINAL, STRENGTH_FINAL);
+    collect_full();
+    roots[REFERENT] = NULL;
+    collect_full();
+    ck_assert_uint_eq(take_pending(), 1 << FINAL);
+    ck_assert_ptr_nonnull(root_load(&plugin_mirror));
+    check_list(get_field(root_load(&plugin_mirror), MIRROR_TAIL), 1);
+
+    roots[FINAL] = NULL;
+    collect_young();
+    ck_assert_ptr_nonnull(root_load(&plugin_mirror));
+    collect_full();
+    ck_assert_ptr_null(root_load(&plugin_mirror));
+}
+END_TEST
+
 TCase *reference_tests(void) {
     TCase *tests = tcase_create("references");
     int count = 2 * mock_collecting_configurations();
@@ -149,5 +182,7 @@ TCase *reference_tests(void) {
     tcase_add_loop_test(tests, finalizable_objects_in_a_cycle_are_finalized_together, 0, count);
     tcase_add_loop_test(tests, a_soft_referent_stays_until_it_has_long_been_unused, 0, count);
     tcase_add_loop_test(tests, soft_references_are_cleared_before_allocation_fails, 0, count / 2);
+    tcase_add_loop_test(tests, a_full_metaspace_clears_soft_references_only_as_its_last_resort, 0, count / 2);
+    tcase_add_loop_test(tests, a_class_outlasts_its_instances_and_their_finalizers, 0, count / 2);
     return tests;
 }

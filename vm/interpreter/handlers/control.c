@@ -1,4 +1,5 @@
 // The ways between the handlers and the rest of the VM: slow paths, linking, safepoints and exceptions.
+#include "vm/classes/resolve.h"
 #include "vm/interpreter/handlers/handlers.h"
 #include "vm/interpreter/link.h"
 #include "vm/interpreter/unwind.h"
@@ -11,6 +12,7 @@ NOINLINE Handler *slow_path_run(Instruction *ip, SlowPath *path, Frame *frame, T
     frame->ip = ip;
     thread->frame = frame;
     HANDLE_SCOPE(thread);
+    SYMBOL_SCOPE();
     Handler *next = path(ip, frame->slots, thread);
     return thread_failed(thread) ? op_unwind : next;
 }
@@ -37,7 +39,7 @@ SLOW_PATH(op_throw_null) {
 }
 
 SLOW_PATH(op_throw_again) {
-    throw_again(thread, (Handle)ip->table);
+    throw_again(thread, class_get_constant(thread, ip->class, ip->x));
     return op_unwind;
 }
 
