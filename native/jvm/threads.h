@@ -10,5 +10,5 @@ bool object_is_virtual_thread(const Object *object);
 
 // `millis` is not negative.
 static inline int64_t deadline_after_millis(int64_t millis) {
-    return millis > INT64_MAX / NANOS_PER_MILLI ? NO_DEADLINE : deadline_after(millis * NANOS_PER_MILLI);
+    return deadline_after(MIN(millis, INT64_MAX / NANOS_PER_MILLI) * NANOS_PER_MILLI);
 }

@@ -25,6 +25,6 @@ void parker_unpark(Parker *parker) {
 }
 
 int64_t deadline_after(int64_t nanos) {
-    int64_t deadline;
-    return __builtin_add_overflow(clock_monotonic(), nanos, &deadline) ? NO_DEADLINE : deadline;
+    int64_t now = clock_monotonic();
+    return now + MIN(nanos, NO_DEADLINE - 1 - now);
 }

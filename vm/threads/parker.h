@@ -19,5 +19,5 @@ void parker_initialize(Parker *parker);
 bool parker_park(Parker *parker, int64_t deadline);
 void parker_unpark(Parker *parker);
 
-// The deadline that lies `nanos` ahead, or none if that is beyond the clock's range.
+// The deadline that lies `nanos` ahead, or else the clock's last instant: such a wait still counts as timed.
 int64_t deadline_after(int64_t nanos);
