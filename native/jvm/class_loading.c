@@ -88,11 +88,6 @@ JNIEXPORT jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup_mirror, const 
     };
     Class *class = thread_failed(thread) ? NULL : define(thread, name, &definition);
     if (!class) return NULL;
-    if (!class_same_package(class, lookup)) {
-        throw_new(thread, "java/lang/IllegalArgumentException",
-                  "Lookup class and defined class are in different packages");
-        return NULL;
-    }
     bool ready = initialize ? class_initialize(thread, class) : class_link(thread, class);
     return ready ? class_handle(thread, class) : NULL;
 }
