@@ -145,10 +145,13 @@ static void check_as_method(Parser *parser, const Constant *name_and_type) {
     syntax_check(parser, name_and_type->second, SYNTAX_METHOD_DESCRIPTOR);
 }
 
-static void check_methodref(Parser *parser, const Constant *name_and_type) {
-    syntax_check_method(parser, name_and_type->first, name_and_type->second);
-    if (constant_spells(parser->file, name_and_type->first, "<clinit>"))
-        parser_refuse(parser, "Bad method name <clinit> in a method reference");
+// Only the VM calls a class initializer, and an interface has no constructor.
+static void check_methodref(Parser *parser, const Constant *name_and_type, bool of_interface) {
+    uint16_t name = name_and_type->first;
+    syntax_check_method(parser, name, name_and_type->second);
+    if (constant_initial(parser->file, name) == '<' && (of_interface || !constant_spells(parser->file, name, "<init>")))
+        parser_refuse(parser, "Bad method name %s in %s method reference", constant_utf8(parser->file, name),
+                      of_interface ? "an interface" : "a");
 }
 
 static void check_method_handle(Parser *parser, const Constant *handle) {
@@ -175,8 +178,8 @@ static void check_text(Parser *parser, const Constant *constant) {
         break;
     case CONSTANT_FIELDREF:
     case CONSTANT_DYNAMIC: check_as_field(parser, &pool[constant->second]); break;
-    case CONSTANT_METHODREF: check_methodref(parser, &pool[constant->second]); break;
-    case CONSTANT_INTERFACE_METHODREF:
+    case CONSTANT_METHODREF: check_methodref(parser, &pool[constant->second], false); break;
+    case CONSTANT_INTERFACE_METHODREF: check_methodref(parser, &pool[constant->second], true); break;
     case CONSTANT_INVOKE_DYNAMIC: check_as_method(parser, &pool[constant->second]); break;
     case CONSTANT_METHOD_HANDLE: check_method_handle(parser, constant); break;
     default: break;

@@ -32,7 +32,7 @@ void parser_refuse(Parser *parser, const char *format, ...) {
 
 void parser_refuse_length(Parser *parser) {
     if (parser->attribute) parser_refuse(parser, "Wrong %s attribute length", parser->attribute);
-    parser_throw(parser, "java/lang/ClassFormatError", "Truncated class file");
+    parser_throw(parser, "java/lang/ClassFormatError", "Truncated class file %s", parser_class_name(parser));
 }
 
 void parser_refuse_index(Parser *parser, uint16_t index, const char *role) {

@@ -82,6 +82,7 @@ START_TEST(constants) {
     REFUSED("Bad method name", handle(REF_NEW_INVOKE_SPECIAL, CONSTANT_METHODREF, "f"));
     REFUSED("Bad method name", handle(REF_INVOKE_VIRTUAL, CONSTANT_METHODREF, "<init>"));
     REFUSED("Bad method name", reference(CONSTANT_METHODREF, "<clinit>", "()V"));
+    REFUSED("Bad method name", reference(CONSTANT_INTERFACE_METHODREF, "<init>", "()V"));
     REFUSED("field descriptor", reference(CONSTANT_FIELDREF, "f", "()V"));
     REFUSED("method descriptor", reference(CONSTANT_METHODREF, "f", "I"));
 }

@@ -117,7 +117,7 @@ START_TEST(refuses_every_truncation) {
     Bytes bytes = class_builder_bytes(builder);
     for (size_t length = 0; length < bytes.length; length++) {
         AUTO_FREE char *message = parse_copy((Bytes){bytes.bytes, length}, _i);
-        ck_assert_pstr_eq(message, "Truncated class file");
+        ck_assert(message && text_starts_with(message, "Truncated class file "));
     }
     class_builder_free(builder);
 }
