@@ -4,7 +4,13 @@
 // takes one array twice gets the same copy. And only the bytes that native code has changed are written back, so what
 // other threads store in the rest of the array meanwhile is not lost. They are found by comparing with a second,
 // untouched copy: the "twin" of Carter, Bennett and Zwaenepoel's Munin (1991).
+//
+// The JDK's zip library takes a whole array for every few hundred bytes that it works on, which would make copying
+// quadratic. It is known neither to block nor to call JNI in between, so it gets the array itself, and its thread
+// counts as running until the release: no safepoint comes, and so nothing moves.
 #include "native/jni/functions.h"
+#include "vm/classes/loader.h"
+#include "vm/interpreter/code.h"
 #include "vm/objects/exceptions.h"
 
 typedef struct CriticalArray {
@@ -49,17 +55,16 @@ static void write_changes_back(CriticalArray *held) {
     }
 }
 
-static void *get_critical(JNIEnv *env, jarray array, jboolean *is_copy) {
+static void *take_copy(JNIEnv *env, jarray array) {
     ENTER_JNI(env);
     CriticalArray **link = link_to(array);
     if (!*link) *link = copy_array(thread, handle_get(array));
     if (!*link) return NULL;
     (*link)->holds++;
-    if (is_copy) *is_copy = JNI_TRUE;
     return (*link)->bytes;
 }
 
-static void release_critical(JNIEnv *env, jarray array, UNUSED void *bytes, jint mode) {
+static void release_copy(JNIEnv *env, jarray array, jint mode) {
     ENTER_VM(env);
     CriticalArray **link = link_to(array), *held = *link;
     if (!held) return;
@@ -68,6 +73,30 @@ static void release_critical(JNIEnv *env, jarray array, UNUSED void *bytes, jint
     *link = held->next;
     global_delete(held->array);
     free(held);
+}
+
+static __thread unsigned direct_holds;
+
+static bool is_in_zip_library(const Thread *thread) {
+    const Frame *frame = frame_skip_to_java(thread, thread->frame);
+    const Class *class = frame ? frame_method(frame)->owner : NULL;
+    return class && class->loader == &boot_loader && text_starts_with(class->name, "java/util/zip/");
+}
+
+static void *get_critical(JNIEnv *env, jarray array, jboolean *is_copy) {
+    Thread *thread = jni_thread(env);
+    bool direct = is_in_zip_library(thread);
+    if (is_copy) *is_copy = !direct;
+    if (!direct) return take_copy(env, array);
+    if (direct_holds++ == 0) safepoint_leave(thread);
+    return array_elements(handle_get(array));
+}
+
+static void release_critical(JNIEnv *env, jarray array, UNUSED void *bytes, jint mode) {
+    if (direct_holds == 0)
+        release_copy(env, array, mode);
+    else if (--direct_holds == 0)
+        safepoint_enter(jni_thread(env));
 }
 
 void jni_add_critical(JniFunctions *table) {
