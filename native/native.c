@@ -1,6 +1,7 @@
 // Puts together what native/ gives the VM.
 #include "native/native.h"
 
+#include "native/crash_report.h"
 #include "native/intrinsics/intrinsics.h"
 #include "native/jni/bridge.h"
 #include "native/jni/functions.h"
@@ -11,6 +12,7 @@ static void start(UNUSED Thread *thread) {
     jni_fill_table();
     libjava_load();
     signals_initialize();
+    crash_report_install();
 }
 
 const NativeInterface native_interface = {

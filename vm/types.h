@@ -20,7 +20,7 @@ typedef struct Module Module;
 typedef struct Thread Thread;
 
 // A reference that the collector knows about. NULL stands for null. It is the same type as JNI's jobject.
-typedef struct _jobject *Handle;
+typedef struct _jobject *Handle; // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): jni.h's name.
 
 // One local variable or operand. Booleans, bytes, chars, shorts and ints are extended to all 64 bits of `i`, so the
 // same instruction can compare ints, longs and references. A long or a double lies whole in the first of its two slots.

@@ -19,10 +19,13 @@ static jint throw_with_message(JNIEnv *env, jclass mirror, const char *message) 
     Class *class = class_of_mirror(mirror);
     Handle exception = class ? object_new(thread, class) : NULL;
     if (!exception) return JNI_ERR;
-    if (message)
-        call_special(thread, exception, class, "<init>", "(Ljava/lang/String;)V", string_new(thread, message));
-    else
-        call_special(thread, exception, class, "<init>", "()V");
+    Symbol descriptor = message ? SYMBOL("(Ljava/lang/String;)V") : SYMBOL("()V");
+    if (class_declared_method(class, SYMBOL("<init>"), descriptor)) {
+        call_special(thread, exception, class, "<init>", descriptor, string_new(thread, message));
+    } else {
+        AUTO_FREE char *constructor = descriptor_method_to_java(class->name, "<init>", descriptor);
+        throw_new(thread, "java/lang/NoSuchMethodError", "'%s'", constructor);
+    }
     if (thread_failed(thread)) return JNI_ERR;
     throw_object(thread, exception);
     return JNI_OK;

@@ -4,6 +4,7 @@
 #include "vm/classes/loader.h"
 #include "vm/interpreter/calls.h"
 #include "vm/jdk/known.h"
+#include "vm/jdk/version.h"
 #include "vm/objects/boxes.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
@@ -44,17 +45,13 @@ bool reflect_unbox(Thread *thread, Object *box, char to, Slot *value) {
     return reflect_widen(thread, box_open(box, value), to, value);
 }
 
-// Two messages follow what `java` says by default. Their wording changed as the JDK moved reflection to method
-// handles, and then dropped the old way.
-static bool jdk_has_class(Thread *thread, Symbol name) { return class_try_load(thread, &boot_loader, name); }
-
 static bool check_argument_count(Thread *thread, Handle executable, Handle arguments) {
     int32_t given = arguments ? array_length(handle_get(arguments)) : 0;
     int32_t expected = array_length(reflect_parameter_types(executable));
     if (given == expected) return true;
-    if (jdk_has_class(thread, SYMBOL("jdk/internal/reflect/MethodHandleAccessorFactory")))
+    if (jdk->reflection_counts_arguments)
         throw_new(thread, ILLEGAL_ARGUMENT, "wrong number of arguments: %d expected: %d", given, expected);
-    else if (!thread_failed(thread))
+    else
         throw_new(thread, ILLEGAL_ARGUMENT, "wrong number of arguments");
     return false;
 }
@@ -66,9 +63,9 @@ static bool check_receiver(Thread *thread, Handle receiver, Class *owner) {
     }
     Class *class = handle_class(receiver);
     if (class_is_subtype(class, owner)) return true;
-    if (jdk_has_class(thread, SYMBOL("jdk/internal/reflect/NativeMethodAccessorImpl"))) {
+    if (!jdk->reflection_names_receiver) {
         throw_new(thread, ILLEGAL_ARGUMENT, "object is not an instance of declaring class");
-    } else if (!thread_failed(thread)) {
+    } else {
         throw_new(thread, ILLEGAL_ARGUMENT, "object of type %s is not an instance of %s", class_java_name(class),
                   class_java_name(owner));
     }

@@ -8,9 +8,11 @@
 #include <stdio.h>
 
 #include "native/jni/jni_env.h"
+#include "native/jvm/thread_dump.h"
 #include "vm/interpreter/calls.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
+#include "vm/options/options.h"
 
 // What Java passes for a handler, beside SIG_DFL, SIG_IGN and the address of a C function.
 #define JAVA_HANDLER ((sighandler_t)2)
@@ -34,7 +36,10 @@ static void dispatch(int number) {
     }
     ENTER_VM(jni_env(current_thread));
     HANDLE_SCOPE(thread);
-    call_static(thread, "jdk/internal/misc/Signal", "dispatch", "(I)V", number);
+    if (number == SIGQUIT)
+        thread_dump_print(thread, stdout);
+    else
+        call_static(thread, "jdk/internal/misc/Signal", "dispatch", "(I)V", number);
     if (thread_failed(thread)) {
         const char *cause = class_java_name(handle_class(exception_take(thread)));
         fprintf(stderr, "Warning: %s prevented the handling of signal %d\n", cause, number);
@@ -60,6 +65,12 @@ static void start_dispatcher(void) {
     pthread_detach(dispatcher);
 }
 
+static sighandler_t send_to_dispatcher(int number) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_dispatcher);
+    return signal(number, count_arrival);
+}
+
 // With SIG_IGN, child processes would ignore the signal too.
 static void ignore(UNUSED int number) {}
 
@@ -68,23 +79,24 @@ void signals_initialize(void) {
     signal(SIGXFSZ, ignore);
 }
 
+void signals_enable_thread_dumps(void) {
+    if (!options.reduce_signal_usage) send_to_dispatcher(SIGQUIT);
+}
+
+static bool is_shutdown_signal(int number) { return number == SIGHUP || number == SIGINT || number == SIGTERM; }
+
 // Whoever started the process with such a signal ignored, as nohup does, wants it to stay so.
 static bool is_ignored_shutdown_signal(int number) {
     struct sigaction action;
-    return (number == SIGHUP || number == SIGINT || number == SIGTERM) && sigaction(number, NULL, &action) == 0 &&
-           action.sa_handler == SIG_IGN;
+    return is_shutdown_signal(number) && sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
 }
 
 // Returns the earlier handler, or SIG_ERR to refuse.
 JNIEXPORT sighandler_t JVM_RegisterSignal(jint number, sighandler_t handler) {
     if (number == SIGFPE || number == SIGILL || number == SIGSEGV || number == SIGQUIT) return SIG_ERR;
+    if (options.reduce_signal_usage && is_shutdown_signal(number)) return SIG_ERR;
     if (is_ignored_shutdown_signal(number)) return SIG_IGN;
-    if (handler == JAVA_HANDLER) {
-        static pthread_once_t once = PTHREAD_ONCE_INIT;
-        pthread_once(&once, start_dispatcher);
-        handler = count_arrival;
-    }
-    sighandler_t earlier = signal(number, handler);
+    sighandler_t earlier = handler == JAVA_HANDLER ? send_to_dispatcher(number) : signal(number, handler);
     return earlier == count_arrival ? JAVA_HANDLER : earlier;
 }
 

@@ -85,6 +85,9 @@ JNIEXPORT void JVM_Interrupt(JNIEnv *env, jobject object) {
     if (target) thread_interrupt(target);
 }
 
+// Thread.suspend is unsupported, so there is never anything to resume. JDK 17's Thread.stop calls this first.
+JNIEXPORT void JVM_ResumeThread(UNUSED JNIEnv *env, UNUSED jobject object) {}
+
 // Early updates of JDK 17 ask the VM; later ones read `eetop` themselves.
 JNIEXPORT jboolean JVM_IsThreadAlive(JNIEnv *env, jobject object) {
     ENTER_VM(env);

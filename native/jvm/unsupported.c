@@ -20,8 +20,7 @@ static void *refuse(const char *feature) {
 
 UNSUPPORTED(StopThread, "Thread.stop")
 UNSUPPORTED(SuspendThread, "Thread.suspend")
-UNSUPPORTED(ResumeThread, "Thread.resume")
-UNSUPPORTED(CreateThreadSnapshot, "Taking a snapshot of a thread")
+UNSUPPORTED(CreateThreadSnapshot, "HotSpotDiagnosticMXBean.dumpThreads")
 UNSUPPORTED(GetManagement, "HotSpot's management interface")
 UNSUPPORTED(InitAgentProperties, "Attaching an agent")
 

@@ -2,6 +2,7 @@
 #include <pthread.h>
 
 #include "native/jni/jni_env.h"
+#include "native/jvm/signals.h"
 #include "native/launcher/java_calls.h"
 #include "native/launcher/main_class.h"
 #include "native/native.h"
@@ -39,6 +40,7 @@ static void print_information(JNIEnv *env) {
 
 static void *run_vm(UNUSED void *argument) {
     Thread *thread = vm_create(&native_interface);
+    signals_enable_thread_dumps();
     JNIEnv *env = jni_env(thread);
     print_information(env);
     if (launch.target && !only_informs()) {

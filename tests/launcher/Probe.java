@@ -1,3 +1,6 @@
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -21,6 +24,10 @@ public class Probe {
             case "throw" -> throw new IllegalStateException("on purpose");
             case "outlive" -> outliveMain();
             case "collect" -> collect();
+            case "signal" -> signalSelf(args[1]);
+            case "truncate" -> readTruncatedMapping();
+            case "boxes" -> System.out.println(Integer.valueOf(1000) == Integer.valueOf(1000));
+            case "accents" -> System.out.println("a\u00e7\u00e3o");
             default -> throw new IllegalArgumentException(args[0]);
         }
     }
@@ -36,6 +43,20 @@ public class Probe {
                 throw new AssertionError(e);
             }
         }).start();
+    }
+
+    private static void signalSelf(String name) throws Exception {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("hook")));
+        new ProcessBuilder("sh", "-c", "kill -" + name + " " + ProcessHandle.current().pid()).start().waitFor();
+        Thread.sleep(name.equals("QUIT") ? 1_000 : 60_000);
+    }
+
+    private static void readTruncatedMapping() throws Exception {
+        try (RandomAccessFile file = new RandomAccessFile("mapped", "rw")) {
+            ByteBuffer buffer = file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, 10_000);
+            file.setLength(0);
+            System.out.println(buffer.get(9_000));
+        }
     }
 
     private static void collect() {

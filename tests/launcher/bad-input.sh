@@ -6,6 +6,9 @@ refuses 'nothing to run'
 refuses 'unknown option -XX:\+UseSerailGC. Did you mean -XX:\+UseSerialGC\?' -XX:+UseSerailGC Probe
 refuses 'unknown option -clsspath. Did you mean -classpath\?' -clsspath classes Probe
 refuses 'Did you mean -Xmx1g\?' -xmx1g Probe
+refuses 'unknown option -XX:MaxFoo=1. gari --help' -XX:MaxFoo=1 Probe
+refuses 'invalid number in -XX:MaxRAMPercentage=62,5' -XX:MaxRAMPercentage=62,5 Probe
+refuses 'JDK 8.*-Xlog' -XX:+PrintGCDateStamps Probe
 for size in -Xmx12q -Xmx -Xms-5m -Xmx1.5g -Xmx0 -Xss1 -Xmn99999999999999999999; do
     refuses "invalid size in $size" "$size" -cp classes Probe
 done
@@ -36,7 +39,7 @@ refuses 'without \.class' -cp classes Probe.class
 refuses 'no source file Absent.java' Absent.java
 refuses 'main class Heir.*NoClassDefFoundError: NoMain' -cp orphan Heir
 refuses 'Main method not found in class NoMain' -cp classes NoMain
-refuses 'main class Probe.*ClassFormatError' -cp truncated Probe
+refuses 'main class Probe.*ClassFormatError: Truncated class file Probe' -cp truncated Probe
 refuses 'main class Probe.*ClassFormatError' -cp garbage Probe
 refuses "UnsupportedClassVersionError.*99.*$((jdk_version + 44))" -cp future Probe
 refuses 'UnsupportedClassVersionError.*--enable-preview' -cp preview Probe

@@ -57,6 +57,15 @@ prints false -ea -da:Probe -cp classes Probe assertions
 shows '^(5[6-9]|6[0-4]) MB$' -Xmx64m -cp classes Probe max-memory
 prints hello -Xms16M -Xmx1G -Xmn8m -Xss512K -Xint -client -server -XX:+UnlockDiagnosticVMOptions \
     -XX:+UnlockExperimentalVMOptions -XX:TieredStopAtLevel=1 -Xshare:off -cp classes Probe
+shows '^ +size_t MaxHeapSize += 805306368 ' -XX:MaxRAM=1g -XX:MaxRAMPercentage=75.0 -XX:InitialRAMPercentage=12.5 \
+    -XX:+PrintFlagsFinal -version
+holds has 'InitialHeapSize += 134217728 ' "$out"
+shows '^ +size_t MaxHeapSize += 67108864 ' -Xmx64m -XX:MaxRAMPercentage=75 -XX:InitialRAMPercentage=50 \
+    -XX:+PrintFlagsFinal -version
+prints true -XX:AutoBoxCacheMax=1000 -cp classes Probe boxes
+prints hello -XX:MetaspaceSize=64m -XX:+AlwaysPreTouch -XX:+UseContainerSupport -Xcheck:jni -cp classes Probe
+prints ação -cp classes Probe accents
+LC_ALL=C prints 'a??o' -cp classes Probe accents
 prints hello -XX:+NoSuchFlag -XX:+IgnoreUnrecognizedVMOptions -cp classes Probe
 path_with_jdk=$JAVA_HOME/bin:$PATH
 PATH=$path_with_jdk JAVA_HOME='' prints "$jdk_version" -cp classes Probe property java.specification.version
@@ -68,6 +77,13 @@ launch -cp classes Probe exit 7
 holds test "$status" -eq 7
 dies '^Exception in thread "main" java.lang.IllegalStateException: on purpose' -cp classes Probe throw
 prints 'after main, hook' -cp classes Probe outlive
+launch -cp classes Probe signal TERM
+holds test "$status $out" = '143 hook'
+launch -Xrs -cp classes Probe signal TERM
+holds test "$status $out" = '143 '
+shows 'at Probe.signalSelf\(Probe.java:[0-9]+\)' -cp classes Probe signal QUIT
+launch -cp classes Probe truncate
+holds has 'SIGBUS.*truncated|AddressSanitizer: BUS' "$err"
 
 # Source files and instance main methods
 write 'pasta com espaço/Script.java' "class Script { $main { System.out.println(new Extra() + args[0]); } }"

@@ -18,6 +18,7 @@ static const JdkTraits supported[] = {
         .thread_has_holder = true,
         .sleep_takes_nanos = true,
         .walk_takes_continuation = true,
+        .reflection_counts_arguments = true,
     },
     {
         .version = 25,
@@ -28,6 +29,8 @@ static const JdkTraits supported[] = {
         .find_native_takes_class = true,
         .walk_takes_continuation = true,
         .walk_counts_frames = true,
+        .reflection_counts_arguments = true,
+        .reflection_names_receiver = true,
     },
 };
 

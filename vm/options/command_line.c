@@ -8,6 +8,7 @@
 #include "vm/options/words.h"
 
 #define FLAG_PREFIX "-XX:"
+#define MOST_TYPING_ERRORS 2
 
 // Hands out words one at a time, so that an @argfile is opened only if it stands among the options.
 typedef struct {
@@ -103,6 +104,10 @@ static _Noreturn void fail_unrecognized(const char *word) {
         for (const char *const *name = option->names; *name; name++)
             spelling_offer(&spelling, spelled_like(option, *name, word));
     }
+    // A word that needs more changes than this was not meant to be any of them.
+    if (spelling.distance > MOST_TYPING_ERRORS)
+        fail("unknown option %s. gari --help lists the options; -XX:+IgnoreUnrecognizedVMOptions passes over others",
+             word);
     fail("unknown option %s. Did you mean %s?", word, spelling.nearest);
 }
 

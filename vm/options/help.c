@@ -39,7 +39,9 @@ void options_print_help(FILE *stream) {
         else if (option->help)
             print_option(stream, option);
     }
-    fputs("\nOptions for HotSpot's JIT and class-data archive are accepted, and have no effect.\n", stream);
+    fputs("\nOptions that only tune HotSpot's JIT, class-data archive or memory pages are accepted, and have no "
+          "effect.\n",
+          stream);
 }
 
 typedef struct {

@@ -1,6 +1,7 @@
 // What each row of the option table does with its value.
 #include "vm/options/option_table.h"
 
+#include "gc/parts/memory.h"
 #include "support/log.h"
 #include "support/quantity.h"
 
@@ -48,6 +49,30 @@ void option_refuse(const Option *option, const char *typed, const char *value) {
 
 void option_young_size(const Option *option, const char *typed, const char *value) {
     options.gc.new_size = options.gc.max_new_size = read_number(option, typed, value);
+}
+
+void option_percentage(const Option *option, const char *typed, const char *value) {
+    char *end;
+    double percent = strtod(value, &end);
+    if (*end || !(percent > 0 && percent <= 100))
+        fail("invalid number in %s: give one above 0 and up to 100, such as 75 or 62.5", typed);
+    option_set_text(option, typed, value);
+}
+
+// -Xms and -Xmx come first. Beside those, a share of the memory gives way rather than contradict them.
+static void size_heap_by_memory(const ParserSettings *settings) {
+    GcOptions *gc = &options.gc;
+    const char *max = settings->max_ram_percentage, *initial = settings->initial_ram_percentage;
+    if (!max && !initial && !settings->max_ram) return;
+    double one_percent = (double)(settings->max_ram ? settings->max_ram : memory_physical()) / 100;
+    if (!gc->max_heap_size) {
+        size_t share = (size_t)(one_percent * strtod(max ? max : "25", NULL));
+        gc->max_heap_size = MAX(share, gc->initial_heap_size);
+    }
+    if (!gc->initial_heap_size && initial) {
+        size_t share = (size_t)(one_percent * strtod(initial, NULL));
+        gc->initial_heap_size = MIN(share, gc->max_heap_size);
+    }
 }
 
 void option_stack_size(const Option *option, const char *typed, const char *value) {
@@ -125,6 +150,7 @@ void option_verbose(const Option *option, const char *typed, const char *value) 
 
 void option_finish(void) {
     const ParserSettings *settings = &parser_settings;
+    size_heap_by_memory(settings);
     const char *selector = settings->print_gc_details ? ":gc*" : ":gc";
     if (settings->gc_log_file) {
         AUTO_FREE char *value = text_format("%s:file=\"%s\"", selector, settings->gc_log_file);

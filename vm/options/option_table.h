@@ -48,13 +48,15 @@ typedef struct {
     bool print_gc, print_gc_details;
     const char *gc_log_file;
     uint64_t max_direct_memory_size; // UINT64_MAX if none was given.
+    const char *initial_ram_percentage, *max_ram_percentage;
+    uint64_t max_ram; // 0 for what the system reports.
 } ParserSettings;
 
 extern ParserSettings parser_settings;
 
 // The actions. Those named `set` store into the row's target.
 OptionAction option_set_true, option_set_boolean, option_set_number, option_set_text;
-OptionAction option_young_size, option_stack_size, option_verify, option_collector, option_refuse;
+OptionAction option_percentage, option_young_size, option_stack_size, option_verify, option_collector, option_refuse;
 OptionAction option_help, option_version, option_show_version, option_show_settings;
 OptionAction option_jar, option_module, option_source, option_class_path, option_boot_class_path;
 OptionAction option_define, option_property, option_numbered_property, option_patch_module;

@@ -21,6 +21,7 @@ typedef struct {
     bool heap_dump_on_out_of_memory, exit_on_out_of_memory, explain_out_of_memory;
     const char *heap_dump_path; // A file or a folder, or NULL.
     bool enable_preview;
+    bool reduce_signal_usage;   // -Xrs
     bool verify_bytecode;       // Of classes from outside the JDK.
     bool verify_jdk_bytecode;   // Of the JDK's own, too.
     bool show_null_details;     // -XX:+ShowCodeDetailsInExceptionMessages
