@@ -1,6 +1,7 @@
 #include "vm/objects/exceptions.h"
 
 #include "vm/classes/loader.h"
+#include "vm/diagnostics/out_of_memory.h"
 #include "vm/interpreter/calls.h"
 #include "vm/objects/strings.h"
 #include "vm/stack/backtrace.h"
@@ -106,6 +107,7 @@ void throw_out_of_memory(Thread *thread, OutOfMemoryKind kind) {
     if (!shared_errors[kind] && kind == OUT_OF_METASPACE)
         fail("Metaspace is too small for the JDK to start; raise -XX:MaxMetaspaceSize");
     if (!shared_errors[kind]) fail("the heap is too small for the JDK to start; raise -Xmx");
+    out_of_memory_report(thread, out_of_memory_messages[kind], kind == OUT_OF_METASPACE);
     HANDLE_SCOPE(thread);
     Handle error = shared_errors[kind];
     size_t spare = __atomic_fetch_add(&spare_errors_taken, 1, __ATOMIC_RELAXED);

@@ -1,0 +1,50 @@
+#include "support/printable.h"
+
+#include <stdio.h>
+
+// Returns the bytes that the first character takes, or 0 if they are malformed. No library decodes modified UTF-8.
+static size_t decode(const uint8_t *at, uint32_t *code) {
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    *code = *at;
+    if (*at < 0x80) return 1;
+    size_t width = *at >= 0xF8 ? 0 : *at >= 0xF0 ? 4 : *at >= 0xE0 ? 3 : *at >= 0xC0 ? 2 : 0;
+    *code &= 0x7FU >> width;
+    for (size_t i = 1; i < width; i++) {
+        if ((at[i] & 0xC0) != 0x80) return 0;
+        *code = *code << 6 | (at[i] & 0x3F);
+    }
+    bool is_java_zero = width == 2 && *code == 0;
+    return is_java_zero || (*code >= smallest[width] && *code <= 0x10FFFF) ? width : 0;
+}
+
+static bool is_high_surrogate(uint32_t code) { return code >> 10 == 0xD800 >> 10; }
+static bool is_low_surrogate(uint32_t code) { return code >> 10 == 0xDC00 >> 10; }
+
+// Besides the controls, these are the characters that break a line or turn the direction of writing.
+static bool needs_escape(uint32_t code) {
+    return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
+           (code >= 0x2066 && code <= 0x2069) || is_high_surrogate(code) || is_low_surrogate(code);
+}
+
+char *printable_text(const char *text) {
+    char *result = allocate_zeroed(strlen(text) + 1, sizeof "\\u0000"), *out = result;
+    for (const uint8_t *at = (const uint8_t *)text; *at;) {
+        uint32_t code, low;
+        size_t width = decode(at, &code);
+        if (width == 0) {
+            out += sprintf(out, "\\x%02x", *at);
+            width = 1;
+        } else if (is_high_surrogate(code) && decode(at + width, &low) && is_low_surrogate(low)) {
+            code = 0x10000 + ((code & 0x3FF) << 10 | (low & 0x3FF));
+            *out++ = (char)(0xF0 | code >> 18);
+            for (int shift = 12; shift >= 0; shift -= 6) *out++ = (char)(0x80 | (code >> shift & 0x3F));
+            width *= 2;
+        } else if (needs_escape(code)) {
+            out += sprintf(out, "\\u%04x", code);
+        } else {
+            out = mempcpy(out, at, width);
+        }
+        at += width;
+    }
+    return result;
+}

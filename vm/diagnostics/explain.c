@@ -1,0 +1,118 @@
+// This file turns a snapshot into the graph of support/heap/graph.h. An object's number in the one is its node in the
+// other.
+#include "vm/diagnostics/explain.h"
+
+#include "support/heap/report.h"
+#include "vm/classes/loader.h"
+#include "vm/diagnostics/snapshot.h"
+#include "vm/interpreter/code.h"
+#include "vm/objects/strings.h"
+
+enum { TABLE_ROWS = 5 };
+
+typedef struct {
+    Snapshot snapshot;
+    HeapGraph graph;
+    Map types;   // From a class to the number of its instances' type.
+    bool naming; // The current node is the first of its type, so its edges give their names.
+} Builder;
+
+static void add_edge(Symbol name, Object *target, void *context) {
+    Builder *builder = context;
+    if (builder->naming) heap_graph_name_edge(&builder->graph, name);
+    heap_graph_add_edge(&builder->graph, snapshot_number(&builder->snapshot, target));
+}
+
+static void add_class(Builder *builder, Object *mirror, Class *class) {
+    Object *loader = root_load(&class->loader->object);
+    Node loader_node = snapshot_number(&builder->snapshot, loader);
+    uint32_t type = heap_graph_add_type(&builder->graph, snapshot_class_name(class), true, loader_node);
+    heap_graph_add_node(&builder->graph, type, object_size(mirror));
+    builder->naming = true;
+    add_edge(HEAP_EDGE_LOADER, loader, builder);
+    if (class->super) add_edge(HEAP_EDGE_SUPER, class_mirror(class->super), builder);
+    for (uint32_t i = 0; i < class->field_count; i++) {
+        const Field *field = &class->fields[i];
+        if (field->flags & ACC_STATIC && field->type == 'L')
+            add_edge(field->name, snapshot_load(mirror, field), builder);
+    }
+    snapshot_visit_class_extras(class, add_edge, builder);
+}
+
+static void add_object(Builder *builder, Object *object) {
+    HeapGraph *graph = &builder->graph;
+    Class *class = object_class(object);
+    uintptr_t type = (uintptr_t)map_get(&builder->types, class);
+    builder->naming = type == 0;
+    if (builder->naming) {
+        type = heap_graph_add_type(graph, snapshot_class_name(class), false, HEAP_TOP);
+        map_put(&builder->types, class, (void *)type);
+    }
+    heap_graph_add_node(graph, (uint32_t)type, object_size(object));
+    if (class->loader != &boot_loader) add_edge(HEAP_EDGE_CLASS, class_mirror(class), builder);
+    FOR_EACH_INSTANCE_FIELD(field, class) {
+        // An object that waits for its finalizer does take room, so that referent alone is an edge.
+        if (field->type == 'L' && (!snapshot_is_referent(field) || class->shape.strength == STRENGTH_FINAL))
+            add_edge(field->name, snapshot_load(object, field), builder);
+    }
+    for (int32_t i = 0; class->shape.kind == SHAPE_REFERENCE_ARRAY && i < array_length(object); i++)
+        heap_graph_add_edge(graph, snapshot_number(&builder->snapshot, access_load(array_slot(object, (size_t)i))));
+}
+
+// To be freed. NULL if the thread has no name yet.
+static char *name_of(Thread *thread) {
+    Object *name = object_load(thread->object, class_declared_field(known_class.Thread, SYMBOL("name"), NULL)->offset);
+    return name ? string_to_text((Handle)&name) : NULL;
+}
+
+static HeapRootKind kind_of(const SnapshotRoot *root) {
+    if (root->kind == HPROF_ROOT_STICKY_CLASS) return HEAP_ROOT_CLASS;
+    if (root->kind == HPROF_ROOT_THREAD) return HEAP_ROOT_THREAD;
+    return root->kind == HPROF_ROOT_JNI_GLOBAL ? HEAP_ROOT_GLOBAL : HEAP_ROOT_VM;
+}
+
+static void add_roots(const Snapshot *snapshot, HeapGraph *graph) {
+    for (size_t i = 0; i < snapshot->threads.count; i++) {
+        FOR_EACH_FRAME(frame, snapshot->threads.items[i]) {
+            Node running_class = snapshot_number(snapshot, class_mirror(frame_method(frame)->owner));
+            heap_graph_add_root(graph, running_class, HEAP_ROOT_CLASS, NULL);
+        }
+    }
+    for (size_t i = 0; i < snapshot->roots.count; i++) {
+        const SnapshotRoot *root = &snapshot->roots.items[i];
+        AUTO_FREE char *thread = root->thread ? name_of(snapshot->threads.items[root->thread - 1]) : NULL;
+        Node node = snapshot_number(snapshot, root->object);
+        if (root->method)
+            heap_graph_add_frame_root(graph, node, thread, snapshot_class_name(root->method->owner), root->method->name,
+                                      root->variable);
+        else
+            heap_graph_add_root(graph, node, kind_of(root), thread);
+    }
+}
+
+void explain_heap(const char *error_message, bool metaspace_is_full) {
+    fprintf(stderr, "Explaining java.lang.OutOfMemoryError: %s\n", error_message);
+    Builder builder = {.snapshot = snapshot_take(true)};
+    heap_graph_initialize(&builder.graph);
+    add_roots(&builder.snapshot, &builder.graph);
+    for (size_t number = 1; number <= builder.snapshot.objects.count; number++) {
+        Object *object = snapshot_object(&builder.snapshot, number);
+        Class *mirrored = snapshot_mirrored_class(object);
+        if (mirrored)
+            add_class(&builder, object, mirrored);
+        else
+            add_object(&builder, object);
+    }
+    snapshot_release(&builder.snapshot);
+    map_release(&builder.types);
+
+    if (heap_graph_is_too_large(&builder.graph)) {
+        fprintf(stderr, "A heap of more than %u references cannot be explained.\n", UINT32_MAX);
+    } else {
+        HeapAnalysis analysis = heap_analyze(&builder.graph, TABLE_ROWS);
+        heap_report_print(stderr, &analysis, metaspace_is_full);
+        heap_analysis_release(&analysis);
+    }
+    fputc('\n', stderr);
+    heap_graph_release(&builder.graph);
+}

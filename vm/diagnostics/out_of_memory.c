@@ -1,0 +1,79 @@
+// The messages on stdout are HotSpot's, because scripts look for them there.
+#include "vm/diagnostics/out_of_memory.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "support/clock.h"
+#include "vm/diagnostics/explain.h"
+#include "vm/diagnostics/heap_dump.h"
+#include "vm/options/options.h"
+#include "vm/threads/safepoint.h"
+#include "vm/vm.h"
+
+enum { EXIT_OUT_OF_MEMORY = 3 };
+
+// Replaces each %p by the process's id, and %% by %. To be freed.
+static char *expand_pattern(const char *pattern) {
+    char *path = allocate_zeroed(strlen(pattern) + 1, sizeof "4294967295"), *out = path;
+    for (const char *at = pattern; *at; at++) {
+        if (text_starts_with(at, "%p"))
+            out += sprintf(out, "%d", getpid());
+        else
+            *out++ = *at;
+        if (text_starts_with(at, "%p") || text_starts_with(at, "%%")) at++;
+    }
+    return path;
+}
+
+// To be freed.
+static char *dump_path(void) {
+    AUTO_FREE char *path = expand_pattern(options.heap_dump_path ? options.heap_dump_path : "");
+    struct stat status;
+    if (*path && (stat(path, &status) != 0 || !S_ISDIR(status.st_mode))) return text_format("%s", path);
+    return text_format("%s%sjava_pid%d.hprof", path, *path && path[strlen(path) - 1] != '/' ? "/" : "", getpid());
+}
+
+static void dump_heap(const char *message) {
+    AUTO_FREE char *path = dump_path();
+    printf("java.lang.OutOfMemoryError: %s\nDumping heap to %s ...\n", message, path);
+    fflush(stdout);
+    int64_t start = clock_monotonic();
+    AUTO_FREE char *reason = heap_dump_write_stopped(path, false);
+    int64_t millis = (clock_monotonic() - start) / NANOS_PER_MILLI;
+    struct stat status;
+    if (reason)
+        printf("Unable to create %s: %s\n", path, reason);
+    else if (stat(path, &status) == 0)
+        printf("Heap dump file created [%ld bytes in %ld.%03ld secs]\n", status.st_size, millis / 1000, millis % 1000);
+    fflush(stdout);
+}
+
+// Epsilon frees nothing, so a program cannot recover, and there the flag is on unless the user has turned it off.
+static bool should_exit(void) {
+    if (options.exit_on_out_of_memory) return true;
+    for (size_t i = 0; i < options.vm_arguments.count; i++) {
+        if (text_equals(options.vm_arguments.items[i], "-XX:-ExitOnOutOfMemoryError")) return false;
+    }
+    return text_equals(gc_collector_name(options.gc.collector), "Epsilon");
+}
+
+void out_of_memory_report(Thread *thread, const char *message, bool metaspace_is_full) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static bool reported;
+    // Other threads that run out wait here, so that none drops its objects or ends the VM before the report.
+    safepoint_lock(thread, &lock);
+    if (!reported && (options.heap_dump_on_out_of_memory || options.explain_out_of_memory)) {
+        safepoint_stop_world(thread);
+        if (options.heap_dump_on_out_of_memory) dump_heap(message);
+        if (options.explain_out_of_memory) explain_heap(message, metaspace_is_full);
+        safepoint_resume_world(thread);
+    }
+    reported = true;
+    if (should_exit()) {
+        printf("Terminating due to java.lang.OutOfMemoryError: %s\n", message);
+        vm_halt(EXIT_OUT_OF_MEMORY);
+    }
+    pthread_mutex_unlock(&lock);
+}

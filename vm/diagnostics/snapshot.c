@@ -1,0 +1,164 @@
+#include "vm/diagnostics/snapshot.h"
+
+#include "support/heap/graph.h"
+#include "vm/classes/loader.h"
+#include "vm/interpreter/code.h"
+#include "vm/interpreter/frames.h"
+#include "vm/jdk/known.h"
+#include "vm/objects/objects.h"
+#include "vm/threads/safepoint.h"
+
+Class *snapshot_mirrored_class(Object *object) {
+    if (object_class(object) != known_class.Class) return NULL;
+    Class *class = FIELD_AT(Class *, object, known_field.Class_vmClass);
+    return class && !class_is_primitive(class) ? class : NULL;
+}
+
+Symbol snapshot_class_name(const Class *class) {
+    const Class *element = class;
+    while (class_is_array(element)) element = element->component;
+    if (!element->is_hidden) return class->name;
+    AUTO_FREE char *name = text_format("%s", class->name);
+    *strrchr(name, '/') = '+';
+    return symbol_of(name);
+}
+
+bool snapshot_is_referent(const Field *field) {
+    return field->owner == known_class.Reference && field->name == SYMBOL("referent");
+}
+
+Object *snapshot_load(Object *object, const Field *field) {
+    HeapSlot *slot = object_slot(object, field->offset);
+    return snapshot_is_referent(field) ? access_peek_referent(slot) : access_load(slot);
+}
+
+void snapshot_visit_class_extras(Class *class, void (*visit)(Symbol name, Object *value, void *context),
+                                 void *context) {
+    Object *constants = root_load(&class->constants), *mirror = class_mirror(class);
+    if (constants) visit(SYMBOL("<resolved_references>"), constants, context);
+    FOR_EACH_INSTANCE_FIELD(field, known_class.Class) {
+        if (!mirror || field->type != 'L' || field->offset == known_field.Class_classLoader) continue;
+        Object *value = snapshot_load(mirror, field);
+        if (!value) continue;
+        AUTO_FREE char *name = text_format("<%s>", field->name);
+        visit(symbol_of(name), value, context);
+    }
+}
+
+// ---- Roots. ----
+
+static void include(Snapshot *snapshot, Object *object) { id_index_add(&snapshot->objects, (uintptr_t)object); }
+
+static void add_root(Snapshot *snapshot, SnapshotRoot root) {
+    if (!root.object) return;
+    VECTOR_PUSH(&snapshot->roots, root);
+    include(snapshot, root.object);
+}
+
+static Symbol describe_slot(const Frame *frame, uint32_t slot) {
+    const Method *method = frame_method(frame);
+    const MethodCode *code = method->bytecode;
+    if (code && slot >= code->max_locals) return SYMBOL("an operand");
+    Symbol name = code ? code_local_name(method->owner->file, code, frame_bci(frame), slot) : NULL;
+    AUTO_FREE char *text = name ? text_format("local %s", name) : text_format("slot %u", slot);
+    return symbol_of(text);
+}
+
+typedef struct {
+    Snapshot *snapshot;
+    Thread *thread;
+    Frame *frame;
+    uint32_t depth;
+} StackWalk;
+
+// The slots come frame by frame from the top, so the walk keeps up by moving to the frame that each lies in.
+static void add_frame_root(Object **root, RootKind kind, void *context) {
+    StackWalk *walk = context;
+    Slot *slot = (Slot *)root;
+    if (kind != ROOT_FRAME) return;
+    for (; walk->frame && slot < walk->frame->slots; walk->depth++)
+        walk->frame = frame_caller(walk->thread, walk->frame);
+    assert(walk->frame);
+    add_root(walk->snapshot, (SnapshotRoot){*root, HPROF_ROOT_JAVA_FRAME, (uint32_t)walk->snapshot->threads.count,
+                                            walk->depth, frame_method(walk->frame),
+                                            describe_slot(walk->frame, (uint32_t)(slot - walk->frame->slots))});
+}
+
+static void add_thread(Snapshot *snapshot, Thread *thread) {
+    VECTOR_PUSH(&snapshot->threads, thread);
+    uint32_t number = (uint32_t)snapshot->threads.count;
+    add_root(snapshot, (SnapshotRoot){.object = thread->object, .kind = HPROF_ROOT_THREAD, .thread = number});
+    frames_visit(thread, add_frame_root, &(StackWalk){snapshot, thread, frame_skip_to_java(thread, thread->frame), 0});
+    for (Object **handle = thread->handles; handle < thread->handles_top; handle++)
+        add_root(snapshot, (SnapshotRoot){.object = *handle, .kind = HPROF_ROOT_JNI_LOCAL, .thread = number});
+    for (HeldMonitor *held = thread->monitors; held < thread->monitors_top; held++)
+        add_root(snapshot, (SnapshotRoot){.object = held->object, .kind = HPROF_ROOT_MONITOR});
+    FOR_EACH_FRAME(frame, thread) include(snapshot, class_mirror(frame_method(frame)->owner));
+}
+
+static bool is_permanent(Class *class) {
+    Object *loader = root_load(&class->loader->object);
+    return !loader || heap_loader_is_permanent(object_class(loader)->name);
+}
+
+// What the threads hold has been met already, under a better name. A class that can be unloaded is in the snapshot but
+// is no root: the question about such a class is what keeps its loader.
+static void add_other_root(Object **root, RootKind kind, void *context) {
+    Snapshot *snapshot = context;
+    Object *object = *root;
+    if (kind == ROOT_GLOBAL) {
+        add_root(snapshot, (SnapshotRoot){.object = object, .kind = HPROF_ROOT_JNI_GLOBAL});
+    } else if (kind == ROOT_CLASS) {
+        Class *class = snapshot_mirrored_class(object);
+        if (class && is_permanent(class))
+            add_root(snapshot, (SnapshotRoot){.object = object, .kind = HPROF_ROOT_STICKY_CLASS});
+        include(snapshot, object);
+    } else if (kind == ROOT_VM || !snapshot_number(snapshot, object)) {
+        add_root(snapshot, (SnapshotRoot){.object = object, .kind = HPROF_ROOT_UNKNOWN});
+    }
+}
+
+// ---- Tracing. ----
+
+static void trace_class(Snapshot *snapshot, Object *mirror, Class *class) {
+    include(snapshot, root_load(&class->constants));
+    if (class->super) include(snapshot, class_mirror(class->super));
+    for (uint32_t i = 0; i < class->field_count; i++) {
+        const Field *field = &class->fields[i];
+        if (field->flags & ACC_STATIC && field->type == 'L') include(snapshot, snapshot_load(mirror, field));
+    }
+}
+
+static void trace(Snapshot *snapshot, Object *object, bool live_only) {
+    Class *class = object_class(object), *mirrored = snapshot_mirrored_class(object);
+    const Shape *shape = &class->shape;
+    include(snapshot, class_mirror(class));
+    if (mirrored) trace_class(snapshot, object, mirrored);
+    for (uint32_t i = 0; i < shape->reference_count; i++)
+        include(snapshot, object_load(object, shape->reference_offsets[i]));
+    if (shape->kind == SHAPE_REFERENCE_ARRAY) {
+        for (int32_t i = 0; i < array_length(object); i++)
+            include(snapshot, access_load(array_slot(object, (size_t)i)));
+    } else if (shape->kind == SHAPE_REFERENCE) {
+        if (live_only && (shape->strength == STRENGTH_WEAK || shape->strength == STRENGTH_PHANTOM)) return;
+        include(snapshot, access_peek_referent(object_slot(object, known_field.Reference_referent)));
+    }
+}
+
+Snapshot snapshot_take(bool live_only) {
+    Snapshot snapshot = {0};
+    for (Thread *thread = safepoint_threads(); thread; thread = thread->next) {
+        if (thread->object) add_thread(&snapshot, thread);
+    }
+    host_visit_roots(add_other_root, &snapshot);
+    // The index is also the queue of a breadth-first search.
+    for (size_t number = 1; number <= snapshot.objects.count; number++)
+        trace(&snapshot, snapshot_object(&snapshot, number), live_only);
+    return snapshot;
+}
+
+void snapshot_release(Snapshot *snapshot) {
+    free(snapshot->roots.items);
+    free(snapshot->threads.items);
+    id_index_release(&snapshot->objects);
+}

@@ -1,0 +1,57 @@
+// The roots of a stopped world and the objects that they lead to, for a dump or an explanation. It traces on its own,
+// in C memory and without a mark in any object, so it works with a full heap and under every collector.
+#pragma once
+
+#include "support/heap/hprof.h"
+#include "support/id_index.h"
+#include "vm/classes/class.h"
+
+typedef struct {
+    Object *object;
+    HprofEntry kind;
+    uint32_t thread; // Its number in the list of threads, from 1; or 0.
+    // The rest is for a root in a frame.
+    uint32_t depth;
+    const Method *method;
+    Symbol variable; // "local list", "slot 2" or "an operand".
+} SnapshotRoot;
+
+typedef struct {
+    VECTOR(SnapshotRoot) roots;
+    VECTOR(Thread *) threads;
+    IdIndex objects; // By address.
+} Snapshot;
+
+// With `live_only`, it leaves out what only weak and phantom references lead to.
+Snapshot snapshot_take(bool live_only);
+void snapshot_release(Snapshot *snapshot);
+
+static inline Object *snapshot_object(const Snapshot *snapshot, size_t number) {
+    return (Object *)snapshot->objects.ids[number];
+}
+
+// 0 for null, and for an object that is not in the snapshot.
+static inline uint32_t snapshot_number(const Snapshot *snapshot, const Object *object) {
+    return id_index_find(&snapshot->objects, (uintptr_t)object);
+}
+
+// The class that the object stands for, or NULL. As in HotSpot's dumps, a primitive's mirror is a plain instance.
+Class *snapshot_mirrored_class(Object *object);
+
+// A class's name as dumps have it: a hidden one has '+' in front of its suffix.
+Symbol snapshot_class_name(const Class *class);
+
+// Whether the field is Reference.referent.
+bool snapshot_is_referent(const Field *field);
+
+// Reads a reference field without keeping a referent alive.
+Object *snapshot_load(Object *object, const Field *field);
+
+// Visits what a class keeps alive besides its statics, its superclass and its loader, under names such as "<module>".
+void snapshot_visit_class_extras(Class *class, void (*visit)(Symbol name, Object *value, void *context), void *context);
+
+// Points `field` to each instance field of a class: its own, and then those of each superclass.
+#define FOR_EACH_INSTANCE_FIELD(field, class)                                                             \
+    for (const Class *owner_ = (class); owner_; owner_ = owner_->super)                                   \
+        for (const Field *field = owner_->fields; field != owner_->fields + owner_->field_count; field++) \
+            if (!(field->flags & ACC_STATIC))
