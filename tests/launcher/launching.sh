@@ -81,7 +81,7 @@ launch -cp classes Probe signal TERM
 holds test "$status $out" = '143 hook'
 launch -Xrs -cp classes Probe signal TERM
 holds test "$status $out" = '143 '
-shows 'at Probe.signalSelf\(Probe.java:[0-9]+\)' -cp classes Probe signal QUIT
+shows 'at .*Probe.signalSelf\(Probe.java:[0-9]+\)' -cp classes Probe signal QUIT
 launch -cp classes Probe truncate
 holds has 'SIGBUS.*truncated|AddressSanitizer: BUS' "$err"
 
