@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gc/gc.h"
+#include "gc/monitoring.h"
 #include "gc/parts/events.h"
 
 typedef enum { COLLECT_YOUNG, COLLECT_FULL } CollectionScope;
@@ -9,6 +10,9 @@ typedef enum { COLLECT_YOUNG, COLLECT_FULL } CollectionScope;
 struct Collector {
     const char *name;
     bool marks_cards; // Whether its write barrier is the card mark.
+
+    // Its pools and its kinds of collection, for the management beans.
+    const HeapDescription *description;
 
     // Lays out the heap, which is reserved at `base` with the options' max_heap_size.
     void (*initialize)(GcOptions *options, char *base);

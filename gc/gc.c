@@ -50,6 +50,7 @@ void gc_initialize(GcOptions *options) {
     gc_collector->initialize(options, base);
     gc_options = *options;
     events_listen(event_log);
+    monitoring_initialize();
     events_emit_heap(EVENT_INITIALIZED);
 }
 

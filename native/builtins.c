@@ -4,14 +4,17 @@
 #include "vm/classes/class.h"
 
 static bool matches(const Builtin *builtin, const Method *method) {
-    return text_equals(builtin->name, method->name) && text_equals(builtin->class_name, method->owner->name) &&
+    return text_equals(builtin->class_name, method->owner->name) &&
+           (!builtin->name || text_equals(builtin->name, method->name)) &&
            (!builtin->descriptor || text_equals(builtin->descriptor, method->descriptor));
 }
 
 void *builtins_find(const Method *method) {
-    static const Builtin *const tables[] = {object_builtins, unsafe_builtins, method_handle_builtins};
+    static const Builtin *const tables[] = {object_builtins,         unsafe_builtins,      method_handle_builtins,
+                                            runtime_bean_builtins,   memory_bean_builtins, thread_bean_builtins,
+                                            diagnostic_bean_builtins};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
-        for (const Builtin *builtin = tables[i]; builtin->name; builtin++) {
+        for (const Builtin *builtin = tables[i]; builtin->class_name; builtin++) {
             if (matches(builtin, method)) return builtin->function;
         }
     }

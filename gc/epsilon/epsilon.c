@@ -66,8 +66,14 @@ static void initialize(GcOptions *options, char *base) {
     events_listen(log_summary);
 }
 
+static const HeapDescription description = {
+    .pools = {{.name = "Epsilon Heap", .space = 0}},
+    .managers = {{.name = "Epsilon Heap", .pools = 1}},
+};
+
 const Collector epsilon_collector = {
     .name = "Epsilon",
+    .description = &description,
     .initialize = initialize,
     .allocate = allocate,
     .collect = collect,

@@ -151,6 +151,7 @@ static void initialize(GcOptions *options, char *base) {
 const Collector serial_collector = {
     .name = "Serial",
     .marks_cards = true,
+    .description = &serial_description,
     .initialize = initialize,
     .allocate = allocate,
     .collect = collect,

@@ -48,3 +48,13 @@ void serial_log(const Event *event) {
     if (event->kind == EVENT_PAUSE_END) log_change(event->id, event->before, event->heap);
     if (event->kind == EVENT_EXIT) log_summary(event->heap);
 }
+
+enum { EDEN_POOL = 1 << 0, SURVIVOR_POOL = 1 << 1, TENURED_POOL = 1 << 2 };
+
+const HeapDescription serial_description = {
+    .pools = {{"Eden Space", GENERATIONS_EDEN, .has_usage_threshold = false},
+              {"Survivor Space", GENERATIONS_FROM, .has_usage_threshold = false},
+              {"Tenured Gen", GENERATIONS_OLD, .has_usage_threshold = true}},
+    .managers = {{"Copy", EDEN_POOL | SURVIVOR_POOL, {"Pause Young"}, "end of minor GC"},
+                 {"MarkSweepCompact", EDEN_POOL | SURVIVOR_POOL | TENURED_POOL, {"Pause Full"}, "end of major GC"}},
+};

@@ -5,11 +5,19 @@
 #include "vm/objects/objects.h"
 #include "vm/threads/safepoint.h"
 
+// Sleeping, waiting and parked threads have this bit in their status.
+enum { THREAD_WAITING_BIT = 0x80 };
+
 Handle thread_attributes(Thread *thread, Handle object) {
     return jdk->thread_has_holder ? field_get_ref(thread, object, "holder") : object;
 }
 
 void thread_set_status(Thread *thread, ThreadStatus status) {
+    if (status != thread->status) {
+        thread->blocked_count += status == THREAD_BLOCKED;
+        thread->waited_count += (status & THREAD_WAITING_BIT) != 0;
+        thread->status = status;
+    }
     HANDLE_SCOPE(current_thread);
     Handle attributes = thread_attributes(current_thread, handle_new(current_thread, thread->object));
     if (attributes) field_set_int(attributes, "threadStatus", status);

@@ -66,6 +66,7 @@ static bool spin_to_lock(Object *object) {
 // A woken thread is not handed the lock, but competes for it again. That is unfair, and much faster under contention.
 static void lock_object(Thread *thread, Handle handle) {
     bool blocked = false;
+    thread->wanted_monitor = handle;
     while (!spin_to_lock(handle_get(handle))) {
         Object *object = handle_get(handle);
         Queue *queue = lock_queue(thread, object);
@@ -78,6 +79,7 @@ static void lock_object(Thread *thread, Handle handle) {
         blocked = true;
         sleep_until_dequeued(thread);
     }
+    thread->wanted_monitor = NULL;
     if (blocked) thread_set_status(thread, THREAD_RUNNABLE);
 }
 
@@ -153,6 +155,7 @@ void monitor_wait(Thread *thread, Handle object, int64_t deadline) {
     Queue *queue = lock_queue(thread, handle_get(object));
     join_queue(queue, thread, handle_get(object), WAIT_FOR_NOTIFY);
     unlock_queue(queue);
+    thread->wanted_monitor = object;
     unlock_object(thread, handle_get(object));
 
     bool notified = await_notification(thread, object, deadline);

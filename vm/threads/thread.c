@@ -13,6 +13,7 @@
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
 #include "vm/options/options.h"
+#include "vm/threads/census.h"
 #include "vm/threads/monitor.h"
 #include "vm/threads/safepoint.h"
 
@@ -70,6 +71,9 @@ static Thread *record_new(size_t stack_size, bool daemon) {
     thread->poll = 0;
     thread->safe = true;
     thread->daemon = daemon;
+    thread->status = THREAD_NEW;
+    thread->blocked_count = thread->waited_count = 0;
+    thread->cpu_clock = 0;
     thread->exception = thread->object = thread->scoped_value_cache = NULL;
     thread->stack_memory = memory;
     thread->frame = thread->stack_base = (Frame *)(memory + stack_size);
@@ -109,6 +113,7 @@ static void become_current(Thread *thread) {
     thread->c_stack_limit = (char *)lowest + MIN(C_STACK_RESERVE, size / 2);
     current_thread = thread;
     safepoint_leave(thread);
+    pthread_getcpuclockid(pthread_self(), &thread->cpu_clock);
 }
 
 static Thread **record_slot(Object *object) { return &FIELD_AT(Thread *, object, known_field.Thread_eetop); }
@@ -141,6 +146,7 @@ static void end_in_java(Thread *thread, Handle object) {
         monitor_exit(thread, handle_new(thread, thread->monitors_top[-1].object));
 
     monitor_enter(thread, object);
+    census_remove(thread);
     thread_set_status(thread, THREAD_TERMINATED);
     STORE_RELEASE(record_slot(handle_get(object)), NULL);
     monitor_notify(thread, object, true);
@@ -187,8 +193,10 @@ static bool launch(Thread *thread, Thread *started, Handle object, size_t stack_
     safepoint_leave(thread);
     bind_object(started, handle_get(object));
     thread_set_status(started, THREAD_RUNNABLE);
+    census_add(started);
     if (start_os_thread(started, stack_size)) return true;
 
+    census_remove(started);
     thread_set_status(started, THREAD_NEW);
     STORE_RELEASE(record_slot(handle_get(object)), NULL);
     safepoint_enter(thread);
@@ -239,6 +247,7 @@ bool thread_create_object(Thread *thread, const char *name, Handle group) {
     if (thread_failed(thread)) return false;
     field_set_int(thread_attributes(thread, object), "daemon", thread->daemon);
     thread_set_status(thread, THREAD_RUNNABLE);
+    census_add(thread);
     return true;
 }
 

@@ -1,6 +1,8 @@
 // A Java thread is an OS thread with two stacks: C's, and the interpreter's (see vm/interpreter/code.h).
 #pragma once
 
+#include <time.h>
+
 #include "gc/gc.h"
 #include "vm/threads/parker.h"
 #include "vm/types.h"
@@ -12,6 +14,19 @@ typedef struct {
 } HeldMonitor;
 
 typedef enum { WAIT_NONE, WAIT_TO_ENTER, WAIT_FOR_NOTIFY } WaitKind;
+
+// The values of java.lang.Thread's threadStatus, which are JVMTI's bits.
+typedef enum {
+    THREAD_NEW = 0,
+    THREAD_TERMINATED = 0x2,
+    THREAD_RUNNABLE = 0x5,
+    THREAD_SLEEPING = 0xE1,
+    THREAD_WAITING = 0x191,
+    THREAD_WAITING_TIMED = 0x1A1,
+    THREAD_PARKED = 0x291,
+    THREAD_PARKED_TIMED = 0x2A1,
+    THREAD_BLOCKED = 0x401,
+} ThreadStatus;
 
 struct Thread {
     Mutator mutator;
@@ -38,6 +53,13 @@ struct Thread {
     Parker wakeup; // For monitors and sleep.
     Parker permit; // For LockSupport.
 
+    // For those who watch it. See vm/threads/inspection.h.
+    ThreadStatus status;
+    Handle wanted_monitor; // The one that it is entering or waiting on, and so does not hold. Or NULL.
+    int64_t blocked_count, waited_count;
+    clockid_t cpu_clock; // Zero until its OS thread runs.
+    bool in_census;      // It is a platform thread, and alive as Java sees it.
+
     uint32_t hash_state;
     int throw_depth; // How many of the VM's own exceptions are being constructed.
     bool daemon;
@@ -56,19 +78,6 @@ static inline bool thread_failed(const Thread *thread) { return thread->exceptio
 static inline bool thread_has_c_stack(const Thread *thread) {
     return (char *)__builtin_frame_address(0) > thread->c_stack_limit;
 }
-
-// The values of java.lang.Thread's threadStatus, which are JVMTI's bits.
-typedef enum {
-    THREAD_NEW = 0,
-    THREAD_TERMINATED = 0x2,
-    THREAD_RUNNABLE = 0x5,
-    THREAD_SLEEPING = 0xE1,
-    THREAD_WAITING = 0x191,
-    THREAD_WAITING_TIMED = 0x1A1,
-    THREAD_PARKED = 0x291,
-    THREAD_PARKED_TIMED = 0x2A1,
-    THREAD_BLOCKED = 0x401,
-} ThreadStatus;
 
 // Thread.start.
 void thread_start(Thread *thread, Handle object);

@@ -1,0 +1,141 @@
+// Between two pauses a pool only fills. So its peak is found by looking at it around each pause and whenever someone
+// asks, and allocation does no work for the sake of monitoring.
+#include "gc/monitoring.h"
+
+#include "gc/collector.h"
+#include "gc/host.h"
+#include "support/log.h"
+
+// The lock guards all of these, and is never held across a safepoint.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static PoolFigures pools[MAX_POOLS];
+static ManagerFigures managers[MAX_MANAGERS];
+static HeapUsage before_pause[MAX_POOLS];
+
+static struct {
+    bool has_subscriber;
+    VECTOR(Collection) entries;
+    size_t taken;
+    pthread_cond_t filled;
+} queue = {.filled = PTHREAD_COND_INITIALIZER};
+
+const HeapDescription *monitoring_description(void) { return gc_collector->description; }
+
+size_t monitoring_heap_pool_count(void) {
+    size_t count = 0;
+    while (count < MAX_HEAP_POOLS && gc_collector->description->pools[count].name) count++;
+    return count;
+}
+
+// Writes each pool's usage, and raises the peaks.
+static void measure(const HeapSnapshot *heap, HeapUsage *usages) {
+    size_t count = monitoring_heap_pool_count();
+    for (size_t i = 0; i < count; i++) usages[i] = heap->spaces[gc_collector->description->pools[i].space].usage;
+    usages[count] = host_metadata_usage();
+    for (size_t i = 0; i <= count; i++) {
+        HeapUsage now = usages[i], peak = pools[i].peak;
+        pools[i].now = now;
+        pools[i].peak = (HeapUsage){MAX(peak.used, now.used), MAX(peak.committed, now.committed), now.max};
+    }
+}
+
+static void measure_now(HeapUsage *usages) {
+    HeapSnapshot heap = gc_collector->snapshot();
+    measure(&heap, usages);
+}
+
+static void enqueue(const Collection *collection) {
+    VECTOR_PUSH(&queue.entries, *collection);
+    pthread_cond_signal(&queue.filled);
+}
+
+// ---- Listening. ----
+
+static bool is_work_of(const ManagerDescription *manager, const char *pause) {
+    for (size_t i = 0; i < MAX_PAUSE_NAMES && manager->pauses[i]; i++) {
+        if (text_starts_with(pause, manager->pauses[i])) return true;
+    }
+    return false;
+}
+
+static void record_pause(const Event *event) {
+    int64_t now = log_uptime();
+    Collection collection = {.start = now - event->duration, .end = now, .cause = event->cause};
+    memcpy(collection.before, before_pause, sizeof before_pause);
+    measure(event->heap, collection.after);
+    for (int i = 0; i < MAX_MANAGERS; i++) {
+        const ManagerDescription *manager = &gc_collector->description->managers[i];
+        if (!is_work_of(manager, event->name)) continue;
+        collection.manager = i;
+        collection.number = managers[i].latest.number + 1;
+        managers[i] = (ManagerFigures){managers[i].total_time + event->duration, collection};
+        for (size_t pool = 0; pool < MAX_HEAP_POOLS; pool++) {
+            if (manager->pools >> pool & 1) pools[pool].collected = collection.after[pool];
+        }
+        if (queue.has_subscriber) enqueue(&collection);
+    }
+}
+
+static void listen(const Event *event) {
+    if (event->kind != EVENT_PAUSE_START && event->kind != EVENT_PAUSE_END) return;
+    pthread_mutex_lock(&lock);
+    if (event->kind == EVENT_PAUSE_START)
+        measure(event->heap, before_pause);
+    else
+        record_pause(event);
+    pthread_mutex_unlock(&lock);
+}
+
+void monitoring_initialize(void) {
+    HeapSnapshot heap = gc_collector->snapshot();
+    for (size_t i = 0; i < monitoring_heap_pool_count(); i++) {
+        HeapUsage usage = heap.spaces[gc_collector->description->pools[i].space].usage;
+        pools[i] = (PoolFigures){.initial = usage.committed, .collected.max = usage.max};
+    }
+    events_listen(listen);
+}
+
+// ---- Asking. ----
+
+PoolFigures monitoring_pool(size_t pool) {
+    HeapUsage usages[MAX_POOLS];
+    pthread_mutex_lock(&lock);
+    measure_now(usages);
+    PoolFigures figures = pools[pool];
+    pthread_mutex_unlock(&lock);
+    return figures;
+}
+
+ManagerFigures monitoring_manager(size_t manager) {
+    pthread_mutex_lock(&lock);
+    ManagerFigures figures = managers[manager];
+    pthread_mutex_unlock(&lock);
+    return figures;
+}
+
+void monitoring_reset_peak(size_t pool) {
+    HeapUsage usages[MAX_POOLS];
+    pthread_mutex_lock(&lock);
+    pools[pool].peak = (HeapUsage){0};
+    measure_now(usages);
+    pthread_mutex_unlock(&lock);
+}
+
+void monitoring_subscribe(void) {
+    Collection sample = {.manager = NO_MANAGER};
+    pthread_mutex_lock(&lock);
+    queue.has_subscriber = true;
+    measure_now(sample.before);
+    memcpy(sample.after, sample.before, sizeof sample.after);
+    enqueue(&sample);
+    pthread_mutex_unlock(&lock);
+}
+
+Collection monitoring_take(void) {
+    pthread_mutex_lock(&lock);
+    while (queue.taken == queue.entries.count) pthread_cond_wait(&queue.filled, &lock);
+    Collection collection = queue.entries.items[queue.taken++];
+    if (queue.taken == queue.entries.count) queue.taken = queue.entries.count = 0;
+    pthread_mutex_unlock(&lock);
+    return collection;
+}

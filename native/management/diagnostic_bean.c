@@ -1,0 +1,81 @@
+// HotSpotDiagnosticMXBean: heap dumps, and the values of flags.
+#include "native/builtins.h"
+#include "native/jni/jni_env.h"
+#include "vm/diagnostics/heap_dump.h"
+#include "vm/interpreter/calls.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/strings.h"
+#include "vm/options/option_table.h"
+
+static void dump_heap(JNIEnv *env, UNUSED jobject bean, jstring file, jboolean live_only) {
+    ENTER_VM(env);
+    if (!file) return throw_null_pointer(thread);
+    // A file's name is in standard UTF-8, which differs from the VM's beyond U+FFFF.
+    Handle bytes = call_virtual(thread, file, "getBytes", "(Ljava/lang/String;)[B", string_new(thread, "UTF-8")).handle;
+    if (!bytes) return;
+    int length = array_length(handle_get(bytes));
+    AUTO_FREE char *path = text_format("%.*s", length, (const char *)array_elements(handle_get(bytes)));
+    if (strlen(path) < (size_t)length) return throw_new(thread, "java/io/IOException", "Invalid file path");
+    AUTO_FREE char *problem = heap_dump_write(thread, path, live_only);
+    if (problem) throw_new(thread, "java/io/IOException", "%s", problem);
+}
+
+static const Option *find_flag(const char *name) {
+    for (const Option *option = option_table; option < option_table + option_count; option++) {
+        for (const char *const *known = option->names; option_is_flag(option) && *known; known++) {
+            if (text_equals(*known, name)) return option;
+        }
+    }
+    return NULL;
+}
+
+// To be freed; NULL for a flag that has no value in gari.
+static char *flag_value(const char *name) {
+    // No option changes these, but libraries ask for them to work out the sizes of objects.
+    if (text_equals(name, "ObjectAlignmentInBytes")) return text_format("%d", (int)OBJECT_ALIGNMENT);
+    if (text_equals(name, "UseCompressedClassPointers")) return text_format("true");
+
+    const Option *flag = find_flag(name);
+    if (flag && flag->action == option_collector) {
+        AUTO_FREE char *chosen = text_format("Use%sGC", gc_collector_name(options.gc.collector));
+        return text_format("%s", text_equals(name, chosen) ? "true" : "false");
+    }
+    return flag && flag->target ? option_value_text(flag) : NULL;
+}
+
+static jstring get_value(JNIEnv *env, UNUSED jclass class, jstring name) {
+    ENTER_VM(env);
+    AUTO_FREE char *text = string_to_text(name);
+    AUTO_FREE char *value = flag_value(text);
+    return string_new(thread, value);
+}
+
+// Whether an argument sets the flag, by its name or as -Xmx sets MaxHeapSize.
+static bool sets_flag(const char *argument, const char *name) {
+    if (text_starts_with(argument, "-XX:")) {
+        const char *typed = argument + strlen("-XX:");
+        typed += strspn(typed, "+-");
+        return strcspn(typed, "=") == strlen(name) && text_starts_with(typed, name);
+    }
+    const Option *flag = find_flag(name);
+    for (const Option *option = option_table; flag && flag->target && option < option_table + option_count; option++) {
+        if (option->target == flag->target && text_starts_with(argument, option->names[0])) return true;
+    }
+    return false;
+}
+
+static jboolean was_given(JNIEnv *env, UNUSED jclass class, jstring name) {
+    ENTER_VM(env);
+    AUTO_FREE char *text = string_to_text(name);
+    for (size_t i = 0; i < options.vm_arguments.count; i++) {
+        if (sets_flag(options.vm_arguments.items[i], text)) return true;
+    }
+    return false;
+}
+
+const Builtin diagnostic_bean_builtins[] = {
+    {"com/sun/management/internal/HotSpotDiagnostic", "dumpHeap0", NULL, dump_heap},
+    {"com/sun/management/internal/Flag", "valueOf", NULL, get_value},
+    {"com/sun/management/internal/Flag", "wasGiven", NULL, was_given},
+    {0},
+};

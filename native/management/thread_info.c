@@ -1,0 +1,98 @@
+// A capture keeps its objects in handles of the asking thread, and its stack as the words of a backtrace.
+#include "native/management/thread_info.h"
+
+#include "native/jvm/stack_trace.h"
+#include "vm/classes/loader.h"
+#include "vm/diagnostics/snapshot.h"
+#include "vm/interpreter/calls.h"
+#include "vm/interpreter/code.h"
+#include "vm/objects/strings.h"
+
+// ThreadInfo takes this bit beside the thread's status, and this time for one that is not measured.
+enum { STATE_IN_NATIVE = 0x400000 };
+#define NOT_MEASURED INT64_C(-1)
+
+static bool is_in_native(const Thread *target) {
+    const Frame *top = frame_skip_to_java(target, target->frame);
+    return target != current_thread && target->status == THREAD_RUNNABLE &&
+           (!top || frame_method(top)->flags & ACC_NATIVE);
+}
+
+// A monitor whose frame is left out of the stack trace is left out too.
+static void drop_deeper_monitors(ThreadCapture *capture) {
+    LockedMonitors *monitors = &capture->monitors;
+    size_t kept = 0;
+    for (size_t i = 0; i < monitors->count; i++) {
+        if (monitors->items[i].depth < (int32_t)capture->depth) monitors->items[kept++] = monitors->items[i];
+    }
+    monitors->count = kept;
+}
+
+ThreadCapture thread_capture(Thread *thread, const Thread *target, size_t max_depth, bool with_monitors) {
+    ThreadCapture capture = {
+        .object = handle_new(thread, target->object),
+        .state = (int32_t)target->status | (is_in_native(target) ? STATE_IN_NATIVE : 0),
+        .lock = inspect_awaited_lock(target),
+        .lock_owner = inspect_lock_owner(target),
+        .blocked_count = target->blocked_count,
+        .waited_count = target->waited_count,
+        .depth = backtrace_record(target, target->frame, max_depth, NULL),
+    };
+    capture.frames = allocate_zeroed(capture.depth + 1, sizeof(BacktraceEntry));
+    backtrace_record(target, target->frame, capture.depth, capture.frames);
+    if (with_monitors) capture.monitors = inspect_locked_monitors(target);
+    drop_deeper_monitors(&capture);
+    return capture;
+}
+
+// A thread keeps no list of these locks. Each lock only knows its owner.
+void thread_capture_synchronizers(Thread *thread, ThreadCapture *captures, size_t count) {
+    Snapshot heap = snapshot_take(false);
+    for (size_t number = 1; number <= heap.objects.count; number++) {
+        Object *object = snapshot_object(&heap, number);
+        Handle owner = inspect_synchronizer_owner(object);
+        for (size_t i = 0; owner && i < count; i++) {
+            if (handle_equals(owner, captures[i].object))
+                VECTOR_PUSH(&captures[i].synchronizers, handle_new(thread, object));
+        }
+    }
+    snapshot_release(&heap);
+}
+
+void thread_capture_free(ThreadCapture *capture) {
+    free(capture->frames);
+    free(capture->monitors.items);
+    free(capture->synchronizers.items);
+}
+
+static Handle stack_trace_new(Thread *thread, const ThreadCapture *capture) {
+    Class *class = class_load_boot(thread, "java/lang/StackTraceElement");
+    Handle trace = class ? array_new_of(thread, class, (int32_t)capture->depth) : NULL;
+    for (size_t i = 0; trace && i < capture->depth; i++) {
+        HANDLE_SCOPE(thread);
+        Handle element = object_new(thread, class);
+        if (!element || !stack_trace_fill_element(thread, element, capture->frames[i])) return NULL;
+        array_set(trace, (int32_t)i, element);
+    }
+    return trace;
+}
+
+Handle thread_info_new(Thread *thread, const ThreadCapture *capture) {
+    int32_t monitor_count = (int32_t)capture->monitors.count,
+            synchronizer_count = (int32_t)capture->synchronizers.count;
+    Handle trace = stack_trace_new(thread, capture);
+    Handle monitors = trace ? array_new_of(thread, known_class.Object, monitor_count) : NULL;
+    Handle depths = monitors ? array_new(thread, class_primitive_array('I'), monitor_count) : NULL;
+    Handle synchronizers = depths ? array_new_of(thread, known_class.Object, synchronizer_count) : NULL;
+    if (!synchronizers) return NULL;
+    for (int32_t i = 0; i < monitor_count; i++) {
+        array_set(monitors, i, capture->monitors.items[i].object);
+        ((int32_t *)array_elements(handle_get(depths)))[i] = capture->monitors.items[i].depth;
+    }
+    for (int32_t i = 0; i < synchronizer_count; i++) array_set(synchronizers, i, capture->synchronizers.items[i]);
+    return call_new(thread, "java/lang/management/ThreadInfo",
+                    "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;"
+                    "[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
+                    capture->object, capture->state, capture->lock, capture->lock_owner, capture->blocked_count,
+                    NOT_MEASURED, capture->waited_count, NOT_MEASURED, trace, monitors, depths, synchronizers);
+}

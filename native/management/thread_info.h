@@ -1,0 +1,24 @@
+// java.lang.management.ThreadInfo. What it says is captured while the world is stopped, so that all threads are seen at
+// one moment. The objects are made afterwards, when the heap may be used again.
+#pragma once
+
+#include "vm/stack/backtrace.h"
+#include "vm/threads/inspection.h"
+
+typedef struct {
+    Handle object; // The java.lang.Thread; NULL in a capture of no thread.
+    int32_t state;
+    Handle lock, lock_owner;
+    int64_t blocked_count, waited_count;
+    BacktraceEntry *frames;
+    size_t depth;
+    LockedMonitors monitors;
+    VECTOR(Handle) synchronizers;
+} ThreadCapture;
+
+// These two need a stopped world. The second searches the whole heap, once for all the captures.
+ThreadCapture thread_capture(Thread *thread, const Thread *target, size_t max_depth, bool with_monitors);
+void thread_capture_synchronizers(Thread *thread, ThreadCapture *captures, size_t count);
+
+Handle thread_info_new(Thread *thread, const ThreadCapture *capture);
+void thread_capture_free(ThreadCapture *capture);
