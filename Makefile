@@ -1,4 +1,4 @@
-# make                 the optimised VM, build/bin/gari
+# make                 the optimised VM, build/bin/gari, and build/bin/gari-lab
 # make setup           installs the Debian packages that are missing; may stand before any other target
 # make demo            runs examples/Pedidos.java under the Serial collector and shows its pause log
 # make test            all tests; or test-unit, test-launcher, test-programs; test-unit-AREA for one Check program
@@ -31,10 +31,11 @@ else
 VARIANT ?= release
 BUILD ?= $(if $(filter release,$(VARIANT)),build,build/$(VARIANT))
 GARI := $(BUILD)/bin/gari
+LAB := $(BUILD)/bin/gari-lab
 STUBS := $(BUILD)/lib/gari/stubs.jar
 
 .PHONY: all debug sanitize clean demo bench
-all: $(GARI) $(STUBS)
+all: $(GARI) $(LAB) $(STUBS)
 
 debug sanitize:
 	@$(MAKE) VARIANT=$@ BUILD=$(BUILD)/$@
@@ -99,6 +100,10 @@ $(GARI): $(call objects_of,$(SOURCES))
 	$(call step,LD)
 	$(Q)$(CC) $(LINK_FLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
 
+$(LAB): $(call objects_of,$(call find_files,lab support,-name '*.c'))
+	$(call step,LD)
+	$(Q)$(CC) -pie -pthread $(VARIANT_FLAGS) $(LDFLAGS) $^ -ljansson -o $@
+
 # ---- The Java that gari brings itself ----
 
 STUB_SOURCES := $(call find_files,jdk-stubs,-name '*.java')
@@ -117,7 +122,7 @@ $(STUBS): $(STUB_SOURCES) $(call find_files,jdk-stubs,-type d) Makefile
 EXAMPLES := $(BUILD)/examples/compiled
 $(EXAMPLES): $(wildcard examples/*.java)
 	$(call step,JAVAC)
-	$(Q)$(JAVAC) --release 17 -d $(@D) $^ && touch $@
+	$(Q)$(JAVAC) -g --release 17 -d $(@D) $^ && touch $@
 
 demo: all $(EXAMPLES)
 	$(GARI) -XX:+UseSerialGC -Xmx512m -Xlog:gc -cp $(BUILD)/examples Pedidos

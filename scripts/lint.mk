@@ -3,7 +3,7 @@
 .PHONY: lint lint-format lint-tidy lint-java lint-shell
 lint: lint-format lint-shell lint-java lint-tidy
 
-C_FILES := $(call find_files,$(LAYERS) tests examples,-name '*.[ch]')
+C_FILES := $(call find_files,$(LAYERS) lab tests examples,-name '*.[ch]')
 
 lint-format:
 	@echo "  clang-format" && clang-format --dry-run -Werror $(C_FILES)

@@ -1,0 +1,71 @@
+#include "lab/heap/dump_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "lab/progress.h"
+#include "support/printable.h"
+
+#define MILESTONE_DISTANCE (4 * MB)
+
+void dump_file_refuse(const DumpFile *file, const char *problem, ...) {
+    va_list arguments;
+    va_start(arguments, problem);
+    char *text = text_vformat(problem, arguments);
+    va_end(arguments);
+    progress_clear();
+    fail("%s %s", printable_text(file->path), text);
+}
+
+void cursor_refuse(const Cursor *cursor, const char *damage) {
+    dump_file_refuse(cursor->file, "is damaged at byte %zu: %s", cursor->at, damage);
+}
+
+static bool starts_with(const DumpFile *file, const char *bytes, size_t size) {
+    return file->size >= size && memcmp(file->bytes, bytes, size) == 0;
+}
+
+static void read_header(DumpFile *file) {
+    enum { VERSION_END = sizeof HPROF_MAGIC "1.0.2", HEADER_SIZE = VERSION_END + 4 + 8 };
+    if (starts_with(file, "\x1F\x8B", 2))
+        dump_file_refuse(file, "is compressed with gzip: unpack it with gunzip first");
+    if (!starts_with(file, HPROF_MAGIC, MIN(file->size, strlen(HPROF_MAGIC))))
+        dump_file_refuse(file, "is not an HPROF heap dump: it does not start with \"JAVA PROFILE\"");
+    if (file->size < HEADER_SIZE) dump_file_refuse(file, "is cut short: it ends inside its header");
+    if (!starts_with(file, HPROF_MAGIC "1.0.1", VERSION_END) && !starts_with(file, HPROF_MAGIC "1.0.2", VERSION_END))
+        dump_file_refuse(file, "is in a form of HPROF that is not supported: only the binary 1.0.1 and 1.0.2 are");
+    Cursor cursor = {file, VERSION_END, HEADER_SIZE};
+    file->id_size = cursor_number(&cursor, 4);
+    if (file->id_size != 4 && file->id_size != 8) cursor_refuse(&cursor, "the size of ids is neither 4 nor 8");
+    file->records = HEADER_SIZE;
+}
+
+DumpFile dump_file_open(const char *path) {
+    DumpFile file = {.path = path};
+    struct stat status;
+    // Opening a pipe would wait for its writer.
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK);
+    if (descriptor < 0 || fstat(descriptor, &status) != 0)
+        dump_file_refuse(&file, "cannot be read: %s", strerror(errno));
+    if (S_ISDIR(status.st_mode)) dump_file_refuse(&file, "is a folder: name a dump in it");
+    if (!S_ISREG(status.st_mode)) dump_file_refuse(&file, "is not a regular file: save the dump to one first");
+    if (status.st_size == 0) dump_file_refuse(&file, "is empty");
+    file.size = (size_t)status.st_size;
+    file.bytes = mmap(NULL, file.size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    if (file.bytes == MAP_FAILED) dump_file_refuse(&file, "cannot be read: %s", strerror(errno));
+    close(descriptor);
+    read_header(&file);
+    return file;
+}
+
+void dump_file_close(DumpFile *file) { munmap((void *)file->bytes, file->size); }
+
+void dump_file_reach(DumpFile *file, const char *activity, size_t offset) {
+    if (offset - file->milestone < MILESTONE_DISTANCE) return;
+    madvise((void *)file->bytes, file->size, MADV_DONTNEED);
+    file->milestone = offset;
+    progress_show(activity, offset, file->size);
+}
