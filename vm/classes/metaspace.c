@@ -2,6 +2,9 @@
 //
 // A dead class may hold megabytes here and only a few words in the heap, so a full heap is no signal to wait for.
 // Permanent classes can never be garbage, so only the others count towards the threshold that starts a collection.
+//
+// The boot loader's permanent classes are outside the sums and the limit. HotSpot has most of them in its shared
+// archive, outside Metaspace, so a limit that was chosen for HotSpot leaves no room for them. They cannot leak.
 #include "vm/classes/metaspace.h"
 
 #include "support/log.h"
@@ -13,7 +16,7 @@
 // HotSpot's default MetaspaceSize.
 #define LOWEST_THRESHOLD (21 * MB)
 
-static ArenaAccount permanent, unloadable;
+static ArenaAccount boot, permanent, unloadable;
 static size_t threshold = LOWEST_THRESHOLD;
 static ClassCounts counts;
 
@@ -25,7 +28,8 @@ ClassCounts class_counts(void) { return (ClassCounts){LOAD_RELAXED(&counts.loade
 HeapUsage metaspace_usage(void) {
     size_t used = LOAD_RELAXED(&permanent.used) + LOAD_RELAXED(&unloadable.used);
     size_t reserved = LOAD_RELAXED(&permanent.reserved) + LOAD_RELAXED(&unloadable.reserved);
-    return (HeapUsage){MIN(used, reserved), reserved, options.max_metaspace_size};
+    // Only defining a class is refused at the limit, so translating methods can go past it.
+    return (HeapUsage){MIN(used, reserved), reserved, MAX(options.max_metaspace_size, reserved)};
 }
 
 // ---- Making room. ----
@@ -57,10 +61,10 @@ static bool make_room(Thread *thread, size_t size) {
 
 // ---- A class's memory. ----
 
-static ArenaAccount *account_of(const Class *class) { return class->is_permanent ? &permanent : &unloadable; }
-
 Class *class_new(Thread *thread, Loader *loader, bool is_permanent, Arena *arena) {
-    Class *class = make_room(thread, SHAPE_CELL_SIZE + arena->reserved) ? (Class *)shape_allocate() : NULL;
+    ArenaAccount *account = !is_permanent ? &unloadable : loader == &boot_loader ? &boot : &permanent;
+    bool has_room = account == &boot || make_room(thread, SHAPE_CELL_SIZE + arena->reserved);
+    Class *class = has_room ? (Class *)shape_allocate() : NULL;
     if (!class) {
         arena_release(arena);
         throw_out_of_memory(thread, OUT_OF_METASPACE);
@@ -71,8 +75,8 @@ Class *class_new(Thread *thread, Loader *loader, bool is_permanent, Arena *arena
     class->type = 'L';
     class->display_index = DISPLAY_SIZE;
     class->arena = *arena;
-    arena_charge(&class->arena, account_of(class));
-    arena_account_add(account_of(class), SHAPE_CELL_SIZE, SHAPE_CELL_SIZE);
+    arena_charge(&class->arena, account);
+    arena_account_add(account, SHAPE_CELL_SIZE, SHAPE_CELL_SIZE);
     return class;
 }
 
@@ -80,7 +84,7 @@ void class_free(Class *class) {
     if (class->file) classfile_release_symbols(class->file);
     symbol_release(class->name);
     symbol_release(class->package);
-    arena_account_add(account_of(class), -SHAPE_CELL_SIZE, -SHAPE_CELL_SIZE);
+    arena_account_add(class->arena.account, -SHAPE_CELL_SIZE, -SHAPE_CELL_SIZE);
     arena_release(&class->arena);
     shape_free(&class->shape);
 }

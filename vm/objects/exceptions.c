@@ -104,8 +104,6 @@ void throw_stack_overflow(Thread *thread) {
 }
 
 void throw_out_of_memory(Thread *thread, OutOfMemoryKind kind) {
-    if (!shared_errors[kind] && kind == OUT_OF_METASPACE)
-        fail("Metaspace is too small for the JDK to start; raise -XX:MaxMetaspaceSize");
     if (!shared_errors[kind]) fail("the heap is too small for the JDK to start; raise -Xmx");
     out_of_memory_report(thread, out_of_memory_messages[kind], kind == OUT_OF_METASPACE);
     HANDLE_SCOPE(thread);
