@@ -9,7 +9,8 @@ test-debug test-sanitize:
 	@$(MAKE) VARIANT=$(@:test-%=%) BUILD=$(BUILD)/$(@:test-%=%) test
 
 # The VM's metadata lives until the process ends, and its threads handle their own stack overflows.
-export ASAN_OPTIONS ?= detect_leaks=0:allocator_may_return_null=1:detect_stack_use_after_return=0
+# A short quarantine lets a test see that freed memory is used again.
+export ASAN_OPTIONS ?= detect_leaks=0:allocator_may_return_null=1:detect_stack_use_after_return=0:quarantine_size_mb=32
 
 # ---- One Check program for each folder of tests/unit ----
 

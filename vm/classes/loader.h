@@ -24,7 +24,7 @@ struct Loader {
 extern Loader boot_loader;
 
 // The record for a java.lang.ClassLoader, or the boot loader for null. Neither reaches a safepoint.
-Loader *loader_of(Handle object);
+Loader *loader_of(Handle handle);
 Handle loader_handle(Thread *thread, Loader *loader);
 
 // Keeps an object alive as long as a loader other than the boot loader. Returns its position in `kept`; -1 on failure.

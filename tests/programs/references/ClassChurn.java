@@ -45,10 +45,18 @@ public class ClassChurn {
         return hidden ? MethodHandles.lookup().defineHiddenClass(bytes, true).lookupClass() : new Loader().define(bytes);
     }
 
-    /** Each class fills this call's inline cache, if that was emptied. */
-    static boolean answers(int number) throws Exception {
-        Class<?> c = define(generate("Answer" + number, "java/lang/Object", "field", 0, number), number % 2 == 0);
-        return ((IntSupplier) c.getConstructor().newInstance()).getAsInt() == number;
+    /** The first class fills the call's inline cache. In the next round, another is where that one was. */
+    static int rightAnswers(int first, int count) throws Exception {
+        List<IntSupplier> suppliers = new ArrayList<>();
+        for (int number = first; number < first + count; number++) {
+            Class<?> c = define(generate("Answer", "java/lang/Object", "field", 0, number), number % 2 == 0);
+            suppliers.add((IntSupplier) c.getConstructor().newInstance());
+        }
+        int right = 0;
+        for (int i = 0; i < count; i++) {
+            if (suppliers.get(i).getAsInt() == first + i) right++;
+        }
+        return right;
     }
 
     static long residentMegabytes() throws Exception {
@@ -101,8 +109,8 @@ public class ClassChurn {
 
     public static void main(String[] args) throws Exception {
         int right = 0;
-        for (int i = 0; i < 20; i++) {
-            if (answers(i)) right++;
+        for (int round = 0; round < 5; round++) {
+            right += rightAnswers(101 * round, 20);
             System.gc();
         }
         System.out.println("right answers through one call site: " + right);
@@ -116,6 +124,6 @@ public class ClassChurn {
         System.out.println("resident memory is flat: " + (residentMegabytes() - before < 25));
         System.out.println("softly held loaders: " + fill(new ArrayList<>(), true));
         System.out.println("strongly held loaders: " + fill(new ArrayList<>(), false));
-        System.out.println("after the leak: " + answers(0));
+        System.out.println("right answers after the leak: " + rightAnswers(0, 20));
     }
 }
