@@ -231,7 +231,8 @@ Thread *thread_adopt_os_thread(bool daemon) {
 // Thread's constructor asks for the current thread, so the object is bound before it is constructed.
 bool thread_create_object(Thread *thread, const char *name, Handle group) {
     static Handle main_group;
-    if (!main_group) main_group = global_new(handle_get(group), HANDLE_GLOBAL);
+    bool is_main = !main_group;
+    if (is_main) main_group = global_new(handle_get(group), HANDLE_GLOBAL);
     if (!group) group = main_group;
 
     HANDLE_SCOPE(thread);
@@ -242,8 +243,8 @@ bool thread_create_object(Thread *thread, const char *name, Handle group) {
     const char *descriptor =
         name ? "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V" : "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V";
     call_special(thread, object, known_class.Thread, "<init>", descriptor, group, string_new(thread, name));
-    // Where a Thread has no holder, its group keeps a list of its members.
-    if (!jdk->thread_has_holder) call_virtual(thread, group, "add", "(Ljava/lang/Thread;)V", object);
+    // Where a Thread has no holder, its group keeps a list of its members. The JDK adds the main thread itself.
+    if (!jdk->thread_has_holder && !is_main) call_virtual(thread, group, "add", "(Ljava/lang/Thread;)V", object);
     if (thread_failed(thread)) return false;
     field_set_int(thread_attributes(thread, object), "daemon", thread->daemon);
     thread_set_status(thread, THREAD_RUNNABLE);

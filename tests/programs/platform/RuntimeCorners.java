@@ -113,6 +113,7 @@ public class RuntimeCorners {
     }
 
     static void threads() {
+        show("threads in main's group", () -> Thread.activeCount() + " " + Thread.enumerate(new Thread[4]));
         show("longest park", () -> stateDuring(() -> {
             LockSupport.parkNanos(Long.MAX_VALUE);
             return null;
