@@ -77,7 +77,9 @@ static jobject member_vm_info(JNIEnv *env, UNUSED jclass class, jobject member_n
         index = field->offset;
         target = class_handle(thread, field->owner);
     } else if (kind == REF_INVOKE_VIRTUAL || kind == REF_INVOKE_INTERFACE) {
-        index = ((const Method *)member_name_target(member_name))->dispatch_index;
+        // The JDK expects no negative index here, so an interface's method gives its place in the interface.
+        const Method *method = member_name_target(member_name);
+        index = class_is_interface(method->owner) ? method - method->owner->methods : method->dispatch_index;
     }
     Handle boxed_index = box_new(thread, 'J', (Slot){.i = index});
     Handle info = boxed_index ? array_new_of(thread, known_class.Object, 2) : NULL;

@@ -1,4 +1,5 @@
 import java.io.RandomAccessFile;
+import java.lang.invoke.MethodHandles;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -9,7 +10,7 @@ import java.util.Arrays;
 public class Probe {
     static Object kept;
 
-    public static void main(String[] args) throws Exception {
+    public static void main(String[] args) throws Throwable {
         switch (args.length == 0 ? "hello" : args[0]) {
             case "hello" -> System.out.println("hello");
             case "args" -> System.out.println(Arrays.asList(args).subList(1, args.length));
@@ -27,6 +28,8 @@ public class Probe {
             case "signal" -> signalSelf(args[1]);
             case "truncate" -> readTruncatedMapping();
             case "boxes" -> System.out.println(Integer.valueOf(1000) == Integer.valueOf(1000));
+            case "interface-handle" -> System.out.println(
+                MethodHandles.lookup().unreflect(CharSequence.class.getMethod("length")).invoke("hello"));
             case "accents" -> System.out.println("a\u00e7\u00e3o");
             default -> throw new IllegalArgumentException(args[0]);
         }

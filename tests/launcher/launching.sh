@@ -53,6 +53,7 @@ JDK_JAVA_OPTIONS='-cp classes -Dorigin="j d k"' prints 'j d k' Probe property or
 prints gari -cp classes Probe property java.vm.name
 prints false -cp classes Probe assertions
 prints true -ea -cp classes Probe assertions
+prints 5 -esa -Xverify:all -cp classes Probe interface-handle
 prints false -ea -da:Probe -cp classes Probe assertions
 shows '^(5[6-9]|6[0-4]) MB$' -Xmx64m -cp classes Probe max-memory
 prints hello -Xms16M -Xmx1G -Xmn8m -Xss512K -Xint -client -server -XX:+UnlockDiagnosticVMOptions \
