@@ -21,7 +21,7 @@ static unsigned arrivals[NSIG];
 static sem_t arrived;
 
 static void count_arrival(int number) {
-    int interrupted_errno = errno;
+    int interrupted_errno = errno; // NOLINT(bugprone-signal-handler,cert-sig30-c): errno is safe, though it is a call.
     __atomic_fetch_add(&arrivals[number], 1, __ATOMIC_SEQ_CST);
     sem_post(&arrived);
     errno = interrupted_errno;

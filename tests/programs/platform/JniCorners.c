@@ -155,7 +155,7 @@ NATIVE(jint, monitors, jobject lock) {
     JNI(MonitorEnter, cls);
     JNI(MonitorEnter, lock);
     JNI(CallVoidMethod, lock, JNI(GetMethodID, cls, "wait", "(J)V"), (jlong)1);
-    if (JNI(MonitorExit, lock) || JNI(MonitorExit, lock) || JNI(MonitorExit, cls)) JNI(FatalError, "not held");
+    if (JNI(MonitorExit, lock) || JNI(MonitorExit, cls) || JNI(MonitorExit, lock)) JNI(FatalError, "not held");
     return JNI(MonitorExit, lock);
 }
 

@@ -8,6 +8,7 @@ import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.FutureTask;
@@ -93,12 +94,13 @@ public class RuntimeCorners {
         MethodHandles.Lookup lookup = MethodHandles.lookup();
         show("private interface method",
             () -> lookup.findVirtual(Named.class, "secret", methodType(String.class)).invoke(new Plain()));
-        show("default method", () -> lookup.revealDirect(lookup.findVirtual(Plain.class, "name", methodType(String.class))));
+        show("default method",
+            () -> lookup.revealDirect(lookup.findVirtual(Plain.class, "name", methodType(String.class))));
         show("static as virtual", () -> lookup.findVirtual(RuntimeCorners.class, "caller", methodType(Object.class)));
         show("caller", () -> lookup.findStatic(RuntimeCorners.class, "caller", methodType(Object.class)).invoke());
         show("interface proxy",
             () -> MethodHandleProxies.asInterfaceInstance(Supplier.class, MethodHandles.constant(int.class, 7)).get());
-        show("most arguments", () -> lookup.findStatic(java.util.Arrays.class, "hashCode", methodType(int.class, long[].class))
+        show("most arguments", () -> lookup.findStatic(Arrays.class, "hashCode", methodType(int.class, long[].class))
             .asCollector(long[].class, 126).invokeWithArguments(Collections.nCopies(126, 1L)));
         show("changing target", () -> {
             MutableCallSite site = new MutableCallSite(MethodHandles.constant(int.class, 1));
