@@ -108,8 +108,10 @@ $(LAB): $(call objects_of,$(call find_files,lab support,-name '*.c'))
 
 STUB_SOURCES := $(call find_files,jdk-stubs,-name '*.java')
 STUB_MODULES := $(patsubst jdk-stubs/%/,%,$(wildcard jdk-stubs/*/))
-# --release would hide the JDK's internals. Concatenation is inline because stubs run before java.lang.invoke can.
-compile_stubs = $(JAVAC) -g -source 17 -target 17 -XDstringConcat=inline -proc:none -d $(1) --module-source-path $(1) \
+# --release would hide the JDK's internals, and the symbol file would warn of each use of them.
+# Concatenation is inline because stubs run before java.lang.invoke can.
+compile_stubs = $(JAVAC) -g -source 17 -target 17 -XDstringConcat=inline -XDignore.symbol.file -proc:none \
+    -d $(1) --module-source-path $(1) \
     $(foreach module,$(STUB_MODULES),--patch-module $(module)=jdk-stubs/$(module)) $(STUB_SOURCES)
 
 $(STUBS): $(STUB_SOURCES) $(call find_files,jdk-stubs,-type d) Makefile

@@ -20,7 +20,7 @@ public class ThreadLocalLeak {
     }
 
     public static void main(String[] args) throws InterruptedException, ExecutionException {
-        // As a daemon, the worker lets the VM end when main does, even if there is no memory left to shut the pool down.
+        // As a daemon, the worker lets the VM end when main does, even with no memory left to shut the pool down.
         ExecutorService pool = Executors.newFixedThreadPool(1, work -> {
             Thread worker = new Thread(work, "worker");
             worker.setDaemon(true);

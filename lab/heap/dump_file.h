@@ -37,8 +37,8 @@ static inline const uint8_t *cursor_take(Cursor *cursor, uint64_t size) {
     return cursor->file->bytes + cursor->at - size;
 }
 
-// `size` is from 1 to 8.
 ALWAYS_INLINE uint64_t cursor_number(Cursor *cursor, size_t size) {
+    assert(size >= 1 && size <= 8);
     uint64_t bytes = 0;
     memcpy(&bytes, cursor_take(cursor, size), size);
     return be64toh(bytes) >> (64 - 8 * size);

@@ -113,14 +113,14 @@ static void add_frame_root(const DumpIndex *dump, HeapGraph *graph, Node node, c
     heap_graph_add_frame_root(graph, node, thread->name, class, method, variable);
 }
 
-// HotSpot lists only the boot loader's classes as roots.
+// HotSpot lists only the boot loader's classes as roots. Those of the JDK's other loaders live as long.
 static void add_permanent_classes(const DumpIndex *dump, HeapGraph *graph) {
     for (size_t i = 0; i < dump->classes.count; i++) {
         Cursor entry = dump_cursor_at(dump, dump->classes.items[i] + 1), values;
         DumpClass class = dump_read_class(&entry);
         AUTO_FREE char *loader =
             dump_class_name(dump, &dump->classes_by_id, find_instance(dump, class.loader, &values));
-        if (!class.loader || heap_loader_is_permanent(loader))
+        if (!class.loader || text_starts_with(loader, "jdk/internal/loader/ClassLoaders$"))
             heap_graph_add_root(graph, dump_node(dump, class.id), HEAP_ROOT_CLASS, NULL);
     }
 }

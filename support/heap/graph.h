@@ -72,11 +72,6 @@ void heap_graph_name_edge(HeapGraph *graph, const char *name);
 void heap_graph_add_node(HeapGraph *graph, uint32_t type, uint64_t bytes);
 static inline void heap_graph_add_edge(HeapGraph *graph, Node target) { VECTOR_PUSH(&graph->edges, target); }
 
-// Whether a loader of this class is one of the JDK's own, which live as long as the VM.
-static inline bool heap_loader_is_permanent(const char *class_name) {
-    return text_starts_with(class_name, "jdk/internal/loader/ClassLoaders$");
-}
-
 // ---- Reading. ----
 
 // Nodes and edges are counted in 32 bits.

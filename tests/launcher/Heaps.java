@@ -55,7 +55,8 @@ public class Heaps {
             }
             case "weak" -> {
                 held = new byte[4 << 20];
-                first = List.of(new WeakReference<>(held), new SoftReference<>(held), new PhantomReference<>(held, null));
+                first = List.of(
+                        new WeakReference<>(held), new SoftReference<>(held), new PhantomReference<>(held, null));
                 second = new SoftReference<>(new short[1 << 20]);
                 Thread.currentThread().setName("a\u001b[2J\"\n\0\u00e9\ud83d\ude00\ud800");
             }

@@ -36,7 +36,8 @@ explains redeploy "$loaders" RedeployLeak
 explains metaspace "$loaders" -Xmx256m -XX:MaxMetaspaceSize=20m RedeployLeak
 
 for example in StaticListLeak ThreadLocalLeak RedeployLeak; do
-    "$JAVA_HOME/bin/java" -XX:+UseSerialGC "${dumping[@]}" "-XX:HeapDumpPath=hotspot-$example.hprof" "$example" &>/dev/null
+    "$JAVA_HOME/bin/java" -XX:+UseSerialGC "${dumping[@]}" "-XX:HeapDumpPath=hotspot-$example.hprof" "$example" \
+        &>/dev/null
 done
 finds hotspot-StaticListLeak "$static_list"
 finds hotspot-ThreadLocalLeak "$thread_local"
@@ -44,7 +45,8 @@ finds hotspot-RedeployLeak "$loaders"
 
 # ---- Other shapes of heap ----
 
-explains chain 'one Heaps.Link retains .* in 200,000 Heaps.Link .* static Heaps.first -> Heaps.Link Own' Heaps chain 200000
+explains chain 'one Heaps.Link retains .* in 200,000 Heaps.Link .* static Heaps.first -> Heaps.Link Own' \
+    Heaps chain 200000
 explains far 'static Heaps.second .* \.\.\. 9.. more steps \.\.\. .* -> int\[\]' Heaps far
 holds has '^    static Heaps.first$' "$out"
 explains shared 'Suspect 1: 500 long\[\] objects retain 3.8 MB .* static Heaps.first' Heaps shared

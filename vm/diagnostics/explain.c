@@ -92,6 +92,7 @@ static void add_roots(const Snapshot *snapshot, HeapGraph *graph) {
 
 void explain_heap(const char *error_message, bool metaspace_is_full) {
     fprintf(stderr, "Explaining java.lang.OutOfMemoryError: %s\n", error_message);
+    SYMBOL_SCOPE();
     Builder builder = {.snapshot = snapshot_take(true)};
     heap_graph_initialize(&builder.graph);
     add_roots(&builder.snapshot, &builder.graph);

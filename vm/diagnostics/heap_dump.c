@@ -55,7 +55,7 @@ static void put_string(Dump *dump, Symbol text) {
 }
 
 static uint8_t type_code(char type) { return (uint8_t)(strchr(HPROF_TYPES, type) - HPROF_TYPES); }
-static size_t value_size(char type) { return hprof_value_size(type_code(type), ID); }
+static size_t value_size(char type) { return type == 'L' ? ID : (size_t)1 << type_size_shift(type); }
 
 static void put_primitive(Dump *dump, size_t size, const char *address) {
     uint64_t value = 0;
@@ -256,6 +256,7 @@ static void write_root(Dump *dump, const SnapshotRoot *root) {
 
 // Returns an errno, or 0.
 static int write_dump(FILE *file, bool live_only) {
+    SYMBOL_SCOPE();
     Dump dump = {.snapshot = snapshot_take(live_only)};
     const Snapshot *snapshot = &dump.snapshot;
     for (size_t number = 1; number <= snapshot->objects.count; number++) {

@@ -1,7 +1,5 @@
 #include "vm/diagnostics/snapshot.h"
 
-#include "support/heap/graph.h"
-#include "vm/classes/loader.h"
 #include "vm/interpreter/code.h"
 #include "vm/interpreter/frames.h"
 #include "vm/jdk/known.h"
@@ -11,7 +9,8 @@
 Class *snapshot_mirrored_class(Object *object) {
     if (object_class(object) != known_class.Class) return NULL;
     Class *class = FIELD_AT(Class *, object, known_field.Class_vmClass);
-    return class && !class_is_primitive(class) ? class : NULL;
+    // A handle can still hold the mirror of a class that lost a race to be defined, and was freed.
+    return class && class_mirror(class) == object && !class_is_primitive(class) ? class : NULL;
 }
 
 Symbol snapshot_class_name(const Class *class) {
@@ -34,10 +33,9 @@ Object *snapshot_load(Object *object, const Field *field) {
 
 void snapshot_visit_class_extras(Class *class, void (*visit)(Symbol name, Object *value, void *context),
                                  void *context) {
-    Object *constants = root_load(&class->constants), *mirror = class_mirror(class);
-    if (constants) visit(SYMBOL("<resolved_references>"), constants, context);
+    Object *mirror = class_mirror(class);
     FOR_EACH_INSTANCE_FIELD(field, known_class.Class) {
-        if (!mirror || field->type != 'L' || field->offset == known_field.Class_classLoader) continue;
+        if (field->type != 'L' || field->offset == known_field.Class_classLoader) continue;
         Object *value = snapshot_load(mirror, field);
         if (!value) continue;
         AUTO_FREE char *name = text_format("<%s>", field->name);
@@ -96,11 +94,6 @@ static void add_thread(Snapshot *snapshot, Thread *thread) {
     FOR_EACH_FRAME(frame, thread) include(snapshot, class_mirror(frame_method(frame)->owner));
 }
 
-static bool is_permanent(Class *class) {
-    Object *loader = root_load(&class->loader->object);
-    return !loader || heap_loader_is_permanent(object_class(loader)->name);
-}
-
 // What the threads hold has been met already, under a better name. A class that can be unloaded is in the snapshot but
 // is no root: the question about such a class is what keeps its loader.
 static void add_other_root(Object **root, RootKind kind, void *context) {
@@ -110,7 +103,7 @@ static void add_other_root(Object **root, RootKind kind, void *context) {
         add_root(snapshot, (SnapshotRoot){.object = object, .kind = HPROF_ROOT_JNI_GLOBAL});
     } else if (kind == ROOT_CLASS) {
         Class *class = snapshot_mirrored_class(object);
-        if (class && is_permanent(class))
+        if (class && class->is_permanent)
             add_root(snapshot, (SnapshotRoot){.object = object, .kind = HPROF_ROOT_STICKY_CLASS});
         include(snapshot, object);
     } else if (kind == ROOT_VM || !snapshot_number(snapshot, object)) {
@@ -121,7 +114,6 @@ static void add_other_root(Object **root, RootKind kind, void *context) {
 // ---- Tracing. ----
 
 static void trace_class(Snapshot *snapshot, Object *mirror, Class *class) {
-    include(snapshot, root_load(&class->constants));
     if (class->super) include(snapshot, class_mirror(class->super));
     for (uint32_t i = 0; i < class->field_count; i++) {
         const Field *field = &class->fields[i];

@@ -22,7 +22,7 @@ typedef struct {
     IdIndex objects; // By address.
 } Snapshot;
 
-// With `live_only`, it leaves out what only weak and phantom references lead to.
+// With `live_only`, it leaves out what only weak and phantom references lead to. The caller has a SYMBOL_SCOPE.
 Snapshot snapshot_take(bool live_only);
 void snapshot_release(Snapshot *snapshot);
 
