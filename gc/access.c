@@ -15,6 +15,7 @@ Object *access_compare_and_exchange(HeapSlot *slot, Object *expected, Object *va
     } else {
         COMPARE_AND_SWAP((Object **)slot, &found, value);
     }
+    if (found == expected) barrier_keep_alive(gc_barrier, found);
     if (found == expected && barrier_marks_cards(gc_barrier)) card_mark(slot);
     return found;
 }
@@ -40,6 +41,8 @@ static void copy_downwards(char *to, const char *from, size_t size) {
 
 void access_copy(HeapSlot *to, HeapSlot *from, size_t count) {
     size_t size = count * slot_size();
+    for (size_t offset = 0; barrier_is_logging(gc_barrier) && offset < size; offset += slot_size())
+        barrier_keep_alive(gc_barrier, access_load((HeapSlot *)((char *)to + offset)));
     if ((uintptr_t)to - (uintptr_t)from >= size)
         copy_upwards((char *)to, (char *)from, size);
     else

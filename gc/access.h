@@ -8,7 +8,8 @@
 #include "gc/object.h"
 
 // A narrow reference is the address divided by 8, in 32 bits, so a heap of them lies below 32 GB.
-#define BARRIER_KINDS(X) X(PLAIN_NARROW) X(PLAIN_WIDE) X(CARD_NARROW) X(CARD_WIDE)
+// CARD marks the card of each slot that is written. SATB does that too, and first logs what the slot held.
+#define BARRIER_KINDS(X) X(PLAIN_NARROW) X(PLAIN_WIDE) X(CARD_NARROW) X(CARD_WIDE) X(SATB_NARROW) X(SATB_WIDE)
 
 typedef enum {
 #define X(kind) BARRIER_##kind,
@@ -24,11 +25,26 @@ extern BarrierKind gc_barrier;
 extern uintptr_t gc_card_bias; // The card of an address is the byte at gc_card_bias + (address >> CARD_SHIFT).
 
 ALWAYS_INLINE bool barrier_is_narrow(BarrierKind kind) {
-    return kind == BARRIER_PLAIN_NARROW || kind == BARRIER_CARD_NARROW;
+    return kind == BARRIER_PLAIN_NARROW || kind == BARRIER_CARD_NARROW || kind == BARRIER_SATB_NARROW;
 }
 
-ALWAYS_INLINE bool barrier_marks_cards(BarrierKind kind) {
-    return kind == BARRIER_CARD_NARROW || kind == BARRIER_CARD_WIDE;
+ALWAYS_INLINE bool barrier_marks_cards(BarrierKind kind) { return kind >= BARRIER_CARD_NARROW; }
+
+// See gc/parts/satb.h. The flag only changes while the world is stopped.
+extern bool satb_active;
+void satb_log(Object *object);
+
+ALWAYS_INLINE bool barrier_is_logging(BarrierKind kind) { return kind >= BARRIER_SATB_NARROW && UNLIKELY(satb_active); }
+
+// A kind that does the same as long as barrier_is_logging is false, and calls no function.
+ALWAYS_INLINE BarrierKind barrier_when_quiet(BarrierKind kind) {
+    return kind == BARRIER_SATB_NARROW ? BARRIER_CARD_NARROW : kind == BARRIER_SATB_WIDE ? BARRIER_CARD_WIDE : kind;
+}
+
+// Keeps an object alive through the marking that is under way, and returns it.
+ALWAYS_INLINE Object *barrier_keep_alive(BarrierKind kind, Object *object) {
+    if (barrier_is_logging(kind) && object) satb_log(object);
+    return object;
 }
 
 ALWAYS_INLINE size_t slot_size_as(BarrierKind kind) { return barrier_is_narrow(kind) ? 4 : 8; }
@@ -62,6 +78,7 @@ ALWAYS_INLINE Object *access_load_as(BarrierKind kind, HeapSlot *slot) {
 }
 
 ALWAYS_INLINE void access_store_as(BarrierKind kind, HeapSlot *slot, Object *value) {
+    if (barrier_is_logging(kind)) barrier_keep_alive(kind, access_load_as(kind, slot));
     slot_write(barrier_is_narrow(kind), slot, value);
     if (barrier_marks_cards(kind)) card_mark(slot);
 }
@@ -80,7 +97,7 @@ void access_clone(Object *copy, Object *original);
 
 // Reads the referent of a java.lang.ref.Reference. `load` keeps it alive through a marking that is under way;
 // `peek` does not, so its result may only be compared.
-static inline Object *access_load_referent(HeapSlot *slot) { return access_load(slot); }
+static inline Object *access_load_referent(HeapSlot *slot) { return barrier_keep_alive(gc_barrier, access_load(slot)); }
 static inline Object *access_peek_referent(HeapSlot *slot) { return access_load(slot); }
 
 // Roots. The collectors that exist update every root while the world is stopped, so these need no barrier code.
@@ -89,5 +106,5 @@ static inline Object *root_load(Root *root) { return root_load_as(gc_barrier, ro
 static inline void root_store(Root *root, Object *value) { STORE_RELEASE(&root->encoded, value); }
 
 // Reads a root that the VM reports as weak, with the same two meanings as for a referent.
-static inline Object *root_load_weak(Root *root) { return root_load(root); }
+static inline Object *root_load_weak(Root *root) { return barrier_keep_alive(gc_barrier, root_load(root)); }
 static inline Object *root_peek_weak(Root *root) { return root_load(root); }

@@ -5,17 +5,27 @@
 #include "gc/monitoring.h"
 #include "gc/parts/events.h"
 
-typedef enum { COLLECT_YOUNG, COLLECT_FULL } CollectionScope;
+typedef enum {
+    COLLECT_YOUNG,
+    COLLECT_FULL,
+    COLLECT_CONCURRENT, // A step towards the next concurrent cycle. Only a collector that has such cycles is asked.
+} CollectionScope;
+
+typedef enum { WRITE_BARRIER_NONE, WRITE_BARRIER_CARD, WRITE_BARRIER_SATB_AND_CARD } WriteBarrier;
 
 struct Collector {
-    const char *name;
-    bool marks_cards; // Whether its write barrier is the card mark.
+    const char *name;         // In its flag.
+    const char *title;        // In the log.
+    const char *tuning_flags; // Those that it heeds, each between spaces.
 
     // Its pools and its kinds of collection, for the management beans.
     const HeapDescription *description;
 
-    // Lays out the heap, which is reserved at `base` with the options' max_heap_size.
-    void (*initialize)(GcOptions *options, char *base);
+    // How much address space it needs, if that is not just max_heap_size. It may adjust the heap's sizes.
+    size_t (*reservation)(GcOptions *options);
+
+    // Lays out the heap, which is reserved at `base`, and says which barrier the program must run with.
+    WriteBarrier (*initialize)(GcOptions *options, char *base);
 
     // As gc_allocate, for a request that the mutator's TLAB could not meet.
     Object *(*allocate)(Mutator *mutator, size_t size);
@@ -31,4 +41,7 @@ struct Collector {
 extern const Collector *gc_collector;
 extern GcOptions gc_options;
 
-extern const Collector serial_collector, epsilon_collector;
+extern const Collector g1_collector, serial_collector, parallel_collector, cms_collector, mark_sweep_collector,
+    epsilon_collector;
+
+bool gc_flag_was_given(const GcOptions *options, const char *name);

@@ -5,16 +5,22 @@
 
 #include "gc/access.h"
 #include "gc/collector.h"
+#include "gc/parts/concurrent.h"
 #include "gc/parts/event_log.h"
+#include "gc/parts/legacy_log.h"
 #include "gc/parts/memory.h"
+#include "gc/parts/satb.h"
 #include "gc/parts/sizing.h"
 #include "gc/parts/tlab.h"
+#include "support/log.h"
 
 // Under stress, one collection in this many is a full one.
 enum { STRESS_FULL_PERIOD = 32 };
 
 // The first is the default.
-const Collector *const gc_collectors[] = {&serial_collector, &epsilon_collector, NULL};
+const Collector *const gc_collectors[] = {
+    &g1_collector, &serial_collector, &parallel_collector, &cms_collector, &mark_sweep_collector, &epsilon_collector,
+    NULL};
 
 const Collector *gc_collector;
 GcOptions gc_options;
@@ -23,7 +29,7 @@ const char *gc_collector_name(const Collector *collector) { return collector->na
 
 // Narrow references have no base to add, so they need the heap low. Where it does not fit, they become wide.
 static char *reserve_heap(GcOptions *options) {
-    size_t size = options->max_heap_size;
+    size_t size = gc_collector->reservation ? gc_collector->reservation(options) : options->max_heap_size;
     if (options->use_compressed_oops) {
         for (uintptr_t address = SHAPE_SPACE_END; address + size <= NARROW_HEAP_END; address += 256 * MB)
             if (memory_reserve_at(address, size)) return (char *)address;
@@ -36,27 +42,49 @@ static char *reserve_heap(GcOptions *options) {
     return base;
 }
 
-static BarrierKind choose_barrier(bool marks_cards, bool narrow) {
-    if (marks_cards) return narrow ? BARRIER_CARD_NARROW : BARRIER_CARD_WIDE;
-    return narrow ? BARRIER_PLAIN_NARROW : BARRIER_PLAIN_WIDE;
+static BarrierKind choose_barrier(WriteBarrier barrier, bool narrow) {
+    switch (barrier) {
+    case WRITE_BARRIER_NONE: return narrow ? BARRIER_PLAIN_NARROW : BARRIER_PLAIN_WIDE;
+    case WRITE_BARRIER_CARD: return narrow ? BARRIER_CARD_NARROW : BARRIER_CARD_WIDE;
+    default: return narrow ? BARRIER_SATB_NARROW : BARRIER_SATB_WIDE;
+    }
+}
+
+bool gc_flag_was_given(const GcOptions *options, const char *name) {
+    for (size_t i = 0; i < options->tuning_flags.count; i++)
+        if (text_equals(options->tuning_flags.items[i], name)) return true;
+    return false;
+}
+
+static void warn_of_ignored_flags(const GcOptions *options) {
+    for (size_t i = 0; i < options->tuning_flags.count; i++) {
+        AUTO_FREE char *word = text_format(" %s ", options->tuning_flags.items[i]);
+        if (!strstr(gc_collector->tuning_flags, word))
+            log_print(LOG_WARNING, LOG_GC, "Option%shas no effect under the %s collector", word, gc_collector->title);
+    }
 }
 
 void gc_initialize(GcOptions *options) {
     if (!options->collector) options->collector = gc_collectors[0];
     gc_collector = options->collector;
+    warn_of_ignored_flags(options);
     sizing_choose_heap(options);
     char *base = reserve_heap(options);
-    gc_barrier = choose_barrier(gc_collector->marks_cards, options->use_compressed_oops);
-    gc_collector->initialize(options, base);
+    space_create_filler_shape();
+    gc_barrier = choose_barrier(gc_collector->initialize(options, base), options->use_compressed_oops);
     gc_options = *options;
     events_listen(event_log);
+    if (options->use_legacy_gc_logging) events_listen(legacy_log);
     monitoring_initialize();
     events_emit_heap(EVENT_INITIALIZED);
 }
 
 void gc_exit(void) { events_emit_heap(EVENT_EXIT); }
 
-void gc_detach(Mutator *mutator) { tlab_retire(mutator); }
+void gc_detach(Mutator *mutator) {
+    tlab_retire(mutator);
+    satb_detach();
+}
 
 // Under stress the TLABs are empty, so every allocation comes through here.
 static void count_for_stress(Mutator *mutator) {
@@ -72,6 +100,7 @@ Object *gc_allocate(Mutator *mutator, size_t size) {
     if (object) return object;
     if (size > gc_options.max_heap_size) return NULL;
     if (UNLIKELY(gc_options.stress_interval)) count_for_stress(mutator);
+    if (UNLIKELY(gc_options.stress_concurrent)) concurrent_start_stress();
     return gc_collector->allocate(mutator, size);
 }
 

@@ -14,14 +14,25 @@ typedef struct {
     uint64_t new_ratio, survivor_ratio, max_tenuring_threshold;
     uint64_t soft_ref_lru_policy_ms_per_mb;
     uint64_t stress_interval; // Collect at every Nth allocation; 0 for never.
+    uint64_t parallel_gc_threads;
+    size_t g1_heap_region_size;
+    uint64_t max_gc_pause_millis, gc_pause_interval_millis;
+    uint64_t initiating_heap_occupancy_percent, cms_initiating_occupancy_fraction;
+    bool use_parallel_old_gc, use_par_new_gc;
+    bool single_generation_concurrent; // -Xgc:singlecon
+    bool stress_concurrent;            // Run concurrent cycles back to back.
+    bool use_legacy_gc_logging, legacy_log_has_times;
+    VECTOR(const char *)
+    tuning_flags; // The names of those that the user gave, among the flags that not all collectors have.
     bool use_compressed_oops;
     bool verify_before_gc, verify_after_gc;
 } GcOptions;
 
-#define GC_DEFAULT_OPTIONS                                                                                        \
-    {                                                                                                             \
-        .new_ratio = 2, .survivor_ratio = 8, .max_tenuring_threshold = 15, .soft_ref_lru_policy_ms_per_mb = 1000, \
-        .use_compressed_oops = true                                                                               \
+#define GC_DEFAULT_OPTIONS                                                                                            \
+    {                                                                                                                 \
+        .new_ratio = 2, .survivor_ratio = 8, .max_tenuring_threshold = 15, .soft_ref_lru_policy_ms_per_mb = 1000,     \
+        .max_gc_pause_millis = 200, .initiating_heap_occupancy_percent = 45, .cms_initiating_occupancy_fraction = 50, \
+        .use_parallel_old_gc = true, .use_par_new_gc = true, .use_compressed_oops = true                              \
     }
 
 // The collector's part of a thread that uses the heap.
@@ -30,11 +41,16 @@ typedef struct Mutator {
 } Mutator;
 
 typedef enum {
+    GC_CAUSE_NONE, // A pause that belongs to a concurrent cycle.
     GC_CAUSE_ALLOCATION_FAILURE,
     GC_CAUSE_SYSTEM_GC,
     GC_CAUSE_STRESS,
     GC_CAUSE_METADATA_THRESHOLD,
     GC_CAUSE_METADATA_CLEAR_SOFT, // The last resort of a full Metaspace: no soft reference is spared.
+    GC_CAUSE_CMS_FINAL_REMARK,
+    GC_CAUSE_G1_EVACUATION,
+    GC_CAUSE_G1_HUMONGOUS_ALLOCATION,
+    GC_CAUSE_G1_COMPACTION,
 } GcCause;
 
 typedef struct {

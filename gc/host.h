@@ -5,6 +5,8 @@
 
 #include "gc/gc.h"
 
+// In these three, `self` is NULL if the caller is a thread of the collector's own.
+
 // Takes a lock whose holder may be stopping the world. The wait is a safepoint.
 void host_lock(Mutator *self, pthread_mutex_t *lock);
 

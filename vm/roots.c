@@ -10,9 +10,17 @@
 #include "vm/threads/safepoint.h"
 #include "vm/vm.h"
 
-static Thread *thread_of_mutator(Mutator *mutator) { return (Thread *)((char *)mutator - offsetof(Thread, mutator)); }
+static Thread *thread_of_mutator(Mutator *mutator) {
+    return mutator ? (Thread *)((char *)mutator - offsetof(Thread, mutator)) : NULL;
+}
 
-void host_lock(Mutator *self, pthread_mutex_t *lock) { safepoint_lock(thread_of_mutator(self), lock); }
+void host_lock(Mutator *self, pthread_mutex_t *lock) {
+    if (self)
+        safepoint_lock(thread_of_mutator(self), lock);
+    else
+        pthread_mutex_lock(lock);
+}
+
 void host_stop_world(Mutator *self) { safepoint_stop_world(thread_of_mutator(self)); }
 void host_resume_world(Mutator *self) { safepoint_resume_world(thread_of_mutator(self)); }
 

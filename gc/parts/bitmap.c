@@ -21,6 +21,17 @@ char *bitmap_find(const Bitmap *bitmap, bool value, const char *start, char *end
     return end;
 }
 
+size_t bitmap_count(const Bitmap *bitmap, const char *start, const char *end) {
+    if (start >= end) return 0;
+    size_t first = bitmap_index(bitmap, start), last = bitmap_index(bitmap, end) - 1, words = 0;
+    uint64_t mask = UINT64_MAX << (first % BITMAP_CELL_BITS);
+    const uint64_t *cell = &bitmap->cells[first / BITMAP_CELL_BITS];
+    for (; cell < &bitmap->cells[last / BITMAP_CELL_BITS]; cell++, mask = UINT64_MAX)
+        words += (size_t)__builtin_popcountll(*cell & mask);
+    mask &= UINT64_MAX >> (BITMAP_CELL_BITS - 1 - last % BITMAP_CELL_BITS);
+    return (words + (size_t)__builtin_popcountll(*cell & mask)) * OBJECT_ALIGNMENT;
+}
+
 void bitmap_clear(Bitmap *bitmap, const char *start, const char *end) {
     size_t first = bitmap_index(bitmap, start) / BITMAP_CELL_BITS;
     size_t after = align_up(bitmap_index(bitmap, end), BITMAP_CELL_BITS) / BITMAP_CELL_BITS;

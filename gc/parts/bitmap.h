@@ -20,7 +20,7 @@ ALWAYS_INLINE size_t bitmap_index(const Bitmap *bitmap, const void *address) {
 
 ALWAYS_INLINE bool bitmap_test(const Bitmap *bitmap, const void *address) {
     size_t index = bitmap_index(bitmap, address);
-    return bitmap->cells[index / BITMAP_CELL_BITS] >> (index % BITMAP_CELL_BITS) & 1;
+    return LOAD_RELAXED(&bitmap->cells[index / BITMAP_CELL_BITS]) >> (index % BITMAP_CELL_BITS) & 1;
 }
 
 // Sets the bits of `size` bytes, at least one word.
@@ -31,6 +31,24 @@ ALWAYS_INLINE void bitmap_set(Bitmap *bitmap, const void *address, size_t size) 
     for (; cell < last_cell; bits = UINT64_MAX) *cell++ |= bits;
     *cell |= bits & UINT64_MAX >> (BITMAP_CELL_BITS - 1 - last % BITMAP_CELL_BITS);
 }
+
+// The same for several workers at once. Returns false, to all but one, if they race for the same object. Only its first
+// and last cell can be shared with other objects.
+ALWAYS_INLINE bool bitmap_claim(Bitmap *bitmap, const void *address, size_t size) {
+    size_t first = bitmap_index(bitmap, address), last = first + size / OBJECT_ALIGNMENT - 1;
+    uint64_t *cell = &bitmap->cells[first / BITMAP_CELL_BITS], *last_cell = &bitmap->cells[last / BITMAP_CELL_BITS];
+    uint64_t head = UINT64_MAX << (first % BITMAP_CELL_BITS);
+    uint64_t tail = UINT64_MAX >> (BITMAP_CELL_BITS - 1 - last % BITMAP_CELL_BITS);
+    if (cell == last_cell) head &= tail;
+    if (__atomic_fetch_or(cell, head, __ATOMIC_RELAXED) & head) return false;
+    if (cell == last_cell) return true;
+    while (++cell < last_cell) STORE_RELAXED(cell, UINT64_MAX);
+    __atomic_fetch_or(cell, tail, __ATOMIC_RELAXED);
+    return true;
+}
+
+// How many bytes of [start, end) are marked.
+size_t bitmap_count(const Bitmap *bitmap, const char *start, const char *end);
 
 // The first address in [start, end) whose bit is `value`, or `end`.
 char *bitmap_find(const Bitmap *bitmap, bool value, const char *start, char *end);

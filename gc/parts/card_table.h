@@ -4,7 +4,7 @@
 // that it writes. The invariant: an old slot that refers to a young object lies on a dirty card.
 //
 // A card may begin in the middle of an object. So a second table tells, for each card of the old generation, how far
-// back the object starts that covers the card's first word.
+// back the object starts that covers the card's first word. Marking fills it in for every live object, old or not.
 #pragma once
 
 #include "gc/access.h"

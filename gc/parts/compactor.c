@@ -1,94 +1,116 @@
-// Only the adjusting of pointers reads objects one by one. The other two phases work from the bitmap, and no phase
-// reads a dead object.
+// Only the adjusting of pointers reads objects one by one. The other phases work from the bitmap, and no phase reads a
+// dead object.
 #include "gc/parts/compactor.h"
+
+#include <sched.h>
 
 #include "gc/parts/card_table.h"
 #include "gc/parts/memory.h"
 #include "gc/parts/slots.h"
+#include "gc/parts/workers.h"
 
 enum { PREFETCH_DISTANCE = 2048 };
 
-void compactor_initialize(Compactor *compactor, Bitmap *bitmap, Space *const *spaces, size_t space_count) {
-    assert(space_count <= COMPACTOR_MAX_SPACES);
-    size_t table_size = (size_t)(spaces[space_count - 1]->limit - bitmap->base) / BITMAP_CELL_SPAN * sizeof(size_t);
-    *compactor = (Compactor){.bitmap = bitmap, .space_count = space_count};
-    compactor->live_below = memory_reserve_table(table_size);
-    memory_prefer_huge_pages(compactor->live_below, table_size);
-    for (size_t i = 0; i < space_count; i++) compactor->destinations[i].space = spaces[i];
+// Workers take this many chunks at a time, where the order does not matter.
+enum { CHUNKS_PER_CLAIM = 16 };
+
+typedef struct Chunk {
+    Range bounds;
+    Range objects; // From the first object that starts in it to the end of the last. Dead memory may be at both ends.
+    bool ends_range, moved;
+    size_t live;
+    char *destination;
+} Chunk;
+
+typedef void ChunkTask(Compactor *compactor, Chunk *chunk);
+
+typedef struct {
+    Compactor *compactor;
+    ChunkTask *task;
+} Phase;
+
+static void run_chunks(UNUSED unsigned worker, void *context) {
+    const Phase *phase = context;
+    Compactor *compactor = phase->compactor;
+    size_t count = compactor->chunks.count;
+    for (size_t first; (first = workers_claim(&compactor->next_chunk) * CHUNKS_PER_CLAIM) < count;)
+        for (size_t i = first; i < MIN(first + CHUNKS_PER_CLAIM, count); i++)
+            phase->task(compactor, &compactor->chunks.items[i]);
+}
+
+static void for_each_chunk(Compactor *compactor, ChunkTask *task) {
+    compactor->next_chunk = 0;
+    workers_run(compactor->worker_count, run_chunks, &(Phase){compactor, task});
+}
+
+void compactor_initialize(Compactor *compactor, Bitmap *bitmap, size_t heap_size, unsigned worker_count) {
+    size_t table_size = heap_size / BITMAP_CELL_SPAN * sizeof(char *);
+    *compactor = (Compactor){bitmap, worker_count, .cell_destinations = memory_reserve_table(table_size)};
+    memory_prefer_huge_pages(compactor->cell_destinations, table_size);
+}
+
+void compactor_add(Compactor *compactor, Range range) {
+    for (char *start = range.start; start < range.end; start += COMPACTOR_CHUNK_SIZE) {
+        char *end = MIN(start + COMPACTOR_CHUNK_SIZE, range.end);
+        VECTOR_PUSH(&compactor->chunks, (Chunk){.bounds = {start, end}, .ends_range = end == range.end});
+    }
 }
 
 // ---- Computing addresses ----
 
-// Fills the table for one space, given the live bytes below it, and returns the live bytes up to its end.
-static size_t count_live(Compactor *compactor, const Space *space, size_t live) {
+// The first place from a card's start on that is not inside a live object.
+static char *boundary_at(const Compactor *compactor, char *card) {
+    if (!bitmap_test(compactor->bitmap, card)) return card;
+    Object *covering = card_table_first_object(card);
+    return (char *)covering == card ? card : (char *)covering + object_size(covering);
+}
+
+static void measure_chunk(Compactor *compactor, Chunk *chunk) {
+    chunk->objects.start = boundary_at(compactor, chunk->bounds.start);
+    chunk->objects.end = chunk->ends_range ? chunk->bounds.end : boundary_at(compactor, chunk->bounds.end);
+    chunk->live = bitmap_count(compactor->bitmap, chunk->objects.start, chunk->objects.end);
+}
+
+void compactor_place(Compactor *compactor, Placer *place, void *context) {
+    for_each_chunk(compactor, measure_chunk);
+    compactor->dense_end = NULL;
+    for (Chunk *chunk = compactor->chunks.items; chunk < compactor->chunks.items + compactor->chunks.count; chunk++) {
+        if (chunk->live == 0) continue;
+        chunk->destination = place(chunk->objects.start, chunk->live, context);
+        bool stays = chunk->destination == chunk->objects.start && chunk->live == range_size(chunk->objects);
+        if (!stays && !compactor->dense_end) compactor->dense_end = chunk->objects.start;
+    }
+    if (!compactor->dense_end) compactor->dense_end = (char *)UINTPTR_MAX;
+}
+
+// The first cell may start with the end of an object from an earlier chunk, whose marks are counted and taken off
+// again.
+static void address_chunk(Compactor *compactor, Chunk *chunk) {
+    if (chunk->live == 0) return;
     const Bitmap *bitmap = compactor->bitmap;
-    size_t cell = bitmap_index(bitmap, space->start) / BITMAP_CELL_BITS;
-    for (const char *address = space->start; address < space->top; address += BITMAP_CELL_SPAN, cell++) {
-        if (!bitmap->cells[cell]) continue;
-        compactor->live_below[cell] = live;
-        live += (size_t)__builtin_popcountll(bitmap->cells[cell]) * OBJECT_ALIGNMENT;
-    }
-    return live;
-}
-
-ALWAYS_INLINE size_t live_below(const Compactor *compactor, const char *address) {
-    size_t index = bitmap_index(compactor->bitmap, address), cell = index / BITMAP_CELL_BITS;
-    uint64_t marks_below = compactor->bitmap->cells[cell] & (((uint64_t)1 << (index % BITMAP_CELL_BITS)) - 1);
-    return compactor->live_below[cell] + (size_t)__builtin_popcountll(marks_below) * OBJECT_ALIGNMENT;
-}
-
-// Returns the first live object that reaches past `room` live bytes. There must be one. It does not lie in the first
-// space, since any space has room for the objects that are in it.
-static char *find_overflow(const Compactor *compactor, size_t room) {
-    for (size_t i = 1; i < compactor->space_count; i++) {
-        const Space *space = compactor->destinations[i].space;
-        char *object = bitmap_find(compactor->bitmap, true, space->start, space->top);
-        while (object < space->top) {
-            size_t size = object_size((Object *)object);
-            if (live_below(compactor, object) + size > room) return object;
-            object = bitmap_find(compactor->bitmap, true, object + size, space->top);
-        }
-    }
-    panic("The mark bitmap disagrees with the sizes of the marked objects");
-}
-
-void compactor_compute_addresses(Compactor *compactor) {
-    const Space *first = compactor->destinations[0].space;
-    size_t live_in_first = count_live(compactor, first, 0), live = live_in_first;
-    for (size_t i = 1; i < compactor->space_count; i++)
-        live = count_live(compactor, compactor->destinations[i].space, live);
-    compactor->live_above_first = live - live_in_first;
-    compactor->dense_end = bitmap_find(compactor->bitmap, false, first->start, first->top);
-
-    size_t placed = 0;
-    for (size_t i = 0; i < compactor->space_count; i++) {
-        Destination *destination = &compactor->destinations[i];
-        size_t room = placed + space_reserved(destination->space);
-        destination->source_end = live <= room ? (char *)UINTPTR_MAX : find_overflow(compactor, room);
-        destination->live_before = placed;
-        placed = live <= room ? live : live_below(compactor, destination->source_end);
-        destination->live = placed - destination->live_before;
+    char *address = (char *)align_down((uintptr_t)chunk->objects.start, BITMAP_CELL_SPAN);
+    char *destination = chunk->destination - bitmap_count(bitmap, address, chunk->objects.start);
+    for (; address < chunk->bounds.end; address += BITMAP_CELL_SPAN) {
+        size_t cell = bitmap_index(bitmap, address) / BITMAP_CELL_BITS;
+        compactor->cell_destinations[cell] = destination;
+        destination += (size_t)__builtin_popcountll(bitmap->cells[cell]) * OBJECT_ALIGNMENT;
     }
 }
 
-ALWAYS_INLINE const Destination *destination_of(const Compactor *compactor, const char *object) {
-    const Destination *destination = compactor->destinations;
-    while (UNLIKELY(object >= destination->source_end)) destination++;
-    return destination;
-}
+void compactor_compute_addresses(Compactor *compactor) { for_each_chunk(compactor, address_chunk); }
 
 ALWAYS_INLINE char *new_address(const Compactor *compactor, const char *object) {
-    const Destination *destination = destination_of(compactor, object);
-    return destination->space->start + (live_below(compactor, object) - destination->live_before);
+    size_t index = bitmap_index(compactor->bitmap, object), cell = index / BITMAP_CELL_BITS;
+    uint64_t marks_below = compactor->bitmap->cells[cell] & (((uint64_t)1 << (index % BITMAP_CELL_BITS)) - 1);
+    return compactor->cell_destinations[cell] + (size_t)__builtin_popcountll(marks_below) * OBJECT_ALIGNMENT;
 }
 
-// Finds the next run of live objects that stay side by side, at or after *start in `space`.
-static bool next_run(const Compactor *compactor, const Space *space, char **start, char **end) {
-    *start = bitmap_find(compactor->bitmap, true, *start, space->top);
-    if (*start == space->top) return false;
-    char *source_end = destination_of(compactor, *start)->source_end;
-    *end = bitmap_find(compactor->bitmap, false, *start, MIN(space->top, source_end));
-    return true;
+// Finds the chunk's next run of live objects, from run->start on.
+static bool next_run(const Compactor *compactor, const Chunk *chunk, Range *run) {
+    if (chunk->live == 0) return false;
+    run->start = bitmap_find(compactor->bitmap, true, run->start, chunk->objects.end);
+    run->end = bitmap_find(compactor->bitmap, false, run->start, chunk->objects.end);
+    return run->start < run->end;
 }
 
 // ---- Adjusting pointers ----
@@ -105,46 +127,68 @@ static void adjust_root(Object **root, UNUSED RootKind kind, void *context) {
     *root = (Object *)new_address(context, (char *)*root);
 }
 
-ALWAYS_INLINE void adjust_run_as(Compactor *compactor, bool narrow, char *object, const char *end) {
-    char *target = new_address(compactor, object);
-    bool record_starts = target != object && destination_of(compactor, object) == compactor->destinations;
-    while (object < end) {
+ALWAYS_INLINE void adjust_run_as(Compactor *compactor, bool narrow, Range run) {
+    char *target = new_address(compactor, run.start);
+    bool moves = target != run.start;
+    for (char *object = run.start; object < run.end;) {
         __builtin_prefetch(object + PREFETCH_DISTANCE);
         const Shape *shape = object_shape((Object *)object);
         size_t size = object_size_as((Object *)object, shape);
         slots_visit(narrow, (Object *)object, shape, adjust_slot, compactor);
-        if (record_starts) card_table_record_object(target, size);
+        if (moves) card_table_record_object(target, size);
         object += size;
         target += size;
     }
 }
 
+static void adjust_chunk(Compactor *compactor, Chunk *chunk) {
+    for (Range run = chunk->objects; next_run(compactor, chunk, &run); run.start = run.end)
+        slots_are_narrow() ? adjust_run_as(compactor, true, run) : adjust_run_as(compactor, false, run);
+}
+
 void compactor_adjust_pointers(Compactor *compactor) {
     host_visit_roots(adjust_root, compactor);
     host_visit_weak_roots(adjust_root, compactor);
-    for (size_t i = 0; i < compactor->space_count; i++) {
-        const Space *space = compactor->destinations[i].space;
-        for (char *start = space->start, *end; next_run(compactor, space, &start, &end); start = end) {
-            if (slots_are_narrow())
-                adjust_run_as(compactor, true, start, end);
-            else
-                adjust_run_as(compactor, false, start, end);
-        }
-    }
+    for_each_chunk(compactor, adjust_chunk);
 }
 
 // ---- Moving objects ----
 
+// A chunk may land on earlier ones, which other workers have taken but may not have moved yet.
+static void await_room(Compactor *compactor, const Chunk *chunk) {
+    const Chunk *earliest = compactor->chunks.items + LOAD_ACQUIRE(&compactor->moved_chunks);
+    while (earliest < chunk) {
+        if (LOAD_ACQUIRE(&earliest->moved))
+            earliest++;
+        else if (earliest->objects.start >= chunk->destination + chunk->live)
+            break;
+        else
+            sched_yield();
+    }
+    // Any worker's count is true, so it does not matter whose is kept.
+    STORE_RELEASE(&compactor->moved_chunks, (size_t)(earliest - compactor->chunks.items));
+}
+
+static void move_chunk(Compactor *compactor, Chunk *chunk) {
+    if (chunk->live > 0 && chunk->objects.end > compactor->dense_end) {
+        await_room(compactor, chunk);
+        char *target = chunk->destination;
+        for (Range run = chunk->objects; next_run(compactor, chunk, &run); run.start = run.end) {
+            if (target != run.start) memmove(target, run.start, range_size(run));
+            target += range_size(run);
+        }
+    }
+    STORE_RELEASE(&chunk->moved, true);
+}
+
+static void clear_chunk(Compactor *compactor, Chunk *chunk) {
+    if (chunk->live > 0 || chunk->objects.start > chunk->bounds.start)
+        bitmap_clear(compactor->bitmap, chunk->bounds.start, chunk->bounds.end);
+}
+
 void compactor_move_objects(Compactor *compactor) {
-    for (size_t i = 0; i < compactor->space_count; i++) {
-        const Space *space = compactor->destinations[i].space;
-        char *start = MAX(space->start, compactor->dense_end);
-        for (char *end; next_run(compactor, space, &start, &end); start = end)
-            memmove(new_address(compactor, start), start, (size_t)(end - start));
-    }
-    for (size_t i = 0; i < compactor->space_count; i++) {
-        Space *space = compactor->destinations[i].space;
-        bitmap_clear(compactor->bitmap, space->start, space->top);
-        space_set_top(space, space->start + compactor->destinations[i].live);
-    }
+    compactor->moved_chunks = 0;
+    for_each_chunk(compactor, move_chunk);
+    for_each_chunk(compactor, clear_chunk);
+    compactor->chunks.count = 0;
 }

@@ -1,39 +1,126 @@
 // Copying goes depth first. Objects that were allocated together are then read together, and stay neighbours.
 //
 // A copied object leaves a forwarding address in its old header, so that every reference to it finds the one copy.
+// Workers that race for an object each make room for it; the one whose address gets into the header copies it.
 // An object that fits nowhere is forwarded to itself, and gets its header back at the end.
 #include "gc/parts/evacuator.h"
 
-#include "gc/parts/card_table.h"
+#include "gc/parts/memory.h"
+#include "gc/parts/workers.h"
+#include "support/cpu.h"
 
 #define FORWARDING_MASK ((((uint64_t)1 << HEADER_SHAPE_SHIFT) - 1) & ~(uint64_t)(OBJECT_ALIGNMENT - 1))
 
-// The address is kept as an offset from the heap's base, which is the start of the old generation.
-ALWAYS_INLINE void forward(const Generations *heap, Object *object, const Object *copy) {
-    uint64_t offset = (uint64_t)((const char *)copy - heap->old.start);
-    object->header = (object->header & ~FORWARDING_MASK) | offset | HEADER_FORWARDED;
+// Each worker copies into buffers of its own. A large object gets one for itself, so that little is wasted.
+#define BUFFER_SIZE (32 * KB)
+#define LARGE_OBJECT (BUFFER_SIZE / 8)
+
+#define STRIPE_SIZE (256 * KB)
+
+enum { PREFETCH_DISTANCE = 8 }; // In slots on the worklist.
+
+typedef struct {
+    Range range;
+    char *top;
+    bool exhausted; // There will be no other.
+} Buffer;
+
+// One worker's state.
+typedef struct Copier {
+    Evacuator *evacuator;
+    Areas areas;
+    Worklist work; // Slots that refer into the collection set.
+    Buffer buffers[DESTINATION_COUNT];
+    unsigned threshold;
+    size_t cards_scanned, copied_old, promoted_young, aged[AGE_COUNT];
+    char padding[CPU_CACHE_LINE];
+} Copier;
+
+void areas_initialize(Areas *areas, char *base, size_t size, unsigned shift) {
+    *areas = (Areas){base, memory_reserve_table((size >> shift) + 1), shift};
 }
 
-ALWAYS_INLINE Object *forwardee(const Generations *heap, uint64_t header) {
-    return (Object *)(heap->old.start + (header & FORWARDING_MASK));
+void areas_set(Areas *areas, Range range, uint8_t flags) {
+    memset(&areas->flags[(size_t)(range.start - areas->base) >> areas->shift], flags,
+           range_size(range) >> areas->shift);
 }
 
-// Null is not young.
-ALWAYS_INLINE bool is_young(const Generations *heap, const void *address) {
-    return (uintptr_t)address >= (uintptr_t)heap->eden.start;
+// ---- Slots ----
+
+// A slot refers to an object that stays, or has arrived, in an area with these flags.
+ALWAYS_INLINE void note_reference(Copier *copier, HeapSlot *slot, Object *target, uint8_t flags) {
+    bool holder_is_old = slot && !(areas_get(&copier->areas, slot) & (AREA_YOUNG | AREA_COLLECTED));
+    if (flags & AREA_YOUNG && holder_is_old) card_mark(slot);
+    if (UNLIKELY(flags & AREA_REMEMBERED)) copier->evacuator->remember(holder_is_old ? slot : NULL, target);
 }
 
-static bool must_move(const Generations *heap, const Object *object) {
-    return is_young(heap, object) && !space_contains(heap->to, object);
-}
-
-// Each slot comes here once, before it is updated, so a young object in it is never a copy.
-ALWAYS_INLINE void push_young(bool narrow, HeapSlot *slot, void *context) {
-    Evacuator *evacuator = context;
+// Each slot comes here once, before it is updated.
+ALWAYS_INLINE void examine_slot(bool narrow, HeapSlot *slot, void *context) {
+    Copier *copier = context;
     Object *object = slot_read(narrow, slot);
-    if (!is_young(evacuator->heap, object)) return;
-    __builtin_prefetch(object, 1);
-    worklist_push(&evacuator->work, slot);
+    uint8_t flags = object ? areas_get(&copier->areas, object) : 0;
+    if (flags & AREA_COLLECTED)
+        worklist_push(&copier->work, slot);
+    else if (flags)
+        note_reference(copier, slot, object, flags);
+}
+
+ALWAYS_INLINE void examine_and_prefetch(bool narrow, HeapSlot *slot, void *context) {
+    __builtin_prefetch(slot_read(narrow, slot), 1);
+    examine_slot(narrow, slot, context);
+}
+
+// ---- Room for copies ----
+
+static void retire_buffer(Copier *copier, Destination destination) {
+    Buffer *buffer = &copier->buffers[destination];
+    if (buffer->top) copier->evacuator->return_buffer(destination, buffer->range, buffer->top);
+    *buffer = (Buffer){0};
+}
+
+static NOINLINE char *allocate_slowly(Copier *copier, Destination destination, size_t size) {
+    Buffer *buffer = &copier->buffers[destination];
+    if (buffer->exhausted) return NULL;
+    if (size >= LARGE_OBJECT) {
+        Range own = copier->evacuator->take_buffer(destination, size, size);
+        if (own.start) copier->evacuator->return_buffer(destination, own, own.start + size);
+        return own.start;
+    }
+    retire_buffer(copier, destination);
+    buffer->range = copier->evacuator->take_buffer(destination, size, BUFFER_SIZE);
+    buffer->exhausted = !buffer->range.start;
+    if (buffer->range.start) buffer->top = buffer->range.start + size;
+    return buffer->range.start;
+}
+
+ALWAYS_INLINE char *allocate(Copier *copier, Destination destination, size_t size) {
+    Buffer *buffer = &copier->buffers[destination];
+    if (UNLIKELY(size > (size_t)(buffer->range.end - buffer->top))) return allocate_slowly(copier, destination, size);
+    buffer->top += size;
+    return buffer->top - size;
+}
+
+static NOINLINE void undo_allocation(Copier *copier, Destination destination, Range unused) {
+    Buffer *buffer = &copier->buffers[destination];
+    if (unused.end == buffer->top && unused.start >= buffer->range.start)
+        buffer->top = unused.start;
+    else
+        space_fill(unused);
+}
+
+// ---- Copying ----
+
+// The address is kept as an offset from the heap's base.
+ALWAYS_INLINE Object *forwardee(const Areas *areas, uint64_t header) {
+    return (Object *)(areas->base + (header & FORWARDING_MASK));
+}
+
+// Returns false if another worker was first, with what that one wrote in *header.
+ALWAYS_INLINE bool forward(const Areas *areas, bool parallel, Object *object, uint64_t *header, const char *copy) {
+    uint64_t forwarding = (*header & ~FORWARDING_MASK) | (uint64_t)(copy - areas->base) | HEADER_FORWARDED;
+    if (parallel) return COMPARE_AND_SWAP(&object->header, header, forwarding);
+    object->header = forwarding;
+    return true;
 }
 
 // Most objects are small, and two moves that may overlap copy them faster than a call would.
@@ -52,119 +139,161 @@ ALWAYS_INLINE void copy_bytes(char *to, const char *from, size_t size) {
     }
 }
 
-static NOINLINE Object *strand(Evacuator *evacuator, Object *object) {
-    VECTOR_PUSH(&evacuator->stranded, (SavedHeader){object, object->header});
+ALWAYS_INLINE void scan(Copier *copier, bool narrow, Object *object, const Shape *shape) {
+    worklist_scan_object(&copier->work, narrow, object, shape, &copier->evacuator->references, examine_and_prefetch,
+                         copier);
+}
+
+static NOINLINE Object *strand(Copier *copier, Object *object, uint64_t header) {
+    Evacuator *evacuator = copier->evacuator;
+    if (!forward(&copier->areas, true, object, &header, (char *)object)) return forwardee(&copier->areas, header);
+    pthread_mutex_lock(&evacuator->team.lock);
+    VECTOR_PUSH(&evacuator->stranded, (SavedHeader){object, header});
+    pthread_mutex_unlock(&evacuator->team.lock);
+    scan(copier, slots_are_narrow(), object, header_shape(header));
     return object;
 }
 
-ALWAYS_INLINE Object *copy_object(Evacuator *evacuator, Object *object, uint64_t header, size_t size) {
-    Generations *heap = evacuator->heap;
-    char *copy = header_age(header) < heap->ages.threshold ? space_bump(heap->to, size, heap->to->end) : NULL;
-    if (copy) {
+ALWAYS_INLINE Object *evacuate(Copier *copier, bool narrow, bool parallel, Object *object) {
+    uint64_t header = object_header(object);
+    if (header & HEADER_FORWARDED) return forwardee(&copier->areas, header);
+    const Shape *shape = header_shape(header);
+    size_t size = object_size_as(object, shape);
+    bool young = areas_get(&copier->areas, object) & AREA_YOUNG;
+    char *copy = young && header_age(header) < copier->threshold ? allocate(copier, TO_SURVIVOR, size) : NULL;
+    Destination destination = copy ? TO_SURVIVOR : TO_OLD;
+    if (!copy) copy = allocate(copier, TO_OLD, size);
+    if (UNLIKELY(!copy)) return strand(copier, object, header);
+    if (UNLIKELY(!forward(&copier->areas, parallel, object, &header, copy))) {
+        undo_allocation(copier, destination, (Range){copy, copy + size});
+        return forwardee(&copier->areas, header);
+    }
+
+    if (destination == TO_SURVIVOR) {
         header = header_aged(header);
-        heap->ages.bytes[header_age(header)] += size;
+        copier->aged[header_age(header)] += size;
     } else {
-        // Growing the old generation is much cheaper than a failure, so promotion may go up to its limit.
-        copy = space_bump(&heap->old, size, heap->old.limit);
-        if (UNLIKELY(!copy)) return strand(evacuator, object);
         card_table_record_object(copy, size);
+        *(young ? &copier->promoted_young : &copier->copied_old) += size;
     }
     copy_bytes(copy, (char *)object, size);
     ((Object *)copy)->header = header;
+    scan(copier, narrow, (Object *)copy, shape);
     return (Object *)copy;
 }
 
-ALWAYS_INLINE Object *evacuate(Evacuator *evacuator, bool narrow, Object *object) {
-    uint64_t header = object->header;
-    if (header & HEADER_FORWARDED) return forwardee(evacuator->heap, header);
-    const Shape *shape = header_shape(header);
-    Object *copy = copy_object(evacuator, object, header, object_size_as(object, shape));
-    forward(evacuator->heap, object, copy);
-    worklist_scan_object(&evacuator->work, narrow, copy, shape, evacuator->references, push_young, evacuator);
-    return copy;
-}
-
-ALWAYS_INLINE void drain_as(Evacuator *evacuator, bool narrow) {
+ALWAYS_INLINE void drain_as(Copier *copier, bool narrow, bool parallel) {
+    Worklist *work = &copier->work;
     do {
-        while (worklist_has_items(&evacuator->work)) {
-            HeapSlot *slot = worklist_pop(&evacuator->work);
-            Object *copy = evacuate(evacuator, narrow, slot_read(narrow, slot));
+        while (worklist_has_items(work)) {
+            HeapSlot *slot = worklist_pop(work);
+            if (work->items.count >= PREFETCH_DISTANCE)
+                __builtin_prefetch(slot_read(narrow, work->items.items[work->items.count - PREFETCH_DISTANCE]), 1);
+            Object *copy = evacuate(copier, narrow, parallel, slot_read(narrow, slot));
             slot_write(narrow, slot, copy);
-            if (!is_young(evacuator->heap, slot) && is_young(evacuator->heap, copy)) card_mark(slot);
+            uint8_t flags = areas_get(&copier->areas, copy);
+            // A stranded object may end up young or old. A dirty card is right for both.
+            if (flags) note_reference(copier, slot, copy, flags & AREA_COLLECTED ? AREA_YOUNG : flags);
+            if (parallel) worklist_share(work, &copier->evacuator->team);
         }
-    } while (worklist_resume_run(&evacuator->work, narrow, push_young, evacuator));
+    } while (worklist_resume_run(work, narrow, examine_and_prefetch, copier));
 }
 
-static void drain(Evacuator *evacuator) {
+static void drain(Copier *copier, bool parallel) {
     if (slots_are_narrow())
-        drain_as(evacuator, true);
+        parallel ? drain_as(copier, true, true) : drain_as(copier, true, false);
     else
-        drain_as(evacuator, false);
+        parallel ? drain_as(copier, false, true) : drain_as(copier, false, false);
 }
 
-// ---- Where the trace starts ----
+// ---- The three steps ----
 
-// Only the slots on the cards are read, so a store into a huge array costs one card and not the array. The referent of
-// an old Reference counts as strong here, because nothing says whether the Reference itself is alive.
-ALWAYS_INLINE void scan_cards_as(Evacuator *evacuator, bool narrow, char *start, char *end) {
-    for (char *card = start; card < end; card += CARD_SIZE) {
-        char *card_end = MIN(card + CARD_SIZE, end);
-        for (char *object = (char *)card_table_first_object(card); object < card_end;) {
-            const Shape *shape = object_shape((Object *)object);
-            slots_visit_between(narrow, (Object *)object, shape, card, card_end, push_young, evacuator);
-            object += object_size_as((Object *)object, shape);
-        }
-        worklist_reverse(&evacuator->work);
-        drain(evacuator);
-    }
+void evacuator_add_old(Evacuator *evacuator, Range range, Unswept unswept) {
+    for (char *start = range.start; start < range.end; start += STRIPE_SIZE)
+        VECTOR_PUSH(&evacuator->stripes, (CardStripe){{start, MIN(start + STRIPE_SIZE, range.end)}, unswept});
 }
 
-static void scan_dirty_cards(Evacuator *evacuator, char *start, char *limit) {
-    for (char *end; card_table_take_dirty(&start, &end, limit); start = end) {
-        if (slots_are_narrow())
-            scan_cards_as(evacuator, true, start, end);
-        else
-            scan_cards_as(evacuator, false, start, end);
-    }
-}
-
-// The last card goes first. Promoted objects will share it, and cleaning it later would lose their marks.
-static void evacuate_from_cards(Evacuator *evacuator) {
-    const Space *old = &evacuator->heap->old;
-    char *last_card = (char *)align_down((uintptr_t)old->top, CARD_SIZE);
-    scan_dirty_cards(evacuator, last_card, old->top);
-    scan_dirty_cards(evacuator, old->start, last_card);
-}
-
-static Object *keep_alive(Object *object, void *context) {
+static void scan_stripes(unsigned worker, void *context) {
     Evacuator *evacuator = context;
-    if (!must_move(evacuator->heap, object)) return object;
-    Object *copy = evacuate(evacuator, slots_are_narrow(), object);
-    drain(evacuator);
-    return copy;
+    Copier *copier = &evacuator->copiers[worker];
+    for (size_t i; (i = workers_claim(&evacuator->next_stripe)) < evacuator->stripes.count;) {
+        CardStripe stripe = evacuator->stripes.items[i];
+        for (Range run = stripe.range; card_table_take_dirty(&run.start, &run.end, stripe.range.end);
+             run.start = run.end) {
+            if (slots_are_narrow())
+                walk_card_slots(true, stripe.unswept, run, examine_slot, copier);
+            else
+                walk_card_slots(false, stripe.unswept, run, examine_slot, copier);
+            copier->cards_scanned += align_up(range_size(run), CARD_SIZE) / CARD_SIZE;
+        }
+    }
+    worklist_reverse(&copier->work);
 }
 
-static void evacuate_root(Object **root, UNUSED RootKind kind, void *evacuator) {
-    *root = keep_alive(*root, evacuator);
+void evacuator_scan_cards(Evacuator *evacuator) {
+    if (!evacuator->copiers) evacuator->copiers = allocate_zeroed(evacuator->worker_count, sizeof(Copier));
+    for (Copier *copier = evacuator->copiers; copier < evacuator->copiers + evacuator->worker_count; copier++)
+        *copier = (Copier){evacuator, evacuator->areas, copier->work, .threshold = evacuator->ages->threshold};
+    evacuator->next_stripe = evacuator->stranded.count = 0;
+    if (evacuator->stripes.count > 0) workers_run(evacuator->worker_count, scan_stripes, evacuator);
+    evacuator->stripes.count = 0;
 }
 
 static Object *survivor(Object *object, void *context) {
-    const Generations *heap = ((Evacuator *)context)->heap;
-    if (!must_move(heap, object)) return object;
-    return object->header & HEADER_FORWARDED ? forwardee(heap, object->header) : NULL;
+    Copier *copier = context;
+    uint8_t flags = areas_get(&copier->areas, object);
+    if (!(flags & AREA_COLLECTED)) {
+        note_reference(copier, NULL, object, flags);
+        return object;
+    }
+    uint64_t header = object_header(object);
+    return header & HEADER_FORWARDED ? forwardee(&copier->areas, header) : NULL;
 }
 
-bool evacuator_evacuate_young(Evacuator *evacuator) {
-    Generations *heap = evacuator->heap;
-    memset(heap->ages.bytes, 0, sizeof heap->ages.bytes);
-    evacuator->stranded.count = 0;
+static void evacuate_root(Object **root, UNUSED RootKind kind, void *context) {
+    Object *known = survivor(*root, context);
+    *root = known ? known : evacuate(context, slots_are_narrow(), true, *root);
+}
 
-    references_begin(evacuator->references, (Tracer){survivor, keep_alive, evacuator}, false);
-    evacuate_from_cards(evacuator);
-    host_visit_roots(evacuate_root, evacuator);
-    references_process(evacuator->references);
+static Object *keep_alive(Object *object, void *context) {
+    evacuate_root(&object, ROOT_VM, context);
+    drain(context, false);
+    return object;
+}
 
-    space_grow(&heap->old, space_used(&heap->old));
+static void copy_reachable(unsigned worker, void *context) {
+    Evacuator *evacuator = context;
+    Copier *copier = &evacuator->copiers[worker];
+    if (worker == 0) host_visit_roots(evacuate_root, copier);
+    do {
+        drain(copier, evacuator->worker_count > 1);
+    } while (worklist_steal(&copier->work, &evacuator->team));
+}
+
+void evacuator_copy(Evacuator *evacuator) {
+    references_begin(&evacuator->references, (Tracer){survivor, keep_alive, &evacuator->copiers[0]}, false);
+    team_begin(&evacuator->team, evacuator->worker_count);
+    workers_run(evacuator->worker_count, copy_reachable, evacuator);
+}
+
+static void sum_up(Evacuator *evacuator, Copier *copier) {
+    retire_buffer(copier, TO_SURVIVOR);
+    retire_buffer(copier, TO_OLD);
+    evacuator->cards_scanned += copier->cards_scanned;
+    evacuator->copied_young += copier->promoted_young;
+    evacuator->copied_old += copier->copied_old;
+    evacuator->promoted += copier->promoted_young;
+    for (unsigned age = 0; age < AGE_COUNT; age++) {
+        evacuator->ages->bytes[age] += copier->aged[age];
+        evacuator->copied_young += copier->aged[age];
+    }
+}
+
+bool evacuator_finish(Evacuator *evacuator) {
+    references_process(&evacuator->references);
+    memset(evacuator->ages->bytes, 0, sizeof evacuator->ages->bytes);
+    evacuator->cards_scanned = evacuator->copied_young = evacuator->copied_old = evacuator->promoted = 0;
+    for (unsigned i = 0; i < evacuator->worker_count; i++) sum_up(evacuator, &evacuator->copiers[i]);
     for (size_t i = 0; i < evacuator->stranded.count; i++)
         evacuator->stranded.items[i].object->header = evacuator->stranded.items[i].header;
     return evacuator->stranded.count == 0;

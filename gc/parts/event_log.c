@@ -2,7 +2,7 @@
 #include "gc/parts/event_log.h"
 
 #include <inttypes.h>
-#include <sched.h>
+
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -10,6 +10,7 @@
 #include "gc/host.h"
 #include "gc/parts/card_table.h"
 #include "gc/parts/memory.h"
+#include "gc/parts/workers.h"
 #include "support/clock.h"
 #include "support/log.h"
 
@@ -31,25 +32,35 @@ static void log_capacity(const char *name, size_t size) {
 
 static void log_initialized(void) {
     const LogTags init = LOG_GC | LOG_INIT;
-    if (gc_collector->marks_cards) log_print(LOG_INFO, init, "CardTable entry size: %zu", CARD_SIZE);
-    log_print(LOG_INFO, LOG_GC, "Using %s", gc_collector->name);
+    if (barrier_marks_cards(gc_barrier)) log_print(LOG_INFO, init, "CardTable entry size: %zu", CARD_SIZE);
+    log_print(LOG_INFO, LOG_GC, "Using %s", gc_collector->title);
     if (!log_enabled(LOG_INFO, init)) return;
 
-    cpu_set_t available = {0};
-    sched_getaffinity(0, sizeof available, &available);
     log_print(LOG_INFO, init, "Version: %s", host_version());
-    log_print(LOG_INFO, init, "CPUs: %ld total, %d available", sysconf(_SC_NPROCESSORS_CONF), CPU_COUNT(&available));
+    log_print(LOG_INFO, init, "CPUs: %ld total, %u available", sysconf(_SC_NPROCESSORS_CONF), workers_processors());
     log_print(LOG_INFO, init, "Memory: %zuM", memory_physical() / MB);
     log_print(LOG_INFO, init, "Compressed Oops: %s",
               gc_options.use_compressed_oops ? "Enabled (Zero based)" : "Disabled");
+    if (gc_options.g1_heap_region_size)
+        log_print(LOG_INFO, init, "Heap Region Size: %zuM", gc_options.g1_heap_region_size / MB);
     log_capacity("Min", gc_options.initial_heap_size); // The heap never shrinks.
     log_capacity("Initial", gc_options.initial_heap_size);
     log_capacity("Max", gc_options.max_heap_size);
     log_print(LOG_INFO, init, "Pre-touch: Disabled");
+    if (gc_options.parallel_gc_threads)
+        log_print(LOG_INFO, init, "Parallel Workers: %" PRIu64, gc_options.parallel_gc_threads);
+}
+
+// "Pause Young (Allocation Failure)", to be freed.
+static char *pause_title(const Event *event) {
+    if (event->cause == GC_CAUSE_NONE) return text_format("%s", event->name);
+    if (!event->note) return text_format("%s (%s)", event->name, events_cause_name(event->cause));
+    return text_format("%s (%s) (%s)", event->name, events_cause_name(event->cause), event->note);
 }
 
 static void log_pause_start(const Event *event) {
-    log_print(LOG_INFO, LOG_GC | LOG_START, "GC(%u) %s (%s)", event->id, event->name, events_cause_name(event->cause));
+    AUTO_FREE char *title = pause_title(event);
+    log_print(LOG_INFO, LOG_GC | LOG_START, "GC(%u) %s", event->id, title);
     if (log_enabled(LOG_INFO, LOG_GC | LOG_METASPACE)) metadata_before = host_metadata_usage();
     if (log_enabled(LOG_INFO, LOG_GC | LOG_CPU)) getrusage(RUSAGE_SELF, &cpu_before);
 }
@@ -61,9 +72,9 @@ static void log_pause_end(const Event *event) {
                   metadata_before.used / KB, metadata_before.committed / KB, metadata.used / KB,
                   metadata.committed / KB);
     }
-    log_print(LOG_INFO, LOG_GC, "GC(%u) %s (%s) %zuM->%zuM(%zuM) %.3fms", event->id, event->name,
-              events_cause_name(event->cause), event->before->total.used / MB, event->heap->total.used / MB,
-              event->heap->total.committed / MB, milliseconds(event->duration));
+    AUTO_FREE char *title = pause_title(event);
+    log_print(LOG_INFO, LOG_GC, "GC(%u) %s %zuM->%zuM(%zuM) %.3fms", event->id, title, event->before->total.used / MB,
+              event->heap->total.used / MB, event->heap->total.committed / MB, milliseconds(event->duration));
     if (log_enabled(LOG_INFO, LOG_GC | LOG_CPU)) {
         struct rusage cpu;
         getrusage(RUSAGE_SELF, &cpu);
@@ -74,7 +85,7 @@ static void log_pause_end(const Event *event) {
 }
 
 static void log_step_start(const Event *event, LogTags tags) {
-    log_print(LOG_INFO, tags | LOG_START, "GC(%u) %s", event->id, event->name);
+    log_print(LOG_INFO, tags, "GC(%u) %s", event->id, event->name);
 }
 
 static void log_step_end(const Event *event, LogTags tags) {
@@ -93,6 +104,15 @@ static void log_ages(unsigned id, const AgeTable *ages) {
         log_print(LOG_TRACE, LOG_GC | LOG_AGE, "GC(%u) - age %3u: %10zu bytes, %10zu total", id, age, ages->bytes[age],
                   total);
     }
+}
+
+// Fragmentation is the share of the free memory that the largest possible object could not use.
+static void log_fragmentation(unsigned id, const Fragmentation *memory) {
+    size_t all = memory->in_holes + memory->above_top;
+    log_print(LOG_INFO, LOG_GC,
+              "GC(%u) Free memory: %zuK in %zu holes, %zuK above them, largest block %zuK, fragmentation %zu%%", id,
+              memory->in_holes / KB, memory->holes, memory->above_top / KB, memory->largest / KB,
+              all ? (all - memory->largest) * 100 / all : 0);
 }
 
 // HotSpot's choice of unit: the largest that leaves three digits.
@@ -134,10 +154,24 @@ void event_log(const Event *event) {
     case EVENT_INITIALIZED: log_initialized(); break;
     case EVENT_PAUSE_START: log_pause_start(event); break;
     case EVENT_PAUSE_END: log_pause_end(event); break;
-    case EVENT_PHASE_START: log_step_start(event, LOG_GC | LOG_PHASES); break;
+    case EVENT_PHASE_START: log_step_start(event, LOG_GC | LOG_PHASES | LOG_START); break;
     case EVENT_PHASE_END: log_step_end(event, LOG_GC | LOG_PHASES); break;
-    case EVENT_VERIFY_START: log_step_start(event, LOG_GC | LOG_VERIFY); break;
+    case EVENT_VERIFY_START: log_step_start(event, LOG_GC | LOG_VERIFY | LOG_START); break;
     case EVENT_VERIFY_END: log_step_end(event, LOG_GC | LOG_VERIFY); break;
+    case EVENT_WORKERS:
+        log_print(LOG_INFO, LOG_GC | LOG_TASK, "GC(%u) Using %u workers of %u for %s", event->id, event->count,
+                  event->count, event->name);
+        break;
+    case EVENT_STEP_END:
+        log_print(LOG_INFO, LOG_GC | LOG_PHASES, "GC(%u)   %s: %.2fms", event->id, event->name,
+                  milliseconds(event->duration));
+        break;
+    case EVENT_CYCLE_START: log_step_start(event, LOG_GC); break;
+    case EVENT_CYCLE_END: log_step_end(event, LOG_GC); break;
+    case EVENT_MARKING_START: log_step_start(event, LOG_GC | LOG_MARKING); break;
+    case EVENT_MARKING_END: log_step_end(event, LOG_GC | LOG_MARKING); break;
+    case EVENT_CYCLE_ABORTED: log_step_start(event, LOG_GC); break;
+    case EVENT_FRAGMENTATION: log_fragmentation(event->id, event->fragmentation); break;
     case EVENT_AGES: log_ages(event->id, event->ages); break;
     case EVENT_PROMOTION_FAILED:
         log_print(LOG_INFO, LOG_GC | LOG_PROMOTION, "GC(%u) Promotion failed", event->id);

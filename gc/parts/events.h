@@ -14,6 +14,7 @@ typedef struct {
     struct SpaceSnapshot {
         uintptr_t start;
         HeapUsage usage;
+        size_t regions; // In a heap of regions, how many it has.
     } spaces[SNAPSHOT_MAX_SPACES];
 } HeapSnapshot;
 
@@ -23,7 +24,15 @@ void snapshot_add(HeapSnapshot *snapshot, const Space *space);
 typedef enum {
     EVENT_INITIALIZED,      // heap
     EVENT_PAUSE_START,      // id, name, cause, heap
-    EVENT_PAUSE_END,        // id, name, cause, heap, before, duration
+    EVENT_PAUSE_END,        // id, name, cause, heap, before, duration, note
+    EVENT_WORKERS,          // id, name of the task, count
+    EVENT_STEP_END,         // id, name, duration; a part of a pause that has no line for its start
+    EVENT_CYCLE_START,      // id, name; concurrent work
+    EVENT_CYCLE_END,        // id, name, duration
+    EVENT_MARKING_START,    // id, name; a part of that
+    EVENT_MARKING_END,      // id, name, duration
+    EVENT_CYCLE_ABORTED,    // id, name
+    EVENT_FRAGMENTATION,    // id, fragmentation
     EVENT_PHASE_START,      // id, name
     EVENT_PHASE_END,        // id, name, duration
     EVENT_VERIFY_START,     // id, name
@@ -35,6 +44,12 @@ typedef enum {
     EVENT_EXIT,             // heap
 } EventKind;
 
+// The free memory of a space that does not compact.
+typedef struct {
+    size_t holes, in_holes; // How many there are, and their bytes.
+    size_t above_top, largest;
+} Fragmentation;
+
 // The comments above tell which members each kind sets. The pointers are good only during the call.
 typedef struct {
     EventKind kind;
@@ -44,9 +59,13 @@ typedef struct {
     int64_t duration; // In nanoseconds.
     const HeapSnapshot *heap, *before;
     const AgeTable *ages;
+    const Fragmentation *fragmentation;
+    const char *note; // What went wrong in a pause, or NULL.
+    unsigned count;
 } Event;
 
-// Runs on the collecting thread, often in a pause, so it must not use the heap.
+// Runs on the collecting thread, often in a pause, so it must not use the heap. The events of concurrent work come from
+// another thread, and may overlap those of a pause.
 typedef void EventListener(const Event *event);
 
 // Listeners are called in the order in which they were added. Add them before a second thread uses the heap.

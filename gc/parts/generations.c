@@ -37,9 +37,24 @@ void generations_initialize(Generations *heap, GcOptions *options, char *base) {
 }
 
 Object *generations_allocate_old(Generations *heap, size_t size) {
-    char *memory = space_allocate(&heap->old, size);
+    char *memory =
+        heap->free_lists ? free_lists_take(heap->free_lists, size, size).start : space_allocate(&heap->old, size);
+    if (memory && heap->free_lists) memset(memory, 0, size);
     if (memory) card_table_record_object(memory, size);
     return (Object *)memory;
+}
+
+// Growing the old generation is much cheaper than a failure, so promotion may go up to its limit.
+Range generations_take_old(Generations *heap, size_t least, size_t most) {
+    if (heap->free_lists) return free_lists_take(heap->free_lists, least, most);
+    return space_take(&heap->old, least, most, heap->old.limit);
+}
+
+void generations_give_back_old(Generations *heap, Range unused) {
+    if (heap->free_lists)
+        free_lists_give_back(heap->free_lists, unused);
+    else
+        space_give_back(&heap->old, unused);
 }
 
 // A failed promotion costs a young collection and a full one, so the estimate rises at once and falls slowly.
@@ -49,7 +64,9 @@ static void expect_promotion(Generations *heap, size_t sample) {
 
 bool generations_can_collect_young(const Generations *heap) {
     size_t worst_case = space_used(&heap->eden) + space_used(heap->from);
-    return space_is_empty(heap->to) && space_free(&heap->old) >= MIN(worst_case, heap->expected_promotion);
+    // With free lists there is a concurrent cycle to make room, so a full collection is no way to grow the heap.
+    size_t room = heap->free_lists ? space_reserved(&heap->old) - space_used(&heap->old) : space_free(&heap->old);
+    return space_is_empty(heap->to) && room >= MIN(worst_case, heap->expected_promotion);
 }
 
 static void swap_survivors(Generations *heap) {
@@ -66,6 +83,12 @@ void generations_finish_young(Generations *heap, size_t promoted) {
     expect_promotion(heap, promoted);
 }
 
+void generations_grow(Generations *heap, size_t live) {
+    space_grow(&heap->old, live * OLD_GROWTH_FACTOR);
+    bool at_limit = heap->old.end == heap->old.limit;
+    grow_young(heap, &gc_options, at_limit ? SIZE_MAX : space_capacity(&heap->old) / gc_options.new_ratio);
+}
+
 void generations_finish_full(Generations *heap, size_t young_live) {
     if (!space_is_empty(heap->to)) swap_survivors(heap);
     // If live data has overflowed into the young generation, any old object may refer to it.
@@ -73,9 +96,7 @@ void generations_finish_full(Generations *heap, size_t young_live) {
     card_table_set(heap->old.start, heap->old.end, CARD_CLEAN);
     if (!young_is_empty) card_table_set(heap->old.start, heap->old.top, CARD_DIRTY);
 
-    space_grow(&heap->old, young_is_empty ? space_used(&heap->old) * OLD_GROWTH_FACTOR : space_reserved(&heap->old));
-    bool at_limit = heap->old.end == heap->old.limit;
-    grow_young(heap, &gc_options, at_limit ? SIZE_MAX : space_capacity(&heap->old) / gc_options.new_ratio);
+    generations_grow(heap, young_is_empty ? space_used(&heap->old) : space_reserved(&heap->old));
     // Without this sample a high estimate would rule out young collections for good.
     expect_promotion(heap, young_live);
 }

@@ -8,14 +8,15 @@
 
 #include "gc/parts/ages.h"
 #include "gc/parts/events.h"
-#include "gc/parts/space.h"
+#include "gc/parts/free_lists.h"
 
 // The order of the spaces in a snapshot.
 enum { GENERATIONS_OLD, GENERATIONS_EDEN, GENERATIONS_FROM, GENERATIONS_TO, GENERATIONS_SPACE_COUNT };
 
 typedef struct {
     Space old, eden, survivors[2];
-    Space *from, *to; // `from` holds the survivors of the last young collection. The next one copies into `to`.
+    Space *from, *to;      // `from` holds the survivors of the last young collection. The next one copies into `to`.
+    FreeLists *free_lists; // Of the old generation. NULL if that only bumps its top.
     AgeTable ages;
     size_t expected_promotion; // In bytes, for the next young collection.
 } Generations;
@@ -25,6 +26,13 @@ void generations_initialize(Generations *heap, GcOptions *options, char *base);
 
 // Allocates in the old generation, within its capacity. Returns NULL if there is no room.
 Object *generations_allocate_old(Generations *heap, size_t size);
+
+// Takes from `least` to `most` bytes of the old generation as they are, growing it if need be; or nothing.
+Range generations_take_old(Generations *heap, size_t least, size_t most);
+void generations_give_back_old(Generations *heap, Range unused);
+
+// Grows the old generation to leave room above `live` bytes, and the young one in proportion.
+void generations_grow(Generations *heap, size_t live);
 
 // Whether the old generation is likely to have room for what a young collection would promote.
 bool generations_can_collect_young(const Generations *heap);

@@ -1,14 +1,50 @@
-// The marker finds every live object of a stopped world, and sets the bits of all its words in a bitmap.
+// The marker finds the live objects, and sets the bits of all their words in a bitmap. It also records where they
+// start, in the card table, so that a marked range can be entered at any card.
+//
+// In the usual colours: an object is white until a reference to it is seen, grey while it is on a worklist, and black
+// once it is marked and its slots have been read.
 #pragma once
 
-#include "gc/parts/bitmap.h"
+#include "gc/parts/walk.h"
 #include "gc/parts/worklist.h"
+
+// What a concurrent marking covers: in each area of the heap, the objects below its top. All others count as live.
+typedef struct {
+    char **tops;
+    unsigned shift;
+} MarkLimits;
 
 typedef struct {
     Bitmap *bitmap;
-    ReferenceProcessor *references;
-    Worklist work; // Objects that were unmarked when a reference to them was seen.
+    unsigned worker_count; // For marker_mark_live.
+    MarkLimits limits;     // For concurrent marking.
+
+    ReferenceProcessor references;
+    Team team;
+    struct Tracing *tracings;
+    VECTOR(Range) root_ranges;
 } Marker;
 
-// Marks from the roots into a clear bitmap, settles the references, and has the host unload its dead classes.
+// Marks a stopped world from the roots into a clear bitmap, settles the references, and has the host unload its dead
+// classes. It forgets any concurrent marking that was under way.
 void marker_mark_live(Marker *marker, bool clear_all_soft);
+
+// ---- Concurrent marking, by one thread at a time. The plan's barrier must make up for what the program changes. ----
+
+// In a pause: greys the roots.
+void marker_begin(Marker *marker);
+
+void marker_shade(Marker *marker, Object *object);
+
+// Adds a range all of whose objects are roots. It must not change until it has been scanned.
+void marker_add_root_range(Marker *marker, Range range);
+
+// Each does a small piece of work, and returns false if none was left. The second also follows root ranges.
+bool marker_scan_root_range(Marker *marker);
+bool marker_step(Marker *marker);
+
+// Reads again the slots that marked objects have in a run of cards.
+void marker_rescan(Marker *marker, Range cards);
+
+// In a pause: greys the roots again, and ends as marker_mark_live does.
+void marker_finish(Marker *marker);

@@ -14,8 +14,8 @@ static void *map(uintptr_t address, size_t size, int flags) {
 }
 
 char *memory_reserve(size_t size) {
-    void *memory = map(0, size + CPU_HUGE_PAGE_SIZE, 0);
-    return memory == MAP_FAILED ? NULL : (char *)align_up((uintptr_t)memory, CPU_HUGE_PAGE_SIZE);
+    void *memory = map(0, size + MEMORY_ALIGNMENT, 0);
+    return memory == MAP_FAILED ? NULL : (char *)align_up((uintptr_t)memory, MEMORY_ALIGNMENT);
 }
 
 bool memory_reserve_at(uintptr_t address, size_t size) {
@@ -31,6 +31,11 @@ void *memory_reserve_table(size_t size) {
 void memory_prefer_huge_pages(void *start, size_t size) {
     if (size > CPU_HUGE_PAGE_SIZE)
         madvise((char *)start + CPU_HUGE_PAGE_SIZE, size - CPU_HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+}
+
+void memory_release(char *start, char *end) {
+    uintptr_t first = align_up((uintptr_t)start, CPU_PAGE_SIZE), after = align_down((uintptr_t)end, CPU_PAGE_SIZE);
+    if (first < after) madvise((void *)first, after - first, MADV_DONTNEED);
 }
 
 size_t memory_physical(void) {

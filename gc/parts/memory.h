@@ -3,7 +3,9 @@
 
 #include "support/base.h"
 
-// The result is aligned to a huge page. Returns NULL, with errno set, if there is no room.
+#define MEMORY_ALIGNMENT (32 * MB) // That of the largest region, and so of a huge page too.
+
+// The result is aligned. Returns NULL, with errno set, if there is no room.
 char *memory_reserve(size_t size);
 
 // Returns false, with errno set, if any of the range is taken.
@@ -15,6 +17,9 @@ void *memory_reserve_table(size_t size);
 // Asks for huge pages, which cost one page fault where small ones cost 512. The first huge page's worth stays small,
 // so a program that uses little of the range holds little memory.
 void memory_prefer_huge_pages(void *start, size_t size);
+
+// Gives the whole pages of a range back to the system. They read as zeros again.
+void memory_release(char *start, char *end);
 
 // The machine's memory, or the limit of the container if that is lower.
 size_t memory_physical(void);

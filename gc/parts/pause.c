@@ -2,9 +2,12 @@
 #include "gc/parts/pause.h"
 
 #include "gc/collector.h"
+#include "gc/host.h"
+#include "gc/parts/concurrent.h"
 #include "gc/parts/tlab.h"
 #include "support/clock.h"
 
+static pthread_mutex_t heap_lock = PTHREAD_MUTEX_INITIALIZER;
 static unsigned next_id;
 static bool heap_is_verifiable = true;
 
@@ -17,14 +20,45 @@ static void verify(const Pause *pause, const char *name) {
     events_emit(&(Event){.kind = EVENT_VERIFY_END, .id = pause->id, .name = name, .duration = duration});
 }
 
-Pause pause_begin(const char *name, GcCause cause) {
-    Pause pause = {.id = next_id++, .name = name, .cause = cause, .start = clock_monotonic()};
+void pause_lock_heap(Mutator *mutator) { host_lock(mutator, &heap_lock); }
+void pause_unlock_heap(void) { pthread_mutex_unlock(&heap_lock); }
+
+// The program runs on while the concurrent thread comes to a halt.
+void pause_stop_world(Mutator *mutator) {
+    concurrent_suspend();
+    host_stop_world(mutator);
+}
+
+void pause_resume_world(Mutator *mutator) {
+    host_resume_world(mutator);
+    concurrent_resume();
+}
+
+unsigned pause_next_id(void) { return next_id++; }
+
+static Pause begin(unsigned id, const char *name, GcCause cause) {
+    Pause pause = {.id = id, .name = name, .cause = cause, .start = clock_monotonic()};
     pause.before = gc_collector->snapshot();
     events_emit(
         &(Event){.kind = EVENT_PAUSE_START, .id = pause.id, .name = name, .cause = cause, .heap = &pause.before});
     tlab_retire_all();
     if (gc_options.verify_before_gc) verify(&pause, "Verifying Before GC");
+    pause.phase_start = clock_monotonic();
     return pause;
+}
+
+Pause pause_begin(const char *name, GcCause cause) { return begin(pause_next_id(), name, cause); }
+Pause pause_begin_in_cycle(unsigned id, const char *name) { return begin(id, name, GC_CAUSE_NONE); }
+
+void pause_workers(const Pause *pause, unsigned count, const char *task) {
+    events_emit(&(Event){.kind = EVENT_WORKERS, .id = pause->id, .name = task, .count = count});
+}
+
+int64_t pause_step_done(Pause *pause, const char *name) {
+    int64_t duration = clock_monotonic() - pause->phase_start;
+    pause->phase_start += duration;
+    events_emit(&(Event){.kind = EVENT_STEP_END, .id = pause->id, .name = name, .duration = duration});
+    return duration;
 }
 
 static void end_phase(const Pause *pause) {
@@ -49,6 +83,7 @@ void pause_end(Pause *pause, bool verifiable) {
                          .id = pause->id,
                          .name = pause->name,
                          .cause = pause->cause,
+                         .note = pause->note,
                          .duration = clock_monotonic() - pause->start,
                          .heap = &after,
                          .before = &pause->before});

@@ -6,13 +6,34 @@
 
 typedef struct {
     unsigned id;
-    const char *name, *phase;
+    const char *name, *phase, *note;
     GcCause cause;
     int64_t start, phase_start;
     HeapSnapshot before;
 } Pause;
 
+// The heap's lock is held to collect, and for any allocation that is more than bumping a pointer. In these functions
+// `mutator` is NULL for a thread of the collector's own.
+void pause_lock_heap(Mutator *mutator);
+void pause_unlock_heap(void);
+
+// Holds the concurrent thread and the program, for one or more pauses. The caller has the heap's lock.
+void pause_stop_world(Mutator *mutator);
+void pause_resume_world(Mutator *mutator);
+
+// The number for a new collection.
+unsigned pause_next_id(void);
+
 Pause pause_begin(const char *name, GcCause cause);
+
+// A pause that is part of a concurrent cycle, and has its number.
+Pause pause_begin_in_cycle(unsigned id, const char *name);
+
+// Reports how many workers share a task.
+void pause_workers(const Pause *pause, unsigned count, const char *task);
+
+// Reports the time since the last step, or since the pause began, and returns it.
+int64_t pause_step_done(Pause *pause, const char *name);
 
 // Ends the current phase, if there is one, and starts the next.
 void pause_phase(Pause *pause, const char *name);

@@ -7,11 +7,17 @@
 #include "support/clock.h"
 #include "support/log.h"
 
+// The soft references' clock counts milliseconds from the start of the process to the end of the last collection.
+static int64_t soft_clock;
+static size_t free_after_collection; // Bytes that the heap could still take then.
+
 void references_begin(ReferenceProcessor *references, Tracer tracer, bool clear_all_soft) {
     references->tracer = tracer;
     references->clear_all_soft = clear_all_soft;
     references->spared_soft = false;
     references->discovering = true;
+    // A concurrent trace may have been abandoned.
+    for (size_t i = 0; i < COUNT_OF(references->discovered); i++) references->discovered[i].count = 0;
 }
 
 static Object *survivor(const ReferenceProcessor *references, Object *object) {
@@ -23,11 +29,11 @@ static Object *referent_of(Object *reference) { return access_peek_referent(slot
 static HeapSlot *next_slot(Object *reference) { return object_slot(reference, host_reference_layout().next); }
 
 // The least-recently-used policy: a soft referent may lie unused for a set time for each free megabyte.
-static bool used_lately(const ReferenceProcessor *references, Object *soft) {
+static bool used_lately(Object *soft) {
     int64_t last_use = *(int64_t *)((char *)soft + host_reference_layout().soft_timestamp);
-    size_t free_megabytes = references->free_after_trace / MB;
+    size_t free_megabytes = free_after_collection / MB;
     double allowance = (double)free_megabytes * (double)gc_options.soft_ref_lru_policy_ms_per_mb;
-    return (double)(references->soft_clock - last_use) <= allowance;
+    return (double)(soft_clock - last_use) <= allowance;
 }
 
 bool references_discover(ReferenceProcessor *references, Object *reference, const Shape *shape) {
@@ -36,16 +42,18 @@ bool references_discover(ReferenceProcessor *references, Object *reference, cons
     if (!referent || survivor(references, referent)) return false;
     // An inactive FinalReference holds its referent for the finalizer, which has yet to run.
     if (shape->strength == STRENGTH_FINAL && access_load(next_slot(reference))) return false;
-    if (shape->strength == STRENGTH_SOFT && !references->clear_all_soft && used_lately(references, reference)) {
-        references->spared_soft = true;
+    if (shape->strength == STRENGTH_SOFT && !references->clear_all_soft && used_lately(reference)) {
+        STORE_RELAXED(&references->spared_soft, true);
         return false;
     }
+    pthread_mutex_lock(&references->lock);
     VECTOR_PUSH(&references->discovered[shape->strength], reference);
+    pthread_mutex_unlock(&references->lock);
     return true;
 }
 
 static void link_pending(Object *reference, Object *next) {
-    access_store(object_slot(reference, host_reference_layout().discovered), next);
+    slots_store(object_slot(reference, host_reference_layout().discovered), next);
 }
 
 static void add_pending(ReferenceProcessor *references, Object *reference) {
@@ -57,8 +65,9 @@ static void add_pending(ReferenceProcessor *references, Object *reference) {
 static void clear_dead(ReferenceProcessor *references, ReferenceStrength strength) {
     for (size_t i = 0; i < references->discovered[strength].count; i++) {
         Object *reference = references->discovered[strength].items[i];
+        if (!referent_of(reference)) continue; // The program has cleared it during a concurrent trace.
         Object *referent = survivor(references, referent_of(reference));
-        access_store(slots_referent(reference), referent);
+        slots_store(slots_referent(reference), referent);
         if (!referent) add_pending(references, reference);
     }
     references->discovered[strength].count = 0;
@@ -69,13 +78,14 @@ static void resurrect_finalizable(ReferenceProcessor *references) {
     Object **finals = references->discovered[STRENGTH_FINAL].items;
     size_t count = references->discovered[STRENGTH_FINAL].count;
     for (size_t i = 0; i < count; i++) {
-        if (survivor(references, referent_of(finals[i]))) continue;
-        access_store(next_slot(finals[i]), finals[i]);
+        if (!referent_of(finals[i]) || survivor(references, referent_of(finals[i]))) continue;
+        slots_store(next_slot(finals[i]), finals[i]);
         add_pending(references, finals[i]);
     }
     for (size_t i = 0; i < count; i++) {
+        if (!referent_of(finals[i])) continue;
         Object *referent = references->tracer.keep_alive(referent_of(finals[i]), references->tracer.context);
-        access_store(slots_referent(finals[i]), referent);
+        slots_store(slots_referent(finals[i]), referent);
     }
     references->discovered[STRENGTH_FINAL].count = 0;
 }
@@ -98,8 +108,9 @@ void references_process(ReferenceProcessor *references) {
     references->pending_head = references->pending_tail = NULL;
 }
 
-void references_advance_clock(ReferenceProcessor *references, HeapUsage usage) {
-    references->free_after_trace = usage.max - usage.used;
-    references->soft_clock = log_uptime() / NANOS_PER_MILLI;
-    host_set_soft_reference_clock(references->soft_clock);
+void references_advance_clock(void) {
+    HeapUsage usage = gc_usage();
+    free_after_collection = usage.max - usage.used;
+    soft_clock = log_uptime() / NANOS_PER_MILLI;
+    host_set_soft_reference_clock(soft_clock);
 }

@@ -4,7 +4,7 @@
 // ended, whatever it did not reach is not strongly reachable, and the References are settled from strong to weak.
 #pragma once
 
-#include "gc/gc.h"
+#include "gc/host.h"
 
 // What the processor asks of the trace that it serves.
 typedef struct {
@@ -18,14 +18,13 @@ typedef struct {
 // A zeroed one is ready for use.
 typedef struct {
     Tracer tracer;
+    pthread_mutex_t lock; // Several workers may discover at once.
     VECTOR(Object *) discovered[STRENGTH_PHANTOM + 1];
     bool discovering;
     Object *pending_head, *pending_tail; // The References that this collection has settled as dead.
 
     bool clear_all_soft;
-    bool spared_soft;        // Whether the last trace kept a referent only because its SoftReference was used lately.
-    int64_t soft_clock;      // Milliseconds from the start of the process to the end of the last collection.
-    size_t free_after_trace; // Bytes that the heap could still take then.
+    bool spared_soft; // Whether the last trace kept a referent only because its SoftReference was used lately.
 } ReferenceProcessor;
 
 void references_begin(ReferenceProcessor *references, Tracer tracer, bool clear_all_soft);
@@ -38,4 +37,4 @@ bool references_discover(ReferenceProcessor *references, Object *reference, cons
 void references_process(ReferenceProcessor *references);
 
 // Advances the soft references' clock at the end of a collection. The fuller the heap, the sooner they are cleared.
-void references_advance_clock(ReferenceProcessor *references, HeapUsage usage);
+void references_advance_clock(void);

@@ -62,10 +62,14 @@ static void check_range(const char *option, uint64_t value, uint64_t low, uint64
         fail("-XX:%s is %" PRIu64 ", and must be from %" PRIu64 " to %" PRIu64, option, value, low, high);
 }
 
-void sizing_choose_generations(GcOptions *options) {
+void sizing_check_generation_options(const GcOptions *options) {
     check_range("NewRatio", options->new_ratio, 1, INT32_MAX);
     check_range("SurvivorRatio", options->survivor_ratio, 1, INT32_MAX);
     check_range("MaxTenuringThreshold", options->max_tenuring_threshold, 0, AGE_COUNT);
+}
+
+void sizing_choose_generations(GcOptions *options) {
+    sizing_check_generation_options(options);
 
     size_t initial_heap = options->initial_heap_size, max_heap = options->max_heap_size;
     size_t initial = options->new_size ? fit_young_option("NewSize", options->new_size, "initial", initial_heap)

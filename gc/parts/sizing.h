@@ -11,5 +11,7 @@
 // Sets initial_heap_size and max_heap_size.
 void sizing_choose_heap(GcOptions *options);
 
+void sizing_check_generation_options(const GcOptions *options);
+
 // Sets new_size and max_new_size, once the heap's sizes are chosen.
 void sizing_choose_generations(GcOptions *options);

@@ -2,6 +2,7 @@
 #include "gc/parts/space.h"
 
 #include "gc/collector.h"
+#include "gc/parts/card_table.h"
 #include "gc/parts/memory.h"
 
 void space_initialize(Space *space, const char *name, char *start, size_t reserved) {
@@ -25,8 +26,51 @@ void space_grow(Space *space, size_t capacity) {
 }
 
 void space_set_top(Space *space, char *top) {
-    if (gc_options.stress_interval && top < space->top) memset(top, SPACE_POISON, (size_t)(space->top - top));
+    if (top < space->top) space_poison((Range){top, space->top});
     space->fresh = MAX(space->fresh, space->top);
-    space->top = top;
-    space_grow(space, space_used(space));
+    STORE_RELAXED(&space->top, top);
+    space_grow(space, space_extent(space));
+}
+
+void space_poison(Range range) {
+    if (gc_options.stress_interval || gc_options.stress_concurrent)
+        memset(range.start, SPACE_POISON, range_size(range));
+}
+
+Range space_take(Space *space, size_t least, size_t most, const char *bound) {
+    char *start = LOAD_ACQUIRE(&space->top);
+    size_t size;
+    do {
+        size = MIN(most, (size_t)(bound - start));
+        if (size < least) return (Range){0};
+    } while (!COMPARE_AND_SWAP(&space->top, &start, start + size));
+    return (Range){start, start + size};
+}
+
+void space_give_back(Space *space, Range unused) {
+    char *expected = unused.end;
+    if (!COMPARE_AND_SWAP(&space->top, &expected, unused.start)) space_fill(unused);
+}
+
+// ---- Fillers ----
+
+// A filler is an array of words. A single word is too small for one, and is zeroed.
+static Shape *filler_shape;
+
+void space_create_filler_shape(void) {
+    filler_shape = shape_allocate();
+    *filler_shape = (Shape){.kind = SHAPE_PRIMITIVE_ARRAY, .element_shift = 3};
+}
+
+bool space_is_filler(const Object *object) { return object_shape(object) == filler_shape; }
+
+void space_fill(Range range) {
+    while (range.start < range.end) {
+        size_t size = MIN(range_size(range), FILLER_LARGEST);
+        ArrayHeader *filler = (ArrayHeader *)range.start;
+        filler->object.header = size < ARRAY_HEADER_SIZE ? 0 : shape_header(filler_shape);
+        if (size >= ARRAY_HEADER_SIZE) filler->length = (int32_t)((size - ARRAY_HEADER_SIZE) / OBJECT_ALIGNMENT);
+        card_table_record_object(filler, size);
+        range.start += size;
+    }
 }

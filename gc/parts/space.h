@@ -4,23 +4,37 @@
 //       | objects       | free           | room to grow      |
 //
 // Between the objects there may be zero words, the unused ends of TLABs. No header is zero, so a walk skips them.
+// Any other unused memory below `top` is dressed up as an array, a filler, so that a walk can step over it.
 #pragma once
 
 #include "gc/object.h"
 
 #define SPACE_GRANULE (64 * KB) // Spaces are sized and placed in multiples of this.
 
+#define FILLER_LARGEST (8 * GB)
+
 enum { SPACE_POISON = 0xBD };
+
+typedef struct {
+    char *start, *end;
+} Range;
+
+static inline size_t range_size(Range range) { return (size_t)(range.end - range.start); }
 
 typedef struct {
     const char *name;
     char *start, *top, *end, *limit;
-    char *fresh; // What lies above both this and `top` was never used, and is still zero.
+    char *fresh;  // What lies above both this and `top` was never used, and is still zero.
+    size_t holes; // Bytes below `top` that are free again. Only free lists make them.
 } Space;
 
 void space_initialize(Space *space, const char *name, char *start, size_t reserved);
 
-static inline size_t space_used(const Space *space) { return (size_t)(LOAD_RELAXED(&space->top) - space->start); }
+static inline size_t space_extent(const Space *space) { return (size_t)(LOAD_RELAXED(&space->top) - space->start); }
+static inline size_t space_used(const Space *space) {
+    size_t extent = space_extent(space), holes = LOAD_RELAXED(&space->holes);
+    return extent - MIN(holes, extent);
+}
 static inline size_t space_capacity(const Space *space) { return (size_t)(LOAD_RELAXED(&space->end) - space->start); }
 static inline size_t space_reserved(const Space *space) { return (size_t)(space->limit - space->start); }
 static inline size_t space_free(const Space *space) { return space_capacity(space) - space_used(space); }
@@ -33,16 +47,25 @@ static inline bool space_contains(const Space *space, const void *address) {
 // Returns `size` zeroed bytes, or NULL. Any number of mutators may call it at once.
 char *space_allocate(Space *space, size_t size);
 
-// Returns `size` bytes below `bound` as they are, or NULL. For a collector that has the space to itself.
-ALWAYS_INLINE char *space_bump(Space *space, size_t size, const char *bound) {
-    char *memory = space->top;
-    if (size > (size_t)(bound - memory)) return NULL;
-    space->top = memory + size;
-    return memory;
-}
+// Takes from `least` to `most` bytes below `bound`, as they are; or nothing. Any number of workers may call it at once.
+Range space_take(Space *space, size_t least, size_t most, const char *bound);
+
+// Gives back the unused end of what was taken. If others have taken more meanwhile, it becomes a filler.
+void space_give_back(Space *space, Range unused);
+
+// Is called once, before the host has taken any shape.
+void space_create_filler_shape(void);
+
+// Makes a range one filler, and records it in the card table.
+void space_fill(Range range);
+
+bool space_is_filler(const Object *object);
 
 // Raises the capacity to at least `capacity`, or as far as the limit allows. One thread at a time may call it.
 void space_grow(Space *space, size_t capacity);
 
-// Moves the top after a collection. Under stress, what is given up is poisoned, so a stale pointer fails at once.
+// Moves the top after a collection. What is given up is poisoned.
 void space_set_top(Space *space, char *top);
+
+// Under stress, overwrites memory whose objects are gone, so that a stale pointer fails at once.
+void space_poison(Range range);

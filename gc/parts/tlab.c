@@ -16,13 +16,20 @@ size_t tlab_choose_size(const GcOptions *options, size_t capacity) {
     return align_down(MIN(TLAB_LARGEST, capacity / TLABS_PER_SPACE), OBJECT_ALIGNMENT);
 }
 
+bool tlab_should_refill(const Mutator *mutator, size_t tlab_size, size_t size) {
+    return size < tlab_size && (size_t)(mutator->end - mutator->top) <= tlab_size / TLAB_WASTE_DIVISOR;
+}
+
+Object *tlab_refill(Mutator *mutator, Range buffer, size_t size) {
+    mutator->top = buffer.start + size;
+    mutator->end = buffer.end;
+    return (Object *)buffer.start;
+}
+
 Object *tlab_allocate(Mutator *mutator, Space *space, size_t tlab_size, size_t size) {
-    bool worth_keeping = (size_t)(mutator->end - mutator->top) > tlab_size / TLAB_WASTE_DIVISOR;
-    char *buffer = size < tlab_size && !worth_keeping ? space_allocate(space, tlab_size) : NULL;
+    char *buffer = tlab_should_refill(mutator, tlab_size, size) ? space_allocate(space, tlab_size) : NULL;
     if (!buffer) return (Object *)space_allocate(space, size);
-    mutator->top = buffer + size;
-    mutator->end = buffer + tlab_size;
-    return (Object *)buffer;
+    return tlab_refill(mutator, (Range){buffer, buffer + tlab_size}, size);
 }
 
 static void retire(Mutator *mutator, UNUSED void *context) { tlab_retire(mutator); }

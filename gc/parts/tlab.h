@@ -16,3 +16,7 @@ static inline void tlab_retire(Mutator *mutator) { mutator->top = mutator->end =
 
 // Retires every mutator's TLAB, in a pause.
 void tlab_retire_all(void);
+
+// The two halves of that, for memory that does not come from a space's top. The buffer is zeroed.
+bool tlab_should_refill(const Mutator *mutator, size_t tlab_size, size_t size);
+Object *tlab_refill(Mutator *mutator, Range buffer, size_t size);

@@ -9,21 +9,22 @@
 
 typedef struct {
     const VerifiedHeap *heap;
-    const Space *space; // Where the walk is.
+    const VerifiedSpace *space; // Where the walk is.
     Object *object;
 } Walk;
 
-static char *skip_gap(const Space *space, char *address) {
-    while (address < space->top && ((Object *)address)->header == 0) address += OBJECT_ALIGNMENT;
-    return address;
+static Bitmap starts; // Clear between checks.
+
+static const char *name_of(const Object *object) {
+    return space_is_filler(object) ? "a filler" : host_shape_name(object_shape(object));
 }
 
 // Returns what is wrong with the header, or NULL.
-static const char *header_fault(const Space *space, Object *object) {
+static const char *header_fault(const VerifiedSpace *space, Object *object) {
     const Shape *shape = object_shape(object);
     if (!shape_is_readable(shape)) return "it names no class";
     if (object->header & HEADER_FORWARDED) return "it is marked as forwarded";
-    size_t room = (size_t)(space->top - (char *)object);
+    size_t room = (size_t)(space->range.end - (char *)object);
     if (shape->kind > SHAPE_REFERENCE && room < ARRAY_HEADER_SIZE) return "it runs past the top of its space";
     if (shape->kind >= SHAPE_REFERENCE_ARRAY && array_length(object) < 0) return "its length is negative";
     size_t size = object_size_as(object, shape);
@@ -36,33 +37,37 @@ static const char *header_fault(const Space *space, Object *object) {
 static void check_card_starts(Object *object, size_t size) {
     for (char *card = (char *)align_up((uintptr_t)object, CARD_SIZE); card < (char *)object + size; card += CARD_SIZE)
         if (card_table_first_object(card) != object)
-            panic(FAILED "the card at %p does not know that %s %p covers it", (void *)card,
-                  host_shape_name(object_shape(object)), (void *)object);
+            panic(FAILED "the card at %p does not know that %s %p covers it", (void *)card, name_of(object),
+                  (void *)object);
 }
 
-static void check_headers(const VerifiedHeap *heap, const Space *space) {
+static void check_headers(const VerifiedSpace *space) {
     Object *previous = NULL;
-    for (char *address = skip_gap(space, space->start); address < space->top;) {
-        Object *object = (Object *)address;
+    WALK_OBJECTS(object, space->unswept, space->range.start, space->range.end) {
         const char *fault = header_fault(space, object);
         if (fault)
             panic(FAILED "bad header 0x%016llx in the object at %p in %s, after %s: %s",
                   (unsigned long long)object->header, (void *)object, space->name,
-                  previous ? host_shape_name(object_shape(previous)) : "its start", fault);
-        size_t size = object_size(object);
-        if (space == heap->old) check_card_starts(object, size);
-        bitmap_set(heap->scratch, object, OBJECT_ALIGNMENT);
+                  previous ? name_of(previous) : "its start", fault);
+        if (space->is_old) check_card_starts(object, object_size(object));
+        if (!space_is_filler(object)) bitmap_set(&starts, object, OBJECT_ALIGNMENT);
         previous = object;
-        address = skip_gap(space, address + size);
     }
+}
+
+static bool is_within(Range range, const void *address) {
+    return (const char *)address >= range.start && (const char *)address < range.end;
 }
 
 // Returns what is wrong with a reference that is not null, or NULL.
 static const char *reference_fault(const VerifiedHeap *heap, const Object *target) {
-    for (size_t i = 0; i < heap->space_count; i++) {
-        if (!space_contains(heap->spaces[i], target)) continue;
-        bool is_start = (uintptr_t)target % OBJECT_ALIGNMENT == 0 && bitmap_test(heap->scratch, target);
-        return is_start ? NULL : "is not the start of an object";
+    if (is_within(heap->reserved, target) && (uintptr_t)target % OBJECT_ALIGNMENT == 0 && bitmap_test(&starts, target))
+        return NULL;
+    for (const VerifiedSpace *space = heap->spaces.items; space < heap->spaces.items + heap->spaces.count; space++) {
+        if (!is_within(space->range, target)) continue;
+        bool unmarked =
+            walk_is_unswept(space->unswept, (const char *)target) && !bitmap_test(space->unswept.live, target);
+        return unmarked ? "was not marked" : "is not the start of an object";
     }
     return "is outside the used heap";
 }
@@ -86,29 +91,30 @@ static void check_slot(bool narrow, HeapSlot *slot, void *context) {
     ptrdiff_t offset = (char *)slot - (char *)walk->object;
     if (fault)
         panic(FAILED "bad reference: the field at offset %td of %s %p in %s holds %p, which %s", offset,
-              host_shape_name(object_shape(walk->object)), (void *)walk->object, walk->space->name, (void *)target,
-              fault);
-    if (walk->space == walk->heap->old && !space_contains(walk->space, target) && *card_of(slot) == CARD_CLEAN)
+              name_of(walk->object), (void *)walk->object, walk->space->name, (void *)target, fault);
+    if (!walk->space->is_old || *card_of(slot) != CARD_CLEAN) return;
+    uint8_t flags = areas_get(walk->heap->areas, target);
+    if (flags & AREA_YOUNG)
         panic(FAILED
               "missed card: the field at offset %td of the old %s %p holds the young %s %p, but its card is clean",
-              offset, host_shape_name(object_shape(walk->object)), (void *)walk->object,
-              host_shape_name(object_shape(target)), (void *)target);
+              offset, name_of(walk->object), (void *)walk->object, name_of(target), (void *)target);
+    if (flags & AREA_REMEMBERED && !walk->heap->is_remembered(slot, target))
+        panic(FAILED "missed card: the field at offset %td of the old %s %p holds %s %p, but is in no remembered set",
+              offset, name_of(walk->object), (void *)walk->object, name_of(target), (void *)target);
 }
 
-static void check_slots(const VerifiedHeap *heap, const Space *space) {
-    Walk walk = {.heap = heap, .space = space};
-    for (char *address = skip_gap(space, space->start); address < space->top;) {
-        walk.object = (Object *)address;
-        slots_visit(slots_are_narrow(), walk.object, object_shape(walk.object), check_slot, &walk);
-        address = skip_gap(space, address + object_size(walk.object));
+static void check_slots(const VerifiedHeap *heap, const VerifiedSpace *space) {
+    WALK_OBJECTS(object, space->unswept, space->range.start, space->range.end) {
+        slots_visit(slots_are_narrow(), object, object_shape(object), check_slot, &(Walk){heap, space, object});
     }
 }
 
-void verifier_check(const VerifiedHeap *heap) {
-    for (size_t i = 0; i < heap->space_count; i++) check_headers(heap, heap->spaces[i]);
+void verifier_check(VerifiedHeap *heap) {
+    if (!starts.cells) bitmap_initialize(&starts, heap->reserved.start, range_size(heap->reserved));
+    AUTO_FREE VerifiedSpace *spaces = heap->spaces.items;
+    for (size_t i = 0; i < heap->spaces.count; i++) check_headers(&spaces[i]);
     host_visit_roots(check_root, &(Walk){.heap = heap});
     host_visit_weak_roots(check_root, &(Walk){.heap = heap});
-    for (size_t i = 0; i < heap->space_count; i++) check_slots(heap, heap->spaces[i]);
-    for (size_t i = 0; i < heap->space_count; i++)
-        bitmap_clear(heap->scratch, heap->spaces[i]->start, heap->spaces[i]->top);
+    for (size_t i = 0; i < heap->spaces.count; i++) check_slots(heap, &spaces[i]);
+    for (size_t i = 0; i < heap->spaces.count; i++) bitmap_clear(&starts, spaces[i].range.start, spaces[i].range.end);
 }

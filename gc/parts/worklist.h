@@ -7,16 +7,44 @@
 #include "gc/parts/references.h"
 #include "gc/parts/slots.h"
 
-enum { WORKLIST_PIECE = 256 }; // In bytes.
+enum {
+    WORKLIST_PIECE = 256, // In bytes.
+    WORKLIST_SHARE_PERIOD = 128,
+};
 
 typedef struct {
     VECTOR(void *) items; // Slots or objects, as the trace prefers.
     VECTOR(SlotRun) runs;
+    size_t done;
 } Worklist;
 
 ALWAYS_INLINE void worklist_push(Worklist *work, void *item) { VECTOR_PUSH(&work->items, item); }
 ALWAYS_INLINE bool worklist_has_items(const Worklist *work) { return work->items.count > 0; }
 ALWAYS_INLINE void *worklist_pop(Worklist *work) { return work->items.items[--work->items.count]; }
+
+// Work stealing with private lists (Acar, Chargueraud and Rainey, 2013). A worker's list needs no atomic operation.
+// One that runs dry says so, and a busy one then lays out the older half of its work for it to take.
+typedef struct {
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    unsigned size, idle;
+    bool work_is_wanted;
+    VECTOR(Worklist) offers;
+} Team;
+
+// Prepares a zeroed or used team for one trace.
+void team_begin(Team *team, unsigned size);
+
+void worklist_offer(Worklist *work, Team *team);
+
+// Is called after each object. Looking at the team only now and then keeps tiny amounts from going back and forth.
+ALWAYS_INLINE void worklist_share(Worklist *work, Team *team) {
+    if (UNLIKELY(++work->done % WORKLIST_SHARE_PERIOD == 0) && LOAD_RELAXED(&team->work_is_wanted))
+        worklist_offer(work, team);
+}
+
+// Refills an empty list. Returns false when all the team's lists are empty, which ends the trace.
+bool worklist_steal(Worklist *work, Team *team);
 
 // For items that were pushed first to last. Memory is read fastest in ascending order.
 static inline void worklist_reverse(Worklist *work) {

@@ -151,6 +151,7 @@ static void apply_option(Reader *reader, const char *word) {
     }
     if (option->for_launcher && reader->for_vm_only) fail("%s is not allowed in %s", word, reader->variable);
     if (option->action) option->action(option, word, value);
+    if (option->is_tuning) VECTOR_PUSH(&options.gc.tuning_flags, option->detail ? option->detail : option->names[0]);
     if (!option->for_launcher) VECTOR_PUSH(&options.vm_arguments, word);
 }
 

@@ -139,10 +139,18 @@ void option_log(UNUSED const Option *option, const char *typed, const char *valu
     if (problem) fail("invalid option %s: %s", typed, problem);
 }
 
+void option_jrockit_collector(const Option *option, const char *typed, const char *value) {
+    if (strcasecmp(value, "singlecon") != 0) fail("%s: of JRockit's collectors, gari has only -Xgc:singlecon", typed);
+    option_collector(option, "-XX:+UseMarkSweepGC", "+");
+    options.gc.single_generation_concurrent = true;
+}
+
 void option_verbose(const Option *option, const char *typed, const char *value) {
     if (!*value || text_equals(value, ":class"))
         option_log(option, typed, ":class+load");
-    else if (text_equals(value, ":gc") || text_equals(value, ":module") || text_equals(value, ":jni"))
+    else if (text_equals(value, ":gc"))
+        parser_settings.print_gc = true;
+    else if (text_equals(value, ":module") || text_equals(value, ":jni"))
         option_log(option, typed, value);
     else
         fail("invalid option %s: give -verbose:gc or -verbose:class", typed);
@@ -151,12 +159,14 @@ void option_verbose(const Option *option, const char *typed, const char *value) 
 void option_finish(void) {
     const ParserSettings *settings = &parser_settings;
     size_heap_by_memory(settings);
-    const char *selector = settings->print_gc_details ? ":gc*" : ":gc";
+    bool legacy = options.gc.use_legacy_gc_logging;
+    const char *selector = legacy ? ":legacy" : settings->print_gc_details ? ":gc*" : ":gc";
+    options.gc.legacy_log_has_times = settings->gc_log_file != NULL;
     if (settings->gc_log_file) {
-        AUTO_FREE char *value = text_format("%s:file=\"%s\"", selector, settings->gc_log_file);
+        AUTO_FREE char *value = text_format("%s:file=\"%s\"%s", selector, settings->gc_log_file, legacy ? ":none" : "");
         option_log(NULL, "-Xloggc", value);
     } else if (settings->print_gc || settings->print_gc_details) {
-        option_log(NULL, "-XX:+PrintGC", selector);
+        option_log(NULL, "-verbose:gc", legacy ? ":legacy:stdout:none" : selector);
     }
     if (settings->max_direct_memory_size != UINT64_MAX)
         options_set_property("sun.nio.MaxDirectMemorySize", text_format("%lu", settings->max_direct_memory_size));

@@ -24,8 +24,8 @@ ParserSettings parser_settings = {.max_direct_memory_size = UINT64_MAX};
 #define WORD(names, help, ...) ROW(FORM_WORD, names, NULL, help, __VA_ARGS__)
 #define JOINED(names, value_name, help, ...) ROW(FORM_JOINED, names, value_name, help, __VA_ARGS__)
 #define SEPARATE(names, value_name, help, ...) ROW(FORM_SEPARATE, names, value_name, help, __VA_ARGS__)
-#define BOOLEAN(name, variable, help) \
-    ROW(FORM_BOOLEAN, NAMES(name), NULL, help, option_set_boolean, .target = &(variable))
+#define BOOLEAN(name, variable, help, ...) \
+    ROW(FORM_BOOLEAN, NAMES(name), NULL, help, option_set_boolean, .target = &(variable), __VA_ARGS__)
 #define QUANTITY(form, name, value_name, variable, help, ...) \
     ROW(form, NAMES(name), value_name, help, option_set_number, .target = &(variable), __VA_ARGS__)
 #define NUMBER(name, variable, help, ...) QUANTITY(FORM_NUMBER, name, "N", variable, help, __VA_ARGS__)
@@ -33,6 +33,7 @@ ParserSettings parser_settings = {.max_direct_memory_size = UINT64_MAX};
 #define IGNORED(form, ...) ROW(form, NAMES(__VA_ARGS__), NULL, NULL, NULL)
 #define REFUSED(feature, form, ...) ROW(form, NAMES(__VA_ARGS__), NULL, NULL, option_refuse, .detail = (feature))
 #define LAUNCHER .for_launcher = true
+#define TUNING .is_tuning = true
 
 // clang-format off
 const Option option_table[] = {
@@ -88,7 +89,8 @@ const Option option_table[] = {
     JOINED(NAMES("-Xms"), "SIZE", "initial heap size", option_set_number, .target = &options.gc.initial_heap_size),
     JOINED(NAMES("-Xmx"), "SIZE", "largest heap size", option_set_number, .target = &options.gc.max_heap_size,
            .min = 1),
-    JOINED(NAMES("-Xmn"), "SIZE", "size of the young generation", option_young_size, .min = 1),
+    JOINED(NAMES("-Xmn"), "SIZE", "size of the young generation", option_young_size, .min = 1,
+           TUNING, .detail = "NewSize"),
     JOINED(NAMES("-Xss"), "SIZE", "size of each thread's Java stack", option_stack_size),
     SIZE("InitialHeapSize", options.gc.initial_heap_size, "as -Xms"),
     SIZE("MaxHeapSize", options.gc.max_heap_size, "as -Xmx", .min = 1),
@@ -97,8 +99,8 @@ const Option option_table[] = {
     ROW(FORM_TEXT, NAMES("MaxRAMPercentage"), "PERCENT", "as -Xmx, in parts of the machine's memory",
         option_percentage, .target = &parser_settings.max_ram_percentage),
     SIZE("MaxRAM", parser_settings.max_ram, "take the machine to have this much memory"),
-    SIZE("NewSize", options.gc.new_size, "initial size of the young generation"),
-    SIZE("MaxNewSize", options.gc.max_new_size, "largest size of the young generation"),
+    SIZE("NewSize", options.gc.new_size, "initial size of the young generation", TUNING),
+    SIZE("MaxNewSize", options.gc.max_new_size, "largest size of the young generation", TUNING),
     ROW(FORM_KILOBYTES, NAMES("ThreadStackSize"), "KILOBYTES", "as -Xss", option_stack_size,
         .target = &options.thread_stack_size),
     SIZE("MaxDirectMemorySize", parser_settings.max_direct_memory_size, "limit of all direct buffers",
@@ -109,17 +111,35 @@ const Option option_table[] = {
 
     // The parser and the help add a flag Use<name>GC for each of gc_collectors.
     HEADING("Collecting"),
-    NUMBER("NewRatio", options.gc.new_ratio, "old generation's size over the young's", .min = 1, .max = INT32_MAX),
+    NUMBER("NewRatio", options.gc.new_ratio, "old generation's size over the young's", .min = 1, .max = INT32_MAX,
+           TUNING),
     NUMBER("SurvivorRatio", options.gc.survivor_ratio, "eden's size over a survivor space's", .min = 1,
-           .max = INT32_MAX),
-    NUMBER("MaxTenuringThreshold", options.gc.max_tenuring_threshold, "collections before promotion", .max = 16),
-    SIZE("PretenureSizeThreshold", options.gc.pretenure_size_threshold, "larger objects start in the old generation"),
+           .max = INT32_MAX, TUNING),
+    NUMBER("MaxTenuringThreshold", options.gc.max_tenuring_threshold, "collections before promotion", .max = 16,
+           TUNING),
+    SIZE("PretenureSizeThreshold", options.gc.pretenure_size_threshold, "larger objects start in the old generation",
+         TUNING),
+    NUMBER("ParallelGCThreads", options.gc.parallel_gc_threads, "workers that share a pause", .min = 1, .max = 256,
+           TUNING),
+    BOOLEAN("UseParallelOldGC", options.gc.use_parallel_old_gc, "Parallel: share the full collection too", TUNING),
+    BOOLEAN("UseParNewGC", options.gc.use_par_new_gc, "CMS: share the young collection", TUNING),
+    NUMBER("CMSInitiatingOccupancyFraction", options.gc.cms_initiating_occupancy_fraction,
+           "CMS: percent of the old generation that starts a cycle", .max = 100, TUNING),
+    SIZE("G1HeapRegionSize", options.gc.g1_heap_region_size, "G1: from 1m to 32m", TUNING),
+    NUMBER("MaxGCPauseMillis", options.gc.max_gc_pause_millis, "G1: the goal for a pause", .min = 1,
+           .max = INT32_MAX - 1, TUNING),
+    NUMBER("GCPauseIntervalMillis", options.gc.gc_pause_interval_millis, "G1: at most one such pause in this time",
+           .max = INT32_MAX, TUNING),
+    NUMBER("InitiatingHeapOccupancyPercent", options.gc.initiating_heap_occupancy_percent,
+           "G1: old percent of the heap that starts a cycle", .max = 100, TUNING),
+    JOINED(NAMES("-Xgc:"), "singlecon", "mark-sweep, with concurrent marking and sweeping", option_jrockit_collector),
     NUMBER("SoftRefLRUPolicyMSPerMB", options.gc.soft_ref_lru_policy_ms_per_mb,
            "life of an unused soft reference for each free MB", .max = INT32_MAX),
     BOOLEAN("DisableExplicitGC", options.disable_explicit_gc, "ignore System.gc()"),
     BOOLEAN("VerifyBeforeGC", options.gc.verify_before_gc, "check the heap before each collection"),
     BOOLEAN("VerifyAfterGC", options.gc.verify_after_gc, "check the heap after each collection"),
     NUMBER("GCStressInterval", options.gc.stress_interval, "collect at every Nth allocation"),
+    BOOLEAN("GCStressConcurrent", options.gc.stress_concurrent, "run concurrent cycles back to back", TUNING),
 
     HEADING("At the first OutOfMemoryError"),
     BOOLEAN("ExplainOutOfMemory", options.explain_out_of_memory, "say what fills the heap, and what keeps it"),
@@ -151,6 +171,7 @@ const Option option_table[] = {
     JOINED(NAMES("-verbose"), ":gc|class", "as -Xlog:gc or -Xlog:class+load", option_verbose),
     JOINED(NAMES("-Xloggc:"), "FILE", "as -Xlog:gc:file=FILE", option_set_text,
            .target = &parser_settings.gc_log_file),
+    BOOLEAN("UseLegacyGCLogging", options.gc.use_legacy_gc_logging, "-verbose:gc prints JDK 6's lines"),
     BOOLEAN("PrintGC", parser_settings.print_gc, "as -Xlog:gc"),
     BOOLEAN("PrintGCDetails", parser_settings.print_gc_details, "as -Xlog:gc*"),
     BOOLEAN("PrintFlagsFinal", launch.print_flags, "print the flags once the VM has started"),
@@ -203,8 +224,7 @@ const Option option_table[] = {
     REFUSED("replacing the boot class path (-Xbootclasspath/a: adds to it)", FORM_JOINED, "-Xbootclasspath:",
             "-Xbootclasspath/p:"),
     REFUSED("splash screens", FORM_JOINED, "-splash:"),
-    ROW(FORM_ANY_FLAG, NAMES("UseSerialGC", "UseEpsilonGC", "UseParallelGC", "UseConcMarkSweepGC", "UseG1GC",
-        "UseShenandoahGC", "UseZGC"), NULL, NULL, option_collector),
+    ROW(FORM_ANY_FLAG, NAMES("UseShenandoahGC", "UseZGC"), NULL, NULL, option_collector),
 };
 // clang-format on
 

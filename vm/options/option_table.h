@@ -31,6 +31,7 @@ struct Option {
     void *target;             // The variable that the action sets.
     const char *detail;       // A text for the action, such as the property to set.
     uint64_t min, max;        // Of a number; a `max` of 0 means no limit.
+    bool is_tuning;           // Only some collectors heed it. They know it by its `detail`, if it has one.
     bool for_launcher;        // The VM does not count it among its arguments, and JAVA_TOOL_OPTIONS cannot hold it.
 };
 
@@ -56,7 +57,8 @@ extern ParserSettings parser_settings;
 
 // The actions. Those named `set` store into the row's target.
 OptionAction option_set_true, option_set_boolean, option_set_number, option_set_text;
-OptionAction option_percentage, option_young_size, option_stack_size, option_verify, option_collector, option_refuse;
+OptionAction option_percentage, option_young_size, option_stack_size, option_verify, option_collector,
+    option_jrockit_collector, option_refuse;
 OptionAction option_help, option_version, option_show_version, option_show_settings;
 OptionAction option_jar, option_module, option_source, option_class_path, option_boot_class_path;
 OptionAction option_define, option_property, option_numbered_property, option_patch_module;

@@ -8,7 +8,7 @@ static struct {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     Thread *threads;
-    Thread *stopper; // The thread that has stopped the world, or is stopping it.
+    bool stopping; // A thread has stopped the world, or is stopping it.
     // Threads that a stop has held up. The next stop waits until they have gone on, so that one thread calling
     // System.gc() in a loop cannot starve the others.
     unsigned held;
@@ -17,9 +17,9 @@ static struct {
 // Takes the lock at a moment when the world is running. The caller is safe, or not in the list.
 static void lock_running_world(void) {
     pthread_mutex_lock(&world.lock);
-    if (!world.stopper) return;
+    if (!world.stopping) return;
     world.held++;
-    while (world.stopper) pthread_cond_wait(&world.changed, &world.lock);
+    while (world.stopping) pthread_cond_wait(&world.changed, &world.lock);
     if (--world.held == 0) pthread_cond_broadcast(&world.changed);
 }
 
@@ -60,11 +60,11 @@ static void set_poll_words(const Thread *except, uintptr_t value) {
 }
 
 void safepoint_stop_world(Thread *thread) {
-    safepoint_enter(thread);
+    if (thread) safepoint_enter(thread);
     pthread_mutex_lock(&world.lock);
-    while (world.stopper || world.held > 0) pthread_cond_wait(&world.changed, &world.lock);
-    world.stopper = thread;
-    STORE_RELAXED(&thread->safe, false);
+    while (world.stopping || world.held > 0) pthread_cond_wait(&world.changed, &world.lock);
+    world.stopping = true;
+    if (thread) STORE_RELAXED(&thread->safe, false);
     set_poll_words(thread, SAFEPOINT_REQUESTED);
     pthread_mutex_unlock(&world.lock);
 
@@ -77,7 +77,7 @@ void safepoint_stop_world(Thread *thread) {
 void safepoint_resume_world(Thread *thread) {
     pthread_mutex_lock(&world.lock);
     set_poll_words(thread, 0);
-    world.stopper = NULL;
+    world.stopping = false;
     pthread_cond_broadcast(&world.changed);
     pthread_mutex_unlock(&world.lock);
 }

@@ -36,7 +36,8 @@ void safepoint_lock(Thread *thread, pthread_mutex_t *lock);
 // pthread_cond_wait as a safepoint, for a lock that all take with safepoint_lock.
 void safepoint_wait(Thread *thread, pthread_cond_t *condition, pthread_mutex_t *lock);
 
-// In between, the caller may read every thread and must not allocate in the heap.
+// In between, the caller may read every thread and must not allocate in the heap. `thread` is NULL for a caller that
+// is no Java thread.
 void safepoint_stop_world(Thread *thread);
 void safepoint_resume_world(Thread *thread);
 

@@ -53,16 +53,16 @@ void mock_detach(void) {
     leave_heap();
 }
 
-void host_lock(UNUSED Mutator *self, pthread_mutex_t *lock) {
-    leave_heap();
+void host_lock(Mutator *self, pthread_mutex_t *lock) {
+    if (self) leave_heap();
     pthread_mutex_lock(lock);
-    enter_heap();
+    if (self) enter_heap();
 }
 
-void host_stop_world(UNUSED Mutator *self) {
+void host_stop_world(Mutator *self) {
     pthread_mutex_lock(&world_lock);
     STORE_RELAXED(&stopped, true);
-    while (running > 1) pthread_cond_wait(&world_changed, &world_lock);
+    while (running > (self ? 1 : 0)) pthread_cond_wait(&world_changed, &world_lock);
     pthread_mutex_unlock(&world_lock);
 }
 

@@ -202,27 +202,44 @@ TEMPLATE(load_appendix) {
 // ---- The specialisations. ----
 
 // clang-format off
-#define STORAGE_TEMPLATES(X, storage, barrier) \
-    X(get_field, storage, barrier) X(put_field, storage, barrier) X(put_volatile_field, storage, barrier) \
-    X(get_static, storage, barrier) X(put_static, storage, barrier) X(put_volatile_static, storage, barrier) \
-    X(cached_getter, storage, barrier) X(load_element, storage, barrier) X(store_element, storage, barrier)
+#define STORAGE_TEMPLATES(READER, WRITER, storage, barrier) \
+    READER(get_field, storage, barrier) READER(get_static, storage, barrier) \
+    READER(cached_getter, storage, barrier) READER(load_element, storage, barrier) \
+    WRITER(put_field, storage, barrier) WRITER(put_volatile_field, storage, barrier) \
+    WRITER(put_static, storage, barrier) WRITER(put_volatile_static, storage, barrier) \
+    WRITER(store_element, storage, barrier)
 
-#define BARRIER_TEMPLATES(X, barrier) \
-    X(get_referent, REFERENCE, barrier) X(put_fields, REFERENCE, barrier) X(load_constant, REFERENCE, barrier) \
-    X(load_mirror, REFERENCE, barrier) X(load_appendix, REFERENCE, barrier)
+#define BARRIER_TEMPLATES(READER, WRITER, barrier) \
+    READER(get_referent, REFERENCE, barrier) READER(load_constant, REFERENCE, barrier) \
+    READER(load_mirror, REFERENCE, barrier) READER(load_appendix, REFERENCE, barrier) \
+    WRITER(put_fields, REFERENCE, barrier)
 
 #define SPECIALISED(name, storage, barrier) op_##name##_##storage##_##barrier
-#define SPECIALISE(name, storage, barrier) \
+#define SPECIALISE_READER(name, storage, barrier) \
     static HANDLER(SPECIALISED(name, storage, barrier)) { \
         name(BARRIER_##barrier, STORAGE_##storage, ip, slots, frame, thread); \
     }
-#define SPECIALISE_STORAGE(storage, barrier) STORAGE_TEMPLATES(SPECIALISE, storage, barrier)
-#define SPECIALISE_BARRIER(barrier) STORAGES(SPECIALISE_STORAGE, barrier) BARRIER_TEMPLATES(SPECIALISE, barrier)
+
+// A barrier that is logging calls a function. That case has a handler of its own, so the usual one saves no registers.
+#define SPECIALISE_WRITER(name, storage, barrier) \
+    NOINLINE static HANDLER(SPECIALISED(name##_logging, storage, barrier)) { \
+        name(BARRIER_##barrier, STORAGE_##storage, ip, slots, frame, thread); \
+    } \
+    static HANDLER(SPECIALISED(name, storage, barrier)) { \
+        if (STORAGE_##storage == STORAGE_REFERENCE && barrier_is_logging(BARRIER_##barrier)) \
+            CONTINUE_IN(SPECIALISED(name##_logging, storage, barrier)); \
+        name(barrier_when_quiet(BARRIER_##barrier), STORAGE_##storage, ip, slots, frame, thread); \
+    }
+
+#define SPECIALISE_STORAGE(storage, barrier) STORAGE_TEMPLATES(SPECIALISE_READER, SPECIALISE_WRITER, storage, barrier)
+#define SPECIALISE_BARRIER(barrier) \
+    STORAGES(SPECIALISE_STORAGE, barrier) BARRIER_TEMPLATES(SPECIALISE_READER, SPECIALISE_WRITER, barrier)
 BARRIER_KINDS(SPECIALISE_BARRIER)
 
 #define MEMBER(name, storage, barrier) .name = SPECIALISED(name, storage, barrier),
-#define STORAGE_ROW(storage, barrier) .of[STORAGE_##storage] = {STORAGE_TEMPLATES(MEMBER, storage, barrier)},
-#define BARRIER_ROW(barrier) [BARRIER_##barrier] = {STORAGES(STORAGE_ROW, barrier) BARRIER_TEMPLATES(MEMBER, barrier)},
+#define STORAGE_ROW(storage, barrier) .of[STORAGE_##storage] = {STORAGE_TEMPLATES(MEMBER, MEMBER, storage, barrier)},
+#define BARRIER_ROW(barrier) \
+    [BARRIER_##barrier] = {STORAGES(STORAGE_ROW, barrier) BARRIER_TEMPLATES(MEMBER, MEMBER, barrier)},
 static const MemoryHandlers by_barrier[BARRIER_KIND_COUNT] = {BARRIER_KINDS(BARRIER_ROW)};
 // clang-format on
 

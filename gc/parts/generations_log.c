@@ -1,5 +1,4 @@
-// HotSpot calls Serial's young generation DefNew and its old one Tenured, and tools look for those names.
-#include "gc/serial/serial_log.h"
+#include "gc/parts/generations_log.h"
 
 #include <inttypes.h>
 
@@ -10,6 +9,8 @@
 #define CHANGE_FORMAT "%zuK(%zuK)->%zuK(%zuK)"
 #define CHANGE(before, after) (before).used / KB, (before).committed / KB, (after).used / KB, (after).committed / KB
 
+static GenerationNames names;
+
 static HeapUsage usage(const HeapSnapshot *heap, int space) { return heap->spaces[space].usage; }
 
 static HeapUsage young_usage(const HeapSnapshot *heap) {
@@ -17,13 +18,22 @@ static HeapUsage young_usage(const HeapSnapshot *heap) {
     return (HeapUsage){heap->total.used - old.used, heap->total.committed - old.committed, heap->total.max - old.max};
 }
 
+static void log_brief_change(unsigned id, const char *name, HeapUsage before, HeapUsage after) {
+    log_print(LOG_INFO, LOG_GC | LOG_HEAP, "GC(%u) %s: %zuK->%zuK(%zuK)", id, name, before.used / KB, after.used / KB,
+              after.committed / KB);
+}
+
 static void log_change(unsigned id, const HeapSnapshot *before, const HeapSnapshot *after) {
-    log_print(LOG_INFO, LOG_GC | LOG_HEAP,
-              "GC(%u) DefNew: " CHANGE_FORMAT " Eden: " CHANGE_FORMAT " From: " CHANGE_FORMAT, id,
-              CHANGE(young_usage(before), young_usage(after)),
+    if (names.as_jdk_11) {
+        log_brief_change(id, names.young, young_usage(before), young_usage(after));
+        log_brief_change(id, names.old, usage(before, GENERATIONS_OLD), usage(after, GENERATIONS_OLD));
+        return;
+    }
+    log_print(LOG_INFO, LOG_GC | LOG_HEAP, "GC(%u) %s: " CHANGE_FORMAT " Eden: " CHANGE_FORMAT " From: " CHANGE_FORMAT,
+              id, names.young, CHANGE(young_usage(before), young_usage(after)),
               CHANGE(usage(before, GENERATIONS_EDEN), usage(after, GENERATIONS_EDEN)),
               CHANGE(usage(before, GENERATIONS_FROM), usage(after, GENERATIONS_FROM)));
-    log_print(LOG_INFO, LOG_GC | LOG_HEAP, "GC(%u) Tenured: " CHANGE_FORMAT, id,
+    log_print(LOG_INFO, LOG_GC | LOG_HEAP, "GC(%u) %s: " CHANGE_FORMAT, id, names.old,
               CHANGE(usage(before, GENERATIONS_OLD), usage(after, GENERATIONS_OLD)));
 }
 
@@ -36,25 +46,23 @@ static void log_generation(const char *name, HeapUsage generation, uintptr_t sta
 static void log_summary(const HeapSnapshot *heap) {
     HeapUsage young = young_usage(heap), old = usage(heap, GENERATIONS_OLD);
     log_print(LOG_INFO, LOG_GC | LOG_EXIT, "Heap");
-    log_generation("DefNew", young, heap->spaces[GENERATIONS_EDEN].start, young.max + usage(heap, GENERATIONS_TO).max);
+    log_generation(names.young_at_exit, young, heap->spaces[GENERATIONS_EDEN].start,
+                   young.max + usage(heap, GENERATIONS_TO).max);
     event_log_space("eden", &heap->spaces[GENERATIONS_EDEN]);
     event_log_space("from", &heap->spaces[GENERATIONS_FROM]);
     event_log_space("to  ", &heap->spaces[GENERATIONS_TO]);
-    log_generation("Tenured", old, heap->spaces[GENERATIONS_OLD].start, old.max);
-    event_log_space("the ", &heap->spaces[GENERATIONS_OLD]);
+    log_generation(names.old_at_exit, old, heap->spaces[GENERATIONS_OLD].start, old.max);
+    event_log_space(names.old_space, &heap->spaces[GENERATIONS_OLD]);
 }
 
-void serial_log(const Event *event) {
-    if (event->kind == EVENT_PAUSE_END) log_change(event->id, event->before, event->heap);
+static void listen(const Event *event) {
+    // A pause of a concurrent cycle frees nothing.
+    if (event->kind == EVENT_PAUSE_END && event->cause != GC_CAUSE_NONE)
+        log_change(event->id, event->before, event->heap);
     if (event->kind == EVENT_EXIT) log_summary(event->heap);
 }
 
-enum { EDEN_POOL = 1 << 0, SURVIVOR_POOL = 1 << 1, TENURED_POOL = 1 << 2 };
-
-const HeapDescription serial_description = {
-    .pools = {{"Eden Space", GENERATIONS_EDEN, .has_usage_threshold = false},
-              {"Survivor Space", GENERATIONS_FROM, .has_usage_threshold = false},
-              {"Tenured Gen", GENERATIONS_OLD, .has_usage_threshold = true}},
-    .managers = {{"Copy", EDEN_POOL | SURVIVOR_POOL, {"Pause Young"}, "end of minor GC"},
-                 {"MarkSweepCompact", EDEN_POOL | SURVIVOR_POOL | TENURED_POOL, {"Pause Full"}, "end of major GC"}},
-};
+void generations_log_start(GenerationNames chosen) {
+    names = chosen;
+    events_listen(listen);
+}

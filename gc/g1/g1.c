@@ -1,0 +1,169 @@
+// G1, garbage first (Detlefs, Flood, Heller and Printezis, 2004): pauses of a chosen length, in a heap of any size.
+//
+// The heap is cut into regions, and a pause evacuates only as many as it has time for: always the young ones, and after
+// a concurrent marking also the old ones that hold the most garbage. So the old generation is compacted a piece at a
+// time, and the whole heap at once only as a last resort.
+//
+//     young, young, ..., concurrent start | young pauses during the marking | prepare mixed, mixed, mixed, ... | young
+//
+// Between pauses:
+//   - An old slot that refers to a young object lies on a dirty card.
+//   - One that refers into a region with a remembered set lies on a dirty card, or on a card in that set.
+//   - While marking, all that was reachable at its start is marked, reachable from a grey object, or in the SATB log.
+//   - An object of over half a region is humongous. It has whole regions to itself, and no young pause moves it.
+//
+// This file allocates, and decides which pause to run. The pauses are in young_pause.c, marking_cycle.c and
+// full_pause.c.
+#include "gc/collector.h"
+#include "gc/g1/g1_log.h"
+#include "gc/g1/pauses.h"
+#include "gc/g1/policy.h"
+#include "gc/parts/pause.h"
+#include "gc/parts/sizing.h"
+#include "gc/parts/tlab.h"
+#include "gc/parts/verifier.h"
+#include "gc/parts/workers.h"
+#include "support/log.h"
+
+static Region *eden; // The region that TLABs come from, or NULL.
+static size_t tlab_size;
+
+// ---- Collecting ----
+
+static void collect_young(GcCause cause, bool marking_requested) {
+    eden = NULL;
+    young_pause(cause, marking_requested);
+}
+
+static void collect_full(GcCause cause, bool clear_all_soft) {
+    eden = NULL;
+    full_pause(cause, clear_all_soft);
+}
+
+static void collect(Mutator *mutator, GcCause cause, CollectionScope scope) {
+    pause_lock_heap(mutator);
+    pause_stop_world(mutator);
+    if (scope == COLLECT_FULL)
+        collect_full(cause, cause == GC_CAUSE_METADATA_CLEAR_SOFT);
+    else
+        collect_young(cause, scope == COLLECT_CONCURRENT);
+    pause_resume_world(mutator);
+    pause_unlock_heap();
+}
+
+// ---- Allocating ----
+
+static bool is_humongous(size_t size) { return size > regions.region_size / 2; }
+
+static Object *allocate_in_eden(Mutator *mutator, size_t size) {
+    Region *region = LOAD_ACQUIRE(&eden);
+    return region ? tlab_allocate(mutator, &region->space, tlab_size, size) : NULL;
+}
+
+static Object *allocate_humongous(size_t size) {
+    Object *object = regions_take_humongous(size);
+    if (!object) return NULL;
+    policy_count_humongous(regions_needed(size));
+    log_print(LOG_DEBUG, LOG_GC | LOG_HUMONGOUS, "Humongous object of %zu bytes in %zu regions from region %td", size,
+              regions_needed(size), region_of(object) - regions.all);
+    return object;
+}
+
+// The caller has the heap's lock.
+static Object *allocate_in_new_regions(Mutator *mutator, size_t size) {
+    if (is_humongous(size)) return allocate_humongous(size);
+    Object *object = allocate_in_eden(mutator, size); // Another thread may have added a region during the wait.
+    Region *region = !object && regions.counts[REGION_EDEN] < policy_eden_target() ? regions_take(REGION_EDEN) : NULL;
+    if (!region) return object;
+    object = tlab_allocate(mutator, &region->space, tlab_size, size);
+    STORE_RELEASE(&eden, region);
+    return object;
+}
+
+// Tries ever costlier collections. The world is stopped, so no other thread can take the room that they make.
+static Object *collect_and_allocate(Mutator *mutator, size_t size) {
+    bool humongous = is_humongous(size);
+    collect_young(humongous ? GC_CAUSE_G1_HUMONGOUS_ALLOCATION : GC_CAUSE_G1_EVACUATION,
+                  humongous && policy_wants_marking(regions_needed(size)));
+    Object *object = allocate_in_new_regions(mutator, size);
+    if (object) return object;
+    collect_full(GC_CAUSE_G1_COMPACTION, false);
+    object = allocate_in_new_regions(mutator, size);
+    if (object || !g1_marker.references.spared_soft) return object;
+    collect_full(GC_CAUSE_G1_COMPACTION, true);
+    return allocate_in_new_regions(mutator, size);
+}
+
+// Humongous objects fill old memory without any young pause, so their allocation has to ask for one.
+static bool must_collect_first(size_t size) {
+    if (!is_humongous(size)) return false;
+    size_t count = regions_needed(size);
+    return policy_wants_marking(count) ||
+           (regions_in_use() + count > regions.capacity && regions.counts[REGION_HUMONGOUS] > 0);
+}
+
+static Object *allocate(Mutator *mutator, size_t size) {
+    Object *object = is_humongous(size) ? NULL : allocate_in_eden(mutator, size);
+    if (LIKELY(object)) return object;
+
+    pause_lock_heap(mutator);
+    object = must_collect_first(size) ? NULL : allocate_in_new_regions(mutator, size);
+    if (!object) {
+        pause_stop_world(mutator);
+        object = collect_and_allocate(mutator, size);
+        pause_resume_world(mutator);
+    }
+    pause_unlock_heap();
+    return object;
+}
+
+// ---- The plan ----
+
+static void verify(void) {
+    VerifiedHeap heap = {.reserved = {regions.base, regions.base + gc_options.max_heap_size},
+                         .areas = &regions.areas,
+                         .is_remembered = remembered_sets_contain};
+    FOR_EACH_REGION(region) {
+        if (region->kind == REGION_FREE || region->kind == REGION_CONTINUED) continue;
+        VECTOR_PUSH(&heap.spaces, (VerifiedSpace){region->space.name, region_contents(region), !region_is_young(region),
+                                                  region_unswept(region)});
+    }
+    verifier_check(&heap);
+}
+
+static void check_pause_options(GcOptions *options) {
+    if (!options->gc_pause_interval_millis) options->gc_pause_interval_millis = options->max_gc_pause_millis + 1;
+    if (options->gc_pause_interval_millis <= options->max_gc_pause_millis)
+        fail("-XX:GCPauseIntervalMillis is %lu, and must be from %lu, one more than MaxGCPauseMillis, to %d",
+             options->gc_pause_interval_millis, options->max_gc_pause_millis + 1, INT32_MAX);
+}
+
+static WriteBarrier initialize(GcOptions *options, char *base) {
+    check_pause_options(options);
+    sizing_check_generation_options(options);
+    workers_choose_count(options);
+    regions_initialize(options, base);
+    remembered_sets_initialize();
+    policy_initialize(options);
+    young_pause_initialize(options);
+    marking_cycle_initialize(options);
+    full_pause_initialize(options);
+    tlab_size = tlab_choose_size(options, options->initial_heap_size);
+    events_listen(g1_log);
+    return WRITE_BARRIER_SATB_AND_CARD;
+}
+
+const Collector g1_collector = {
+    .name = "G1",
+    .title = "G1",
+    .tuning_flags =
+        " NewSize MaxNewSize NewRatio SurvivorRatio MaxTenuringThreshold ParallelGCThreads G1HeapRegionSize "
+        "MaxGCPauseMillis GCPauseIntervalMillis InitiatingHeapOccupancyPercent GCStressConcurrent ",
+    .description = &g1_description,
+    .reservation = regions_choose_size,
+    .initialize = initialize,
+    .allocate = allocate,
+    .collect = collect,
+    .snapshot = regions_snapshot,
+    .verify = verify,
+};

@@ -1,0 +1,84 @@
+#include "gc/g1/remembered_sets.h"
+
+#include "gc/parts/memory.h"
+
+static GroupSet *groups_of_card;
+static size_t group_sizes[MOST_GROUPS];
+static pthread_mutex_t humongous_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static GroupSet *groups_at(const void *address) {
+    return &groups_of_card[(size_t)((const char *)address - regions.base) >> CARD_SHIFT];
+}
+
+static char *card_start(const HeapSlot *slot) { return (char *)align_down((uintptr_t)slot, CARD_SIZE); }
+
+void remembered_sets_initialize(void) {
+    groups_of_card = memory_reserve_table((regions.max_count << regions.shift >> CARD_SHIFT) * sizeof(GroupSet));
+}
+
+static bool lists_card(const Region *humongous, const char *card) {
+    for (unsigned i = 0; i < humongous->card_count; i++)
+        if (humongous->cards[i] == card) return true;
+    return false;
+}
+
+static void add_for_humongous(Region *region, const char *card) {
+    pthread_mutex_lock(&humongous_lock);
+    if (region->card_count == MOST_HUMONGOUS_CARDS)
+        region_set_flags(region, 0);
+    else if (!lists_card(region, card))
+        region->cards[region->card_count++] = (char *)card;
+    pthread_mutex_unlock(&humongous_lock);
+}
+
+void remembered_sets_add(HeapSlot *slot, Object *target) {
+    Region *region = region_of(target);
+    if (region->kind == REGION_HUMONGOUS) {
+        STORE_RELAXED(&region->referenced, true);
+        if (slot) add_for_humongous(region, card_start(slot));
+        return;
+    }
+    // A holder in the same group is copied, and so read, in the same pause as its target.
+    if (!slot || region_of(slot)->group == region->group) return;
+    GroupSet bit = (GroupSet)1 << region->group;
+    if (!(LOAD_RELAXED(groups_at(slot)) & bit) && !(__atomic_fetch_or(groups_at(slot), bit, __ATOMIC_RELAXED) & bit))
+        __atomic_add_fetch(&group_sizes[region->group], 1, __ATOMIC_RELAXED);
+}
+
+// A group's set is complete only once the cycle has rebuilt it.
+bool remembered_sets_contain(HeapSlot *slot, Object *target) {
+    const Region *region = region_of(target), *holder = region_of(slot);
+    if (region->kind == REGION_HUMONGOUS) return lists_card(region, card_start(slot));
+    return (char *)slot < holder->rebuild_end || holder->group == region->group ||
+           *groups_at(slot) >> region->group & 1;
+}
+
+size_t remembered_sets_group_size(int group) { return group_sizes[group]; }
+
+// A set may name a card whose region has been freed since. Only old memory's cards are read, so the others are dropped.
+static void merge_card(char *card) {
+    const Region *region = region_of(card);
+    if (region->kind >= REGION_OLD && card < region->space.top) *card_of(card) = CARD_DIRTY;
+}
+
+void remembered_sets_merge_groups(GroupSet groups) {
+    if (!groups) return;
+    char *end = regions.base + (regions.touched << regions.shift);
+    for (char *card = regions.base; card < end; card += CARD_SIZE) {
+        if (LIKELY(!(*groups_at(card) & groups))) continue;
+        *groups_at(card) &= ~groups;
+        merge_card(card);
+    }
+    for (int group = 0; group < MOST_GROUPS; group++)
+        if (groups >> group & 1) group_sizes[group] = 0;
+}
+
+void remembered_sets_merge_humongous(Region *region) {
+    while (region->card_count > 0) merge_card(region->cards[--region->card_count]);
+    region->referenced = false;
+}
+
+void remembered_sets_clear_groups(void) {
+    memory_release((char *)groups_of_card, (char *)groups_at(regions.base + (regions.touched << regions.shift)));
+    memset(group_sizes, 0, sizeof group_sizes);
+}

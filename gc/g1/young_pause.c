@@ -1,0 +1,161 @@
+// The evacuation pause. Its collection set is all young regions and, in a mixed pause, some groups of old ones.
+#include "gc/g1/pauses.h"
+#include "gc/g1/policy.h"
+#include "gc/parts/concurrent.h"
+#include "gc/parts/pause.h"
+#include "support/clock.h"
+
+static Evacuator evacuator;
+static AgeTable ages;
+
+static pthread_mutex_t destination_lock = PTHREAD_MUTEX_INITIALIZER;
+static Region *destinations[DESTINATION_COUNT]; // The old one is kept from pause to pause.
+static size_t survivor_regions_left;
+
+static bool is_collected(const Region *region) {
+    return areas_get(&regions.areas, region->space.start) & AREA_COLLECTED;
+}
+
+// ---- Where copies go ----
+
+void young_pause_retire_old_region(void) { destinations[TO_OLD] = NULL; }
+
+static Range take_buffer(Destination destination, size_t least, size_t most) {
+    pthread_mutex_lock(&destination_lock);
+    Region *region = destinations[destination];
+    Range buffer = region ? space_take(&region->space, least, most, region->space.end) : (Range){0};
+    if (!buffer.start && (destination == TO_OLD || survivor_regions_left > 0) &&
+        (region = regions_take(destination == TO_OLD ? REGION_OLD : REGION_SURVIVOR))) {
+        survivor_regions_left -= destination == TO_SURVIVOR;
+        destinations[destination] = region;
+        buffer = space_take(&region->space, least, most, region->space.end);
+    }
+    pthread_mutex_unlock(&destination_lock);
+    return buffer;
+}
+
+static void return_buffer(UNUSED Destination destination, Range buffer, char *used_end) {
+    space_give_back(&region_of(buffer.start)->space, (Range){used_end, buffer.end});
+}
+
+// ---- Before copying ----
+
+static void choose_collection_set(GroupSet groups, PauseRecord *record) {
+    record->eden_regions = regions.counts[REGION_EDEN];
+    FOR_EACH_REGION(region) {
+        if (region_is_young(region)) {
+            region_set_flags(region, AREA_YOUNG | AREA_COLLECTED);
+            record->young_bytes += space_used(&region->space);
+        } else if (region->kind == REGION_OLD && region->group != NO_GROUP && groups >> region->group & 1) {
+            region_set_flags(region, AREA_COLLECTED);
+        }
+    }
+    for (int group = 0; group < MOST_GROUPS; group++)
+        if (groups >> group & 1) record->group_cards += remembered_sets_group_size(group);
+    destinations[TO_SURVIVOR] = NULL;
+    survivor_regions_left = policy_survivor_limit();
+}
+
+static bool holds_references(const Region *region) {
+    if (region->kind == REGION_OLD) return true;
+    return object_shape(card_table_first_object(region->space.start))->kind != SHAPE_PRIMITIVE_ARRAY;
+}
+
+// A running cycle may be in the middle of a humongous object's slots, and its snapshot may depend on them.
+static bool may_reclaim_eagerly(const Region *region) {
+    return region->kind == REGION_HUMONGOUS && remembered_set_is_kept(region) &&
+           (!concurrent_is_running() || !holds_references(region));
+}
+
+static void merge_heap_roots(GroupSet groups) {
+    remembered_sets_merge_groups(groups);
+    FOR_EACH_REGION(region) {
+        if (may_reclaim_eagerly(region)) remembered_sets_merge_humongous(region);
+        if (region->kind >= REGION_OLD && !is_collected(region) && holds_references(region))
+            evacuator_add_old(&evacuator, region_objects(region), region_unswept(region));
+    }
+    evacuator_scan_cards(&evacuator);
+}
+
+// ---- After copying ----
+
+static int by_address(const void *a, const void *b) {
+    const Object *first = ((const SavedHeader *)a)->object, *second = ((const SavedHeader *)b)->object;
+    return (first > second) - (first < second);
+}
+
+// Evacuation failure: a region with stranded objects becomes old where it is, and all else in it becomes fillers.
+// The stranded objects' cards are dirtied, so that the next pause enters their references in the remembered sets.
+static void retain_failed_regions(void) {
+    SavedHeader *stranded = evacuator.stranded.items, *end = stranded + evacuator.stranded.count;
+    qsort(stranded, evacuator.stranded.count, sizeof *stranded, by_address);
+    while (stranded < end) {
+        Region *region = region_of(stranded->object);
+        char *filled = region->space.start;
+        card_table_set(region->space.start, region->space.top, CARD_CLEAN);
+        for (; stranded < end && region_of(stranded->object) == region; stranded++) {
+            char *object = (char *)stranded->object;
+            size_t size = object_size(stranded->object);
+            space_fill((Range){filled, object});
+            card_table_record_object(object, size);
+            card_table_set(object, object + size, CARD_DIRTY);
+            filled = object + size;
+        }
+        space_set_top(&region->space, filled);
+        region_set_kind(region, REGION_OLD);
+    }
+}
+
+static void free_dead_regions(void) {
+    FOR_EACH_REGION(region) {
+        if (is_collected(region) || (may_reclaim_eagerly(region) && !region->referenced)) region_free(region);
+    }
+}
+
+// ---- The pause ----
+
+void young_pause(GcCause cause, bool marking_requested) {
+    static const char *const names[] = {"Pause Young (Normal)", "Pause Young (Concurrent Start)",
+                                        "Pause Young (Prepare Mixed)", "Pause Young (Mixed)"};
+    YoungKind kind = policy_choose_young_kind(marking_requested);
+    Pause pause = pause_begin(names[kind], cause);
+    PauseRecord record = {.start = pause.phase_start};
+    pause_workers(&pause, evacuator.worker_count, "evacuation");
+
+    marking_cycle_finish_root_regions();
+    GroupSet groups = kind == YOUNG_MIXED ? policy_take_groups() : 0;
+    choose_collection_set(groups, &record);
+    size_t survivor_capacity = survivor_regions_left << regions.shift;
+    pause_step_done(&pause, "Pre Evacuate Collection Set");
+
+    merge_heap_roots(groups);
+    record.card_time = pause_step_done(&pause, "Merge Heap Roots");
+
+    evacuator_copy(&evacuator);
+    record.copy_time = pause_step_done(&pause, "Evacuate Collection Set");
+
+    if (!evacuator_finish(&evacuator)) {
+        pause.note = "Evacuation Failure: Allocation";
+        retain_failed_regions();
+    }
+    free_dead_regions();
+    if (kind == YOUNG_CONCURRENT_START) marking_cycle_start();
+    pause_step_done(&pause, "Post Evacuate Collection Set");
+
+    record.cards = evacuator.cards_scanned;
+    record.copied_young = evacuator.copied_young;
+    record.copied_old = evacuator.copied_old;
+    record.promoted = evacuator.promoted;
+    policy_record_young(kind, &record);
+    ages_choose_threshold(&ages, survivor_capacity);
+    references_advance_clock();
+    pause_step_done(&pause, "Other");
+    events_emit(&(Event){.kind = EVENT_AGES, .id = pause.id, .ages = &ages});
+    pause_end(&pause, true);
+}
+
+void young_pause_initialize(const GcOptions *options) {
+    ages.threshold = ages.max_threshold = (unsigned)options->max_tenuring_threshold;
+    evacuator = (Evacuator){regions.areas, (unsigned)options->parallel_gc_threads, &ages, take_buffer,
+                            return_buffer, .remember = remembered_sets_add};
+}

@@ -1,0 +1,44 @@
+// Parallel: Serial's two generations and two collections, with each pause shared among several workers.
+//
+// The invariants are Serial's. What is new is how the workers keep out of each other's way:
+//   - Cards and chunks of the heap are numbered, and each worker claims the next number.
+//   - In a trace each has a worklist of its own, and one that runs dry steals from another.
+//   - Each copies into buffers of its own. A compare-and-swap on the header decides who copies an object, and an atomic
+//     update of the bitmap who marks it.
+//   - In a compaction, a chunk moves once the chunks that lie where it is going have moved.
+#include "gc/parts/generational.h"
+#include "gc/parts/generations_log.h"
+#include "gc/parts/workers.h"
+
+static const FullPhaseNames phase_names = {
+    .mark = "Marking Phase",
+    .place = "Summary Phase",
+    .compute_addresses = "Forward",
+    .adjust = "Adjust Pointers",
+    .move = "Compaction Phase",
+    .finish = "Post Compact",
+};
+
+static WriteBarrier initialize(GcOptions *options, char *base) {
+    unsigned workers = workers_choose_count(options);
+    bool parallel_old = options->use_parallel_old_gc;
+    const char *old = parallel_old ? "ParOldGen" : "PSOldGen";
+    generations_log_start((GenerationNames){"PSYoungGen", old, "PSYoungGen", old, "object", .as_jdk_11 = false});
+    GenerationalPlan plan = {
+        .young_workers = workers,
+        .full_workers = parallel_old ? workers : 1,
+        .phase_names = parallel_old ? &phase_names : &numbered_phase_names,
+    };
+    return generational_initialize(plan, options, base);
+}
+
+const Collector parallel_collector = {
+    .name = "Parallel",
+    .title = "Parallel",
+    .tuning_flags = GENERATIONAL_FLAGS "ParallelGCThreads UseParallelOldGC ",
+    .description = GENERATIONAL_DESCRIPTION("PS Eden Space", "PS Survivor Space", "PS Old Gen", "PS Scavenge",
+                                            "PS MarkSweep", "Pause Full"),
+    .initialize = initialize,
+    .collect = generational_collect,
+    GENERATIONAL_FUNCTIONS,
+};

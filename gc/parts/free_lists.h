@@ -1,0 +1,50 @@
+// Free lists let a space reuse the memory of dead objects without moving the live ones.
+//
+// Sweeping turns each run of unmarked words into a hole: a filler, linked into the list for its size. Allocation takes
+// from a small hole rather than a large one, and goes above the space's top only when no hole will do.
+//
+// Sweeping is lazy: whoever finds the lists empty sweeps some more. Any thread may call these functions.
+#pragma once
+
+#include <pthread.h>
+
+#include "gc/parts/events.h"
+#include "gc/parts/walk.h"
+
+enum { FREE_LIST_COUNT = 64 };
+
+typedef struct {
+    Space *space;
+    const Bitmap *live;
+    // The most memory that the space may occupy, or 0 for all up to its limit. Large holes do not count, since their
+    // pages can go back to the system. So a space with more addresses than this can still place a large object when
+    // small survivors are scattered all over it.
+    size_t budget;
+
+    pthread_mutex_t lock;
+    struct Hole *lists[FREE_LIST_COUNT]; // List n has the sizes from 2^n to just below 2^(n+1).
+    size_t hole_count, in_large_holes;
+    bool pages_released;
+    Range unswept;
+    size_t holes_to_find; // The bytes that were free before this sweep, and that it has not come to yet.
+} FreeLists;
+
+// Takes from `least` to `most` bytes, as they are; or nothing.
+Range free_lists_take(FreeLists *lists, size_t least, size_t most);
+void free_lists_give_back(FreeLists *lists, Range unused);
+
+// In a pause, after marking: forgets the holes, and makes the whole space unswept.
+void free_lists_begin_sweep(FreeLists *lists);
+
+// Sweeps a little. Returns false if nothing was left.
+bool free_lists_sweep(FreeLists *lists);
+
+// In a pause, before a marking that replaces any sweep under way: forgets the holes.
+void free_lists_reset(FreeLists *lists);
+
+static inline Unswept free_lists_unswept(const FreeLists *lists) {
+    return (Unswept){lists->live, lists->unswept.start, lists->unswept.end};
+}
+
+// Emits the state of the free memory, up to a capacity.
+void free_lists_report(FreeLists *lists, unsigned id, size_t capacity);

@@ -1,0 +1,224 @@
+#include "gc/parts/generational.h"
+
+#include "gc/parts/compactor.h"
+#include "gc/parts/evacuator.h"
+#include "gc/parts/pause.h"
+#include "gc/parts/tlab.h"
+#include "gc/parts/verifier.h"
+
+const FullPhaseNames numbered_phase_names = {
+    .mark = "Phase 1: Mark live objects",
+    .place = "Phase 2: Compute new object addresses",
+    .adjust = "Phase 3: Adjust pointers",
+    .move = "Phase 4: Move objects",
+};
+
+Generations generational_heap;
+Marker generational_marker;
+
+static Generations *const heap = &generational_heap;
+static Space *const spaces[] = {&generational_heap.old, &generational_heap.eden, &generational_heap.survivors[0],
+                                &generational_heap.survivors[1]}; // In address order.
+static GenerationalPlan plan;
+static Bitmap bitmap;
+static Evacuator evacuator;
+static Compactor compactor;
+
+static size_t tlab_size;
+static size_t pretenure_size; // An object of this size or more starts in the old generation.
+static bool overflowed;       // Whether live data did not fit the old generation at the last collection.
+
+HeapSnapshot generational_snapshot(void) { return generations_snapshot(heap); }
+
+static Unswept unswept_old(void) { return plan.free_lists ? free_lists_unswept(plan.free_lists) : (Unswept){0}; }
+
+// ---- The young collection ----
+
+static Range take_buffer(Destination destination, size_t least, size_t most) {
+    if (destination == TO_OLD) return generations_take_old(heap, least, most);
+    return space_take(heap->to, least, most, heap->to->end);
+}
+
+static void return_buffer(Destination destination, Range buffer, char *used_end) {
+    Range unused = {used_end, buffer.end};
+    if (destination == TO_SURVIVOR) return space_give_back(heap->to, unused);
+    generations_give_back_old(heap, unused);
+    if (plan.promoted) plan.promoted((Range){buffer.start, used_end});
+}
+
+static void set_flags(const Space *space, uint8_t flags) {
+    areas_set(&evacuator.areas, (Range){space->start, space->end}, flags);
+}
+
+// Returns false if a full collection must follow.
+static bool collect_young(GcCause cause) {
+    if (!generations_can_collect_young(heap)) return false;
+    Pause pause = pause_begin("Pause Young", cause);
+    if (plan.reports_workers) pause_workers(&pause, plan.young_workers, "evacuation");
+    if (plan.before_young) plan.before_young();
+    set_flags(&heap->eden, AREA_YOUNG | AREA_COLLECTED);
+    set_flags(heap->from, AREA_YOUNG | AREA_COLLECTED);
+    set_flags(heap->to, AREA_YOUNG);
+
+    evacuator_add_old(&evacuator, (Range){heap->old.start, heap->old.top}, unswept_old());
+    evacuator_scan_cards(&evacuator);
+    evacuator_copy(&evacuator);
+    bool succeeded = evacuator_finish(&evacuator);
+
+    space_grow(&heap->old, space_extent(&heap->old));
+    if (succeeded) {
+        generations_finish_young(heap, evacuator.promoted);
+        references_advance_clock();
+        overflowed = false;
+    }
+    events_emit(&(Event){.kind = succeeded ? EVENT_AGES : EVENT_PROMOTION_FAILED, .id = pause.id, .ages = &heap->ages});
+    pause_end(&pause, succeeded);
+    if (succeeded && plan.after_young) plan.after_young();
+    return succeeded;
+}
+
+// ---- The full collection ----
+
+// Live objects fill the spaces in address order, each up to its limit.
+typedef struct {
+    size_t space;
+    size_t filled[COUNT_OF(spaces)];
+    size_t young_live;
+} Filling;
+
+static char *place(char *source, size_t live, void *context) {
+    Filling *filling = context;
+    if (source >= heap->eden.start) filling->young_live += live;
+    while (filling->filled[filling->space] + live > space_reserved(spaces[filling->space])) filling->space++;
+    filling->filled[filling->space] += live;
+    return spaces[filling->space]->start + filling->filled[filling->space] - live;
+}
+
+static void start_phase(Pause *pause, const char *name) {
+    if (name) pause_phase(pause, name);
+}
+
+static void collect_full(GcCause cause, bool clear_all_soft) {
+    Pause pause = pause_begin("Pause Full", cause);
+    if (plan.before_full) plan.before_full(cause);
+    start_phase(&pause, plan.phase_names->mark);
+    marker_mark_live(&generational_marker, clear_all_soft);
+
+    start_phase(&pause, plan.phase_names->place);
+    Filling filling = {0};
+    for (size_t i = 0; i < COUNT_OF(spaces); i++) compactor_add(&compactor, (Range){spaces[i]->start, spaces[i]->top});
+    compactor_place(&compactor, place, &filling);
+    start_phase(&pause, plan.phase_names->compute_addresses);
+    compactor_compute_addresses(&compactor);
+    start_phase(&pause, plan.phase_names->adjust);
+    compactor_adjust_pointers(&compactor);
+    start_phase(&pause, plan.phase_names->move);
+    compactor_move_objects(&compactor);
+
+    start_phase(&pause, plan.phase_names->finish);
+    if (plan.free_lists) free_lists_reset(plan.free_lists);
+    for (size_t i = 0; i < COUNT_OF(spaces); i++) space_set_top(spaces[i], spaces[i]->start + filling.filled[i]);
+    generations_finish_full(heap, filling.young_live);
+    references_advance_clock();
+    overflowed = !space_is_empty(&heap->eden);
+    pause_end(&pause, true);
+}
+
+void generational_collect_young(GcCause cause) {
+    if (!collect_young(cause)) collect_full(cause, false);
+}
+
+void generational_collect(Mutator *mutator, GcCause cause, CollectionScope scope) {
+    pause_lock_heap(mutator);
+    pause_stop_world(mutator);
+    if (scope == COLLECT_FULL)
+        collect_full(cause, cause == GC_CAUSE_METADATA_CLEAR_SOFT);
+    else
+        generational_collect_young(cause);
+    pause_resume_world(mutator);
+    pause_unlock_heap();
+}
+
+// ---- Allocating ----
+
+static bool belongs_in_eden(size_t size) { return size < pretenure_size && size <= space_capacity(&heap->eden); }
+
+// Allocates where the object belongs. In a heap that has overflowed, any room will do, since collecting is costly.
+static Object *allocate_in_place(Mutator *mutator, size_t size) {
+    if (!belongs_in_eden(size)) return generations_allocate_old(heap, size);
+    Object *object = tlab_allocate(mutator, &heap->eden, tlab_size, size);
+    if (!object && overflowed) object = generations_allocate_old(heap, size);
+    if (!object && overflowed) object = (Object *)space_allocate(heap->from, size);
+    return object;
+}
+
+// Follows a full collection: the object goes to any space that can grow to hold it.
+static Object *allocate_growing(Mutator *mutator, size_t size) {
+    Object *object = allocate_in_place(mutator, size);
+    if (object) return object;
+    if (size <= (size_t)(heap->old.limit - heap->old.top)) {
+        // The slack spares the next large object a full collection of its own.
+        space_grow(&heap->old, 2 * (space_used(&heap->old) + size));
+        return generations_allocate_old(heap, size);
+    }
+    if (size > (size_t)(heap->eden.limit - heap->eden.top)) return NULL;
+    space_grow(&heap->eden, space_used(&heap->eden) + size);
+    return (Object *)space_allocate(&heap->eden, size);
+}
+
+// Tries ever costlier collections. The world is stopped, so no other thread can take the room that they make.
+static Object *collect_and_allocate(Mutator *mutator, size_t size) {
+    const GcCause cause = GC_CAUSE_ALLOCATION_FAILURE;
+    if (belongs_in_eden(size) && collect_young(cause)) return allocate_in_place(mutator, size);
+    collect_full(cause, false);
+    Object *object = allocate_growing(mutator, size);
+    if (object || !generational_marker.references.spared_soft) return object;
+    collect_full(cause, true);
+    return allocate_growing(mutator, size);
+}
+
+Object *generational_allocate(Mutator *mutator, size_t size) {
+    Object *object = belongs_in_eden(size) ? tlab_allocate(mutator, &heap->eden, tlab_size, size) : NULL;
+    if (LIKELY(object)) return object;
+
+    pause_lock_heap(mutator);
+    object = allocate_in_place(mutator, size); // Another thread may have collected during the wait.
+    if (!object) {
+        pause_stop_world(mutator);
+        object = collect_and_allocate(mutator, size);
+        pause_resume_world(mutator);
+    }
+    pause_unlock_heap();
+    return object;
+}
+
+// ---- Setting up ----
+
+void generational_verify(void) {
+    VerifiedHeap verified = {.reserved = {heap->old.start, heap->survivors[1].limit}, .areas = &evacuator.areas};
+    verifier_add(&verified, &heap->old, true, unswept_old());
+    for (size_t i = 1; i < COUNT_OF(spaces); i++) {
+        set_flags(spaces[i], AREA_YOUNG);
+        verifier_add(&verified, spaces[i], false, (Unswept){0});
+    }
+    verifier_check(&verified);
+}
+
+WriteBarrier generational_initialize(GenerationalPlan chosen, GcOptions *options, char *base) {
+    plan = chosen;
+    generations_initialize(heap, options, base);
+    bitmap_initialize(&bitmap, base, options->max_heap_size);
+    heap->free_lists = plan.free_lists;
+    if (plan.free_lists) *plan.free_lists = (FreeLists){.space = &heap->old, .live = &bitmap};
+
+    generational_marker = (Marker){.bitmap = &bitmap, .worker_count = plan.full_workers};
+    compactor_initialize(&compactor, &bitmap, options->max_heap_size, plan.full_workers);
+    evacuator = (Evacuator){.worker_count = plan.young_workers, .ages = &heap->ages, take_buffer, return_buffer};
+    areas_initialize(&evacuator.areas, base, options->max_heap_size, (unsigned)__builtin_ctzl(SPACE_GRANULE));
+
+    pretenure_size = options->pretenure_size_threshold ? options->pretenure_size_threshold : SIZE_MAX;
+    // No object that should be pretenured may fit in a TLAB, where the collector would not see it.
+    tlab_size =
+        MIN(tlab_choose_size(options, space_capacity(&heap->eden)), align_down(pretenure_size, OBJECT_ALIGNMENT));
+    return WRITE_BARRIER_CARD;
+}

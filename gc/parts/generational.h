@@ -1,0 +1,54 @@
+// What Serial, Parallel and CMS have in common: a heap of two generations, where objects are allocated, and the two
+// collections that stop the world. gc/serial/serial.c explains them.
+#pragma once
+
+#include "gc/collector.h"
+#include "gc/parts/generations.h"
+#include "gc/parts/marker.h"
+
+// The names that a plan's log gives to the phases of a full collection. A phase without one is part of the one before.
+typedef struct {
+    const char *mark, *place, *compute_addresses, *adjust, *move, *finish;
+} FullPhaseNames;
+
+extern const FullPhaseNames numbered_phase_names;
+
+typedef struct {
+    unsigned young_workers, full_workers;
+    const FullPhaseNames *phase_names;
+    bool reports_workers;
+
+    // The rest is for a plan that also collects the old generation concurrently, and is NULL in others.
+    FreeLists *free_lists;
+    void (*before_young)(void);         // In the pause.
+    void (*promoted)(Range objects);    // By any worker.
+    void (*before_full)(GcCause cause); // In the pause.
+    void (*after_young)(void);          // After the pause, with the world still stopped.
+} GenerationalPlan;
+
+// The parts, for such a plan.
+extern Generations generational_heap;
+extern Marker generational_marker;
+
+// Collects the young generation, or the whole heap if that is not possible. The world is stopped.
+void generational_collect_young(GcCause cause);
+
+// These fill in a Collector.
+WriteBarrier generational_initialize(GenerationalPlan plan, GcOptions *options, char *base);
+Object *generational_allocate(Mutator *mutator, size_t size);
+void generational_collect(Mutator *mutator, GcCause cause, CollectionScope scope);
+HeapSnapshot generational_snapshot(void);
+void generational_verify(void);
+
+#define GENERATIONAL_FUNCTIONS \
+    .allocate = generational_allocate, .snapshot = generational_snapshot, .verify = generational_verify
+
+#define GENERATIONAL_FLAGS " NewSize MaxNewSize NewRatio SurvivorRatio MaxTenuringThreshold PretenureSizeThreshold "
+
+// The management beans' view, from HotSpot's names for the three pools and the two kinds of collection.
+#define GENERATIONAL_DESCRIPTION(eden, survivor, old, young_manager, old_manager, ...)                   \
+    &(const HeapDescription) {                                                                           \
+        .pools = {{eden, GENERATIONS_EDEN}, {survivor, GENERATIONS_FROM}, {old, GENERATIONS_OLD, true}}, \
+        .managers = {{young_manager, 0x3, {"Pause Young"}, "end of minor GC"},                           \
+                     {old_manager, 0x7, {__VA_ARGS__}, "end of major GC"}},                              \
+    }

@@ -1,0 +1,40 @@
+// Walking over the objects of a range, and over the slots of a run of cards.
+#pragma once
+
+#include "gc/parts/bitmap.h"
+#include "gc/parts/card_table.h"
+#include "gc/parts/slots.h"
+
+// Memory that has been marked, but whose dead objects are not yet fillers. They must not be read: their classes may be
+// gone, and so may what they refer to. A zeroed one says that there is no such memory.
+typedef struct {
+    const Bitmap *live;
+    char *start, *end;
+} Unswept;
+
+ALWAYS_INLINE bool walk_is_unswept(Unswept unswept, const char *address) {
+    return address >= unswept.start && address < unswept.end;
+}
+
+// The first object or filler from `address` on, or something not below `end`. `address` is not inside a live object.
+ALWAYS_INLINE char *walk_to_object(Unswept unswept, char *address, char *end) {
+    for (; address < end; address += OBJECT_ALIGNMENT) {
+        if (UNLIKELY(walk_is_unswept(unswept, address)))
+            address = bitmap_find(unswept.live, true, address, MIN(end, unswept.end));
+        if (address >= end || ((Object *)address)->header != 0) break;
+    }
+    return address;
+}
+
+#define WALK_OBJECTS(object, unswept, from, end)                                                \
+    for (Object *object = (Object *)walk_to_object(unswept, from, end); (char *)object < (end); \
+         object = (Object *)walk_to_object(unswept, (char *)object + object_size(object), end))
+
+// Visits the slots in a range that starts at a card, so a store into a huge array costs one card and not the array.
+// A Reference's referent is among them: nothing says here whether the Reference itself is alive.
+ALWAYS_INLINE void walk_card_slots(bool narrow, Unswept unswept, Range cards, SlotVisitor *visit, void *context) {
+    bool starts_dead = walk_is_unswept(unswept, cards.start) && !bitmap_test(unswept.live, cards.start);
+    char *first = starts_dead ? cards.start : (char *)card_table_first_object(cards.start);
+    WALK_OBJECTS(object, unswept, first, cards.end)
+    slots_visit_between(narrow, object, object_shape(object), cards.start, cards.end, visit, context);
+}
