@@ -1,7 +1,7 @@
 # The static checks. The top Makefile includes this file.
 
-.PHONY: lint lint-format lint-tidy lint-java lint-shell
-lint: lint-format lint-shell lint-java lint-tidy
+.PHONY: lint lint-format lint-tidy lint-java lint-shell lint-includes lint-handlers
+lint: lint-format lint-shell lint-includes lint-handlers lint-java lint-tidy
 
 C_FILES := $(call find_files,$(LAYERS) lab tests examples,-name '*.[ch]')
 
@@ -11,6 +11,12 @@ lint-format:
 lint-tidy:
 	@echo "  clang-tidy" && printf '%s\n' $(filter %.c,$(C_FILES)) | \
 	    xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(LANGUAGE_FLAGS) -fno-caret-diagnostics
+
+lint-includes:
+	@echo "  includes" && scripts/check-includes
+
+lint-handlers: $(call objects_of,$(call find_files,vm/interpreter/handlers native/intrinsics,-name '*.c'))
+	@echo "  handlers" && scripts/check-handlers $^
 
 STUB_LINT := -Xlint:all,-options -Werror
 lint-java: $(TOOLS)

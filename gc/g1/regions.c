@@ -14,6 +14,7 @@ static size_t lowest_free; // No region below it is free.
 
 static size_t next_power_of_two(size_t size) { return (size_t)1 << (64 - __builtin_clzl(size - 1)); }
 
+// NOLINTBEGIN(misc-redundant-expression): SMALLEST_REGION / MB happens to be 1.
 size_t regions_choose_size(GcOptions *options) {
     size_t size = options->g1_heap_region_size;
     if (size && (size < SMALLEST_REGION || size > LARGEST_REGION))
@@ -27,6 +28,7 @@ size_t regions_choose_size(GcOptions *options) {
     options->initial_heap_size = align_up(options->initial_heap_size, size);
     return options->max_heap_size = align_up(options->max_heap_size, size);
 }
+// NOLINTEND(misc-redundant-expression)
 
 void regions_initialize(const GcOptions *options, char *base) {
     size_t size = options->max_heap_size, region_size = options->g1_heap_region_size, count = size / region_size;
