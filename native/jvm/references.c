@@ -18,9 +18,11 @@ JNIEXPORT jboolean JVM_PhantomReferenceRefersTo(JNIEnv *env, jobject reference, 
     return JVM_ReferenceRefersTo(env, reference, object);
 }
 
+// A concurrent collector may have found the referent dead and not yet cleared it. A store's barrier would revive it.
 JNIEXPORT void JVM_ReferenceClear(JNIEnv *env, jobject reference) {
     ENTER_VM(env);
-    access_store(referent_slot(reference), NULL);
+    HeapSlot *slot = referent_slot(reference);
+    if (access_peek_referent(slot)) access_store(slot, NULL);
 }
 
 JNIEXPORT jboolean JVM_HasReferencePendingList(JNIEnv *env) {

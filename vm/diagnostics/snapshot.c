@@ -91,24 +91,25 @@ static void add_thread(Snapshot *snapshot, Thread *thread) {
         add_root(snapshot, (SnapshotRoot){.object = *handle, .kind = HPROF_ROOT_JNI_LOCAL, .thread = number});
     for (HeldMonitor *held = thread->monitors; held < thread->monitors_top; held++)
         add_root(snapshot, (SnapshotRoot){.object = held->object, .kind = HPROF_ROOT_MONITOR});
+    add_root(snapshot, (SnapshotRoot){.object = thread->exception, .kind = HPROF_ROOT_UNKNOWN});
+    add_root(snapshot, (SnapshotRoot){.object = thread->scoped_value_cache, .kind = HPROF_ROOT_UNKNOWN});
     FOR_EACH_FRAME(frame, thread) include(snapshot, class_mirror(frame_method(frame)->owner));
 }
 
-// What the threads hold has been met already, under a better name. A class that can be unloaded is in the snapshot but
-// is no root: the question about such a class is what keeps its loader.
+// What the threads hold has been met already, under a better name. A class that can be unloaded is no root: the
+// question about such a class is what keeps its loader.
 static void add_other_root(Object **root, RootKind kind, void *context) {
+    if (kind == ROOT_FRAME || kind == ROOT_THREAD || kind == ROOT_HANDLE) return;
     Snapshot *snapshot = context;
-    Object *object = *root;
-    if (kind == ROOT_GLOBAL) {
+    Object *object = root_load((Root *)root);
+    if (kind == ROOT_GLOBAL)
         add_root(snapshot, (SnapshotRoot){.object = object, .kind = HPROF_ROOT_JNI_GLOBAL});
-    } else if (kind == ROOT_CLASS) {
-        Class *class = snapshot_mirrored_class(object);
-        if (class && class->is_permanent)
-            add_root(snapshot, (SnapshotRoot){.object = object, .kind = HPROF_ROOT_STICKY_CLASS});
-        include(snapshot, object);
-    } else if (kind == ROOT_VM || !snapshot_number(snapshot, object)) {
+    else if (kind != ROOT_CLASS)
         add_root(snapshot, (SnapshotRoot){.object = object, .kind = HPROF_ROOT_UNKNOWN});
-    }
+    else if (snapshot_mirrored_class(object))
+        add_root(snapshot, (SnapshotRoot){.object = object, .kind = HPROF_ROOT_STICKY_CLASS});
+    else
+        include(snapshot, object);
 }
 
 // ---- Tracing. ----
@@ -142,7 +143,7 @@ Snapshot snapshot_take(bool live_only) {
     for (Thread *thread = safepoint_threads(); thread; thread = thread->next) {
         if (thread->object) add_thread(&snapshot, thread);
     }
-    host_visit_roots(add_other_root, &snapshot);
+    host_visit_strong_roots(add_other_root, &snapshot);
     // The index is also the queue of a breadth-first search.
     for (size_t number = 1; number <= snapshot.objects.count; number++)
         trace(&snapshot, snapshot_object(&snapshot, number), live_only);
