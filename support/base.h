@@ -37,6 +37,9 @@
 static inline size_t align_down(size_t value, size_t alignment) { return value & ~(alignment - 1); }
 static inline size_t align_up(size_t value, size_t alignment) { return align_down(value + alignment - 1, alignment); }
 
+// The smallest one that is not below `value`, which is at least 2.
+static inline size_t next_power_of_two(size_t value) { return (size_t)1 << (64 - __builtin_clzl(value - 1)); }
+
 static inline bool text_equals(const char *a, const char *b) { return strcmp(a, b) == 0; }
 static inline bool text_starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;

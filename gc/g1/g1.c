@@ -53,16 +53,16 @@ static void collect(Mutator *mutator, GcCause cause, CollectionScope scope) {
 
 // ---- Allocating ----
 
-static bool is_humongous(size_t size) { return size > regions.region_size / 2; }
-
 static Object *allocate_in_eden(Mutator *mutator, size_t size) {
     Region *region = LOAD_ACQUIRE(&eden);
     return region ? tlab_allocate(mutator, &region->space, tlab_size, size) : NULL;
 }
 
 static Object *allocate_humongous(size_t size) {
-    Object *object = regions_take_humongous(size);
-    if (!object) return NULL;
+    Region *first = regions_take_humongous(size);
+    if (!first) return NULL;
+    Object *object = regions_zero_humongous(first);
+    card_table_record_object(object, size);
     policy_count_humongous(regions_needed(size));
     log_print(LOG_DEBUG, LOG_GC | LOG_HUMONGOUS, "Humongous object of %zu bytes in %zu regions from region %td", size,
               regions_needed(size), region_of(object) - regions.all);
@@ -71,7 +71,7 @@ static Object *allocate_humongous(size_t size) {
 
 // The caller has the heap's lock.
 static Object *allocate_in_new_regions(Mutator *mutator, size_t size) {
-    if (is_humongous(size)) return allocate_humongous(size);
+    if (regions_is_humongous(size)) return allocate_humongous(size);
     Object *object = allocate_in_eden(mutator, size); // Another thread may have added a region during the wait.
     Region *region = !object && regions.counts[REGION_EDEN] < policy_eden_target() ? regions_take(REGION_EDEN) : NULL;
     if (!region) return object;
@@ -82,7 +82,7 @@ static Object *allocate_in_new_regions(Mutator *mutator, size_t size) {
 
 // Tries ever costlier collections. The world is stopped, so no other thread can take the room that they make.
 static Object *collect_and_allocate(Mutator *mutator, size_t size) {
-    bool humongous = is_humongous(size);
+    bool humongous = regions_is_humongous(size);
     collect_young(humongous ? GC_CAUSE_G1_HUMONGOUS_ALLOCATION : GC_CAUSE_G1_EVACUATION,
                   humongous && policy_wants_marking(regions_needed(size)));
     Object *object = allocate_in_new_regions(mutator, size);
@@ -96,14 +96,14 @@ static Object *collect_and_allocate(Mutator *mutator, size_t size) {
 
 // Humongous objects fill old memory without any young pause, so their allocation has to ask for one.
 static bool must_collect_first(size_t size) {
-    if (!is_humongous(size)) return false;
+    if (!regions_is_humongous(size)) return false;
     size_t count = regions_needed(size);
     return policy_wants_marking(count) ||
            (regions_in_use() + count > regions.capacity && regions.counts[REGION_HUMONGOUS] > 0);
 }
 
 static Object *allocate(Mutator *mutator, size_t size) {
-    Object *object = is_humongous(size) ? NULL : allocate_in_eden(mutator, size);
+    Object *object = regions_is_humongous(size) ? NULL : allocate_in_eden(mutator, size);
     if (LIKELY(object)) return object;
 
     pause_lock_heap(mutator);
@@ -121,7 +121,7 @@ static Object *allocate(Mutator *mutator, size_t size) {
 
 static void verify(void) {
     VerifiedHeap heap = {.reserved = {regions.base, regions.base + gc_options.max_heap_size},
-                         .areas = &regions.areas,
+                         .areas = &g1_heap.areas,
                          .is_remembered = remembered_sets_contain};
     FOR_EACH_REGION(region) {
         if (region->kind == REGION_FREE || region->kind == REGION_CONTINUED) continue;
@@ -142,7 +142,7 @@ static WriteBarrier initialize(GcOptions *options, char *base) {
     check_pause_options(options);
     sizing_check_generation_options(options);
     workers_choose_count(options);
-    regions_initialize(options, base);
+    g1_heap_initialize(options, base);
     remembered_sets_initialize();
     policy_initialize(options);
     young_pause_initialize(options);
@@ -160,10 +160,10 @@ const Collector g1_collector = {
         " NewSize MaxNewSize NewRatio SurvivorRatio MaxTenuringThreshold ParallelGCThreads G1HeapRegionSize "
         "MaxGCPauseMillis GCPauseIntervalMillis InitiatingHeapOccupancyPercent GCStressConcurrent ",
     .description = &g1_description,
-    .reservation = regions_choose_size,
+    .reservation = g1_heap_choose_size,
     .initialize = initialize,
     .allocate = allocate,
     .collect = collect,
-    .snapshot = regions_snapshot,
+    .snapshot = g1_heap_snapshot,
     .verify = verify,
 };

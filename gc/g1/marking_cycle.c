@@ -52,9 +52,9 @@ static void count_live_or_free(Region *region) {
     char *mark_top = *region_mark_top(region) ? *region_mark_top(region) : objects.start;
     region->live = bitmap_count(&regions.bitmap, objects.start, mark_top) + (size_t)(objects.end - mark_top);
     if (region->live == 0)
-        region_free(region);
+        g1_heap_free(region);
     else if (region->kind == REGION_OLD)
-        region->unscrubbed = (Range){objects.start, mark_top};
+        g1_region(region)->unscrubbed = (Range){objects.start, mark_top};
 }
 
 static void remark(unsigned id) {
@@ -69,7 +69,7 @@ static void remark(unsigned id) {
     }
     has_candidates = policy_choose_candidates();
     FOR_EACH_REGION(region) {
-        if (has_candidates && region->kind >= REGION_OLD) region->rebuild_end = region->space.top;
+        if (has_candidates && region->kind >= REGION_OLD) g1_region(region)->rebuild_end = region->space.top;
     }
     cursor = regions.all;
     last_seen = regions.all + regions.touched;
@@ -93,25 +93,26 @@ static void scrub_some(Range *unscrubbed) {
 
 ALWAYS_INLINE void remember_slot(bool narrow, HeapSlot *slot, UNUSED void *context) {
     Object *target = slot_read(narrow, slot);
-    if (target && areas_get(&regions.areas, target) & AREA_REMEMBERED && region_of(target)->group != NO_GROUP)
+    if (target && areas_get(&g1_heap.areas, target) & AREA_REMEMBERED &&
+        g1_region(region_of(target))->group != NO_GROUP)
         remembered_sets_add(slot, target);
 }
 
 // What the program stores meanwhile dirties a card, and what a pause promotes is entered by that pause.
 static void rebuild_some(Region *region) {
     Range cards = {rebuilt_to ? rebuilt_to : region->space.start, NULL};
-    rebuilt_to = cards.end = MIN(cards.start + REBUILD_STEP, region->rebuild_end);
+    rebuilt_to = cards.end = MIN(cards.start + REBUILD_STEP, g1_region(region)->rebuild_end);
     if (slots_are_narrow())
         walk_card_slots(true, (Unswept){0}, cards, remember_slot, NULL);
     else
         walk_card_slots(false, (Unswept){0}, cards, remember_slot, NULL);
-    if (rebuilt_to == region->rebuild_end) region->rebuild_end = NULL;
+    if (rebuilt_to == g1_region(region)->rebuild_end) g1_region(region)->rebuild_end = NULL;
 }
 
 static bool scrub_and_rebuild(void) {
-    if (cursor->unscrubbed.start < cursor->unscrubbed.end) {
-        scrub_some(&cursor->unscrubbed);
-    } else if (cursor->rebuild_end) {
+    if (g1_region(cursor)->unscrubbed.start < g1_region(cursor)->unscrubbed.end) {
+        scrub_some(&g1_region(cursor)->unscrubbed);
+    } else if (g1_region(cursor)->rebuild_end) {
         rebuild_some(cursor);
     } else {
         cursor++;
@@ -173,6 +174,6 @@ void marking_cycle_abort(void) {
 
 void marking_cycle_initialize(const GcOptions *options) {
     g1_marker =
-        (Marker){&regions.bitmap, (unsigned)options->parallel_gc_threads, .limits = {regions.mark_tops, regions.shift}};
+        (Marker){&regions.bitmap, (unsigned)options->parallel_gc_threads, .limits = {g1_heap.mark_tops, regions.shift}};
     concurrent_initialize(run_cycle);
 }

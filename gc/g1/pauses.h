@@ -1,7 +1,7 @@
 // G1's three kinds of collection. Each is called with the world stopped.
 #pragma once
 
-#include "gc/g1/regions.h"
+#include "gc/g1/g1_heap.h"
 
 // ---- young_pause.c ----
 

@@ -192,8 +192,8 @@ bool policy_choose_candidates(void) {
     groups.count = (int)MIN(count, MOST_GROUPS);
     for (size_t i = 0; i < count; i++) {
         Region *region = candidates.items[i];
-        region->group = (int)(i * (size_t)groups.count / count);
-        groups.live[region->group] += region->live;
+        g1_region(region)->group = (int)(i * (size_t)groups.count / count);
+        groups.live[g1_region(region)->group] += region->live;
         region_set_flags(region, AREA_REMEMBERED);
     }
     free(candidates.items);

@@ -17,40 +17,40 @@ void remembered_sets_initialize(void) {
 }
 
 static bool lists_card(const Region *humongous, const char *card) {
-    for (unsigned i = 0; i < humongous->card_count; i++)
-        if (humongous->cards[i] == card) return true;
+    for (unsigned i = 0; i < g1_region(humongous)->card_count; i++)
+        if (g1_region(humongous)->cards[i] == card) return true;
     return false;
 }
 
 static void add_for_humongous(Region *region, const char *card) {
     pthread_mutex_lock(&humongous_lock);
-    if (region->card_count == MOST_HUMONGOUS_CARDS)
+    if (g1_region(region)->card_count == MOST_HUMONGOUS_CARDS)
         region_set_flags(region, 0);
     else if (!lists_card(region, card))
-        region->cards[region->card_count++] = (char *)card;
+        g1_region(region)->cards[g1_region(region)->card_count++] = (char *)card;
     pthread_mutex_unlock(&humongous_lock);
 }
 
 void remembered_sets_add(HeapSlot *slot, Object *target) {
     Region *region = region_of(target);
     if (region->kind == REGION_HUMONGOUS) {
-        STORE_RELAXED(&region->referenced, true);
+        STORE_RELAXED(&g1_region(region)->referenced, true);
         if (slot) add_for_humongous(region, card_start(slot));
         return;
     }
     // A holder in the same group is copied, and so read, in the same pause as its target.
-    if (!slot || region_of(slot)->group == region->group) return;
-    GroupSet bit = (GroupSet)1 << region->group;
+    if (!slot || g1_region(region_of(slot))->group == g1_region(region)->group) return;
+    GroupSet bit = (GroupSet)1 << g1_region(region)->group;
     if (!(LOAD_RELAXED(groups_at(slot)) & bit) && !(__atomic_fetch_or(groups_at(slot), bit, __ATOMIC_RELAXED) & bit))
-        __atomic_add_fetch(&group_sizes[region->group], 1, __ATOMIC_RELAXED);
+        __atomic_add_fetch(&group_sizes[g1_region(region)->group], 1, __ATOMIC_RELAXED);
 }
 
 // A group's set is complete only once the cycle has rebuilt it.
 bool remembered_sets_contain(HeapSlot *slot, Object *target) {
     const Region *region = region_of(target), *holder = region_of(slot);
     if (region->kind == REGION_HUMONGOUS) return lists_card(region, card_start(slot));
-    return (char *)slot < holder->rebuild_end || holder->group == region->group ||
-           *groups_at(slot) >> region->group & 1;
+    return (char *)slot < g1_region(holder)->rebuild_end || g1_region(holder)->group == g1_region(region)->group ||
+           *groups_at(slot) >> g1_region(region)->group & 1;
 }
 
 size_t remembered_sets_group_size(int group) { return group_sizes[group]; }
@@ -74,8 +74,8 @@ void remembered_sets_merge_groups(GroupSet groups) {
 }
 
 void remembered_sets_merge_humongous(Region *region) {
-    while (region->card_count > 0) merge_card(region->cards[--region->card_count]);
-    region->referenced = false;
+    while (g1_region(region)->card_count > 0) merge_card(g1_region(region)->cards[--g1_region(region)->card_count]);
+    g1_region(region)->referenced = false;
 }
 
 void remembered_sets_clear_groups(void) {

@@ -9,7 +9,7 @@
 // The write barrier only dirties a card. The next pause reads it, and enters what it finds in the other sets.
 #pragma once
 
-#include "gc/g1/regions.h"
+#include "gc/g1/g1_heap.h"
 
 enum { MOST_GROUPS = 32 };
 
@@ -31,7 +31,7 @@ void remembered_sets_merge_groups(GroupSet groups);
 void remembered_sets_merge_humongous(Region *region);
 
 static inline bool remembered_set_is_kept(const Region *region) {
-    return areas_get(&regions.areas, region->space.start) & AREA_REMEMBERED;
+    return areas_get(&g1_heap.areas, region->space.start) & AREA_REMEMBERED;
 }
 
 // Empties the groups' sets.

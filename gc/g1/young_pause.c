@@ -13,7 +13,7 @@ static Region *destinations[DESTINATION_COUNT]; // The old one is kept from paus
 static size_t survivor_regions_left;
 
 static bool is_collected(const Region *region) {
-    return areas_get(&regions.areas, region->space.start) & AREA_COLLECTED;
+    return areas_get(&g1_heap.areas, region->space.start) & AREA_COLLECTED;
 }
 
 // ---- Where copies go ----
@@ -46,7 +46,8 @@ static void choose_collection_set(GroupSet groups, PauseRecord *record) {
         if (region_is_young(region)) {
             region_set_flags(region, AREA_YOUNG | AREA_COLLECTED);
             record->young_bytes += space_used(&region->space);
-        } else if (region->kind == REGION_OLD && region->group != NO_GROUP && groups >> region->group & 1) {
+        } else if (region->kind == REGION_OLD && g1_region(region)->group != NO_GROUP &&
+                   groups >> g1_region(region)->group & 1) {
             region_set_flags(region, AREA_COLLECTED);
         }
     }
@@ -108,7 +109,8 @@ static void retain_failed_regions(void) {
 
 static void free_dead_regions(void) {
     FOR_EACH_REGION(region) {
-        if (is_collected(region) || (may_reclaim_eagerly(region) && !region->referenced)) region_free(region);
+        if (is_collected(region) || (may_reclaim_eagerly(region) && !g1_region(region)->referenced))
+            g1_heap_free(region);
     }
 }
 
@@ -156,6 +158,6 @@ void young_pause(GcCause cause, bool marking_requested) {
 
 void young_pause_initialize(const GcOptions *options) {
     ages.threshold = ages.max_threshold = (unsigned)options->max_tenuring_threshold;
-    evacuator = (Evacuator){regions.areas, (unsigned)options->parallel_gc_threads, &ages, take_buffer,
+    evacuator = (Evacuator){g1_heap.areas, (unsigned)options->parallel_gc_threads, &ages, take_buffer,
                             return_buffer, .remember = remembered_sets_add};
 }

@@ -11,12 +11,16 @@ void space_initialize(Space *space, const char *name, char *start, size_t reserv
     memory_prefer_huge_pages(start, reserved);
 }
 
+void space_zero(const Space *space, Range range) {
+    if (range.start < space->fresh) memset(range.start, 0, (size_t)(MIN(range.end, space->fresh) - range.start));
+}
+
 char *space_allocate(Space *space, size_t size) {
     char *memory = LOAD_ACQUIRE(&space->top);
     do {
         if (size > (size_t)(LOAD_RELAXED(&space->end) - memory)) return NULL;
     } while (!COMPARE_AND_SWAP(&space->top, &memory, memory + size));
-    if (memory < space->fresh) memset(memory, 0, MIN(size, (size_t)(space->fresh - memory)));
+    space_zero(space, (Range){memory, memory + size});
     return memory;
 }
 

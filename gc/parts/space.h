@@ -44,6 +44,9 @@ static inline bool space_contains(const Space *space, const void *address) {
     return (const char *)address >= space->start && (const char *)address < space->top;
 }
 
+// Zeroes a part of the space, as far as it has been used before.
+void space_zero(const Space *space, Range range);
+
 // Returns `size` zeroed bytes, or NULL. Any number of mutators may call it at once.
 char *space_allocate(Space *space, size_t size);
 
