@@ -1,5 +1,6 @@
 // Copying, filling, comparing and hashing arrays.
 #include "native/intrinsics/intrinsics.h"
+#include "native/mapped_fault.h"
 #include "vm/jdk/known.h"
 #include "vm/objects/objects.h"
 
@@ -52,7 +53,7 @@ DEFINE_FILL(words, uint32_t)
 DEFINE_FILL(longs, uint64_t)
 
 // ArraysSupport.vectorizedMismatch: the index of the first elements that differ, or ~0 for "none, and none unchecked".
-INTRINSIC(mismatch) {
+GUARDED_INTRINSIC(mismatch, !argument(call, 0).ref || !argument(call, 3).ref) {
     const char *a = (const char *)((intptr_t)argument(call, 0).ref + argument(call, 1).i);
     const char *b = (const char *)((intptr_t)argument(call, 3).ref + argument(call, 4).i);
     int64_t shift = argument(call, 7).i, size = argument(call, 6).i << shift, at = 0;

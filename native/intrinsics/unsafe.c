@@ -1,10 +1,11 @@
 // The loads, stores and atomic updates of jdk.internal.misc.Unsafe, on which java.util.concurrent, var handles and
-// buffers stand. They exist only as intrinsics, so they never decline, and they do not look at the receiver.
+// buffers stand. They exist only as intrinsics, so they decline only after a fault, and do not look at the receiver.
 //
 // Each names its place by a base object and an offset; with a null base, the offset is an address. On this processor
 // (see support/cpu.h) every load acquires and every store releases, aligned or not, so all of Java's access modes come
 // down to one load and two stores.
 #include "native/intrinsics/intrinsics.h"
+#include "native/mapped_fault.h"
 #include "native/referent.h"
 #include "support/cpu.h"
 
@@ -17,20 +18,22 @@ ALWAYS_INLINE void *place_at(Call call, int base) {
 
 ALWAYS_INLINE void *place(Call call) { return place_at(call, BASE); }
 
+#define ACCESS(name) GUARDED_INTRINSIC(name, !argument(call, BASE).ref)
+
 // ---- Primitives. A float or a double moves as its bits, which is how it lies in a slot. ----
 
 #define DEFINE_STORES(name, Type)                                                               \
-    INTRINSIC(put_##name) {                                                                     \
+    ACCESS(put_##name) {                                                                        \
         STORE_RELEASE((Type *)place(call), (Type)argument(call, VALUE).i);                      \
         return true;                                                                            \
     }                                                                                           \
-    INTRINSIC(put_volatile_##name) {                                                            \
+    ACCESS(put_volatile_##name) {                                                               \
         __atomic_store_n((Type *)place(call), (Type)argument(call, VALUE).i, __ATOMIC_SEQ_CST); \
         return true;                                                                            \
     }
 
-#define DEFINE_ACCESSES(name, Type)                                                      \
-    INTRINSIC(get_##name) { return give_long(call, LOAD_ACQUIRE((Type *)place(call))); } \
+#define DEFINE_ACCESSES(name, Type)                                                   \
+    ACCESS(get_##name) { return give_long(call, LOAD_ACQUIRE((Type *)place(call))); } \
     DEFINE_STORES(name, Type)
 
 DEFINE_ACCESSES(byte, int8_t)
@@ -42,22 +45,22 @@ DEFINE_ACCESSES(float, uint32_t)
 DEFINE_ACCESSES(double, int64_t)
 DEFINE_STORES(boolean, uint8_t)
 
-INTRINSIC(get_boolean) { return give_int(call, LOAD_ACQUIRE((uint8_t *)place(call)) != 0); }
+ACCESS(get_boolean) { return give_int(call, LOAD_ACQUIRE((uint8_t *)place(call)) != 0); }
 
 #define DEFINE_UPDATES(name, Type, value_slots)                                                               \
-    INTRINSIC(compare_and_set_##name) {                                                                       \
+    ACCESS(compare_and_set_##name) {                                                                          \
         Type expected = (Type)argument(call, VALUE).i, value = (Type)argument(call, VALUE + (value_slots)).i; \
         return give_int(call, __sync_bool_compare_and_swap((Type *)place(call), expected, value));            \
     }                                                                                                         \
-    INTRINSIC(compare_and_exchange_##name) {                                                                  \
+    ACCESS(compare_and_exchange_##name) {                                                                     \
         Type expected = (Type)argument(call, VALUE).i, value = (Type)argument(call, VALUE + (value_slots)).i; \
         return give_long(call, __sync_val_compare_and_swap((Type *)place(call), expected, value));            \
     }                                                                                                         \
-    INTRINSIC(get_and_set_##name) {                                                                           \
+    ACCESS(get_and_set_##name) {                                                                              \
         Type value = (Type)argument(call, VALUE).i;                                                           \
         return give_long(call, __atomic_exchange_n((Type *)place(call), value, __ATOMIC_SEQ_CST));            \
     }                                                                                                         \
-    INTRINSIC(get_and_add_##name) {                                                                           \
+    ACCESS(get_and_add_##name) {                                                                              \
         Type value = (Type)argument(call, VALUE).i;                                                           \
         return give_long(call, __atomic_fetch_add((Type *)place(call), value, __ATOMIC_SEQ_CST));             \
     }
@@ -109,15 +112,33 @@ INTRINSIC(ordering_fence) {
     return true;
 }
 
-INTRINSIC(set_memory) {
+ACCESS(set_memory) {
     enum { SIZE = 4, FILL = 6 };
     memset(place(call), (int)argument(call, FILL).i, (size_t)argument(call, SIZE).i);
     return true;
 }
 
-INTRINSIC(copy_memory) {
-    enum { DESTINATION_BASE = 4, SIZE = 7 };
-    memmove(place_at(call, DESTINATION_BASE), place(call), (size_t)argument(call, SIZE).i);
+enum { DESTINATION_BASE = 4, COPY_SIZE = 7, ELEMENT_SIZE = 9 };
+
+#define COPY(name) GUARDED_INTRINSIC(name, !argument(call, BASE).ref || !argument(call, DESTINATION_BASE).ref)
+
+COPY(copy_memory) {
+    memmove(place_at(call, DESTINATION_BASE), place(call), (size_t)argument(call, COPY_SIZE).i);
+    return true;
+}
+
+// Copies, and reverses the bytes of each element.
+COPY(copy_swap_memory) {
+    copy_memory_body(call);
+    char *start = place_at(call, DESTINATION_BASE), *end = start + argument(call, COPY_SIZE).i;
+    int64_t element_size = argument(call, ELEMENT_SIZE).i;
+    for (char *at = start; at < end; at += element_size) {
+        switch (element_size) {
+        case 2: *(uint16_t *)at = __builtin_bswap16(*(uint16_t *)at); break;
+        case 4: *(uint32_t *)at = __builtin_bswap32(*(uint32_t *)at); break;
+        default: *(uint64_t *)at = __builtin_bswap64(*(uint64_t *)at);
+        }
+    }
     return true;
 }
 
@@ -169,6 +190,7 @@ const Intrinsic unsafe_intrinsics[] = {
     ROW("getAndAddLong", "J", "J", get_and_add_long),
     ROW("setMemory0", "JB", "V", set_memory),
     ROW("copyMemory0", OBJECT "JJ", "V", copy_memory),
+    ROW("copySwapMemory0", OBJECT "JJJ", "V", copy_swap_memory),
     {UNSAFE, "fullFence", "()V", full_fence},
     {UNSAFE, "loadFence", "()V", ordering_fence},
     {UNSAFE, "storeFence", "()V", ordering_fence},

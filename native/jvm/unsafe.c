@@ -20,19 +20,11 @@ static jlong reallocate_memory(UNUSED JNIEnv *env, UNUSED jobject self, jlong ad
 
 static void free_memory(UNUSED JNIEnv *env, UNUSED jobject self, jlong address) { free((void *)address); }
 
-// Copies, and reverses the bytes of each element. The ranges may overlap.
-static void copy_swap_memory(JNIEnv *env, UNUSED jobject self, jobject from_base, jlong from_offset, jobject to_base,
-                             jlong to_offset, jlong size, jlong element_size) {
+// The native form of a load, store or copy is reached only when its intrinsic has declined: see native/mapped_fault.h.
+static jlong throw_fault(JNIEnv *env) {
     ENTER_VM(env);
-    char *to = (char *)((intptr_t)handle_get(to_base) + to_offset);
-    memmove(to, (char *)((intptr_t)handle_get(from_base) + from_offset), (size_t)size);
-    for (char *at = to; at < to + size; at += element_size) {
-        switch (element_size) {
-        case 2: *(uint16_t *)at = __builtin_bswap16(*(uint16_t *)at); break;
-        case 4: *(uint32_t *)at = __builtin_bswap32(*(uint32_t *)at); break;
-        default: *(uint64_t *)at = __builtin_bswap64(*(uint64_t *)at);
-        }
-    }
+    throw_new(thread, "java/lang/InternalError", "a fault occurred in an unsafe memory access operation");
+    return 0;
 }
 
 // ---- Where fields and elements lie. ----
@@ -177,7 +169,6 @@ const Builtin unsafe_builtins[] = {
     {UNSAFE, "allocateMemory0", NULL, allocate_memory},
     {UNSAFE, "reallocateMemory0", NULL, reallocate_memory},
     {UNSAFE, "freeMemory0", NULL, free_memory},
-    {UNSAFE, "copySwapMemory0", NULL, copy_swap_memory},
     {UNSAFE, "objectFieldOffset0", NULL, object_field_offset},
     {UNSAFE, "objectFieldOffset1", NULL, named_field_offset},
     {UNSAFE, "staticFieldOffset0", NULL, static_field_offset},
@@ -193,5 +184,6 @@ const Builtin unsafe_builtins[] = {
     {UNSAFE, "unpark", NULL, unpark},
     {UNSAFE, "getLoadAverage0", NULL, get_load_average},
     {UNSAFE, "getUncompressedObject", NULL, get_uncompressed_object},
+    {UNSAFE, NULL, NULL, throw_fault},
     {0},
 };

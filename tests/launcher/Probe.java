@@ -5,6 +5,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.zip.CRC32;
 
 /** Tells the launcher's tests what a program sees. The first argument says what to look at. */
 public class Probe {
@@ -58,7 +59,7 @@ public class Probe {
         try (RandomAccessFile file = new RandomAccessFile("mapped", "rw")) {
             ByteBuffer buffer = file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, 10_000);
             file.setLength(0);
-            System.out.println(buffer.get(9_000));
+            new CRC32().update(buffer); // Native code reads the buffer.
         }
     }
 

@@ -84,7 +84,7 @@ launch -Xrs -cp classes Probe signal TERM
 holds test "$status $out" = '143 '
 shows 'at .*Probe.signalSelf\(Probe.java:[0-9]+\)' -cp classes Probe signal QUIT
 launch -cp classes Probe truncate
-holds has 'SIGBUS.*truncated|AddressSanitizer: BUS' "$err"
+holds has 'SIGBUS.*truncated' "$err"
 
 # Source files and instance main methods
 write 'pasta com espaço/Script.java' "class Script { $main { System.out.println(new Extra() + args[0]); } }"

@@ -1,0 +1,23 @@
+// The guard is a place to jump back to. An access holds no lock and calls no Java, so the jump skips nothing.
+#include "native/mapped_fault.h"
+
+#include <setjmp.h>
+
+static __thread sigjmp_buf *volatile guard;
+
+// The signal mask is not saved, which would take a system call. The handler leaves it as it is instead.
+bool mapped_fault_guard(void (*access)(Instruction *ip, Slot *slots), Instruction *ip, Slot *slots) {
+    sigjmp_buf place;
+    if (sigsetjmp(place, false)) {
+        guard = NULL;
+        return false;
+    }
+    guard = &place;
+    access(ip, slots);
+    guard = NULL;
+    return true;
+}
+
+void mapped_fault_escape(void) {
+    if (guard) siglongjmp(*guard, 1);
+}
