@@ -35,11 +35,11 @@ static char *flag_value(const char *name) {
     if (text_equals(name, "ObjectAlignmentInBytes")) return text_format("%d", (int)OBJECT_ALIGNMENT);
     if (text_equals(name, "UseCompressedClassPointers")) return text_format("true");
 
-    const Option *flag = find_flag(name);
-    if (flag && flag->action == option_collector) {
-        AUTO_FREE char *chosen = text_format("Use%sGC", gc_collector_name(options.gc.collector));
-        return text_format("%s", text_equals(name, chosen) ? "true" : "false");
+    for (const Collector *const *collector = gc_collectors; *collector; collector++) {
+        AUTO_FREE char *choice = text_format("Use%sGC", gc_collector_name(*collector));
+        if (text_equals(name, choice)) return text_format("%s", *collector == options.gc.collector ? "true" : "false");
     }
+    const Option *flag = find_flag(name);
     return flag && flag->target ? option_value_text(flag) : NULL;
 }
 
