@@ -101,8 +101,7 @@ static jint named_constant(UNUSED JNIEnv *env, UNUSED jclass class, UNUSED jint 
     return 0;
 }
 
-// These natives are bound by this table, and the VM keeps nothing for a call site that would need clearing.
-static void register_natives(UNUSED JNIEnv *env, UNUSED jclass class) {}
+// The VM keeps nothing for a call site that would need clearing.
 static void clear_call_site_context(UNUSED JNIEnv *env, UNUSED jclass class, UNUSED jobject context) {}
 
 // Nothing in the JDK calls the first, and the second serves a VM that does not resolve static arguments in advance.
@@ -133,10 +132,16 @@ static jobject invoke_exact(JNIEnv *env, UNUSED jobject handle, UNUSED jobject a
     return refuse_reflective_call(env, "invokeExact");
 }
 
+static jobject refuse_access_mode(JNIEnv *env) {
+    ENTER_VM(env);
+    throw_new(thread, "java/lang/UnsupportedOperationException",
+              "VarHandle access mode methods cannot be invoked reflectively");
+    return NULL;
+}
+
 #define NATIVES "java/lang/invoke/MethodHandleNatives"
 
 const Builtin method_handle_builtins[] = {
-    {NATIVES, "registerNatives", NULL, register_natives},
     {NATIVES, "init", NULL, member_init},
     {NATIVES, "expand", NULL, member_expand},
     {NATIVES, "resolve", NULL, member_resolve},
@@ -152,5 +157,6 @@ const Builtin method_handle_builtins[] = {
     {NATIVES, "copyOutBootstrapArguments", NULL, copy_out_bootstrap_arguments},
     {"java/lang/invoke/MethodHandle", "invoke", NULL, invoke},
     {"java/lang/invoke/MethodHandle", "invokeExact", NULL, invoke_exact},
+    {"java/lang/invoke/VarHandle", NULL, NULL, refuse_access_mode},
     {0},
 };

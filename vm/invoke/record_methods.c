@@ -5,6 +5,7 @@
 #include "vm/invoke/call_site.h"
 #include "vm/invoke/concat.h"
 #include "vm/invoke/signature.h"
+#include "vm/jdk/version.h"
 #include "vm/objects/boxes.h"
 #include "vm/objects/strings.h"
 
@@ -130,6 +131,14 @@ static bool plan_to_string(Thread *thread, const Record *record, ConcatParts *pa
     return *name == 0;
 }
 
+// The choice shows in the stack trace of a component's toString.
+static void emit_stringifier(ClassWriter *writer, const Field *field) {
+    if (jdk->records_use_objects && field->type == 'L')
+        emit_call(writer, OP_INVOKESTATIC, "java/util/Objects", "toString", "(Ljava/lang/Object;)Ljava/lang/String;");
+    else
+        concat_emit_stringifier(writer, field->descriptor);
+}
+
 static bool link_to_string(Thread *thread, const CallSite *site, const Record *record, ClassWriter *writer,
                            Linkage *linkage) {
     ConcatParts parts __attribute__((cleanup(concat_parts_release))) = {0};
@@ -137,7 +146,7 @@ static bool link_to_string(Thread *thread, const CallSite *site, const Record *r
     Symbol joiner = concat_write_joiner(writer, &parts);
     for (int i = 0; i < record->count; i++) {
         emit_component(writer, 0, record->fields[i]);
-        concat_emit_stringifier(writer, record->fields[i]->descriptor);
+        emit_stringifier(writer, record->fields[i]);
     }
     concat_emit_join(writer, joiner);
     emit_return(writer, 'L');

@@ -10,6 +10,7 @@ static const JdkTraits supported[] = {
         .trace_from_throwable = true,
         .link_takes_pool_index = true,
         .lambda_names_are_counted = true,
+        .records_use_objects = true,
     },
     {
         .version = 21,

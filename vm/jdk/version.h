@@ -15,6 +15,7 @@ typedef struct {
     bool walk_counts_frames;       // The walker has an int mode, exchanges counts of frames, and fills ClassFrameInfo.
     bool link_takes_pool_index;    // linkCallSite and linkDynamicConstant get the constant pool index.
     bool lambda_names_are_counted; // Host$$Lambda$1, not Host$$Lambda.
+    bool records_use_objects;      // A record's toString reaches its components through Objects.toString.
     bool reflection_counts_arguments; // Method.invoke's complaint about the number of arguments gives both numbers.
     bool reflection_names_receiver;   // Its complaint about the receiver names both classes.
 } JdkTraits;

@@ -4,7 +4,9 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MutableCallSite;
+import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
@@ -43,6 +45,17 @@ public class RuntimeCorners {
             result = e.getClass().getSimpleName();
         }
         System.out.println(label + ": " + result);
+    }
+
+    record Holder(Object part) {}
+
+    /** Whether a record reaches its component's toString through the methods that this JDK's own linker uses. */
+    static boolean recordFramesAreTheJdks() {
+        String frames = new Holder(new Object() {
+            @Override
+            public String toString() { return Arrays.toString(new Throwable().getStackTrace()); }
+        }).toString();
+        return frames.contains("Objects.toString") == (Runtime.version().feature() == 17);
     }
 
     static long widen(long a, double b, char c) { return a + (long) b + c; }
@@ -84,6 +97,15 @@ public class RuntimeCorners {
         show("failing class", () -> Failing.class.getDeclaredMethod("use").invoke(null));
         show("failed class", () -> Failing.class.getDeclaredField("value").get(null));
         show("caller", () -> RuntimeCorners.class.getDeclaredMethod("caller").invoke(null));
+        show("signature polymorphic", () -> {
+            Method get = VarHandle.class.getMethod("get", Object[].class);
+            try {
+                return get.invoke(MethodHandles.arrayElementVarHandle(int[].class), (Object) new Object[0]);
+            } catch (InvocationTargetException e) {
+                // HotSpot 17 and 21 fail to link it, against the specification.
+                return e.getCause() instanceof UnsupportedOperationException || Runtime.version().feature() < 25;
+            }
+        });
         show("void array", () -> Array.newInstance(void.class, 1));
         show("negative inner length", () -> Array.newInstance(int.class, 0, -1));
         for (String name : List.of("", "[I", "[V", "[L;", "java/lang/String", "Ljava.lang.String;", "a..b"))
@@ -100,6 +122,7 @@ public class RuntimeCorners {
         show("caller", () -> lookup.findStatic(RuntimeCorners.class, "caller", methodType(Object.class)).invoke());
         show("interface proxy",
             () -> MethodHandleProxies.asInterfaceInstance(Supplier.class, MethodHandles.constant(int.class, 7)).get());
+        show("record frames", RuntimeCorners::recordFramesAreTheJdks);
         show("most arguments", () -> lookup.findStatic(Arrays.class, "hashCode", methodType(int.class, long[].class))
             .asCollector(long[].class, 126).invokeWithArguments(Collections.nCopies(126, 1L)));
         show("changing target", () -> {
