@@ -39,13 +39,13 @@ static void add_young_roots(Marker *marker) {
 // ---- The cycle ----
 
 // Asked after each young collection, when eden is empty and the initial mark has least to read.
-static void start_cycle_if_due(void) {
+static void start_cycle_if_due(bool requested) {
     generations_grow(heap, live_after_cycle);
     size_t used = space_used(&heap->old), free = space_reserved(&heap->old) - used;
     free -= MIN(free, 2 * heap->expected_promotion);
     bool due =
         pacer_is_due(&pacer, used, space_capacity(&heap->old), gc_options.cms_initiating_occupancy_fraction, free);
-    if (concurrent_is_running() || !(due || gc_options.stress_concurrent)) return;
+    if (concurrent_is_running() || !(due || requested)) return;
     pacer_cycle_started(&pacer);
     mostly_concurrent_start();
 }

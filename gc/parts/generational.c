@@ -51,7 +51,7 @@ static void set_flags(const Space *space, uint8_t flags) {
 }
 
 // Returns false if a full collection must follow.
-static bool collect_young(GcCause cause) {
+static bool collect_young(GcCause cause, bool cycle_requested) {
     if (!generations_can_collect_young(heap)) return false;
     Pause pause = pause_begin("Pause Young", cause);
     if (plan.reports_workers) pause_workers(&pause, plan.young_workers, "evacuation");
@@ -73,7 +73,7 @@ static bool collect_young(GcCause cause) {
     }
     events_emit(&(Event){.kind = succeeded ? EVENT_AGES : EVENT_PROMOTION_FAILED, .id = pause.id, .ages = &heap->ages});
     pause_end(&pause, succeeded);
-    if (succeeded && plan.after_young) plan.after_young();
+    if (succeeded && plan.after_young) plan.after_young(cycle_requested);
     return succeeded;
 }
 
@@ -125,16 +125,14 @@ static void collect_full(GcCause cause, bool clear_all_soft) {
 }
 
 void generational_collect_young(GcCause cause) {
-    if (!collect_young(cause)) collect_full(cause, false);
+    if (!collect_young(cause, false)) collect_full(cause, false);
 }
 
 void generational_collect(Mutator *mutator, GcCause cause, CollectionScope scope) {
     pause_lock_heap(mutator);
     pause_stop_world(mutator);
-    if (scope == COLLECT_FULL)
+    if (scope == COLLECT_FULL || !collect_young(cause, scope == COLLECT_CONCURRENT))
         collect_full(cause, cause == GC_CAUSE_METADATA_CLEAR_SOFT);
-    else
-        generational_collect_young(cause);
     pause_resume_world(mutator);
     pause_unlock_heap();
 }
@@ -169,7 +167,7 @@ static Object *allocate_growing(Mutator *mutator, size_t size) {
 // Tries ever costlier collections. The world is stopped, so no other thread can take the room that they make.
 static Object *collect_and_allocate(Mutator *mutator, size_t size) {
     const GcCause cause = GC_CAUSE_ALLOCATION_FAILURE;
-    if (belongs_in_eden(size) && collect_young(cause)) return allocate_in_place(mutator, size);
+    if (belongs_in_eden(size) && collect_young(cause, false)) return allocate_in_place(mutator, size);
     collect_full(cause, false);
     Object *object = allocate_growing(mutator, size);
     if (object || !generational_marker.references.spared_soft) return object;

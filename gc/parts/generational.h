@@ -23,7 +23,8 @@ typedef struct {
     void (*before_young)(void);         // In the pause.
     void (*promoted)(Range objects);    // By any worker.
     void (*before_full)(GcCause cause); // In the pause.
-    void (*after_young)(void);          // After the pause, with the world still stopped.
+    // After the pause, with the world still stopped.
+    void (*after_young)(bool cycle_requested);
 } GenerationalPlan;
 
 // The parts, for such a plan.

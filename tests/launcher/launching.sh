@@ -10,8 +10,9 @@ holds has "^JDK $jdk_version in " "$err"
 prints hello -showversion -cp classes Probe
 holds has '^gari [0-9]' "$err"
 shows '^ +size_t MaxHeapSize += 67108864 ' -Xmx64M -XX:+PrintFlagsFinal -version
-holds has 'bool UseSerialGC += true' "$out"
-holds has 'size_t NewSize += [1-9]' "$out"
+holds has 'bool UseG1GC += true' "$out"
+holds has 'size_t G1HeapRegionSize += 1048576 ' "$out"
+shows 'size_t NewSize += [1-9]' -XX:+UseSerialGC -XX:+PrintFlagsFinal -version
 shows '^java.base@' --list-modules
 prints '' --dry-run -cp classes Probe
 

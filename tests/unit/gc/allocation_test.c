@@ -36,7 +36,7 @@ START_TEST(a_request_beyond_the_heap_is_refused_without_collecting) {
     mock_start(mock_configuration(_i, 8 * MB));
     ck_assert_ptr_null(new_bytes(INT32_MAX));
     ck_assert_ptr_null(gc_allocate(&mutator, SIZE_MAX - 7));
-    ck_assert_uint_eq(young_pauses + full_pauses, 0);
+    ck_assert_uint_eq(pauses, 0);
 }
 END_TEST
 
@@ -57,7 +57,7 @@ START_TEST(epsilon_never_frees) {
     collect_full();
     ck_assert_ptr_null(new_bytes(100));
     ck_assert_int_eq(node_id(weak_roots[0]), 5);
-    ck_assert_uint_eq(young_pauses + full_pauses, 0);
+    ck_assert_uint_eq(pauses, 0);
 }
 END_TEST
 

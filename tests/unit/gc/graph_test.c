@@ -166,7 +166,7 @@ START_TEST(a_random_graph_survives_collections) {
     mock_start(options);
     Graph graph = new_graph(seed, 0, 60000);
     exercise(&graph, true);
-    ck_assert_uint_gt(young_pauses + full_pauses, 5);
+    ck_assert_uint_gt(pauses, 5);
 }
 END_TEST
 
@@ -200,21 +200,38 @@ static void *run_thread(void *graph) {
     return NULL;
 }
 
+static void run_threads(int seed, int steps) {
+    memset(roots, 0, sizeof roots);
+    memset(weak_roots, 0, sizeof weak_roots);
+    mock_detach();
+    Graph graphs[THREADS];
+    pthread_t threads[THREADS];
+    for (size_t i = 0; i < THREADS; i++) {
+        graphs[i] = new_graph(seed, i, steps);
+        ck_assert_int_eq(pthread_create(&threads[i], NULL, run_thread, &graphs[i]), 0);
+    }
+    for (size_t i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
+    mock_attach();
+}
+
 START_TEST(threads_share_the_heap) {
     bool collects = _i < mock_collecting_configurations();
     GcOptions options = mock_configuration(_i, collects ? 32 * MB : 256 * MB);
     options.initial_heap_size = 2 * MB;
     options.pretenure_size_threshold = 8 * KB;
     mock_start(options);
-    mock_detach();
-    Graph graphs[THREADS];
-    pthread_t threads[THREADS];
-    for (size_t i = 0; i < THREADS; i++) {
-        graphs[i] = new_graph(7, i, 30000);
-        ck_assert_int_eq(pthread_create(&threads[i], NULL, run_thread, &graphs[i]), 0);
-    }
-    for (size_t i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
-    ck_assert(collects == (young_pauses + full_pauses > 0));
+    run_threads(7, 30000);
+    ck_assert(collects == (pauses > 0));
+}
+END_TEST
+
+START_TEST(threads_change_their_graphs_during_cycles) {
+    int seed = _i % SEEDS;
+    GcOptions options = mock_configuration(_i / SEEDS, 32 * MB);
+    options.max_tenuring_threshold = (uint64_t[SEEDS]){0, 1, 2, 15}[seed];
+    options.stress_concurrent = true;
+    mock_start_with_cycles(_i / SEEDS, options);
+    for (int round = 0; cycle_count() < 6; round++) run_threads(seed + round * SEEDS, 10000);
 }
 END_TEST
 
@@ -248,6 +265,7 @@ TCase *graph_tests(void) {
     tcase_add_loop_test(tests, a_random_graph_survives_in_a_crowded_heap, 0, collecting * SEEDS);
     tcase_add_loop_test(tests, a_random_graph_survives_stress, 0, collecting);
     tcase_add_loop_test(tests, threads_share_the_heap, 0, mock_configurations());
+    tcase_add_loop_test(tests, threads_change_their_graphs_during_cycles, 0, mock_concurrent_configurations() * SEEDS);
     tcase_add_loop_test(tests, a_long_list_needs_no_deep_stack, 0, collecting);
     tcase_add_loop_test(tests, a_dead_cycle_is_freed, 0, collecting);
     return tests;

@@ -7,12 +7,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "gc/collector.h"
-
 Object *roots[MOCK_ROOT_COUNT], *weak_roots[MOCK_ROOT_COUNT], *pending_references;
 __thread Mutator mutator;
 GcOptions mock_options;
-unsigned young_pauses, full_pauses, promotion_failures;
+unsigned pauses, young_pauses, mixed_pauses, full_pauses, promotion_failures;
 int64_t soft_clock;
 
 // ---- Threads ----
@@ -35,6 +33,12 @@ static void enter_heap(void) {
     while (stopped) pthread_cond_wait(&world_changed, &world_lock);
     running++;
     pthread_mutex_unlock(&world_lock);
+}
+
+void mock_poll(void) {
+    if (!LOAD_RELAXED(&stopped)) return;
+    leave_heap();
+    enter_heap();
 }
 
 void mock_attach(void) {
@@ -145,10 +149,7 @@ static void define_classes(void) {
 }
 
 static Object *new_object(const Shape *shape, size_t size) {
-    if (LOAD_RELAXED(&stopped)) {
-        leave_heap();
-        enter_heap();
-    }
+    mock_poll();
     Object *object = gc_allocate(&mutator, size);
     if (!object) return NULL;
     for (size_t offset = 0; offset < size; offset += offset < KB ? 8 : 504) REQUIRE(*long_field(object, offset) == 0);
@@ -171,10 +172,12 @@ Object *new_node(int64_t id) {
     return node;
 }
 
+Object *new_instance(const Shape *shape) { return new_object(shape, shape->instance_size); }
+
 Object *new_plugin(void) {
     root_store(&plugin_mirror, new_mirror(1));
     const Shape *shape = define("Plugin", (Shape){.instance_size = OBJECT_HEADER_SIZE, .keeper = &plugin_mirror});
-    return new_object(shape, OBJECT_HEADER_SIZE);
+    return new_instance(shape);
 }
 
 // The tail ends with one word that is no reference.
@@ -208,41 +211,13 @@ void check_list(Object *list, int64_t count) {
 
 // ---- Starting ----
 
-// Lists the collectors, with Epsilon last.
-static int list_collectors(const Collector **list) {
-    int count = 0;
-    for (const Collector *const *each = gc_collectors; *each; each++)
-        if (*each != &epsilon_collector) list[count++] = *each;
-    list[count] = &epsilon_collector;
-    return count + 1;
-}
-
-enum { MOST_COLLECTORS = 32 };
-
-int mock_configurations(void) { return 2 * list_collectors((const Collector *[MOST_COLLECTORS]){0}); }
-int mock_collecting_configurations(void) { return mock_configurations() - 2; }
-
-GcOptions mock_configuration(int index, size_t heap_size) {
-    const Collector *list[MOST_COLLECTORS] = {0};
-    list_collectors(list);
-    return mock_options_for(gc_collector_name(list[index / 2]), index % 2 == 0, heap_size);
-}
-
-GcOptions mock_options_for(const char *collector, bool narrow, size_t heap_size) {
-    GcOptions options = GC_DEFAULT_OPTIONS;
-    for (const Collector *const *each = gc_collectors; *each; each++)
-        if (text_equals(gc_collector_name(*each), collector)) options.collector = *each;
-    REQUIRE(options.collector);
-    options.initial_heap_size = options.max_heap_size = heap_size;
-    options.use_compressed_oops = narrow;
-    options.verify_before_gc = options.verify_after_gc = true;
-    return options;
-}
-
 static void count_event(const Event *event) {
     if (event->kind == EVENT_PROMOTION_FAILED) promotion_failures++;
     if (event->kind != EVENT_PAUSE_END) return;
-    young_pauses += text_equals(event->name, "Pause Young");
+    pauses++;
+    promotion_failures += event->note != NULL;
+    young_pauses += text_starts_with(event->name, "Pause Young");
+    mixed_pauses += text_equals(event->name, "Pause Young (Mixed)");
     full_pauses += text_equals(event->name, "Pause Full");
 }
 

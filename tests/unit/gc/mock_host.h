@@ -18,12 +18,24 @@ enum { MIRROR_FIELD = 16, MIRROR_TAIL = 24 };
 
 extern Object *roots[MOCK_ROOT_COUNT], *weak_roots[MOCK_ROOT_COUNT], *pending_references;
 extern __thread Mutator mutator;
-extern GcOptions mock_options; // As gc_initialize left them.
-extern unsigned young_pauses, full_pauses, promotion_failures;
+extern GcOptions mock_options;                                   // As gc_initialize left them.
+extern unsigned pauses, young_pauses, mixed_pauses, full_pauses; // A mixed pause counts as a young one too.
+extern unsigned promotion_failures;                              // Or evacuation failures.
 extern int64_t soft_clock;
 
-// A configuration is a collector and a reference width. Loop tests run over those whose collector frees memory, or
-// over all of them; the former come first.
+// A collector with a reference width and a number of workers. configurations.c has the table.
+typedef struct {
+    const char *collector;
+    bool narrow;
+    unsigned workers;
+    bool has_young;      // A young collection is less than a full one.
+    const char *marking; // The name of its concurrent marking phase, or NULL.
+} Configuration;
+
+extern const Configuration configurations[];
+
+// Loop tests run over those that have concurrent cycles, those that free memory, or all. That is the table's order.
+int mock_concurrent_configurations(void);
 int mock_collecting_configurations(void);
 int mock_configurations(void);
 
@@ -36,10 +48,38 @@ void mock_start(GcOptions options);
 void mock_attach(void);
 void mock_detach(void);
 
+// A safepoint.
+void mock_poll(void);
+
+// ---- Concurrent cycles, in step with the test (cycles.c) ----
+
+typedef enum { BEFORE_MARKING, AFTER_MARKING } CyclePoint;
+
+// As mock_start, for a configuration with cycles. None starts unasked while the heap has room.
+void mock_start_with_cycles(int configuration, GcOptions options);
+
+// Starts a cycle and holds its thread at that end of the concurrent marking. No pause can run until it is released.
+void cycle_run_to(CyclePoint point);
+void cycle_release(void);
+
+// Releases the cycle and waits for its end.
+void cycle_finish(void);
+
+// How many concurrent markings have ended.
+unsigned cycle_count(void);
+
+static inline void cycle_run(void) {
+    cycle_run_to(BEFORE_MARKING);
+    cycle_finish();
+}
+
+// ---- Objects ----
+
 // These may collect, and return NULL when the heap is exhausted.
 Object *new_node(int64_t id);
 Object *new_bytes(int32_t length);
 Object *new_array(int32_t length);
+Object *new_instance(const Shape *shape);
 // Defines a class that can be unloaded, and returns an instance. Unloading it clears `plugin_mirror`.
 Object *new_plugin(void);
 extern Root plugin_mirror;
@@ -71,4 +111,5 @@ void check_process(void (*body)(int argument), int argument, int status, const c
 #define REQUIRE(condition) ((condition) ? (void)0 : (void)({ ck_abort_msg("Assertion '%s' failed", #condition); }))
 
 TCase *access_tests(void), *graph_tests(void), *allocation_tests(void), *reference_tests(void), *serial_tests(void),
-    *verifier_tests(void), *option_tests(void), *log_tests(void);
+    *verifier_tests(void), *option_tests(void), *log_tests(void), *concurrent_tests(void), *g1_tests(void),
+    *free_list_tests(void);

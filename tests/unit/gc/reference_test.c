@@ -166,7 +166,7 @@ START_TEST(a_class_outlasts_its_instances_and_their_finalizers) {
 
     roots[FINAL] = NULL;
     collect_young();
-    ck_assert_ptr_nonnull(root_load(&plugin_mirror));
+    if (configurations[_i].has_young) ck_assert_ptr_nonnull(root_load(&plugin_mirror));
     collect_full();
     ck_assert_ptr_null(root_load(&plugin_mirror));
 }

@@ -44,7 +44,7 @@ START_TEST(large_objects_start_old) {
     ck_assert_int_eq(space_of(new_bytes(976)), GENERATIONS_EDEN);
     ck_assert_int_eq(space_of(new_bytes(984)), _i ? GENERATIONS_OLD : GENERATIONS_EDEN);
     ck_assert_int_eq(space_of(new_bytes(9 * MB)), GENERATIONS_OLD);
-    ck_assert_uint_eq(young_pauses + full_pauses, 0);
+    ck_assert_uint_eq(pauses, 0);
 }
 END_TEST
 

@@ -84,7 +84,7 @@ START_TEST(sizes_take_units_and_the_last_wins) {
 }
 
 START_TEST(flags_set_their_fields) {
-    parse("-XX:+UseSerialGC -XX:-UseSerialGC -XX:+UseHomemadeGC -XX:+UseHomemadeGC -XX:-UseG1GC -XX:NewRatio=3 "
+    parse("-XX:+UseSerialGC -XX:-UseSerialGC -XX:+UseHomemadeGC -XX:+UseHomemadeGC -XX:-UseZGC -XX:NewRatio=3 "
           "-XX:-UseCompressedOops -XX:ThreadStackSize=512 -XX:-OptimizeBytecode -Xverify:all --enable-preview");
     ck_assert_ptr_eq(options.gc.collector, &homemade);
     ck_assert_uint_eq(options.gc.new_ratio, 3);

@@ -1,0 +1,79 @@
+// What is particular to the collectors that sweep: holes, and what they can hold.
+#include "tests/unit/gc/mock_host.h"
+
+static Fragmentation last_report;
+
+static void note_report(const Event *event) {
+    if (event->kind == EVENT_FRAGMENTATION) last_report = *event->fragmentation;
+}
+
+static void start(bool narrow, size_t heap_size) {
+    mock_start(mock_options_for("MarkSweep", narrow, heap_size));
+    events_listen(note_report);
+}
+
+START_TEST(nothing_moves_and_holes_are_used_again) {
+    enum { COUNT = 100, SIZE = 32 * KB };
+    start(_i, 8 * MB);
+    Object *places[COUNT];
+    for (int i = 0; i < COUNT; i++) places[i] = roots[i] = new_bytes(SIZE - ARRAY_HEADER_SIZE);
+    for (int i = 0; i < COUNT; i += 2) roots[i] = NULL;
+    collect_full();
+    for (int i = 1; i < COUNT; i += 2) ck_assert_ptr_eq(roots[i], places[i]);
+    ck_assert_uint_eq(last_report.holes, COUNT / 2);
+    ck_assert_uint_eq(last_report.in_holes, (size_t)COUNT / 2 * SIZE);
+    ck_assert_uint_eq(last_report.above_top, 8 * MB - (size_t)COUNT * SIZE);
+
+    for (int i = 0; i < COUNT; i += 2) REQUIRE((roots[i] = new_bytes(SIZE - ARRAY_HEADER_SIZE)) < places[COUNT - 1]);
+    collect_full();
+    ck_assert_uint_eq(last_report.holes, 0);
+}
+END_TEST
+
+// Fills the heap with garbage in pieces of this size, between nodes that stay.
+static void scatter_nodes(int32_t gap) {
+    int64_t count = 0;
+    for (; gc_usage().used < 15 * MB; count++) REQUIRE(new_bytes(gap) && push_node(&roots[0], count));
+    collect_full();
+    check_list(roots[0], count);
+    ck_assert_uint_lt(gc_usage().used, MB);
+}
+
+START_TEST(small_holes_cannot_hold_a_large_object) {
+    start(_i, 16 * MB);
+    scatter_nodes(1000);
+    ck_assert_uint_lt(last_report.largest, 2 * MB);
+    ck_assert_ptr_null(new_bytes(4 * MB));
+    ck_assert_ptr_nonnull(new_bytes(900));
+}
+END_TEST
+
+START_TEST(large_holes_give_their_pages_to_a_large_object) {
+    start(_i, 16 * MB);
+    scatter_nodes(100 * KB);
+    ck_assert_ptr_nonnull(new_bytes(12 * MB));
+}
+END_TEST
+
+START_TEST(cms_compacts_when_no_hole_will_do) {
+    enum { COUNT = 200 };
+    GcOptions options = mock_options_for("ConcMarkSweep", _i, 24 * MB);
+    options.new_size = options.max_new_size = 2 * MB;
+    options.pretenure_size_threshold = 64 * KB;
+    mock_start(options);
+    for (int i = 0; i < COUNT; i++) *long_field(roots[i] = new_bytes(100 * KB), 64 * KB) = i;
+    for (int i = 0; i < COUNT; i += 2) roots[i] = NULL;
+    ck_assert_ptr_nonnull(new_bytes(10 * MB));
+    ck_assert_uint_eq(full_pauses, 1);
+    for (int i = 1; i < COUNT; i += 2) ck_assert_int_eq(*long_field(roots[i], 64 * KB), i);
+}
+END_TEST
+
+TCase *free_list_tests(void) {
+    TCase *tests = tcase_create("free lists");
+    tcase_add_loop_test(tests, nothing_moves_and_holes_are_used_again, 0, 2);
+    tcase_add_loop_test(tests, small_holes_cannot_hold_a_large_object, 0, 2);
+    tcase_add_loop_test(tests, large_holes_give_their_pages_to_a_large_object, 0, 2);
+    tcase_add_loop_test(tests, cms_compacts_when_no_hole_will_do, 0, 2);
+    return tests;
+}
