@@ -1,5 +1,6 @@
 #include "support/base.h"
 
+#include <setjmp.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -26,15 +27,34 @@ void panic(const char *format, ...) {
     abort();
 }
 
+static __thread jmp_buf *attempt;
+
+bool allocation_attempt(void (*work)(void *context), void *context) {
+    jmp_buf start;
+    if (setjmp(start)) {
+        attempt = NULL;
+        return false;
+    }
+    attempt = &start;
+    work(context);
+    attempt = NULL;
+    return true;
+}
+
+static _Noreturn void run_out(size_t count, size_t size) {
+    if (attempt && count * size >= 64 * KB) longjmp(*attempt, 1);
+    fail("out of native memory: cannot allocate %zu items of %zu bytes", count, size);
+}
+
 void *allocate_zeroed(size_t count, size_t size) {
     void *memory = calloc(MAX(count, 1), MAX(size, 1));
-    if (!memory) fail("out of native memory: cannot allocate %zu items of %zu bytes", count, size);
+    if (!memory) run_out(count, size);
     return memory;
 }
 
 void *reallocate(void *memory, size_t count, size_t size) {
     memory = reallocarray(memory, MAX(count, 1), MAX(size, 1));
-    if (!memory) fail("out of native memory: cannot allocate %zu items of %zu bytes", count, size);
+    if (!memory) run_out(count, size);
     return memory;
 }
 

@@ -57,6 +57,11 @@ void *reallocate(void *memory, size_t count, size_t size) __attribute__((returns
 char *text_format(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
 char *text_vformat(const char *format, va_list arguments) __attribute__((returns_nonnull));
 
+// For work whose large tables may not fit, in a process that should go on without it. If a request of 64 KB or more
+// fails, `work` is abandoned where it stands, and this returns false. It holds no lock then, and keeps in `context`
+// what must be released.
+bool allocation_attempt(void (*work)(void *context), void *context);
+
 // Marks a pointer variable whose memory is freed when it goes out of scope.
 #define AUTO_FREE __attribute__((cleanup(free_variable)))
 static inline void free_variable(void *variable) { free(*(void **)variable); }

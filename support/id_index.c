@@ -18,8 +18,8 @@ static void grow(IdIndex *index) {
     index->capacity = MAX(index->capacity * 2, 1024);
     index->ids = reallocate(index->ids, index->capacity, sizeof *index->ids);
     index->next = reallocate(index->next, index->capacity, sizeof *index->next);
-    free(index->heads);
-    index->heads = allocate_zeroed(index->capacity / 2, sizeof *index->heads);
+    index->heads = reallocate(index->heads, index->capacity / 2, sizeof *index->heads);
+    memset(index->heads, 0, index->capacity / 2 * sizeof *index->heads);
     for (size_t number = 1; number <= index->count; number++) link_number(index, (uint32_t)number);
 }
 

@@ -39,11 +39,15 @@ static void insert(Entry *entry) {
     *bucket = entry;
 }
 
+// Longer chains are better than a failure, which could abandon an allocation_attempt with the lock held.
 static void grow(void) {
     Entry **old = table.buckets;
     size_t old_capacity = table.capacity;
-    table.capacity = MAX(old_capacity * 4, 16384);
-    table.buckets = allocate_zeroed(table.capacity, sizeof(Entry *));
+    size_t capacity = MAX(old_capacity * 4, 16384);
+    Entry **buckets = old ? calloc(capacity, sizeof(Entry *)) : allocate_zeroed(capacity, sizeof(Entry *));
+    if (!buckets) return;
+    table.capacity = capacity;
+    table.buckets = buckets;
     for (size_t i = 0; i < old_capacity; i++) {
         for (Entry *entry = old[i], *next; entry; entry = next) {
             next = entry->next;

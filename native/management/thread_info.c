@@ -47,7 +47,8 @@ ThreadCapture thread_capture(Thread *thread, const Thread *target, size_t max_de
 
 // A thread keeps no list of these locks. Each lock only knows its owner.
 void thread_capture_synchronizers(Thread *thread, ThreadCapture *captures, size_t count) {
-    Snapshot heap = snapshot_take(false);
+    Snapshot heap = {0};
+    snapshot_take(&heap, false);
     for (size_t number = 1; number <= heap.objects.count; number++) {
         Object *object = snapshot_object(&heap, number);
         Handle owner = inspect_synchronizer_owner(object);

@@ -33,11 +33,24 @@ public class Heaps {
         return end;
     }
 
+    /** Lets this process take only 4 MB more. The shell measures once it is told to, when all threads are there. */
+    static void limitNativeMemory() throws IOException {
+        String script = "read -r _; set -- $(grep VmData /proc/$PPID/status)\n"
+                + "prlimit --pid $PPID --data=$((($2 + 4096) * 1024))";
+        Process shell = new ProcessBuilder("sh", "-c", script).start();
+        shell.getOutputStream().close();
+        shell.getInputStream().read();
+    }
+
     public static void main(String[] args) throws IOException {
         Object held = null;
         switch (args[0]) {
             case "plain" -> {}
             case "chain" -> first = chain(null, Integer.parseInt(args[1]), false);
+            case "cramped" -> {
+                first = chain(null, 1_000_000, false);
+                limitNativeMemory();
+            }
             case "map" -> {
                 Map<Integer, String> map = new HashMap<>();
                 for (int i = Integer.parseInt(args[1]); i > 0; i--) map.put(i, "#" + i);

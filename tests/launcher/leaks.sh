@@ -104,6 +104,11 @@ ulimit -S -f "$file_limit"
 holds has '^caught' "$out"
 holds test ! -e full.hprof
 
+shows '^Unable to create cramped.hprof: Cannot allocate memory$' "${dumping[@]}" -Xmx64m -XX:+ExplainOutOfMemory \
+    -XX:HeapDumpPath=cramped.hprof Heaps cramped
+holds has '^There is too little memory outside the heap' "$err"
+holds has '^caught' "$out"
+
 for size in 5 25 35 100000 -9; do
     head -c "$size" static.hprof >cut.hprof
     with_lab refuses 'cut.hprof is cut short' heap cut.hprof

@@ -15,6 +15,7 @@ typedef struct {
     HeapGraph graph;
     Map types;   // From a class to the number of its instances' type.
     bool naming; // The current node is the first of its type, so its edges give their names.
+    bool metaspace_is_full;
 } Builder;
 
 static void add_edge(Symbol name, Object *target, void *context) {
@@ -90,30 +91,38 @@ static void add_roots(const Snapshot *snapshot, HeapGraph *graph) {
     }
 }
 
+static void build_and_report(void *context) {
+    Builder *builder = context;
+    snapshot_take(&builder->snapshot, true);
+    add_roots(&builder->snapshot, &builder->graph);
+    for (size_t number = 1; number <= builder->snapshot.objects.count; number++) {
+        Object *object = snapshot_object(&builder->snapshot, number);
+        Class *mirrored = snapshot_mirrored_class(object);
+        if (mirrored)
+            add_class(builder, object, mirrored);
+        else
+            add_object(builder, object);
+    }
+    snapshot_release(&builder->snapshot); // The analysis can use its room.
+
+    if (heap_graph_is_too_large(&builder->graph)) {
+        fprintf(stderr, "A heap of more than %u references cannot be explained.\n", UINT32_MAX);
+        return;
+    }
+    HeapAnalysis analysis = heap_analyze(&builder->graph, TABLE_ROWS);
+    heap_report_print(stderr, &analysis, builder->metaspace_is_full);
+    heap_analysis_release(&analysis);
+}
+
 void explain_heap(const char *error_message, bool metaspace_is_full) {
     fprintf(stderr, "Explaining java.lang.OutOfMemoryError: %s\n", error_message);
     SYMBOL_SCOPE();
-    Builder builder = {.snapshot = snapshot_take(true)};
+    Builder builder = {.metaspace_is_full = metaspace_is_full};
     heap_graph_initialize(&builder.graph);
-    add_roots(&builder.snapshot, &builder.graph);
-    for (size_t number = 1; number <= builder.snapshot.objects.count; number++) {
-        Object *object = snapshot_object(&builder.snapshot, number);
-        Class *mirrored = snapshot_mirrored_class(object);
-        if (mirrored)
-            add_class(&builder, object, mirrored);
-        else
-            add_object(&builder, object);
-    }
+    if (!allocation_attempt(build_and_report, &builder))
+        fputs("There is too little memory outside the heap: this takes about 45 bytes for each object.\n", stderr);
+    fputc('\n', stderr);
     snapshot_release(&builder.snapshot);
     map_release(&builder.types);
-
-    if (heap_graph_is_too_large(&builder.graph)) {
-        fprintf(stderr, "A heap of more than %u references cannot be explained.\n", UINT32_MAX);
-    } else {
-        HeapAnalysis analysis = heap_analyze(&builder.graph, TABLE_ROWS);
-        heap_report_print(stderr, &analysis, metaspace_is_full);
-        heap_analysis_release(&analysis);
-    }
-    fputc('\n', stderr);
     heap_graph_release(&builder.graph);
 }

@@ -29,6 +29,7 @@ typedef struct {
     FILE *file; // NULL in the rehearsal that collects the strings.
     int error;  // The first errno.
     uint64_t position, segment_start;
+    bool live_only;
     Snapshot snapshot;
     IdIndex strings;
     IdIndex classes; // A class's number here is its serial number.
@@ -254,35 +255,47 @@ static void write_root(Dump *dump, const SnapshotRoot *root) {
     if (root->kind == HPROF_ROOT_JNI_LOCAL) put(dump, 4, UINT32_MAX); // In no frame.
 }
 
+// Readers want all strings in front of the records that use them, so those are first written to nowhere. This takes all
+// the memory that a dump needs.
+static void rehearse(void *context) {
+    Dump *dump = context;
+    snapshot_take(&dump->snapshot, dump->live_only);
+    for (size_t number = 1; number <= dump->snapshot.objects.count; number++) {
+        Object *object = snapshot_object(&dump->snapshot, number);
+        if (snapshot_mirrored_class(object)) id_index_add(&dump->classes, (uintptr_t)object);
+    }
+    write_metadata(dump);
+}
+
+static void write_records(Dump *dump) {
+    const Snapshot *snapshot = &dump->snapshot;
+    put_bytes(dump, HPROF_MAGIC "1.0.2", sizeof HPROF_MAGIC "1.0.2");
+    put(dump, 4, ID);
+    put(dump, 8, (uint64_t)(clock_wall() / NANOS_PER_MILLI));
+    write_strings(dump);
+    write_metadata(dump);
+    for (size_t number = 1; number <= snapshot->objects.count && !dump->error; number++) {
+        Object *object = snapshot_object(snapshot, number);
+        if (class_is_array(object_class(object)))
+            write_array(dump, object, object_class(object));
+        else if (!snapshot_mirrored_class(object))
+            write_instance(dump, object, object_class(object));
+    }
+    for (size_t i = 0; i < snapshot->roots.count; i++) write_root(dump, &snapshot->roots.items[i]);
+    end_segment(dump);
+    begin_record(dump, HPROF_END, 0);
+}
+
 // Returns an errno, or 0.
 static int write_dump(FILE *file, bool live_only) {
     SYMBOL_SCOPE();
-    Dump dump = {.snapshot = snapshot_take(live_only)};
-    const Snapshot *snapshot = &dump.snapshot;
-    for (size_t number = 1; number <= snapshot->objects.count; number++) {
-        Object *object = snapshot_object(snapshot, number);
-        if (snapshot_mirrored_class(object)) id_index_add(&dump.classes, (uintptr_t)object);
+    Dump dump = {.live_only = live_only};
+    if (allocation_attempt(rehearse, &dump)) {
+        dump.file = file;
+        write_records(&dump);
+    } else {
+        dump.error = ENOMEM;
     }
-    // Readers want all strings in front of the records that use them, so those are first written to nowhere.
-    write_metadata(&dump);
-
-    dump.file = file;
-    put_bytes(&dump, HPROF_MAGIC "1.0.2", sizeof HPROF_MAGIC "1.0.2");
-    put(&dump, 4, ID);
-    put(&dump, 8, (uint64_t)(clock_wall() / NANOS_PER_MILLI));
-    write_strings(&dump);
-    write_metadata(&dump);
-    for (size_t number = 1; number <= snapshot->objects.count && !dump.error; number++) {
-        Object *object = snapshot_object(snapshot, number);
-        if (class_is_array(object_class(object)))
-            write_array(&dump, object, object_class(object));
-        else if (!snapshot_mirrored_class(object))
-            write_instance(&dump, object, object_class(object));
-    }
-    for (size_t i = 0; i < snapshot->roots.count; i++) write_root(&dump, &snapshot->roots.items[i]);
-    end_segment(&dump);
-    begin_record(&dump, HPROF_END, 0);
-
     snapshot_release(&dump.snapshot);
     id_index_release(&dump.strings);
     id_index_release(&dump.classes);

@@ -138,20 +138,19 @@ static void trace(Snapshot *snapshot, Object *object, bool live_only) {
     }
 }
 
-Snapshot snapshot_take(bool live_only) {
-    Snapshot snapshot = {0};
+void snapshot_take(Snapshot *snapshot, bool live_only) {
     for (Thread *thread = safepoint_threads(); thread; thread = thread->next) {
-        if (thread->object) add_thread(&snapshot, thread);
+        if (thread->object) add_thread(snapshot, thread);
     }
-    host_visit_strong_roots(add_other_root, &snapshot);
+    host_visit_strong_roots(add_other_root, snapshot);
     // The index is also the queue of a breadth-first search.
-    for (size_t number = 1; number <= snapshot.objects.count; number++)
-        trace(&snapshot, snapshot_object(&snapshot, number), live_only);
-    return snapshot;
+    for (size_t number = 1; number <= snapshot->objects.count; number++)
+        trace(snapshot, snapshot_object(snapshot, number), live_only);
 }
 
 void snapshot_release(Snapshot *snapshot) {
     free(snapshot->roots.items);
     free(snapshot->threads.items);
     id_index_release(&snapshot->objects);
+    *snapshot = (Snapshot){0};
 }
