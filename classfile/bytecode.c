@@ -1,13 +1,14 @@
 #include "classfile/bytecode.h"
 
+#include "classfile/reader.h"
+
 const OpcodeInfo opcode_info[OPCODE_COUNT] = {
 #define X(NAME, mnemonic, length, pops, pushes, flow) {mnemonic, pops, pushes, length, FLOW_##flow},
     OPCODES(X)
 #undef X
 };
 
-static uint16_t u16_at(const uint8_t *bytes) { return (uint16_t)(bytes[0] << 8 | bytes[1]); }
-static int32_t s32_at(const uint8_t *bytes) { return (int32_t)((uint32_t)u16_at(bytes) << 16 | u16_at(bytes + 2)); }
+static int32_t s32_at(const uint8_t *bytes) { return (int32_t)big_endian_u4(bytes); }
 
 static bool names_local(Opcode opcode) {
     return (opcode >= OP_ILOAD && opcode <= OP_ALOAD) || (opcode >= OP_ISTORE && opcode <= OP_ASTORE) ||
@@ -18,11 +19,11 @@ static bool decode_wide(const MethodCode *code, Bytecode *out) {
     const uint8_t *at = code->bytes + out->bci;
     if (code->length - out->bci < 4) return false;
     out->opcode = at[1];
-    out->index = u16_at(at + 2);
+    out->index = big_endian_u2(at + 2);
     out->next = out->bci + 4;
     if (out->opcode != OP_IINC) return names_local(out->opcode);
     if (code->length - out->bci < 6) return false;
-    out->value = (int16_t)u16_at(at + 4);
+    out->value = (int16_t)big_endian_u2(at + 4);
     out->next += 2;
     return true;
 }
@@ -62,29 +63,29 @@ static bool decode_operands(const uint8_t *at, Bytecode *out) {
     switch (opcode) {
     case OP_ICONST_M1 ... OP_ICONST_5: out->opcode = OP_SIPUSH, out->value = (int)opcode - OP_ICONST_0; break;
     case OP_BIPUSH: out->opcode = OP_SIPUSH, out->value = (int32_t)(int8_t)at[1]; break;
-    case OP_SIPUSH: out->value = (int16_t)u16_at(at + 1); break;
+    case OP_SIPUSH: out->value = (int16_t)big_endian_u2(at + 1); break;
     case OP_ILOAD_0 ... OP_ALOAD_3: decode_short_local(out, OP_ILOAD_0, OP_ILOAD); break;
     case OP_ISTORE_0 ... OP_ASTORE_3: decode_short_local(out, OP_ISTORE_0, OP_ISTORE); break;
     case OP_LDC:
     case OP_ILOAD ... OP_ALOAD:
     case OP_ISTORE ... OP_ASTORE:
     case OP_RET: out->index = at[1]; break;
-    case OP_LDC_W: out->opcode = OP_LDC, out->index = u16_at(at + 1); break;
+    case OP_LDC_W: out->opcode = OP_LDC, out->index = big_endian_u2(at + 1); break;
     case OP_IINC: out->index = at[1], out->value = (int32_t)(int8_t)at[2]; break;
     case OP_NEWARRAY: out->value = at[1]; break;
     case OP_IFEQ ... OP_JSR:
     case OP_IFNULL:
-    case OP_IFNONNULL: out->target = out->bci + (uint32_t)(int16_t)u16_at(at + 1); break;
+    case OP_IFNONNULL: out->target = out->bci + (uint32_t)(int16_t)big_endian_u2(at + 1); break;
     case OP_GOTO_W:
     case OP_JSR_W:
         out->opcode = opcode == OP_GOTO_W ? OP_GOTO : OP_JSR;
         out->target = out->bci + (uint32_t)s32_at(at + 1);
         break;
-    case OP_MULTIANEWARRAY: out->index = u16_at(at + 1), out->value = at[3]; break;
-    case OP_INVOKEINTERFACE: out->index = u16_at(at + 1), out->value = at[3]; return at[4] == 0;
-    case OP_INVOKEDYNAMIC: out->index = u16_at(at + 1); return u16_at(at + 3) == 0;
+    case OP_MULTIANEWARRAY: out->index = big_endian_u2(at + 1), out->value = at[3]; break;
+    case OP_INVOKEINTERFACE: out->index = big_endian_u2(at + 1), out->value = at[3]; return at[4] == 0;
+    case OP_INVOKEDYNAMIC: out->index = big_endian_u2(at + 1); return big_endian_u2(at + 3) == 0;
     default:
-        if (opcode_info[opcode].length == 3) out->index = u16_at(at + 1);
+        if (opcode_info[opcode].length == 3) out->index = big_endian_u2(at + 1);
     }
     return true;
 }

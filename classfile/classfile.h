@@ -6,6 +6,20 @@
 
 enum { CLASSFILE_OLDEST_VERSION = 45, CLASSFILE_NEWEST_VERSION = 69 };
 
+// The major version that each Java release introduced.
+enum {
+    JAVA_1_4 = 48,
+    JAVA_5 = 49,
+    JAVA_6 = 50,
+    JAVA_7 = 51,
+    JAVA_8 = 52,
+    JAVA_9 = 53,
+    JAVA_11 = 55,
+    JAVA_12 = 56,
+    JAVA_16 = 60,
+    JAVA_17 = 61,
+};
+
 enum {
     ACC_PUBLIC = 0x1,
     ACC_PRIVATE = 0x2,

@@ -12,20 +12,6 @@
 
 #include "classfile/reader.h"
 
-// The major version that each Java release introduced.
-enum {
-    JAVA_1_4 = 48,
-    JAVA_5 = 49,
-    JAVA_6 = 50,
-    JAVA_7 = 51,
-    JAVA_8 = 52,
-    JAVA_9 = 53,
-    JAVA_11 = 55,
-    JAVA_12 = 56,
-    JAVA_16 = 60,
-    JAVA_17 = 61,
-};
-
 // Whatever identifies an item among its fellows. Sorting keys finds duplicates without comparing every pair.
 typedef struct {
     uint64_t high, low;

@@ -2,8 +2,8 @@
 #include "vm/objects/objects.h"
 
 #include "native/jni/functions.h"
-#include "native/jvm/threads.h"
 #include "vm/objects/exceptions.h"
+#include "vm/threads/census.h"
 #include "vm/threads/monitor.h"
 
 static jobject alloc_object(JNIEnv *env, jclass mirror) {

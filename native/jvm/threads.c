@@ -11,12 +11,8 @@
 #include "vm/jdk/version.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
+#include "vm/threads/census.h"
 #include "vm/threads/monitor.h"
-
-bool object_is_virtual_thread(const Object *object) {
-    Class *base = class_find_loaded(&boot_loader, SYMBOL("java/lang/BaseVirtualThread"));
-    return base && class_is_subtype(object_class(object), base);
-}
 
 JNIEXPORT void JVM_StartThread(JNIEnv *env, jobject object) {
     ENTER_VM(env);

@@ -5,9 +5,6 @@
 #include "vm/threads/parker.h"
 #include "vm/types.h"
 
-// It reaches no safepoint.
-bool object_is_virtual_thread(const Object *object);
-
 // `millis` is not negative.
 static inline int64_t deadline_after_millis(int64_t millis) {
     return deadline_after(MIN(millis, INT64_MAX / NANOS_PER_MILLI) * NANOS_PER_MILLI);

@@ -67,6 +67,13 @@ bool class_search_supertypes(Class *class, Class *target) {
     return true;
 }
 
+bool class_extends_boot_class(const Class *class, Symbol name) {
+    for (; class; class = class->super) {
+        if (class->name == name && class->loader == &boot_loader) return true;
+    }
+    return false;
+}
+
 // ---- Names. ----
 
 const char *class_java_name(const Class *class) {

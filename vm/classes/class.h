@@ -13,6 +13,7 @@ struct Field {
     uint32_t offset;       // In an instance, or in the owner's mirror if it is static.
     uint16_t flags;
     char type;
+    bool is_reassigned; // It is static, and though it may be final, not only the initializer assigns it.
 };
 
 // The methods of MethodHandle that the interpreter carries out itself.
@@ -64,6 +65,7 @@ typedef enum {
 enum { DISPLAY_SIZE = 8 };
 
 typedef struct InterfaceTable InterfaceTable;
+typedef struct Alias Alias;
 
 struct Class {
     Shape shape;
@@ -106,6 +108,7 @@ struct Class {
     void **resolved;         // For each constant pool entry: see vm/classes/resolve.c.
     Class *nest_host;        // NULL until it is asked for.
     Thread *initializer;
+    Alias *aliases;               // Interfaces only: see vm/classes/dispatch.h.
     int32_t initialization_error; // Its position in `constants`, or -1, once the state is CLASS_FAILED.
     Class *next;                  // Of the same loader.
     Arena arena;                  // Holds everything else about it: its file, members, tables and translated code.
@@ -142,6 +145,9 @@ static inline bool class_is_subtype(Class *class, Class *target) {
     return class_is_known_subtype(class, target) ||
            (!class_is_in_display(target) && class_search_supertypes(class, target));
 }
+
+// Whether the class is the boot loader's of this name, or a subclass of it.
+bool class_extends_boot_class(const Class *class, Symbol name);
 
 // ---- Mirrors. ----
 

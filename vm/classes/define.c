@@ -60,8 +60,7 @@ static bool check_supertype(Thread *thread, Class *class, Class *super, bool as_
 
 // JDK 17 and 21 generate reflection's accessors as subclasses of this one, with code that no verifier would pass.
 static bool is_reflection_accessor(const Class *class) {
-    while (class && class->name != SYMBOL("jdk/internal/reflect/MagicAccessorImpl")) class = class->super;
-    return class && class->loader == &boot_loader;
+    return class_extends_boot_class(class, SYMBOL("jdk/internal/reflect/MagicAccessorImpl"));
 }
 
 static bool check_no_cycle(Thread *thread, const Loader *loader, Symbol name) {
@@ -235,7 +234,9 @@ Class *class_define(Thread *thread, const ClassDefinition *definition) {
     Arena arena = {0};
     ClassDefinition kept = *definition;
     kept.bytes = arena_copy(&arena, kept.bytes, kept.length);
-    bool from_jdk = kept.loader == &boot_loader || (kept.source && text_starts_with(kept.source, "jrt:/"));
+    // Any loader can name the JDK's image as the source, so only the JDK's own three are believed.
+    bool from_jdk = kept.loader == &boot_loader ||
+                    (kept.loader->is_permanent && kept.source && text_starts_with(kept.source, "jrt:/"));
     bool is_new;
     Class *class = define(thread, &kept, &arena, from_jdk, &is_new);
     if (!class) return NULL;

@@ -6,6 +6,8 @@
 static InterfaceTable empty_interface_table = {.entries = {{0}}};
 static int32_t last_selector = NO_DISPATCH;
 
+static int32_t new_selector(void) { return __atomic_sub_fetch(&last_selector, 1, __ATOMIC_RELAXED); }
+
 static bool is_overridable(const Method *method) {
     return !(method->flags & (ACC_STATIC | ACC_PRIVATE)) && method->name[0] != '<';
 }
@@ -53,8 +55,7 @@ bool class_build_vtable(Thread *thread, Class *class) {
     Method *end = class->methods + class->method_count;
     if (class_is_interface(class)) {
         for (Method *method = class->methods; method < end; method++) {
-            if (is_overridable(method))
-                method->dispatch_index = __atomic_sub_fetch(&last_selector, 1, __ATOMIC_RELAXED);
+            if (is_overridable(method)) method->dispatch_index = new_selector();
         }
         return true;
     }
@@ -157,17 +158,16 @@ void throw_conflicting_defaults(Thread *thread, const Method *first, const Metho
               first->owner->name, first->name, second->owner->name, second->name);
 }
 
-void throw_does_not_implement(Thread *thread, const Class *receiver, const Class *interface) {
+static bool check_implements(Thread *thread, Class *receiver, Class *interface) {
+    if (class_is_subtype(receiver, interface)) return true;
     throw_new(thread, "java/lang/IncompatibleClassChangeError",
               "Class %s does not implement the requested interface %s", class_java_name(receiver),
               class_java_name(interface));
+    return false;
 }
 
 static Method *select_for_interface(Thread *thread, Class *receiver, Method *resolved) {
-    if (!class_is_subtype(receiver, resolved->owner)) {
-        throw_does_not_implement(thread, receiver, resolved->owner);
-        return NULL;
-    }
+    if (!check_implements(thread, receiver, resolved->owner)) return NULL;
     Method *method = NULL, *rival = NULL;
     for (const Class *class = receiver; class && !method; class = class->super)
         method = inheritable_method(class, resolved->name, resolved->descriptor);
@@ -201,4 +201,35 @@ Method *class_select_method(Thread *thread, Class *receiver, Method *resolved) {
                                             : "class",
               class_java_name(owner));
     return NULL;
+}
+
+// ---- Calls in bytecode. ----
+
+struct Alias {
+    const Method *method;
+    int32_t selector;
+    Alias *next;
+};
+
+int32_t dispatch_index_of_call(Class *named, const Method *resolved) {
+    bool is_own = resolved->owner == named && resolved->dispatch_index != NO_DISPATCH;
+    if (is_own || !class_is_interface(named)) return resolved->dispatch_index;
+    pthread_mutex_lock(&classes_lock);
+    Alias *alias = named->aliases;
+    while (alias && alias->method != resolved) alias = alias->next;
+    if (!alias) {
+        alias = ARENA_NEW(&named->arena, Alias, 1);
+        *alias = (Alias){resolved, new_selector(), named->aliases};
+        named->aliases = alias;
+    }
+    pthread_mutex_unlock(&classes_lock);
+    return alias->selector;
+}
+
+Method *dispatch_select_for_call(Thread *thread, Class *receiver, Class *named, Method *resolved) {
+    if (!check_implements(thread, receiver, named)) return NULL;
+    Method *method = class_select_method(thread, receiver, resolved);
+    int32_t index = dispatch_index_of_call(named, resolved);
+    if (method && index != resolved->dispatch_index) remember_selection(receiver, index, method);
+    return method;
 }

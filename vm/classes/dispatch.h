@@ -3,6 +3,11 @@
 // A class's methods have fixed places in the vtable of all its subclasses. An interface's methods cannot, since a class
 // may implement any set of interfaces. So each has a number of its own, and each class has a small hash table from
 // those numbers to methods. That starts empty, and gains an entry whenever a call misses.
+//
+// The verifier lets any object pass for an interface, so a call must also check that its receiver implements the
+// interface that it names. An entry in the table proves that, provided that the number belongs to this very interface.
+// So a method that an interface inherits, from another or from Object, or that is private, gets an alias: a number for
+// calls through that interface.
 #pragma once
 
 #include "vm/classes/class.h"
@@ -29,9 +34,14 @@ ALWAYS_INLINE Method *dispatch_lookup(const Class *receiver, int32_t dispatch_in
     }
 }
 
+// The dispatch index for a virtual or interface call that names `resolved` as a member of `named`; or NO_DISPATCH.
+int32_t dispatch_index_of_call(Class *named, const Method *resolved);
+
+// class_select_method for such a call. If it succeeds, dispatch_lookup finds the method from then on.
+Method *dispatch_select_for_call(Thread *thread, Class *receiver, Class *named, Method *resolved);
+
 // The one default method that `class` inherits (JVMS 5.4.6), or an abstract one if there is no default. NULL if no
 // interface declares it. Where defaults conflict, *rival is a second one.
 Method *class_find_interface_method(const Class *class, Symbol name, Symbol descriptor, Method **rival);
 
 void throw_conflicting_defaults(Thread *thread, const Method *first, const Method *second);
-void throw_does_not_implement(Thread *thread, const Class *receiver, const Class *interface);

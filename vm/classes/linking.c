@@ -1,13 +1,11 @@
 // Linking a class is verifying it (JVMS 5.4.1). Its fields were prepared with its mirror, and each name that it uses is
 // resolved when an instruction first needs it.
+#include "classfile/bytecode.h"
 #include "classfile/subroutines.h"
 #include "vm/classes/construction.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/handle.h"
 #include "vm/verifier/verifier.h"
-
-// From this class file version on, jsr and ret are forbidden.
-enum { VERSION_WITHOUT_SUBROUTINES = 51 };
 
 typedef struct {
     VerifierHost host;
@@ -31,17 +29,29 @@ static bool superclass_for_verifier(VerifierHost *host, const VerifierClass *of,
     return describe_class((Verification *)host, ((const Class *)of->identity)->super, out);
 }
 
+// Before Java 9, any of a class's methods may assign its final fields, and such a field is no constant.
+static void find_reassigned_fields(Class *class, const Method *method, const MethodCode *code) {
+    if (class->file->major_version >= JAVA_9 || method->name == SYMBOL("<clinit>")) return;
+    Bytecode bytecode;
+    for (uint32_t bci = 0; bytecode_decode(code, bci, &bytecode); bci = bytecode.next) {
+        if (bytecode.opcode != OP_PUTSTATIC) continue;
+        NameAndType member = constant_name_and_type(class->file, bytecode.index);
+        Field *field = class_declared_field(class, member.name, member.descriptor);
+        if (field) field->is_reassigned = true;
+    }
+}
+
 static bool link_method(Thread *thread, Method *method) {
     Class *class = method->owner;
     Verification verification = {{load_for_verifier, superclass_for_verifier}, thread, class};
     ClassError error = {0};
     const MethodCode *code = method->info->code;
-    if (class->file->major_version < VERSION_WITHOUT_SUBROUTINES)
-        code = subroutines_inline(&class->arena, code, &error);
+    if (class->file->major_version < JAVA_7) code = subroutines_inline(&class->arena, code, &error);
     if (!code) {
         AUTO_FREE char *reason = error.message;
         error.message = text_format("%s, in %s.%s%s", reason, class->name, method->name, method->descriptor);
     } else if (!class->needs_verifying || verify_method(&verification.host, class->file, method->info, code, &error)) {
+        find_reassigned_fields(class, method, code);
         STORE_RELEASE(&method->bytecode, code);
         return true;
     }

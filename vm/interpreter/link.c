@@ -16,9 +16,6 @@
 
 #define INCOMPATIBLE_CHANGE "java/lang/IncompatibleClassChangeError"
 
-// From this class file version on, only an initializer may assign a final field.
-enum { VERSION_WITH_STRICT_FINALS = 53 };
-
 typedef struct {
     Thread *thread;
     Frame *frame;
@@ -52,7 +49,9 @@ static Object *first_operand(const Site *site) { return site->frame->slots[site-
 
 static bool initialize(Site *site, Class *class) {
     if (!class_initialize(site->thread, class)) return false;
-    site->provisional = !class_is_initialized(class);
+    // No other thread ever runs the class's own initializer.
+    bool in_initializer = class == site->from && frame_method(site->frame)->name == SYMBOL("<clinit>");
+    site->provisional = !class_is_initialized(class) && !in_initializer;
     return true;
 }
 
@@ -115,6 +114,7 @@ static Handler *link_class_use(Site *site) {
 
 // ---- Fields. ----
 
+// Since Java 9, only an initializer may assign a final field.
 static bool check_final_store(const Site *site, const Field *field) {
     bool is_static = field->flags & ACC_STATIC;
     const char *kind = is_static ? "static" : "non-static", *initializer = is_static ? "<clinit>" : "<init>";
@@ -124,7 +124,7 @@ static bool check_final_store(const Site *site, const Field *field) {
             site->thread, "java/lang/IllegalAccessError",
             "Update to %s final field %s.%s attempted from a different class (%s) than the field's declaring class",
             kind, class_java_name(field->owner), field->name, class_java_name(site->from));
-    else if (site->from->file->major_version >= VERSION_WITH_STRICT_FINALS && !text_equals(method, initializer))
+    else if (site->from->file->major_version >= JAVA_9 && !text_equals(method, initializer))
         throw_new(
             site->thread, "java/lang/IllegalAccessError",
             "Update to %s final field %s.%s attempted from a different method (%s) than the initializer method %s ",
@@ -203,31 +203,26 @@ static Class *named_class(const Site *site) {
     return resolve_class(site->thread, site->from, site->from->file->constants[site->bytecode.index].first);
 }
 
-// The verifier lets any object pass for an interface, so invokeinterface has to check.
-static Method *select_method(const Site *site, Method *resolved, Class *receiver) {
-    Class *named = named_class(site);
-    if (class_is_subtype(receiver, named)) return class_select_method(site->thread, receiver, resolved);
-    throw_does_not_implement(site->thread, receiver, named);
-    return NULL;
-}
-
 Method *link_select(Thread *thread, Frame *frame, Class *receiver) {
     Site site = site_of(thread, frame);
-    return select_method(&site, resolve_method(thread, site.from, site.bytecode.index), receiver);
+    Method *resolved = resolve_method(thread, site.from, site.bytecode.index);
+    return dispatch_select_for_call(thread, receiver, named_class(&site), resolved);
 }
 
 // The first receiver's class fills the inline cache, for as long as that class lives.
-static Handler *link_to_cache(Site *site, Method *resolved) {
+static Handler *link_virtual(Site *site, Class *named, Method *resolved) {
+    int32_t index = dispatch_index_of_call(named, resolved);
+    if (index == NO_DISPATCH) return link_to_method(site, resolved);
     if (!first_operand(site)) {
         site->provisional = true;
         return op_throw_null;
     }
     Class *receiver = object_class(first_operand(site));
-    Method *method = select_method(site, resolved, receiver);
+    Method *method = dispatch_select_for_call(site->thread, receiver, named, resolved);
     if (!method) return NULL;
     site->cached = receiver;
     site->linked.x = (int32_t)shape_id(&receiver->shape);
-    site->linked.y = resolved->dispatch_index;
+    site->linked.y = index;
     const Field *field = options.optimize_bytecode ? trivial_getter(method) : NULL;
     if (field) {
         site->linked.constant.i = field->offset;
@@ -285,7 +280,7 @@ static Handler *link_call(Site *site) {
     switch (site->bytecode.opcode) {
     case OP_INVOKESTATIC: return initialize(site, method->owner) ? link_to_method(site, method) : NULL;
     case OP_INVOKESPECIAL: return link_to_method(site, resolve_special(site->thread, site->from, named, method));
-    default: return method->dispatch_index == NO_DISPATCH ? link_to_method(site, method) : link_to_cache(site, method);
+    default: return link_virtual(site, named, method);
     }
 }
 

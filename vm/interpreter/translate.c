@@ -14,7 +14,7 @@ enum { SPARE_SLOTS = 2 };
 
 bool field_is_constant(const Field *field, Slot *value) {
     bool constant = (field->flags & ACC_STATIC) && (field->flags & ACC_FINAL) && field->type != 'L' &&
-                    options.optimize_bytecode && class_is_initialized(field->owner);
+                    options.optimize_bytecode && class_is_initialized(field->owner) && !field->is_reassigned;
     if (constant) *value = value_load(class_mirror(field->owner), field->offset, field->type);
     return constant;
 }

@@ -2,15 +2,7 @@
 // So the frames that lie between in the last two cases are looked through.
 #include "vm/stack/callers.h"
 
-#include "vm/classes/loader.h"
 #include "vm/interpreter/code.h"
-
-bool class_extends_boot_class(const Class *class, Symbol name) {
-    for (; class; class = class->super) {
-        if (class->name == name && class->loader == &boot_loader) return true;
-    }
-    return false;
-}
 
 bool method_is_reflection_plumbing(const Method *method) {
     if (method->lambda_form) return true;

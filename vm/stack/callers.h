@@ -1,7 +1,6 @@
 // Who called: the question behind caller-sensitive methods.
 #pragma once
 
-#include "support/symbol.h"
 #include "vm/types.h"
 
 // Whether the frame only carries out a reflective or method-handle call, and so is nobody's caller.
@@ -10,6 +9,3 @@ bool method_is_reflection_plumbing(const Method *method);
 // The class of the frame at `depth`, not counting such frames; 0 is the top one. NULL if the stack is not that deep.
 // It reaches no safepoint.
 Class *stack_caller_class(Thread *thread, int depth);
-
-// Whether the class is the boot loader's of this name, or a subclass of it.
-bool class_extends_boot_class(const Class *class, Symbol name);

@@ -6,12 +6,12 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Census census;
 
-static bool is_virtual(const Thread *thread) {
-    return object_class(thread->object)->super->name == SYMBOL("java/lang/BaseVirtualThread");
+bool object_is_virtual_thread(const Object *object) {
+    return class_extends_boot_class(object_class(object), SYMBOL("java/lang/BaseVirtualThread"));
 }
 
 void census_add(Thread *thread) {
-    if (is_virtual(thread)) return;
+    if (object_is_virtual_thread(thread->object)) return;
     thread->in_census = true;
     pthread_mutex_lock(&lock);
     census.started++;

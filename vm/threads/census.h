@@ -9,6 +9,7 @@ typedef struct {
 } Census;
 
 // None of these reaches a safepoint. A thread is counted while its java.lang.Thread is complete and alive.
+bool object_is_virtual_thread(const Object *object);
 void census_add(Thread *thread);
 void census_remove(Thread *thread);
 
