@@ -46,6 +46,7 @@ struct Code {
     uint32_t instruction_count, catch_count;
     uint16_t slot_count;
     uint16_t stack_start; // The slot of the bottom of the operand stack. A synchronized method's lock is just below.
+    bool checks_locking;  // See vm/interpreter/locking.h.
     Instruction instructions[];
 };
 

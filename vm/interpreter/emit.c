@@ -139,6 +139,7 @@ Code *emit_finish(Translator *translator) {
         .instruction_count = (uint32_t)count,
         .slot_count = (uint16_t)translator->slot_count,
         .stack_start = (uint16_t)translator->flow.stack_start,
+        .checks_locking = translator->flow.checks_locking,
     };
     for (size_t i = 0; i < count; i++) {
         const Draft *draft = &translator->drafts.items[i];

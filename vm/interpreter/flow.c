@@ -2,10 +2,13 @@
 
 #include "classfile/descriptor.h"
 
-FlowState flow_state_new(const Flow *flow) { return (FlowState){0, ARENA_NEW(flow->arena, uint64_t, flow->words)}; }
+FlowState flow_state_new(const Flow *flow) {
+    return (FlowState){.references = ARENA_NEW(flow->arena, uint64_t, flow->words)};
+}
 
 void flow_state_copy(const Flow *flow, FlowState *to, const FlowState *from) {
     to->depth = from->depth;
+    to->locks = from->locks;
     memcpy(to->references, from->references, flow->words * sizeof(uint64_t));
 }
 
@@ -79,6 +82,7 @@ void flow_step(const Flow *flow, FlowState *state, const Bytecode *bytecode) {
     pop(flow, state, effect.pops);
     if (effect.pushes != 'V') push(flow, state, effect.pushes == 'L');
     if (type_slots(effect.pushes) == 2) push(flow, state, false);
+    state->locks += (bytecode->opcode == OP_MONITORENTER) - (bytecode->opcode == OP_MONITOREXIT);
     if (bytecode->opcode < OP_ISTORE || bytecode->opcode > OP_ASTORE) return;
     for (uint32_t i = 0; i < effect.pops; i++)
         flow_set_reference(state, bytecode->index + i, bytecode->opcode == OP_ASTORE);
@@ -90,6 +94,7 @@ typedef struct {
     Flow *flow;
     VECTOR(uint32_t) pending; // The starts of blocks whose entry state has changed.
     FlowState state, thrown;
+    bool *range_edges; // For each bci, whether a handler's range starts or ends there.
 } Analysis;
 
 typedef void TargetVisitor(Analysis *analysis, uint32_t bci);
@@ -109,16 +114,21 @@ static void start_block(Analysis *analysis, uint32_t bci) {
     flow->blocks[bci]->entry = flow_state_new(flow);
 }
 
-// Returns whether the method has any branch or handler.
+static bool is_monitor_opcode(Opcode opcode) { return opcode == OP_MONITORENTER || opcode == OP_MONITOREXIT; }
+
+// Returns whether the method has any branch, handler or monitor. Without those there is nothing to analyse.
 static bool find_blocks(Analysis *analysis) {
     const MethodCode *code = analysis->flow->code;
     bool branches = code->handler_count > 0;
     start_block(analysis, 0);
-    for (uint32_t i = 0; i < code->handler_count; i++) start_block(analysis, code->handlers[i].handler);
+    for (uint32_t i = 0; i < code->handler_count; i++) {
+        start_block(analysis, code->handlers[i].handler);
+        analysis->range_edges[code->handlers[i].start] = analysis->range_edges[code->handlers[i].end] = true;
+    }
     Bytecode bytecode;
     for (uint32_t bci = 0; bytecode_decode(code, bci, &bytecode); bci = bytecode.next) {
         ControlFlow control = opcode_info[bytecode.opcode].flow;
-        branches |= control != FLOW_NEXT && control != FLOW_END;
+        branches |= (control != FLOW_NEXT && control != FLOW_END) || is_monitor_opcode(bytecode.opcode);
         visit_targets(analysis, &bytecode, start_block);
     }
     return branches;
@@ -129,6 +139,7 @@ static void merge(Analysis *analysis, uint32_t bci, const FlowState *state) {
     bool changed = !block->reached;
     if (!block->reached) flow_state_copy(analysis->flow, &block->entry, state);
     block->reached = true;
+    analysis->flow->checks_locking |= block->entry.locks != state->locks;
     for (size_t i = 0; i < analysis->flow->words; i++) {
         changed |= (block->entry.references[i] & ~state->references[i]) != 0;
         block->entry.references[i] &= state->references[i];
@@ -142,7 +153,8 @@ static void merge(Analysis *analysis, uint32_t bci, const FlowState *state) {
 static void merge_current(Analysis *analysis, uint32_t bci) { merge(analysis, bci, &analysis->state); }
 
 // A handler starts with the locals of the instruction that threw, and the exception alone on the stack.
-static void merge_into_handlers(Analysis *analysis, uint32_t bci) {
+// Returns whether one of them catches everything, so that no exception gets further.
+static bool merge_into_handlers(Analysis *analysis, uint32_t bci) {
     const Flow *flow = analysis->flow;
     bool prepared = false;
     for (uint32_t i = 0; i < flow->code->handler_count; i++) {
@@ -155,15 +167,34 @@ static void merge_into_handlers(Analysis *analysis, uint32_t bci) {
             prepared = true;
         }
         merge(analysis, handler->handler, &analysis->thrown);
+        if (handler->catch_type == 0) return true;
     }
+    return false;
+}
+
+// Whether the handlers would start differently after this instruction than before it.
+static bool concerns_handlers(const FlowState *before, const Bytecode *bytecode) {
+    Opcode opcode = bytecode->opcode;
+    if (opcode < OP_ISTORE || opcode >= OP_ASTORE) return is_monitor_opcode(opcode);
+    bool is_wide = opcode == OP_LSTORE || opcode == OP_DSTORE;
+    return flow_is_reference(before, bytecode->index) || (is_wide && flow_is_reference(before, bytecode->index + 1));
+}
+
+// Whether the instruction may end the method with a monitor held, or exits one that the method has not entered.
+static bool breaks_locking(uint32_t locks, Opcode opcode, bool all_caught) {
+    if (locks == 0) return opcode == OP_MONITOREXIT;
+    return !all_caught || (opcode >= OP_IRETURN && opcode <= OP_RETURN);
 }
 
 static void run_block(Analysis *analysis, uint32_t bci) {
-    const Flow *flow = analysis->flow;
+    Flow *flow = analysis->flow;
     flow->blocks[bci]->queued = false;
     flow_state_copy(flow, &analysis->state, &flow->blocks[bci]->entry);
+    bool changed = true, all_caught = false;
     for (Bytecode bytecode; bytecode_decode(flow->code, bci, &bytecode); bci = bytecode.next) {
-        merge_into_handlers(analysis, bci);
+        if (changed || analysis->range_edges[bci]) all_caught = merge_into_handlers(analysis, bci);
+        changed = concerns_handlers(&analysis->state, &bytecode);
+        flow->checks_locking |= breaks_locking(analysis->state.locks, bytecode.opcode, all_caught);
         flow_step(flow, &analysis->state, &bytecode);
         visit_targets(analysis, &bytecode, merge_current);
         ControlFlow control = opcode_info[bytecode.opcode].flow;
@@ -175,6 +206,7 @@ static void run_block(Analysis *analysis, uint32_t bci) {
 void flow_analyse(Flow *flow, const FlowState *start) {
     flow->blocks = ARENA_NEW(flow->arena, Block *, flow->code->length + 1);
     Analysis analysis = {.flow = flow, .state = flow_state_new(flow), .thrown = flow_state_new(flow)};
+    analysis.range_edges = ARENA_NEW(flow->arena, bool, flow->code->length + 1);
     bool branches = find_blocks(&analysis);
     merge(&analysis, 0, start);
     while (branches && analysis.pending.count > 0)

@@ -9,6 +9,7 @@
 
 typedef struct {
     uint32_t depth;       // Of the operand stack, in slots.
+    uint32_t locks;       // How many more monitors the method has entered than exited.
     uint64_t *references; // A bit for each slot of the frame. Those above the stack's top are clear.
 } FlowState;
 
@@ -25,6 +26,7 @@ typedef struct {
     size_t words;         // In each state's `references`.
     Block **blocks;       // For each bci, the block that starts there, or NULL.
     Arena *arena;
+    bool checks_locking; // Counting does not show its locking to be structured: see vm/interpreter/locking.h.
 } Flow;
 
 // What an instruction other than a shuffle does to the operand stack.

@@ -205,7 +205,10 @@ static void translate_operation(Translator *translator, StackEffect effect) {
     case OP_CHECKCAST: translate_cast(translator); break;
     case OP_ARRAYLENGTH: emit_operation(translator, op_array_length, 1, true); break;
     case OP_MONITORENTER: emit_operation(translator, op_monitor_enter, 1, false); break;
-    case OP_MONITOREXIT: emit_operation(translator, op_monitor_exit, 1, false); break;
+    case OP_MONITOREXIT:
+        emit_operation(translator, translator->flow.checks_locking ? op_monitor_exit_checked : op_monitor_exit, 1,
+                       false);
+        break;
     default: translate_arithmetic(translator);
     }
 }
@@ -244,6 +247,7 @@ static void start_block(Translator *translator, const Block *block, uint32_t bci
 static void translate_body(Translator *translator) {
     Flow *flow = &translator->flow;
     flow_analyse(flow, &translator->state);
+    if (flow->checks_locking) emit_instruction(translator, (Instruction){.handler = op_start_locking});
     translator->draft_of_bci = ARENA_NEW(flow->arena, uint32_t, flow->code->length);
     bool reachable = false;
     Bytecode bytecode;
@@ -322,11 +326,18 @@ static Code *translate(Method *method, uint32_t stack_start, uint32_t slot_count
     return code;
 }
 
+// A method that may turn out to need checks of its locking gets a slot for them. An operand's byte may be mistaken for
+// an opcode here, which does no harm.
+static uint32_t count_locals(const MethodCode *code) {
+    return code->max_locals +
+           (memchr(code->bytes, OP_MONITORENTER, code->length) || memchr(code->bytes, OP_MONITOREXIT, code->length));
+}
+
 Code *method_translate(Thread *thread, Method *method) {
     if (!class_link(thread, method->owner)) return NULL;
     const MethodCode *bytecode = method->bytecode;
     uint32_t stack_start =
-        (bytecode ? bytecode->max_locals : method->argument_slots) + !!(method->flags & ACC_SYNCHRONIZED);
+        (bytecode ? count_locals(bytecode) : method->argument_slots) + !!(method->flags & ACC_SYNCHRONIZED);
     uint32_t slot_count = stack_start + (bytecode ? bytecode->max_stack : 0) + SPARE_SLOTS;
     if (method->flags & ACC_ABSTRACT || slot_count > UINT16_MAX) {
         AUTO_FREE char *description = method_describe(method);

@@ -155,6 +155,7 @@ static bool invert_loop(Translator *translator) {
 
 void emit_method_return(Translator *translator, Operand value) {
     char type = translator->method->result_type;
+    if (translator->flow.checks_locking) emit_instruction(translator, (Instruction){.handler = op_check_locking});
     if (translator->method->flags & ACC_SYNCHRONIZED)
         emit_instruction(translator, (Instruction){op_monitor_exit, .b = (uint16_t)(translator->flow.stack_start - 1)});
     Instruction instruction = {return_handler(type), .b = value.slot};
@@ -176,8 +177,8 @@ static void translate_return(Translator *translator) {
 static void translate_goto(Translator *translator) {
     // `return a ? b : c` jumps to a return, which can as well stand here.
     Opcode at_target = translator->flow.code->bytes[translator->bytecode.target];
-    bool synchronized = translator->method->flags & ACC_SYNCHRONIZED;
-    if (translator->optimize && !synchronized && at_target >= OP_IRETURN && at_target <= OP_RETURN)
+    bool may_throw = translator->method->flags & ACC_SYNCHRONIZED || translator->flow.checks_locking;
+    if (translator->optimize && !may_throw && at_target >= OP_IRETURN && at_target <= OP_RETURN)
         return translate_return(translator);
     send_home(translator, 0, translator->base);
     if (!invert_loop(translator)) emit_goto(translator, translator->bytecode.target, 0);

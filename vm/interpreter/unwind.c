@@ -2,6 +2,7 @@
 
 #include "vm/classes/resolve.h"
 #include "vm/interpreter/code.h"
+#include "vm/interpreter/locking.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/handle.h"
 #include "vm/threads/monitor.h"
@@ -40,6 +41,13 @@ static void unlock_method(Thread *thread, Frame *frame) {
     monitor_exit(thread, handle_new(thread, lock));
 }
 
+// If the frame's locking is unbalanced, IllegalMonitorStateException takes the place of the exception.
+static void unlock_all(Thread *thread, Frame *frame) {
+    clear_operands(frame);
+    locking_check_end(thread, frame);
+    locking_release_all(thread, frame);
+}
+
 bool unwind(Thread *thread) {
     for (Frame *frame = thread->frame; frame_method(frame); thread->frame = ++frame) {
         const Code *code = frame->code;
@@ -50,7 +58,10 @@ bool unwind(Thread *thread) {
             thread->exception = NULL;
             return true;
         }
-        if (code->method->flags & ACC_SYNCHRONIZED) unlock_method(thread, frame);
+        if (UNLIKELY(code->checks_locking))
+            unlock_all(thread, frame);
+        else if (code->method->flags & ACC_SYNCHRONIZED)
+            unlock_method(thread, frame);
     }
     return false;
 }

@@ -167,6 +167,32 @@ START_TEST(a_counted_loop_takes_two_instructions_a_round) {
     ck_assert_str_eq(roots_at(code, 4), "0");
 }
 
+START_TEST(a_handler_is_reached_from_where_the_one_before_it_ends) {
+    BuiltMember *method = add_method(
+        ACC_STATIC, "(" OBJECT OBJECT ")V",
+        BYTES(CALL(collect), OP_ICONST_1, OP_ISTORE_0, CALL(collect), CALL(collect), OP_RETURN, OP_ATHROW, OP_ATHROW));
+    class_builder_handler(method, 0, 8, 12, 0);
+    class_builder_handler(method, 0, 11, 13, 0);
+    ck_assert_str_eq(roots_at(translate_added(), 13), "14");
+}
+
+// synchronized (argument) { collect(); }, as javac writes it, inside a try.
+static Code *translate_synchronized_block(uint16_t protected_from) {
+    BuiltMember *method = add_method(ACC_STATIC, "(" OBJECT ")V",
+                                     BYTES(OP_ALOAD_0, OP_MONITORENTER, CALL(collect), OP_ALOAD_0, OP_MONITOREXIT,
+                                           OP_RETURN, OP_ALOAD_0, OP_MONITOREXIT, OP_ATHROW, OP_RETURN));
+    class_builder_handler(method, protected_from, 7, 8, 0);
+    class_builder_handler(method, 8, 10, 8, 0);
+    class_builder_handler(method, 0, 11, 11, 0);
+    return translate_added();
+}
+
+START_TEST(a_synchronized_block_needs_no_checks) { ck_assert(!translate_synchronized_block(2)->checks_locking); }
+
+START_TEST(a_call_that_can_throw_past_monitorexit_needs_checks) {
+    ck_assert(translate_synchronized_block(5)->checks_locking);
+}
+
 int main(void) {
     const TTest *const tests[] = {
         parameters_are_roots_by_their_types,
@@ -183,6 +209,9 @@ int main(void) {
         a_synchronized_method_keeps_its_lock,
         arguments_pass_to_the_callee,
         a_counted_loop_takes_two_instructions_a_round,
+        a_handler_is_reached_from_where_the_one_before_it_ends,
+        a_synchronized_block_needs_no_checks,
+        a_call_that_can_throw_past_monitorexit_needs_checks,
     };
     TCase *maps = tcase_create("reference maps");
     tcase_add_checked_fixture(maps, start, NULL);

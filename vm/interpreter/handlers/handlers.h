@@ -109,6 +109,9 @@ Handler op_construct_object;               // On b: Object's constructor, which 
 Handler op_check_null;                     // On b: all that is left of an inlined method with no effect.
 Handler op_monitor_enter, op_monitor_exit; // On b.
 
+// For the methods of vm/interpreter/locking.h: at their start, in place of op_monitor_exit, and before a return.
+Handler op_start_locking, op_monitor_exit_checked, op_check_locking;
+
 // ---- calls.c. The callee's locals start at d. The first two are copied from b and c, and the result goes to a. ----
 
 Handler op_call_static;     // Calls `callee`.
@@ -130,7 +133,7 @@ Handler *return_handler(char type); // Returns b, narrowed to the type.
 Handler op_next, op_retry;
 Handler op_link;  // Resolves the names in the instruction's bytecode, and rewrites it: see vm/interpreter/link.h.
 Handler op_throw; // Throws b.
-Handler op_throw_null, op_throw_again; // The second throws an exception like the global handle in `table`.
+Handler op_throw_null, op_throw_again; // The second throws an exception like constants[x] of `class`.
 Handler op_unwind;                     // Throws the pending exception from the thread's top frame.
 Handler op_safepoint;                  // Waits for the world to run again, then runs the instruction.
 Handler op_leave;                      // Returns to C.

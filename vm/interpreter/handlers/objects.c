@@ -2,6 +2,7 @@
 #include "vm/objects/objects.h"
 #include "vm/classes/access_control.h"
 #include "vm/interpreter/handlers/handlers.h"
+#include "vm/interpreter/locking.h"
 #include "vm/objects/exceptions.h"
 #include "vm/threads/monitor.h"
 
@@ -115,4 +116,19 @@ HANDLER(op_monitor_exit) {
     if (UNLIKELY(!object)) CONTINUE_IN(op_throw_null);
     if (UNLIKELY(!monitor_try_exit(thread, object))) CONTINUE_IN(op_monitor_exit_slowly);
     NEXT();
+}
+
+SLOW_PATH(op_start_locking) {
+    locking_start(thread, thread->frame);
+    return op_next;
+}
+
+SLOW_PATH(op_monitor_exit_checked) {
+    if (slots[ip->b].ref) locking_check_exit(thread, thread->frame, slots[ip->b].ref);
+    return op_monitor_exit;
+}
+
+SLOW_PATH(op_check_locking) {
+    locking_check_end(thread, thread->frame);
+    return op_next;
 }
