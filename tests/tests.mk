@@ -1,9 +1,13 @@
 # The targets that test and measure gari. The top Makefile includes this file.
 
-.PHONY: test test-debug test-sanitize test-unit test-launcher test-programs
+.PHONY: test test-debug test-sanitize test-unit test-launcher test-programs test-jdk
 
 test:
 	@$(MAKE) --keep-going test-unit test-launcher test-programs 2>&1 | scripts/tally
+
+# The part of `test` that depends on the JDK.
+test-jdk:
+	@$(MAKE) --keep-going test-unit-classfile test-launcher test-programs PROGRAM_RUNS='$(JDK_RUNS)'
 
 test-debug test-sanitize:
 	@$(MAKE) VARIANT=$(@:test-%=%) BUILD=$(BUILD)/$(@:test-%=%) test
@@ -45,15 +49,29 @@ test-launcher: all
 
 # Each run is a folder of tests/programs and then options for the VM, joined by commas.
 SERIAL := -XX:+UseSerialGC
-PROGRAM_RUNS := \
-    $(foreach folder,core heap, \
-        $(folder),$(SERIAL) \
-        $(folder),$(SERIAL),-XX:+VerifyAfterGC \
-        $(folder),$(SERIAL),-XX:-UseCompressedOops \
-        $(folder),$(SERIAL),-XX:-OptimizeBytecode,-XX:-LinkCallSitesInVM) \
-    core,$(SERIAL),-XX:GCStressInterval=1000 \
-    core,-XX:+UseEpsilonGC \
-    $(foreach folder,platform apps references reported concurrent-heap,$(folder),$(SERIAL))
+G1 := -XX:+UseG1GC
+CONCURRENT_COLLECTORS := $(G1) -XX:+UseConcMarkSweepGC -Xgc:singlecon
+COLLECTORS := $(SERIAL) -XX:+UseParallelGC -XX:+UseMarkSweepGC $(CONCURRENT_COLLECTORS)
+
+# $(call runs,FOLDERS,OPTION LISTS) is each folder with each list of options.
+comma := ,
+runs = $(foreach folder,$(1),$(addprefix $(folder)$(comma),$(2)))
+with = $(addsuffix $(comma)$(2),$(1))
+
+# What can go differently on another JDK: every program once, and its references and beans on a second collector.
+JDK_RUNS := \
+    $(call runs,core platform apps heap concurrent-heap references reported,$(G1)) \
+    $(call runs,references,$(SERIAL)) \
+    core,$(SERIAL),-XX:-OptimizeBytecode,-XX:-LinkCallSitesInVM \
+    references/EpsilonBeans.java,-XX:+UseEpsilonGC
+
+PROGRAM_RUNS := $(JDK_RUNS) \
+    $(call runs,heap concurrent-heap references reported,$(call with,$(COLLECTORS),-XX:+VerifyAfterGC)) \
+    $(call runs,heap concurrent-heap references,$(call with,$(CONCURRENT_COLLECTORS),-XX:+GCStressConcurrent)) \
+    $(call runs,heap,$(call with,$(COLLECTORS),-XX:-UseCompressedOops)) \
+    $(call runs,core,$(call with,$(SERIAL) $(G1),-XX:GCStressInterval=1000)) \
+    $(call runs,core,$(SERIAL) -XX:+UseEpsilonGC $(call with,$(G1),-XX:-UseCompressedOops)) \
+    heap,$(G1),-XX:-OptimizeBytecode,-XX:-LinkCallSitesInVM
 
 TOOLS := $(BUILD)/tests/tools/compiled
 $(TOOLS): $(wildcard tests/tools/*.java)
