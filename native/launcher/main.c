@@ -12,7 +12,9 @@
 // The process's first thread has whatever stack `ulimit -s` allows, so the VM gets a thread whose size is known.
 #define MIN_C_STACK_SIZE (8 * MB)
 
-static bool only_informs(void) { return launch.stop_after_version || launch.list_modules || launch.described_module; }
+static bool only_informs(void) {
+    return launch.stop_after_version || launch.list_modules || launch.validate_modules || launch.described_module;
+}
 
 static void print_information(JNIEnv *env) {
     if (launch.print_flags) options_print_flags(stdout);

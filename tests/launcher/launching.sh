@@ -35,6 +35,11 @@ prints hello -cp garbage -jar scripted.jar
 prints false -cp classes Probe opens
 prints true --add-opens java.base/java.lang=ALL-UNNAMED -cp classes Probe opens
 prints shop -p modules -m shop/shop.Main
+prints '' -p modules --validate-modules
+mkdir twins && cp -r modules/shop twins/one && cp -r modules/shop twins/two
+launch -p twins --validate-modules
+holds test "$status" -eq 1
+holds has 'contains same module as' "$out"
 prints hello --enable-preview -cp preview Probe
 
 # Spaces and accents

@@ -17,7 +17,7 @@ typedef struct {
     FILE *help_stream, *version_stream; // Where to print these, or NULL.
     bool stop_after_version;
     bool print_flags;
-    bool dry_run, list_modules;
+    bool dry_run, list_modules, validate_modules;
     const char *described_module; // Or NULL.
     const char *show_settings;    // The whole -XshowSettings option, or NULL.
 } Launch;

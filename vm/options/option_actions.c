@@ -184,6 +184,12 @@ void option_property(const Option *option, UNUSED const char *typed, const char 
     options_set_property(option->detail, option->form == FORM_WORD ? "true" : value);
 }
 
+// The module system does the checking as it starts, and ends the process if it finds an error.
+void option_validate_modules(const Option *option, const char *typed, const char *value) {
+    launch.validate_modules = true;
+    option_property(option, typed, value);
+}
+
 // An option that may be repeated reaches the module system as KEY.0, KEY.1 and so on.
 void option_numbered_property(const Option *option, UNUSED const char *typed, const char *value) {
     char *key = NULL;

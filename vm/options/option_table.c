@@ -80,6 +80,8 @@ const Option option_table[] = {
            .detail = "sun.misc.unsafe.memory.access"),
     WORD(NAMES("--show-module-resolution"), "trace how modules are resolved", option_property,
          .detail = "jdk.module.showModuleResolution"),
+    WORD(NAMES("--validate-modules"), "check the module path and exit", option_validate_modules,
+         .detail = "jdk.module.validation", LAUNCHER),
     WORD(NAMES("--list-modules"), "list the modules and exit", option_set_true, .target = &launch.list_modules,
          LAUNCHER),
     SEPARATE(NAMES("--describe-module", "-d"), "MODULE", "describe a module and exit", option_set_text,
