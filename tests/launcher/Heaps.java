@@ -1,7 +1,9 @@
+import com.sun.management.HotSpotDiagnosticMXBean;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
@@ -47,6 +49,11 @@ public class Heaps {
         switch (args[0]) {
             case "plain" -> {}
             case "chain" -> first = chain(null, Integer.parseInt(args[1]), false);
+            case "switch-on" -> {
+                HotSpotDiagnosticMXBean bean = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+                bean.setVMOption("HeapDumpOnOutOfMemoryError", "true");
+                bean.setVMOption("HeapDumpPath", args[1]);
+            }
             case "cramped" -> {
                 first = chain(null, 1_000_000, false);
                 limitNativeMemory();

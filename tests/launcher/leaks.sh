@@ -80,6 +80,7 @@ mkdir dumps
 shows '^Dumping heap to dumps/java_pid[0-9]+\.hprof' "${dumping[@]}" -XX:HeapDumpPath=dumps Heaps plain
 shows '^Dumping heap to dumps/at-[0-9]+\.hprof' "${dumping[@]}" -XX:HeapDumpPath=dumps/at-%p.hprof Heaps plain
 holds test -s dumps/java_pid*.hprof -a -s dumps/at-*.hprof
+shows '^Dumping heap to dumps/später.hprof' -cp leaks Heaps switch-on dumps/später.hprof
 
 for option in -XX:+ExitOnOutOfMemoryError -XX:+UseEpsilonGC; do
     launch -cp leaks "$option" Heaps plain

@@ -1,11 +1,13 @@
-// HotSpotDiagnosticMXBean.dumpHeap writes an HPROF file, and overwrites nothing.
+// HotSpotDiagnosticMXBean.dumpHeap writes an HPROF file, and overwrites nothing. Its flags for dumps can be set.
 import com.sun.management.HotSpotDiagnosticMXBean;
+import com.sun.management.VMOption;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 public class HeapDumpBean {
     static final byte[] held = new byte[4 << 20];
@@ -24,6 +26,13 @@ public class HeapDumpBean {
             System.out.println("refused, and left as it was: " + (Files.size(file) == size));
         }
         Files.delete(file);
+        bean.setVMOption("HeapDumpPath", "sent/later.hprof");
+        bean.setVMOption("HeapDumpOnOutOfMemoryError", "true");
+        for (String name : List.of("HeapDumpOnOutOfMemoryError", "HeapDumpPath")) {
+            VMOption option = bean.getVMOption(name);
+            boolean listed = bean.getDiagnosticOptions().stream().anyMatch(other -> other.getName().equals(name));
+            System.out.println(option.getValue() + " " + option.getOrigin() + " " + option.isWriteable() + " " + listed);
+        }
         Files.delete(folder);
     }
 }
