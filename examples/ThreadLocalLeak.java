@@ -21,9 +21,12 @@ public class ThreadLocalLeak {
 
     public static void main(String[] args) throws InterruptedException, ExecutionException {
         // As a daemon, the worker lets the VM end when main does, even with no memory left to shut the pool down.
+        // With none left to report its error, the worker dies instead, and main must not wait for it.
+        Thread main = Thread.currentThread();
         ExecutorService pool = Executors.newFixedThreadPool(1, work -> {
             Thread worker = new Thread(work, "worker");
             worker.setDaemon(true);
+            worker.setUncaughtExceptionHandler((thread, error) -> main.interrupt());
             return worker;
         });
         while (true) pool.submit(ThreadLocalLeak::handleRequest).get();
