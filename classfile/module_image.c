@@ -3,6 +3,8 @@
 #include "classfile/module_image.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "support/symbol.h"
@@ -15,13 +17,23 @@ struct ModuleImage {
     int64_t (*get_resource)(void *file, int64_t location, uint8_t *buffer, int64_t size);
 };
 
+// libjimage maps the whole image, and crashes later if that failed, as it can under `ulimit -v`. So this tries first.
+static char *try_mapping(const char *path) {
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0) return text_format("cannot read the JDK's module image %s: %m", path);
+    size_t size = MAX((size_t)lseek(file, 0, SEEK_END), 1);
+    void *memory = mmap(NULL, size, PROT_READ, MAP_SHARED, file, 0);
+    char *problem = memory == MAP_FAILED ? text_format("cannot map the JDK's module image %s: %m", path) : NULL;
+    if (!problem) munmap(memory, size);
+    close(file);
+    return problem;
+}
+
 ModuleImage *module_image_open(const char *java_home, char **problem) {
     AUTO_FREE char *image_path = text_format("%s/lib/modules", java_home);
     AUTO_FREE char *library_path = text_format("%s/lib/libjimage.so", java_home);
-    if (access(image_path, R_OK) < 0) {
-        *problem = text_format("cannot read the JDK's module image %s: %m", image_path);
-        return NULL;
-    }
+    *problem = try_mapping(image_path);
+    if (*problem) return NULL;
     void *library = dlopen(library_path, RTLD_NOW);
     if (!library) {
         *problem = text_format("cannot load the JDK's image reader: %s", dlerror());

@@ -42,19 +42,31 @@ static jstring jar_main_class_name(JNIEnv *env) {
     return name;
 }
 
-// A likely reason why the class was not found, as a further line (to be freed); or an empty text.
-static char *explain_absence(const char *name) {
+// The JDK's class loader passes over a jar or an entry that it cannot read, says nothing, and tests no checksum.
+static char *find_damage(const char *class_name) {
+    AUTO_FREE char *file_name = text_format("%s.class", class_name);
+    for (char *c = file_name; c < file_name + strlen(class_name); c++) *c = *c == '.' ? '/' : *c;
+    ClassPath *path = class_path_open(options_property("java.class.path"));
+    Arena arena = {0};
+    char *damage = class_path_read(path, file_name, &arena).problem;
+    if (!damage) damage = class_path_find_damage(path);
+    arena_release(&arena);
+    class_path_close(path);
+    return damage;
+}
+
+// A likely reason why the class did not load, as a further line (to be freed); or an empty text.
+static char *explain_failure(const char *name) {
     const char *extension = strrchr(name, '.');
     if (extension && launch.mode == LAUNCH_CLASS) {
         if (text_equals(extension, ".java")) return text_format("\nThere is no source file %s either.", launch.target);
         if (text_equals(extension, ".class")) return text_format("\nGive the name of the class, without .class.");
         if (text_equals(extension, ".jar")) return text_format("\nTo run a jar, put -jar before it.");
     }
-    // The JDK's class loader passes over a jar that it cannot read, and says nothing.
-    ClassPath *path = class_path_open(options_property("java.class.path"));
-    AUTO_FREE char *damage = class_path_find_damage(path);
-    class_path_close(path);
-    return damage ? text_format("\nA jar on the class path is damaged: %s", damage) : text_format("%s", "");
+    if (text_starts_with(name, "\u2013") || text_starts_with(name, "\u2014"))
+        return text_format("\nThat starts with a typographic dash. An option starts with a plain '-'.");
+    AUTO_FREE char *damage = find_damage(name);
+    return damage ? text_format("\nA file on the class path is damaged: %s", damage) : text_format("%s", "");
 }
 
 static bool is_instance(JNIEnv *env, jobject object, const char *class_name) {
@@ -79,7 +91,7 @@ static void check_class_loads(JNIEnv *env, jstring name) {
     bool is_absent = is_instance(env, exception, "java/lang/ClassNotFoundException") ||
                      is_instance(env, exception, "java/lang/NoClassDefFoundError");
     fail("Could not %sload main class %s\nCaused by: %s%s", is_absent ? "find or " : "", text,
-         launcher_describe(env, exception), is_absent ? explain_absence(text) : "");
+         launcher_describe(env, exception), explain_failure(text));
 }
 
 static void check_compiler_is_present(JNIEnv *env) {

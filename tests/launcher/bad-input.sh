@@ -14,6 +14,8 @@ for size in -Xmx12q -Xmx -Xms-5m -Xmx1.5g -Xmx0 -Xss1 -Xmn99999999999999999999; 
 done
 refuses '' -Xms64m -Xmx32m -cp classes Probe
 refuses 'two collectors at once.*Serial.*Epsilon' -XX:+UseSerialGC -XX:+UseEpsilonGC Probe
+refuses 'typographic dash' $'\u2013Xmx1g' Probe
+refuses 'Did you mean -cp classes\?' -cp=classes Probe
 refuses '-cp needs a value' -cp
 refuses '-jar needs' -jar
 refuses 'unknown log tag .gcc.. Did you mean .gc.' -Xlog:gcc Probe
@@ -49,6 +51,7 @@ dies 'UnsatisfiedLinkError: no absent in java.library.path' -cp classes Probe li
 
 # Jars, modules and source files
 refuses 'main class Probe.*damaged.jar' -cp damaged.jar Probe
+refuses 'main class Probe.*cannot read Probe.class in scratched.jar' -cp scratched.jar Probe
 refuses 'corrupt jarfile damaged.jar' -jar damaged.jar
 refuses 'jarfile absent.jar' -jar absent.jar
 refuses 'no main manifest attribute, in lib/probe.jar' -jar lib/probe.jar

@@ -58,6 +58,8 @@ jar -cf lib/probe.jar -C classes Probe.class
 jar -cf lib/extra.jar -C extra .
 cp -r app.jar lib 'pasta com espaço'
 head -c 200 app.jar >damaged.jar
+cp lib/probe.jar scratched.jar
+head -c 64 /dev/zero | tr '\0' '\377' | dd of=scratched.jar bs=1 seek=600 conv=notrunc status=none # Within Probe.class.
 write scripted.jar '#!/bin/sh' 'echo a launch script; exit'
 cat app.jar >>scripted.jar
 

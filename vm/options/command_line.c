@@ -88,7 +88,10 @@ static char *spelled_like(const Option *option, const char *name, const char *wo
         return text_format("%s%s", name, value);
     }
     const char *value = word + strcspn(word, "=");
-    if (!option_is_flag(option)) return text_format("%s%s", name, option->form == FORM_SEPARATE ? value : "");
+    // Only a name with two dashes takes its value behind '='.
+    if (option->form == FORM_SEPARATE && *value)
+        return text_format("%s%c%s", name, text_starts_with(name, "--") ? '=' : ' ', value + 1);
+    if (!option_is_flag(option)) return text_format("%s", name);
     if (option->form == FORM_BOOLEAN || (option->form == FORM_ANY_FLAG && !*value))
         return text_format(FLAG_PREFIX "%c%s", strstr(word, ":-") ? '-' : '+', name);
     return text_format(FLAG_PREFIX "%s%s", name, *value ? value : "=");

@@ -1,7 +1,11 @@
 // The image of the JDK in JAVA_HOME, whose classes are also the parser's sample of real files.
 #include "classfile/module_image.h"
+#include "support/cpu.h"
 #include "support/map.h"
 #include "tests/unit/classfile/suites.h"
+
+#include <stdio.h>
+#include <sys/resource.h>
 
 // From JDK 21 on, libjimage imports this from the VM. It calls it only for a compressed image.
 void *JVM_LoadZipLibrary(void);
@@ -32,6 +36,21 @@ START_TEST(reports_what_is_missing) {
     AUTO_FREE char *problem = NULL;
     ck_assert_ptr_null(module_image_open("/no/such/jdk", &problem));
     ASSERT_CONTAINS(problem, "/no/such/jdk/lib/modules");
+}
+
+START_TEST(reports_a_lack_of_address_space) {
+    char pages[32];
+    FILE *usage = fopen("/proc/self/statm", "re");
+    ck_assert(usage && fgets(pages, sizeof pages, usage) && fclose(usage) == 0);
+    struct rlimit before;
+    ck_assert_int_eq(getrlimit(RLIMIT_AS, &before), 0);
+    struct rlimit tight = {strtoul(pages, NULL, 10) * CPU_PAGE_SIZE + 16 * MB, before.rlim_max};
+    ck_assert_int_eq(setrlimit(RLIMIT_AS, &tight), 0);
+    AUTO_FREE char *problem = NULL;
+    ModuleImage *again = module_image_open(getenv("JAVA_HOME"), &problem);
+    setrlimit(RLIMIT_AS, &before);
+    ck_assert_ptr_null(again);
+    ASSERT_CONTAINS(problem, "cannot map the JDK's module image");
 }
 
 // Follows class constants from java.lang.Object, which leads through much of java.base.
@@ -69,6 +88,7 @@ TCase *module_image_tests(void) {
     tcase_add_checked_fixture(tests, set_up, NULL);
     tcase_add_test(tests, finds_packages);
     tcase_add_test(tests, reports_what_is_missing);
+    tcase_add_test(tests, reports_a_lack_of_address_space);
     tcase_add_test(tests, parses_the_jdk_as_untrusted);
     return tests;
 }
