@@ -44,7 +44,7 @@ static void grow(void) {
     Entry **old = table.buckets;
     size_t old_capacity = table.capacity;
     size_t capacity = MAX(old_capacity * 4, 16384);
-    Entry **buckets = old ? calloc(capacity, sizeof(Entry *)) : allocate_zeroed(capacity, sizeof(Entry *));
+    Entry **buckets = old_capacity ? calloc(capacity, sizeof(Entry *)) : allocate_zeroed(capacity, sizeof(Entry *));
     if (!buckets) return;
     table.capacity = capacity;
     table.buckets = buckets;
