@@ -84,7 +84,8 @@ static jmethodID method_id(JNIEnv *env, jclass mirror, const char *text, const c
     Method *method = name[0] == '<' ? class_declared_method(class, name, symbol_of(descriptor))
                                     : class_find_method(class, name, symbol_of(descriptor));
     if (method && method_is_static(method) == is_static) return (jmethodID)method;
-    throw_new(thread, "java/lang/NoSuchMethodError", "%s", name);
+    AUTO_FREE char *owner = text_format(class->file ? "L%s;" : "%s", class->name);
+    throw_new(thread, "java/lang/NoSuchMethodError", "%s%s.%s%s", is_static ? "static " : "", owner, name, descriptor);
     return NULL;
 }
 

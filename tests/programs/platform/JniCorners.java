@@ -115,6 +115,13 @@ public class JniCorners {
         show("wrong type", () -> member(Derived.class, "secret", "J", 2));
         show("array length", () -> member(int[].class, "length", "I", 2));
         show("interface field", () -> member(Derived.class, "SHARED", "I", 3));
+        show("absent method", () -> {
+            try {
+                return member(Base.class, "absent", "(I)V", 1);
+            } catch (NoSuchMethodError e) {
+                return e.getMessage();
+            }
+        });
         Method method = Base.class.getDeclaredMethod("who");
         Constructor<?> constructor = Picky.class.getDeclaredConstructor();
         Field field = Base.class.getDeclaredField("secret");
