@@ -107,7 +107,6 @@ static void boot_java(Thread *thread) {
 
 Thread *vm_create(const NativeInterface *natives) {
     vm_natives = natives;
-    jdk = jdk_traits(options.jdk_version);
     gc_initialize(&options.gc);
     Thread *thread = thread_adopt_os_thread(false);
     if (!thread) fail("there is no memory for the main thread's stack; lower -Xss");

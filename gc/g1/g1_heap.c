@@ -23,7 +23,6 @@ size_t g1_heap_choose_size(GcOptions *options) {
     options->initial_heap_size = align_up(options->initial_heap_size, size);
     return options->max_heap_size = align_up(options->max_heap_size, size);
 }
-// NOLINTEND(misc-redundant-expression)
 
 void region_set_flags(const Region *region, uint8_t flags) { g1_heap.areas.flags[region_index(region)] = flags; }
 

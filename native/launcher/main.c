@@ -6,6 +6,7 @@
 #include "native/launcher/java_calls.h"
 #include "native/launcher/main_class.h"
 #include "native/native.h"
+#include "vm/jdk/version.h"
 #include "vm/options/command_line.h"
 #include "vm/vm.h"
 
@@ -20,7 +21,7 @@ static void print_information(JNIEnv *env) {
     if (launch.print_flags) options_print_flags(stdout);
     if (launch.version_stream)
         fprintf(launch.version_stream, "gari " GARI_VERSION " (interpreted mode, %s collector)\nJDK %d in %s\n",
-                gc_collector_name(options.gc.collector), options.jdk_version, options.java_home);
+                gc_collector_name(options.gc.collector), jdk->version, options.java_home);
     fflush(stdout); // Java writes to the same file, but not through C's buffer.
 
     if (launch.show_settings) {

@@ -6,6 +6,7 @@
 
 #include "classfile/class_path.h"
 #include "native/launcher/java_calls.h"
+#include "vm/jdk/version.h"
 #include "vm/options/command_line.h"
 
 // ---- Loading ----
@@ -123,9 +124,9 @@ typedef struct {
 
 // Each JDK's LauncherHelper notes in its own way which main method it chose.
 static MainKind main_kind(JNIEnv *env) {
-    if (options.jdk_version == 17) return (MainKind){.is_static = true, .takes_arguments = true};
+    if (jdk->main_report == MAIN_ALWAYS_CLASSIC) return (MainKind){.is_static = true, .takes_arguments = true};
     jclass helper = launcher_class(env, LAUNCHER_HELPER);
-    if (options.jdk_version == 21) {
+    if (jdk->main_report == MAIN_IN_TYPE_BITS) {
         enum { WITHOUT_ARGUMENTS = 1, NOT_STATIC = 2 };
         jfieldID field = (*env)->GetStaticFieldID(env, helper, "mainType", "I");
         launcher_check(env, "cannot tell the kind of the main method");

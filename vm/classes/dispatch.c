@@ -109,11 +109,12 @@ Method *class_find_interface_method(const Class *class, Symbol name, Symbol desc
 }
 
 Method *class_find_method(const Class *class, Symbol name, Symbol descriptor) {
+    bool is_interface = class_is_interface(class);
     for (const Class *owner = class; owner; owner = owner->super) {
         Method *method = class_declared_method(owner, name, descriptor);
         // An interface has only the public instance methods of Object.
-        bool hidden = method && owner != class && class_is_interface(class) &&
-                      (method->flags & (ACC_PUBLIC | ACC_STATIC)) != ACC_PUBLIC;
+        bool hidden =
+            method && owner != class && is_interface && (method->flags & (ACC_PUBLIC | ACC_STATIC)) != ACC_PUBLIC;
         if (method && !hidden) return method;
     }
     Method *rival;

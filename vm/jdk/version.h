@@ -3,10 +3,15 @@
 
 #include "support/base.h"
 
+// How LauncherHelper tells which main method it chose.
+typedef enum { MAIN_ALWAYS_CLASSIC, MAIN_IN_TYPE_BITS, MAIN_IN_TWO_FLAGS } MainReport;
+
 typedef struct {
     int version;
     uint16_t class_file_version;
     int32_t jni_version;
+    MainReport main_report;
+    bool has_source_launcher;      // Source files are run by SourceLauncher, which wants sun.java.launcher.mode.
     bool thread_has_holder;        // A Thread's status, priority, daemon flag and stack size are in its `holder`.
     bool sleep_takes_nanos;        // JVM_Sleep's argument is in nanoseconds, not milliseconds.
     bool find_native_takes_class;  // ClassLoader.findNative has four parameters, not two.
@@ -20,7 +25,7 @@ typedef struct {
     bool reflection_names_receiver;   // Its complaint about the receiver names both classes.
 } JdkTraits;
 
-// Those of the JDK in use, from the start of vm_create on.
+// Those of the JDK in use, once the launcher has found it.
 extern const JdkTraits *jdk;
 
 // NULL for a version that gari does not support.

@@ -28,7 +28,7 @@ extern Launch launch;
 // _JAVA_OPTIONS, in that order. It needs no JDK.
 void options_parse(size_t count, const char *const *words);
 
-// Finds the JDK and checks it; sets options.java_home and options.jdk_version.
+// Finds the JDK and checks it; sets options.java_home and `jdk`.
 void options_find_jdk(void);
 
 // Finds the compiled jdk-stubs/ from where the executable lies; sets options.stubs_path.

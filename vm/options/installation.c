@@ -4,6 +4,8 @@
 #include <libgen.h>
 #include <unistd.h>
 
+#include "vm/jdk/version.h"
+
 #define WHAT_IS_NEEDED "gari needs a JDK 17, 21 or 25"
 
 // The folder that holds bin/PROGRAM once links are followed (to be freed), or NULL.
@@ -50,11 +52,11 @@ void options_find_jdk(void) {
     if (!home) fail("no JDK in %s (from JAVA_HOME): %m. " WHAT_IS_NEEDED, variable);
     options.java_home = home;
 
-    int version = options.jdk_version = read_version(home);
+    int version = read_version(home);
     if (!version)
         fail("no JDK in %s (from %s): it has no `release` file with a version. " WHAT_IS_NEEDED, home, origin);
-    if (version != 17 && version != 21 && version != 25)
-        fail("JDK %d in %s (from %s) is not supported. " WHAT_IS_NEEDED, version, home, origin);
+    jdk = jdk_traits(version);
+    if (!jdk) fail("JDK %d in %s (from %s) is not supported. " WHAT_IS_NEEDED, version, home, origin);
 
     static const char *const needed[] = {"lib/modules", "lib/libjava.so", "lib/libjimage.so"};
     for (size_t i = 0; i < COUNT_OF(needed); i++) {

@@ -34,7 +34,6 @@ typedef struct {
     VECTOR(AssertionRule) assertion_rules; // In the command line's order.
 
     const char *java_home;       // Checked to hold a supported JDK.
-    int jdk_version;             // 17, 21 or 25.
     const char *stubs_path;      // The compiled jdk-stubs/.
     const char *boot_class_path; // -Xbootclasspath/a, or NULL.
 

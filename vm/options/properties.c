@@ -3,6 +3,7 @@
 
 #include <dirent.h>
 
+#include "vm/jdk/version.h"
 #include "vm/vm.h"
 
 // Where Debian and other distributions keep JNI libraries.
@@ -75,8 +76,8 @@ char *options_expand_wildcards(const char *class_path) {
 
 const char *options_main_name(void) {
     if (launch.mode != LAUNCH_SOURCE) return launch.target;
-    return options.jdk_version >= 25 ? "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher"
-                                     : "jdk.compiler/com.sun.tools.javac.launcher.Main";
+    return jdk->has_source_launcher ? "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher"
+                                    : "jdk.compiler/com.sun.tools.javac.launcher.Main";
 }
 
 static char *java_command(void) {
@@ -96,7 +97,7 @@ static void supply_launch_properties(void) {
         if (launch.mode == LAUNCH_JAR) options_set_property("java.class.path", launch.target);
         if (launch.mode == LAUNCH_MODULE)
             supply("jdk.module.main", text_format("%.*s", (int)strcspn(launch.target, "/"), launch.target));
-        if (launch.mode == LAUNCH_SOURCE && options.jdk_version >= 25) supply("sun.java.launcher.mode", "source");
+        if (launch.mode == LAUNCH_SOURCE && jdk->has_source_launcher) supply("sun.java.launcher.mode", "source");
     }
     if (find_property("java.class.path")) return;
     const char *class_path = getenv("CLASSPATH");
@@ -117,7 +118,7 @@ void options_supply_properties(void) {
     supply("java.vm.info", "interpreted mode");
     supply("java.vm.specification.name", "Java Virtual Machine Specification");
     supply("java.vm.specification.vendor", "Oracle Corporation");
-    supply("java.vm.specification.version", text_format("%d", options.jdk_version));
+    supply("java.vm.specification.version", text_format("%d", jdk->version));
     supply("jdk.debug", "release");
     supply("sun.nio.MaxDirectMemorySize", "-1"); // The JDK then takes the size of the heap.
     supply_launch_properties();

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "support/log.h"
+#include "vm/jdk/version.h"
 #include "vm/options/option_table.h"
 #include "vm/options/words.h"
 
@@ -35,7 +36,7 @@ static void parse(const char *line) {
 static void parse_for_jdk(const char *line, int version) {
     parse(line);
     options.java_home = "/jdk";
-    options.jdk_version = version;
+    jdk = jdk_traits(version);
     options_supply_properties();
 }
 
