@@ -2,22 +2,43 @@
 #include "gc/access.h"
 
 #include "gc/parts/card_table.h"
+#include "gc/parts/slots.h"
 
 BarrierKind gc_barrier;
 uintptr_t gc_card_bias;
+Forwarding forwarding;
+Colours colours;
+
+// The bits in the slot may differ from those of `expected` and yet mean the same object, and a healing thread may
+// change them at any time. So the comparison is made with what a load gives, and the exchange with the bits themselves.
+static Object *exchange_coloured(HeapSlot *slot, Object *expected, Object *value) {
+    for (;;) {
+        Object *found = access_load_as(BARRIER_COLOURED, slot);
+        if (found != expected) return found;
+        access_prepare_store(BARRIER_COLOURED, slot);
+        uintptr_t bits = coloured_read(slot);
+        if (!(bits & colours.bad_for_load) && coloured_address(bits) == expected &&
+            COMPARE_AND_SWAP((uintptr_t *)slot, &bits, coloured_good(value)))
+            return found;
+    }
+}
+
+// A slot that holds the old copy of `expected` would fail the comparison. Once healed, it never holds one again.
+static Object *exchange(BarrierKind kind, HeapSlot *slot, Object *expected, Object *value) {
+    if (kind == BARRIER_COLOURED) return exchange_coloured(slot, expected, value);
+    if (barrier_guards_loads(kind)) access_load_as(kind, slot);
+    Object *found = slot_compare_and_exchange(barrier_is_narrow(kind), slot, expected, value);
+    if (found == expected) barrier_keep_alive(kind, found);
+    if (found == expected && barrier_marks_cards(kind)) card_mark(slot);
+    return found;
+}
 
 Object *access_compare_and_exchange(HeapSlot *slot, Object *expected, Object *value) {
-    Object *found = expected;
-    if (barrier_is_narrow(gc_barrier)) {
-        uint32_t bits = (uint32_t)((uintptr_t)expected >> NARROW_SHIFT);
-        COMPARE_AND_SWAP((uint32_t *)slot, &bits, (uint32_t)((uintptr_t)value >> NARROW_SHIFT));
-        found = (Object *)((uintptr_t)bits << NARROW_SHIFT);
-    } else {
-        COMPARE_AND_SWAP((Object **)slot, &found, value);
-    }
-    if (found == expected) barrier_keep_alive(gc_barrier, found);
-    if (found == expected && barrier_marks_cards(gc_barrier)) card_mark(slot);
-    return found;
+    return exchange(gc_barrier, slot, expected, value);
+}
+
+Object *root_compare_and_exchange(Root *root, Object *expected, Object *value) {
+    return exchange(barrier_for_roots(gc_barrier), root_slot(root), expected, value);
 }
 
 // memmove may copy byte by byte, and a racing thread would then see half a reference. These units never split one,
@@ -39,22 +60,43 @@ static void copy_downwards(char *to, const char *from, size_t size) {
     if (size > 0) *(Unit4 *)to = *(const Unit4 *)from;
 }
 
+static bool is_copied_upwards(const HeapSlot *to, const HeapSlot *from, size_t size) {
+    return (uintptr_t)to - (uintptr_t)from >= size;
+}
+
+ALWAYS_INLINE void copy_one_by_one(BarrierKind kind, HeapSlot *to, HeapSlot *from, size_t size) {
+    bool upwards = is_copied_upwards(to, from, size);
+    for (size_t done = 0; done < size; done += slot_size_as(kind)) {
+        size_t at = upwards ? done : size - done - slot_size_as(kind);
+        access_store_as(kind, (HeapSlot *)((char *)to + at), access_load_as(kind, (HeapSlot *)((char *)from + at)));
+    }
+}
+
 void access_copy(HeapSlot *to, HeapSlot *from, size_t count) {
     size_t size = count * slot_size();
+    if (gc_barrier == BARRIER_COLOURED) return copy_one_by_one(BARRIER_COLOURED, to, from, size);
+    if (forwarding.active) return copy_one_by_one(gc_barrier, to, from, size);
     for (size_t offset = 0; barrier_is_logging(gc_barrier) && offset < size; offset += slot_size())
-        barrier_keep_alive(gc_barrier, access_load((HeapSlot *)((char *)to + offset)));
-    if ((uintptr_t)to - (uintptr_t)from >= size)
+        access_prepare_store(gc_barrier, (HeapSlot *)((char *)to + offset));
+    if (is_copied_upwards(to, from, size))
         copy_upwards((char *)to, (char *)from, size);
     else
         copy_downwards((char *)to, (char *)from, size);
     if (barrier_marks_cards(gc_barrier)) card_table_set((char *)to, (char *)to + size, CARD_DIRTY);
 }
 
+static void refresh_slot(UNUSED bool narrow, HeapSlot *slot, UNUSED void *context) {
+    gc_barrier == BARRIER_COLOURED ? coloured_refresh(slot) : access_load(slot);
+}
+
+// The cycle that is under way passes over a new object, so a clone must not keep references that are out of date.
 void access_clone(Object *copy, Object *original) {
     const Shape *shape = object_shape(original);
     size_t size = object_size_as(original, shape) - OBJECT_HEADER_SIZE;
     char *body = (char *)copy + OBJECT_HEADER_SIZE;
     copy_upwards(body, (char *)original + OBJECT_HEADER_SIZE, size);
-    if (barrier_marks_cards(gc_barrier) && shape->kind != SHAPE_PRIMITIVE_ARRAY)
-        card_table_set(body, body + size, CARD_DIRTY);
+    if (shape->kind == SHAPE_PRIMITIVE_ARRAY) return;
+    if (barrier_marks_cards(gc_barrier)) card_table_set(body, body + size, CARD_DIRTY);
+    if (gc_barrier == BARRIER_COLOURED || forwarding.active)
+        slots_visit(slots_are_narrow(), copy, shape, refresh_slot, NULL);
 }

@@ -2,50 +2,11 @@
 //
 // The functions that end in `_as` take the barrier kind as a constant and compile to that kind's code alone: the
 // interpreter makes its handlers once for each kind. The others look the kind up, and serve all remaining C code.
+// Those with `try` in their names call no function: if the barrier has work to do, they do nothing and return false.
 // None of them reaches a safepoint.
 #pragma once
 
-#include "gc/object.h"
-
-// A narrow reference is the address divided by 8, in 32 bits, so a heap of them lies below 32 GB.
-// CARD marks the card of each slot that is written. SATB does that too, and first logs what the slot held.
-#define BARRIER_KINDS(X) X(PLAIN_NARROW) X(PLAIN_WIDE) X(CARD_NARROW) X(CARD_WIDE) X(SATB_NARROW) X(SATB_WIDE)
-
-typedef enum {
-#define X(kind) BARRIER_##kind,
-    BARRIER_KINDS(X)
-#undef X
-        BARRIER_KIND_COUNT
-} BarrierKind;
-
-enum { NARROW_SHIFT = 3, CARD_SHIFT = 9, CARD_CLEAN = 0, CARD_DIRTY = 1 };
-
-// Set by gc_initialize, and constant from then on.
-extern BarrierKind gc_barrier;
-extern uintptr_t gc_card_bias; // The card of an address is the byte at gc_card_bias + (address >> CARD_SHIFT).
-
-ALWAYS_INLINE bool barrier_is_narrow(BarrierKind kind) {
-    return kind == BARRIER_PLAIN_NARROW || kind == BARRIER_CARD_NARROW || kind == BARRIER_SATB_NARROW;
-}
-
-ALWAYS_INLINE bool barrier_marks_cards(BarrierKind kind) { return kind >= BARRIER_CARD_NARROW; }
-
-// See gc/parts/satb.h. The flag only changes while the world is stopped.
-extern bool satb_active;
-void satb_log(Object *object);
-
-ALWAYS_INLINE bool barrier_is_logging(BarrierKind kind) { return kind >= BARRIER_SATB_NARROW && UNLIKELY(satb_active); }
-
-// A kind that does the same as long as barrier_is_logging is false, and calls no function.
-ALWAYS_INLINE BarrierKind barrier_when_quiet(BarrierKind kind) {
-    return kind == BARRIER_SATB_NARROW ? BARRIER_CARD_NARROW : kind == BARRIER_SATB_WIDE ? BARRIER_CARD_WIDE : kind;
-}
-
-// Keeps an object alive through the marking that is under way, and returns it.
-ALWAYS_INLINE Object *barrier_keep_alive(BarrierKind kind, Object *object) {
-    if (barrier_is_logging(kind) && object) satb_log(object);
-    return object;
-}
+#include "gc/barriers.h"
 
 ALWAYS_INLINE size_t slot_size_as(BarrierKind kind) { return barrier_is_narrow(kind) ? 4 : 8; }
 static inline size_t slot_size(void) { return slot_size_as(gc_barrier); }
@@ -56,34 +17,56 @@ ALWAYS_INLINE HeapSlot *array_slot_as(BarrierKind kind, Object *array, size_t in
 
 static inline HeapSlot *array_slot(Object *array, size_t index) { return array_slot_as(gc_barrier, array, index); }
 
-// The bare encoding, with no barrier. For collectors and for this file only.
-ALWAYS_INLINE Object *slot_read(bool narrow, const HeapSlot *slot) {
-    if (narrow) return (Object *)((uintptr_t)LOAD_RELAXED((const uint32_t *)slot) << NARROW_SHIFT);
-    return LOAD_RELAXED((Object *const *)slot);
-}
+// ---- Loads ----
 
-ALWAYS_INLINE void slot_write(bool narrow, HeapSlot *slot, Object *value) {
-    if (narrow)
-        STORE_RELEASE((uint32_t *)slot, (uint32_t)((uintptr_t)value >> NARROW_SHIFT));
-    else
-        STORE_RELEASE((Object **)slot, value);
-}
-
-ALWAYS_INLINE void card_mark(const HeapSlot *slot) {
-    STORE_RELAXED((uint8_t *)(gc_card_bias + ((uintptr_t)slot >> CARD_SHIFT)), CARD_DIRTY);
+ALWAYS_INLINE bool access_try_load_as(BarrierKind kind, const HeapSlot *slot, Object **value) {
+    if (kind == BARRIER_COLOURED) {
+        uintptr_t bits = coloured_read(slot);
+        *value = coloured_address(bits);
+        return LIKELY(!(bits & colours.bad_for_load));
+    }
+    *value = slot_read(barrier_is_narrow(kind), slot);
+    return !barrier_guards_loads(kind) || LIKELY(!forwarding_is_needed(*value));
 }
 
 ALWAYS_INLINE Object *access_load_as(BarrierKind kind, HeapSlot *slot) {
-    return slot_read(barrier_is_narrow(kind), slot);
-}
-
-ALWAYS_INLINE void access_store_as(BarrierKind kind, HeapSlot *slot, Object *value) {
-    if (barrier_is_logging(kind)) barrier_keep_alive(kind, access_load_as(kind, slot));
-    slot_write(barrier_is_narrow(kind), slot, value);
-    if (barrier_marks_cards(kind)) card_mark(slot);
+    Object *value;
+    if (access_try_load_as(kind, slot, &value)) return value;
+    return kind == BARRIER_COLOURED ? coloured_heal(slot) : forwarding_heal(barrier_is_narrow(kind), slot);
 }
 
 static inline Object *access_load(HeapSlot *slot) { return access_load_as(gc_barrier, slot); }
+
+// ---- Stores ----
+
+ALWAYS_INLINE bool access_store_needs_preparing(BarrierKind kind, const HeapSlot *slot) {
+    return kind == BARRIER_COLOURED ? UNLIKELY(coloured_read(slot) & colours.bad_for_store) : barrier_is_logging(kind);
+}
+
+ALWAYS_INLINE void access_prepare_store(BarrierKind kind, HeapSlot *slot) {
+    if (!access_store_needs_preparing(kind, slot)) return;
+    if (kind == BARRIER_COLOURED)
+        coloured_prepare_store(slot);
+    else
+        barrier_keep_alive(kind, slot_read(barrier_is_narrow(kind), slot));
+}
+
+ALWAYS_INLINE void access_finish_store(BarrierKind kind, HeapSlot *slot, Object *value) {
+    slot_write(barrier_is_narrow(kind), slot, kind == BARRIER_COLOURED ? (Object *)coloured_good(value) : value);
+    if (barrier_marks_cards(kind)) card_mark(slot);
+}
+
+ALWAYS_INLINE bool access_try_store_as(BarrierKind kind, HeapSlot *slot, Object *value) {
+    if (access_store_needs_preparing(kind, slot)) return false;
+    access_finish_store(kind, slot, value);
+    return true;
+}
+
+ALWAYS_INLINE void access_store_as(BarrierKind kind, HeapSlot *slot, Object *value) {
+    access_prepare_store(kind, slot);
+    access_finish_store(kind, slot, value);
+}
+
 static inline void access_store(HeapSlot *slot, Object *value) { access_store_as(gc_barrier, slot, value); }
 
 // Stores `value` if the slot holds `expected`, atomically, and returns what the slot held.
@@ -95,16 +78,40 @@ void access_copy(HeapSlot *to, HeapSlot *from, size_t count);
 // Fills `copy`, a new object of the same shape and size, with everything that `original` holds behind its header.
 void access_clone(Object *copy, Object *original);
 
-// Reads the referent of a java.lang.ref.Reference. `load` keeps it alive through a marking that is under way;
-// `peek` does not, so its result may only be compared.
-static inline Object *access_load_referent(HeapSlot *slot) { return barrier_keep_alive(gc_barrier, access_load(slot)); }
-static inline Object *access_peek_referent(HeapSlot *slot) { return access_load(slot); }
+// ---- Weak slots ----
 
-// Roots. The collectors that exist update every root while the world is stopped, so these need no barrier code.
-ALWAYS_INLINE Object *root_load_as(UNUSED BarrierKind kind, Root *root) { return LOAD_ACQUIRE(&root->encoded); }
-static inline Object *root_load(Root *root) { return root_load_as(gc_barrier, root); }
-static inline void root_store(Root *root, Object *value) { STORE_RELEASE(&root->encoded, value); }
+// `load` keeps the object alive through a marking that is under way; `peek` does not, so its result may only be
+// compared.
+ALWAYS_INLINE Object *access_peek_weak_as(BarrierKind kind, HeapSlot *slot) {
+    if (barrier_guards_loads(kind) && UNLIKELY(LOAD_ACQUIRE(&weak_slots_are_unsettled)))
+        return weak_slot_read_unsettled(kind, slot);
+    return access_load_as(kind, slot);
+}
 
-// Reads a root that the VM reports as weak, with the same two meanings as for a referent.
-static inline Object *root_load_weak(Root *root) { return barrier_keep_alive(gc_barrier, root_load(root)); }
-static inline Object *root_peek_weak(Root *root) { return root_load(root); }
+// Whether a weak slot can be loaded as any other.
+ALWAYS_INLINE bool access_weak_is_plain(BarrierKind kind) {
+    return !barrier_is_logging(kind) && !(barrier_guards_loads(kind) && LOAD_ACQUIRE(&weak_slots_are_unsettled));
+}
+
+// The referent of a java.lang.ref.Reference.
+static inline Object *access_peek_referent(HeapSlot *slot) { return access_peek_weak_as(gc_barrier, slot); }
+static inline Object *access_load_referent(HeapSlot *slot) {
+    return barrier_keep_alive(gc_barrier, access_peek_referent(slot));
+}
+
+// ---- Roots ----
+
+ALWAYS_INLINE HeapSlot *root_slot(Root *root) { return (HeapSlot *)&root->encoded; }
+
+static inline Object *root_load(Root *root) { return access_load_as(barrier_for_roots(gc_barrier), root_slot(root)); }
+static inline void root_store(Root *root, Object *value) {
+    access_store_as(barrier_for_roots(gc_barrier), root_slot(root), value);
+}
+
+Object *root_compare_and_exchange(Root *root, Object *expected, Object *value);
+
+// A root that the VM reports as weak.
+static inline Object *root_peek_weak(Root *root) {
+    return access_peek_weak_as(barrier_for_roots(gc_barrier), root_slot(root));
+}
+static inline Object *root_load_weak(Root *root) { return barrier_keep_alive(gc_barrier, root_peek_weak(root)); }

@@ -1,6 +1,7 @@
 // What a collector's plan fills in. gc.c picks one at start-up and passes the VM's calls on to it.
 #pragma once
 
+#include "gc/barriers.h"
 #include "gc/gc.h"
 #include "gc/monitoring.h"
 #include "gc/parts/events.h"
@@ -11,7 +12,14 @@ typedef enum {
     COLLECT_CONCURRENT, // A step towards the next concurrent cycle. Only a collector that has such cycles is asked.
 } CollectionScope;
 
-typedef enum { WRITE_BARRIER_NONE, WRITE_BARRIER_CARD, WRITE_BARRIER_SATB_AND_CARD } WriteBarrier;
+// The narrow kind of each pair of barriers. See gc/barriers.h.
+typedef enum {
+    BARRIERS_PLAIN = BARRIER_PLAIN_NARROW,
+    BARRIERS_CARD = BARRIER_CARD_NARROW,
+    BARRIERS_SATB = BARRIER_SATB_NARROW,
+    BARRIERS_FORWARDING = BARRIER_FORWARDING_NARROW,
+    BARRIERS_COLOURED = BARRIER_COLOURED,
+} BarrierFamily;
 
 struct Collector {
     const char *name;         // In its flag.
@@ -25,7 +33,7 @@ struct Collector {
     size_t (*reservation)(GcOptions *options);
 
     // Lays out the heap, which is reserved at `base`, and says which barrier the program must run with.
-    WriteBarrier (*initialize)(GcOptions *options, char *base);
+    BarrierFamily (*initialize)(GcOptions *options, char *base);
 
     // As gc_allocate, for a request that the mutator's TLAB could not meet.
     Object *(*allocate)(Mutator *mutator, size_t size);
@@ -42,6 +50,6 @@ extern const Collector *gc_collector;
 extern GcOptions gc_options;
 
 extern const Collector g1_collector, serial_collector, parallel_collector, cms_collector, mark_sweep_collector,
-    epsilon_collector;
+    z_collector, shenandoah_collector, epsilon_collector;
 
 bool gc_flag_was_given(const GcOptions *options, const char *name);

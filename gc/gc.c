@@ -18,9 +18,9 @@
 enum { STRESS_FULL_PERIOD = 32 };
 
 // The first is the default.
-const Collector *const gc_collectors[] = {
-    &g1_collector, &serial_collector, &parallel_collector, &cms_collector, &mark_sweep_collector, &epsilon_collector,
-    NULL};
+const Collector *const gc_collectors[] = {&g1_collector,         &serial_collector,  &parallel_collector,
+                                          &cms_collector,        &z_collector,       &shenandoah_collector,
+                                          &mark_sweep_collector, &epsilon_collector, NULL};
 
 const Collector *gc_collector;
 GcOptions gc_options;
@@ -42,12 +42,8 @@ static char *reserve_heap(GcOptions *options) {
     return base;
 }
 
-static BarrierKind choose_barrier(WriteBarrier barrier, bool narrow) {
-    switch (barrier) {
-    case WRITE_BARRIER_NONE: return narrow ? BARRIER_PLAIN_NARROW : BARRIER_PLAIN_WIDE;
-    case WRITE_BARRIER_CARD: return narrow ? BARRIER_CARD_NARROW : BARRIER_CARD_WIDE;
-    default: return narrow ? BARRIER_SATB_NARROW : BARRIER_SATB_WIDE;
-    }
+static BarrierKind choose_barrier(BarrierFamily family, bool narrow) {
+    return (BarrierKind)(narrow || family == BARRIERS_COLOURED ? family : family + 1);
 }
 
 bool gc_flag_was_given(const GcOptions *options, const char *name) {

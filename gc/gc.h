@@ -14,7 +14,7 @@ typedef struct {
     uint64_t new_ratio, survivor_ratio, max_tenuring_threshold;
     uint64_t soft_ref_lru_policy_ms_per_mb;
     uint64_t stress_interval; // Collect at every Nth allocation; 0 for never.
-    uint64_t parallel_gc_threads;
+    uint64_t parallel_gc_threads, conc_gc_threads;
     size_t g1_heap_region_size;
     uint64_t max_gc_pause_millis, gc_pause_interval_millis;
     uint64_t initiating_heap_occupancy_percent, cms_initiating_occupancy_fraction;
@@ -51,6 +51,10 @@ typedef enum {
     GC_CAUSE_G1_EVACUATION,
     GC_CAUSE_G1_HUMONGOUS_ALLOCATION,
     GC_CAUSE_G1_COMPACTION,
+    GC_CAUSE_WARMUP,
+    GC_CAUSE_ALLOCATION_RATE,
+    GC_CAUSE_ALLOCATION_STALL,
+    GC_CAUSE_PROACTIVE,
 } GcCause;
 
 typedef struct {

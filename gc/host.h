@@ -5,23 +5,50 @@
 
 #include "gc/gc.h"
 
-// In these three, `self` is NULL if the caller is a thread of the collector's own.
+// In these four, `self` is NULL if the caller is a thread of the collector's own.
 
-// Takes a lock whose holder may be stopping the world. The wait is a safepoint.
-void host_lock(Mutator *self, pthread_mutex_t *lock);
+// They bracket a wait. In between the mutator touches no object, and holds up no pause. Leaving is a safepoint.
+void host_enter_safe(Mutator *self);
+void host_leave_safe(Mutator *self);
 
 // Brings every other mutator to a safepoint and holds it there. Waiting for another thread's stop is a safepoint.
-void host_stop_world(Mutator *self);
+void host_stop_world(Mutator *self, const char *reason);
 void host_resume_world(Mutator *self);
 
-// ---- The rest is for a stopped world. ----
+// Takes a lock whose holder may be stopping the world. The wait is a safepoint.
+static inline void host_lock(Mutator *self, pthread_mutex_t *lock) {
+    if (pthread_mutex_trylock(lock) == 0) return;
+    host_enter_safe(self);
+    pthread_mutex_lock(lock);
+    host_leave_safe(self);
+}
+
+// For the log. To be freed.
+char *host_mutator_name(Mutator *self);
+
+// ---- Roots ----
+
+// The first three kinds are a thread's own, and are bare addresses. The others are the `encoded` members of Roots.
+typedef enum {
+    ROOT_FRAME,
+    ROOT_THREAD,
+    ROOT_HANDLE,
+    ROOT_HELD, // A Root that a thread keeps alive: the monitor that it waits for, or the class of a method that it
+               // runs.
+    ROOT_GLOBAL,
+    ROOT_CLASS,
+    ROOT_VM,
+    ROOT_WEAK,
+} RootKind;
+
+static inline bool root_kind_is_encoded(RootKind kind) { return kind >= ROOT_HELD; }
+
+// Is called once for each root that is not zero, and may change it. A Root of coloured barriers may yet be null.
+typedef void RootVisitor(Object **root, RootKind kind, void *context);
+
+// ---- For a stopped world ----
 
 void host_visit_mutators(void (*visit)(Mutator *mutator, void *context), void *context);
-
-typedef enum { ROOT_FRAME, ROOT_THREAD, ROOT_HANDLE, ROOT_GLOBAL, ROOT_CLASS, ROOT_VM, ROOT_WEAK } RootKind;
-
-// Is called once for each root that is not null, and may change it. For a Root, `root` is its `encoded` member.
-typedef void RootVisitor(Object **root, RootKind kind, void *context);
 
 // Every root, with those of all classes. A trace that starts from these leaves every class alive.
 void host_visit_roots(RootVisitor *visit, void *context);
@@ -30,13 +57,27 @@ void host_visit_roots(RootVisitor *visit, void *context);
 // may die, and follows each shape's `keeper`. The visitor may meet a root several times, and must not change it.
 void host_visit_strong_roots(RootVisitor *visit, void *context);
 
-// Ends such a trace, once its references are settled. It frees the classes whose keepers are dead, with their roots and
-// their shapes: from here on, not even the size of a dead object can be read.
-typedef bool LivenessTest(Object *object, void *context);
-void host_unload_classes(LivenessTest *is_live, void *context);
+// Has each thread's strong roots visited after the pause instead: by the thread itself, before it does anything else,
+// or by host_finish_thread_roots. So visitors run on several threads at once, with no context, and may meet a Root
+// several times.
+void host_defer_thread_roots(RootVisitor *visit);
+
+// ---- The rest may also run beside the mutators, on one thread at a time. Roots then need their barriers. ----
+
+// Returns when no thread's deferred visit is left.
+void host_finish_thread_roots(void);
+
+// The strong roots that belong to no thread, and the roots of the classes that may die.
+void host_visit_global_roots(RootVisitor *visit, void *context);
+void host_visit_unloadable_roots(RootVisitor *visit, void *context);
 
 // Roots that keep nothing alive: interned strings and JNI weak references. The visitor sets the dead ones to NULL.
 void host_visit_weak_roots(RootVisitor *visit, void *context);
+
+// Ends a trace from the strong roots, once its references are settled. It frees the classes whose keepers are dead,
+// with their roots and their shapes: from here on, not even the size of a dead object can be read.
+typedef bool LivenessTest(Object *object, void *context);
+void host_unload_classes(LivenessTest *is_live, void *context);
 
 // Where the fields of java.lang.ref.Reference and SoftReference lie. Asked only once such an object has been met.
 typedef struct {
@@ -48,9 +89,9 @@ ReferenceLayout host_reference_layout(void);
 // SoftReference.clock, in milliseconds, which `get` copies into the timestamp. A collection advances it at its end.
 void host_set_soft_reference_clock(int64_t milliseconds);
 
-// The References that wait to be enqueued are chained through `discovered`. This makes `head` the start of the chain,
-// wakes whoever serves it, and returns the former start for the collector to link behind its own. It is a strong root.
-Object *host_swap_pending_references(Object *head);
+// The References that wait to be enqueued are chained through `discovered`, from a strong root. This puts a chain in
+// front of them, and wakes whoever serves it.
+void host_add_pending_references(Object *head, Object *tail);
 
 // For the log and for the verifier's messages.
 const char *host_shape_name(const Shape *shape);

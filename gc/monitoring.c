@@ -10,7 +10,7 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static PoolFigures pools[MAX_POOLS];
 static ManagerFigures managers[MAX_MANAGERS];
-static HeapUsage before_pause[MAX_POOLS];
+static HeapUsage metadata_before[MAX_MANAGERS]; // At the start of each one's latest collection.
 
 static struct {
     bool has_subscriber;
@@ -58,31 +58,36 @@ static bool is_work_of(const ManagerDescription *manager, const char *pause) {
     return false;
 }
 
-static void record_pause(const Event *event) {
+static void record_start(const Event *event, int manager) {
+    HeapUsage usages[MAX_POOLS];
+    measure(event->heap, usages);
+    metadata_before[manager] = usages[monitoring_heap_pool_count()];
+}
+
+static void record_end(const Event *event, int manager) {
     int64_t now = log_uptime();
-    Collection collection = {.start = now - event->duration, .end = now, .cause = event->cause};
-    memcpy(collection.before, before_pause, sizeof before_pause);
+    Collection collection = {manager, managers[manager].latest.number + 1, now - event->duration, now,
+                             .cause = event->cause};
+    measure(event->before, collection.before);
+    collection.before[monitoring_heap_pool_count()] = metadata_before[manager];
     measure(event->heap, collection.after);
-    for (int i = 0; i < MAX_MANAGERS; i++) {
-        const ManagerDescription *manager = &gc_collector->description->managers[i];
-        if (!is_work_of(manager, event->name)) continue;
-        collection.manager = i;
-        collection.number = managers[i].latest.number + 1;
-        managers[i] = (ManagerFigures){managers[i].total_time + event->duration, collection};
-        for (size_t pool = 0; pool < MAX_HEAP_POOLS; pool++) {
-            if (manager->pools >> pool & 1) pools[pool].collected = collection.after[pool];
-        }
-        if (queue.has_subscriber) enqueue(&collection);
+    managers[manager] = (ManagerFigures){managers[manager].total_time + event->duration, collection};
+    for (size_t pool = 0; pool < MAX_HEAP_POOLS && event->kind != EVENT_BRIEF_PAUSE_END; pool++) {
+        if (gc_collector->description->managers[manager].pools >> pool & 1)
+            pools[pool].collected = collection.after[pool];
     }
+    if (queue.has_subscriber) enqueue(&collection);
 }
 
 static void listen(const Event *event) {
-    if (event->kind != EVENT_PAUSE_START && event->kind != EVENT_PAUSE_END) return;
+    EventKind kind = event->kind;
+    bool starts = kind == EVENT_PAUSE_START || kind == EVENT_BRIEF_PAUSE_START || kind == EVENT_COLLECTION_START;
+    if (!starts && kind != EVENT_PAUSE_END && kind != EVENT_BRIEF_PAUSE_END && kind != EVENT_COLLECTION_END) return;
     pthread_mutex_lock(&lock);
-    if (event->kind == EVENT_PAUSE_START)
-        measure(event->heap, before_pause);
-    else
-        record_pause(event);
+    for (int i = 0; i < MAX_MANAGERS; i++) {
+        if (is_work_of(&gc_collector->description->managers[i], event->name))
+            (starts ? record_start : record_end)(event, i);
+    }
     pthread_mutex_unlock(&lock);
 }
 

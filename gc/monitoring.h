@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     const char *name;
     unsigned pools;                      // A bit for each pool that it collects.
-    const char *pauses[MAX_PAUSE_NAMES]; // A pause is its work if the pause's name starts with one of these.
+    const char *pauses[MAX_PAUSE_NAMES]; // A pause or a collection is its work if its name starts with one of these.
     const char *action;                  // What its notifications say has happened.
 } ManagerDescription;
 

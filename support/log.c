@@ -1,5 +1,5 @@
-// Selecting and decorating messages. The outputs are configured before any other thread runs, so selecting takes no
-// lock; writing takes one, which keeps lines whole and their times in order.
+// Selecting and decorating messages. One lock guards the outputs, which keeps lines whole and their times in order. A
+// message below every selected level does not take it.
 #include "support/log_output.h"
 
 #include <limits.h>
@@ -55,10 +55,19 @@ static bool selects(const LogOutput *output, LogLevel level, LogTags tags) {
 }
 
 bool log_enabled(LogLevel level, LogTags tags) {
-    if (level < log_lowest_level) return false;
-    for (const LogOutput *output = &log_stdout; output; output = output->next)
-        if (selects(output, level, tags)) return true;
-    return false;
+    if (level < LOAD_RELAXED(&log_lowest_level)) return false;
+    bool enabled = false;
+    pthread_mutex_lock(&lock);
+    for (const LogOutput *output = &log_stdout; output && !enabled; output = output->next)
+        enabled = selects(output, level, tags);
+    pthread_mutex_unlock(&lock);
+    return enabled;
+}
+
+void log_reconfigure(const char *selectors) {
+    pthread_mutex_lock(&lock);
+    free(log_configure(selectors));
+    pthread_mutex_unlock(&lock);
 }
 
 typedef struct {

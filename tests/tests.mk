@@ -50,7 +50,7 @@ test-launcher: all
 # Each run is a folder of tests/programs and then options for the VM, joined by commas.
 SERIAL := -XX:+UseSerialGC
 G1 := -XX:+UseG1GC
-CONCURRENT_COLLECTORS := $(G1) -XX:+UseConcMarkSweepGC -Xgc:singlecon
+CONCURRENT_COLLECTORS := $(G1) -XX:+UseConcMarkSweepGC -Xgc:singlecon -XX:+UseZGC -XX:+UseShenandoahGC
 COLLECTORS := $(SERIAL) -XX:+UseParallelGC -XX:+UseMarkSweepGC $(CONCURRENT_COLLECTORS)
 
 # $(call runs,FOLDERS,OPTION LISTS) is each folder with each list of options.

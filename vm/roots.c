@@ -1,10 +1,11 @@
 // The VM as the collectors' host: stopping its threads, and naming every root. No other place holds a reference across
 // a safepoint.
 #include "gc/host.h"
-#include "vm/classes/loader.h"
+#include "vm/classes/construction.h"
 #include "vm/classes/metaspace.h"
 #include "vm/classes/unloading.h"
 #include "vm/interpreter/frames.h"
+#include "vm/objects/objects.h"
 #include "vm/objects/references.h"
 #include "vm/objects/strings.h"
 #include "vm/threads/safepoint.h"
@@ -14,22 +15,31 @@ static Thread *thread_of_mutator(Mutator *mutator) {
     return mutator ? (Thread *)((char *)mutator - offsetof(Thread, mutator)) : NULL;
 }
 
-void host_lock(Mutator *self, pthread_mutex_t *lock) {
-    if (self)
-        safepoint_lock(thread_of_mutator(self), lock);
-    else
-        pthread_mutex_lock(lock);
+void host_enter_safe(Mutator *self) {
+    if (self) safepoint_enter(thread_of_mutator(self));
 }
 
-void host_stop_world(Mutator *self) { safepoint_stop_world(thread_of_mutator(self)); }
+void host_leave_safe(Mutator *self) {
+    if (self) safepoint_leave(thread_of_mutator(self));
+}
+
+void host_stop_world(Mutator *self, const char *reason) { safepoint_stop_world(thread_of_mutator(self), reason); }
 void host_resume_world(Mutator *self) { safepoint_resume_world(thread_of_mutator(self)); }
+
+char *host_mutator_name(Mutator *self) {
+    Thread *thread = thread_of_mutator(self);
+    HANDLE_SCOPE(thread);
+    Handle object = handle_new(thread, thread->object);
+    char *name = object ? string_to_text(field_get_ref(thread, object, "name")) : NULL;
+    return name ? name : text_format("main");
+}
 
 void host_visit_mutators(void (*visit)(Mutator *mutator, void *context), void *context) {
     for (Thread *thread = safepoint_threads(); thread; thread = thread->next) visit(&thread->mutator, context);
 }
 
 static void visit_root(Object **root, RootKind kind, RootVisitor *visit, void *context) {
-    if (*root) visit(root, kind, context);
+    if (LOAD_RELAXED(root)) visit(root, kind, context);
 }
 
 static void visit_thread(Thread *thread, RootVisitor *visit, void *context) {
@@ -41,44 +51,69 @@ static void visit_thread(Thread *thread, RootVisitor *visit, void *context) {
     visit_root(&thread->object, ROOT_THREAD, visit, context);
     visit_root(&thread->exception, ROOT_THREAD, visit, context);
     visit_root(&thread->scoped_value_cache, ROOT_THREAD, visit, context);
-    visit_root(&thread->awaited.encoded, ROOT_THREAD, visit, context);
+    visit_root(&thread->awaited.encoded, ROOT_HELD, visit, context);
 }
-
-// Static fields are reached through the mirrors.
-static void visit_loader(Loader *loader, bool only_permanent, RootVisitor *visit, void *context) {
-    if (only_permanent && !loader->is_permanent) return;
-    visit_root(&loader->object.encoded, ROOT_CLASS, visit, context);
-    visit_root(&loader->kept.encoded, ROOT_CLASS, visit, context);
-    for (Class *class = loader->defined; class; class = class->next) {
-        if (only_permanent && !class->is_permanent) continue;
-        visit_root(&class->mirror.encoded, ROOT_CLASS, visit, context);
-        visit_root(&class->constants.encoded, ROOT_CLASS, visit, context);
-    }
-}
-
-static void visit_roots(bool only_permanent, RootVisitor *visit, void *context) {
-    for (Thread *thread = safepoint_threads(); thread; thread = thread->next) visit_thread(thread, visit, context);
-    for (Loader *loader = &boot_loader; loader; loader = loader->next)
-        visit_loader(loader, only_permanent, visit, context);
-    globals_visit(HANDLE_GLOBAL, visit, context);
-    references_visit(visit, context);
-}
-
-void host_visit_roots(RootVisitor *visit, void *context) { visit_roots(false, visit, context); }
 
 // A static method has no receiver to keep its class alive.
 static void visit_running_classes(Thread *thread, RootVisitor *visit, void *context) {
     FOR_EACH_FRAME(frame, thread) {
         Class *class = frame_method(frame)->owner;
-        if (!class->is_permanent) visit(&class->mirror.encoded, ROOT_FRAME, context);
+        if (!class->is_permanent) visit(&class->mirror.encoded, ROOT_HELD, context);
     }
 }
 
-void host_visit_strong_roots(RootVisitor *visit, void *context) {
-    visit_roots(true, visit, context);
-    for (Thread *thread = safepoint_threads(); thread; thread = thread->next)
-        visit_running_classes(thread, visit, context);
+// Static fields are reached through the mirrors.
+static void visit_classes(bool permanent, RootVisitor *visit, void *context) {
+    pthread_mutex_lock(&classes_lock);
+    for (Loader *loader = &boot_loader; loader; loader = loader->next) {
+        if (loader->is_permanent == permanent) {
+            visit_root(&loader->object.encoded, ROOT_CLASS, visit, context);
+            visit_root(&loader->kept.encoded, ROOT_CLASS, visit, context);
+        }
+        for (Class *class = loader->defined; class && (loader->is_permanent || !permanent); class = class->next) {
+            if (class->is_permanent != permanent) continue;
+            visit_root(&class->mirror.encoded, ROOT_CLASS, visit, context);
+            visit_root(&class->constants.encoded, ROOT_CLASS, visit, context);
+        }
+    }
+    pthread_mutex_unlock(&classes_lock);
 }
+
+void host_visit_global_roots(RootVisitor *visit, void *context) {
+    visit_classes(true, visit, context);
+    globals_visit(HANDLE_GLOBAL, visit, context);
+    references_visit(visit, context);
+}
+
+void host_visit_unloadable_roots(RootVisitor *visit, void *context) { visit_classes(false, visit, context); }
+
+void host_visit_roots(RootVisitor *visit, void *context) {
+    for (Thread *thread = safepoint_threads(); thread; thread = thread->next) visit_thread(thread, visit, context);
+    host_visit_global_roots(visit, context);
+    host_visit_unloadable_roots(visit, context);
+}
+
+void host_visit_strong_roots(RootVisitor *visit, void *context) {
+    for (Thread *thread = safepoint_threads(); thread; thread = thread->next) {
+        visit_thread(thread, visit, context);
+        visit_running_classes(thread, visit, context);
+    }
+    host_visit_global_roots(visit, context);
+}
+
+static RootVisitor *deferred_visitor;
+
+static void visit_deferred(Thread *thread) {
+    visit_thread(thread, deferred_visitor, NULL);
+    visit_running_classes(thread, deferred_visitor, NULL);
+}
+
+void host_defer_thread_roots(RootVisitor *visit) {
+    deferred_visitor = visit;
+    safepoint_defer(visit_deferred);
+}
+
+void host_finish_thread_roots(void) { safepoint_catch_up_all(); }
 
 void host_unload_classes(LivenessTest *is_live, void *context) { classes_unload(is_live, context); }
 

@@ -134,7 +134,7 @@ void vm_halt(int status) {
     Thread *thread = current_thread;
     if (thread) {
         if (thread->safe) safepoint_leave(thread);
-        safepoint_stop_world(thread);
+        safepoint_stop_world(thread, "Exit");
         gc_exit();
     }
     exit(status);

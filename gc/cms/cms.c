@@ -69,7 +69,7 @@ static void abort_cycle(GcCause cause) {
 
 // ---- The plan ----
 
-static WriteBarrier initialize(GcOptions *options, char *base) {
+static BarrierFamily initialize(GcOptions *options, char *base) {
     unsigned workers = options->use_par_new_gc ? workers_choose_count(options) : 1;
     if (!options->max_new_size && !gc_flag_was_given(options, "NewRatio")) {
         size_t preferred = MAX(MIN(workers * YOUNG_PER_WORKER, options->max_heap_size / 3), options->new_size);
@@ -91,7 +91,7 @@ static WriteBarrier initialize(GcOptions *options, char *base) {
         .before_full = abort_cycle,
         .after_young = start_cycle_if_due,
     };
-    WriteBarrier barrier = generational_initialize(plan, options, base);
+    BarrierFamily barrier = generational_initialize(plan, options, base);
     mostly_concurrent_initialize((MostlyConcurrentPlan){&free_lists, &generational_marker, add_young_roots,
                                                         collect_young_before_remark, end_cycle});
     return barrier;

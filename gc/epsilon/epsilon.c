@@ -59,12 +59,12 @@ static void log_summary(const Event *event) {
     event_log_space("", &event->heap->spaces[0]);
 }
 
-static WriteBarrier initialize(GcOptions *options, char *base) {
+static BarrierFamily initialize(GcOptions *options, char *base) {
     space_initialize(&space, "the heap", base, options->max_heap_size);
     space_grow(&space, options->initial_heap_size);
     tlab_size = tlab_choose_size(options, options->max_heap_size);
     events_listen(log_summary);
-    return WRITE_BARRIER_NONE;
+    return BARRIERS_PLAIN;
 }
 
 static const HeapDescription description = {

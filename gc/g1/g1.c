@@ -42,7 +42,7 @@ static void collect_full(GcCause cause, bool clear_all_soft) {
 
 static void collect(Mutator *mutator, GcCause cause, CollectionScope scope) {
     pause_lock_heap(mutator);
-    pause_stop_world(mutator);
+    pause_stop_world(mutator, "CollectOnRequest");
     if (scope == COLLECT_FULL)
         collect_full(cause, cause == GC_CAUSE_METADATA_CLEAR_SOFT);
     else
@@ -109,7 +109,7 @@ static Object *allocate(Mutator *mutator, size_t size) {
     pause_lock_heap(mutator);
     object = must_collect_first(size) ? NULL : allocate_in_new_regions(mutator, size);
     if (!object) {
-        pause_stop_world(mutator);
+        pause_stop_world(mutator, "CollectForAllocation");
         object = collect_and_allocate(mutator, size);
         pause_resume_world(mutator);
     }
@@ -138,7 +138,7 @@ static void check_pause_options(GcOptions *options) {
              options->gc_pause_interval_millis, options->max_gc_pause_millis + 1, INT32_MAX);
 }
 
-static WriteBarrier initialize(GcOptions *options, char *base) {
+static BarrierFamily initialize(GcOptions *options, char *base) {
     check_pause_options(options);
     sizing_check_generation_options(options);
     workers_choose_count(options);
@@ -150,7 +150,7 @@ static WriteBarrier initialize(GcOptions *options, char *base) {
     full_pause_initialize(options);
     tlab_size = tlab_choose_size(options, options->initial_heap_size);
     events_listen(g1_log);
-    return WRITE_BARRIER_SATB_AND_CARD;
+    return BARRIERS_SATB;
 }
 
 const Collector g1_collector = {

@@ -32,7 +32,7 @@ void marking_cycle_start(void) {
     FOR_EACH_REGION(region) {
         if (region->kind == REGION_SURVIVOR) marker_add_root_range(&g1_marker, region_objects(region));
     }
-    satb_start();
+    satb_start(&g1_marker);
     concurrent_start(pause_next_id());
 }
 
@@ -43,7 +43,7 @@ void marking_cycle_finish_root_regions(void) {
     }
 }
 
-static bool mark_from_roots(void) { return marker_step(&g1_marker) || satb_drain_buffer(&g1_marker); }
+static bool mark_from_roots(void) { return marker_step(&g1_marker) || satb_drain_some(); }
 
 // ---- Remark ----
 
@@ -59,8 +59,9 @@ static void count_live_or_free(Region *region) {
 
 static void remark(unsigned id) {
     Pause pause = pause_begin_in_cycle(id, "Pause Remark");
-    satb_drain_all(&g1_marker);
-    satb_stop();
+    while (satb_drain_some()) {
+    }
+    satb_stop(&g1_marker);
     marker_finish(&g1_marker);
 
     young_pause_retire_old_region();
@@ -168,7 +169,7 @@ static void run_cycle(unsigned id) {
 
 void marking_cycle_abort(void) {
     if (!concurrent_abort()) return;
-    satb_stop();
+    satb_stop(&g1_marker);
     bitmap_clear(&regions.bitmap, regions.base, regions.base + (regions.touched << regions.shift));
 }
 

@@ -88,7 +88,7 @@ static void end_cycle(unsigned id) {
 
 static void collect(Mutator *mutator, GcCause cause, CollectionScope scope) {
     pause_lock_heap(mutator);
-    pause_stop_world(mutator);
+    pause_stop_world(mutator, "CollectOnRequest");
     if (scope == COLLECT_CONCURRENT)
         start_cycle();
     else
@@ -132,7 +132,7 @@ static Object *allocate(Mutator *mutator, size_t size) {
     if (concurrent_is_running()) grow_to(free_lists.budget + free_lists.budget / 4 + size);
     object = allocate_from_lists(mutator, size); // Another thread may have collected during the wait.
     if (!object) {
-        pause_stop_world(mutator);
+        pause_stop_world(mutator, "CollectForAllocation");
         object = collect_and_allocate(mutator, size, false);
         if (!object && marker.references.spared_soft) object = collect_and_allocate(mutator, size, true);
         pause_resume_world(mutator);
@@ -157,7 +157,7 @@ static void log_summary(const Event *event) {
 
 static size_t reservation(GcOptions *options) { return ADDRESS_FACTOR * options->max_heap_size; }
 
-static WriteBarrier initialize(GcOptions *options, char *base) {
+static BarrierFamily initialize(GcOptions *options, char *base) {
     space_initialize(&space, "the heap", base, reservation(options));
     bitmap_initialize(&bitmap, base, reservation(options));
     card_table_initialize(base, reservation(options));
@@ -166,9 +166,9 @@ static WriteBarrier initialize(GcOptions *options, char *base) {
     events_listen(log_summary);
     if (options->stress_concurrent && !options->single_generation_concurrent)
         log_print(LOG_WARNING, LOG_GC, "Option GCStressConcurrent has no effect without -Xgc:singlecon");
-    if (!options->single_generation_concurrent) return WRITE_BARRIER_NONE;
+    if (!options->single_generation_concurrent) return BARRIERS_PLAIN;
     mostly_concurrent_initialize((MostlyConcurrentPlan){&free_lists, &marker, .after_sweep = end_cycle});
-    return WRITE_BARRIER_CARD;
+    return BARRIERS_CARD;
 }
 
 const Collector mark_sweep_collector = {

@@ -19,7 +19,7 @@ static const FullPhaseNames phase_names = {
     .finish = "Post Compact",
 };
 
-static WriteBarrier initialize(GcOptions *options, char *base) {
+static BarrierFamily initialize(GcOptions *options, char *base) {
     unsigned workers = workers_choose_count(options);
     bool parallel_old = options->use_parallel_old_gc;
     const char *old = parallel_old ? "ParOldGen" : "PSOldGen";

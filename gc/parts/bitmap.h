@@ -23,13 +23,13 @@ ALWAYS_INLINE bool bitmap_test(const Bitmap *bitmap, const void *address) {
     return LOAD_RELAXED(&bitmap->cells[index / BITMAP_CELL_BITS]) >> (index % BITMAP_CELL_BITS) & 1;
 }
 
-// Sets the bits of `size` bytes, at least one word.
+// Sets the bits of `size` bytes, at least one word. Other threads may read the bitmap meanwhile, but not write it.
 ALWAYS_INLINE void bitmap_set(Bitmap *bitmap, const void *address, size_t size) {
     size_t first = bitmap_index(bitmap, address), last = first + size / OBJECT_ALIGNMENT - 1;
     uint64_t *cell = &bitmap->cells[first / BITMAP_CELL_BITS], *last_cell = &bitmap->cells[last / BITMAP_CELL_BITS];
     uint64_t bits = UINT64_MAX << (first % BITMAP_CELL_BITS);
-    for (; cell < last_cell; bits = UINT64_MAX) *cell++ |= bits;
-    *cell |= bits & UINT64_MAX >> (BITMAP_CELL_BITS - 1 - last % BITMAP_CELL_BITS);
+    for (; cell < last_cell; cell++, bits = UINT64_MAX) STORE_RELAXED(cell, *cell | bits);
+    STORE_RELAXED(cell, *cell | (bits & UINT64_MAX >> (BITMAP_CELL_BITS - 1 - last % BITMAP_CELL_BITS)));
 }
 
 // The same for several workers at once. Returns false, to all but one, if they race for the same object. Only its first

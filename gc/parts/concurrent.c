@@ -108,7 +108,7 @@ bool concurrent_pause(int64_t time, void (*pause)(unsigned id)) {
     sleep_until(time);
     pause_lock_heap(NULL);
     if (!state.aborted) {
-        pause_stop_world(NULL);
+        pause_stop_world(NULL, "ConcurrentCyclePause");
         pause(state.id);
         pause_resume_world(NULL);
     }

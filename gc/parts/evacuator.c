@@ -5,11 +5,10 @@
 // An object that fits nowhere is forwarded to itself, and gets its header back at the end.
 #include "gc/parts/evacuator.h"
 
+#include "gc/parts/forwarding_header.h"
 #include "gc/parts/memory.h"
 #include "gc/parts/workers.h"
 #include "support/cpu.h"
-
-#define FORWARDING_MASK ((((uint64_t)1 << HEADER_SHAPE_SHIFT) - 1) & ~(uint64_t)(OBJECT_ALIGNMENT - 1))
 
 // Each worker copies into buffers of its own. A large object gets one for itself, so that little is wasted.
 #define BUFFER_SIZE (32 * KB)
@@ -110,16 +109,13 @@ static NOINLINE void undo_allocation(Copier *copier, Destination destination, Ra
 
 // ---- Copying ----
 
-// The address is kept as an offset from the heap's base.
-ALWAYS_INLINE Object *forwardee(const Areas *areas, uint64_t header) {
-    return (Object *)(areas->base + (header & FORWARDING_MASK));
-}
+ALWAYS_INLINE Object *forwardee(const Areas *areas, uint64_t header) { return header_forwardee(header, areas->base); }
 
 // Returns false if another worker was first, with what that one wrote in *header.
 ALWAYS_INLINE bool forward(const Areas *areas, bool parallel, Object *object, uint64_t *header, const char *copy) {
-    uint64_t forwarding = (*header & ~FORWARDING_MASK) | (uint64_t)(copy - areas->base) | HEADER_FORWARDED;
-    if (parallel) return COMPARE_AND_SWAP(&object->header, header, forwarding);
-    object->header = forwarding;
+    uint64_t forwarded = header_forwarded_to(*header, areas->base, copy);
+    if (parallel) return COMPARE_AND_SWAP(&object->header, header, forwarded);
+    object->header = forwarded;
     return true;
 }
 

@@ -49,6 +49,8 @@ static void log_initialized(void) {
     log_print(LOG_INFO, init, "Pre-touch: Disabled");
     if (gc_options.parallel_gc_threads)
         log_print(LOG_INFO, init, "Parallel Workers: %" PRIu64, gc_options.parallel_gc_threads);
+    if (gc_options.conc_gc_threads)
+        log_print(LOG_INFO, init, "Concurrent Workers: %" PRIu64, gc_options.conc_gc_threads);
 }
 
 // "Pause Young (Allocation Failure)", to be freed.
@@ -180,6 +182,10 @@ void event_log(const Event *event) {
     case EVENT_REQUEST_IGNORED:
         log_print(LOG_INFO, LOG_GC, "GC request for \"%s\" is ignored", events_cause_name(event->cause));
         break;
+    case EVENT_STALL:
+        log_print(LOG_INFO, LOG_GC, "Allocation Stall (%s) %.3fms", event->name, milliseconds(event->duration));
+        break;
     case EVENT_EXIT: log_exit(); break;
+    default: break; // The collectors that have the other events each write them in a form of their own.
     }
 }

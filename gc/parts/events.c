@@ -36,6 +36,10 @@ const char *events_cause_name(GcCause cause) {
         [GC_CAUSE_G1_EVACUATION] = "G1 Evacuation Pause",
         [GC_CAUSE_G1_HUMONGOUS_ALLOCATION] = "G1 Humongous Allocation",
         [GC_CAUSE_G1_COMPACTION] = "G1 Compaction Pause",
+        [GC_CAUSE_WARMUP] = "Warmup",
+        [GC_CAUSE_ALLOCATION_RATE] = "Allocation Rate",
+        [GC_CAUSE_ALLOCATION_STALL] = "Allocation Stall",
+        [GC_CAUSE_PROACTIVE] = "Proactive",
         [GC_CAUSE_METADATA_THRESHOLD] = "Metadata GC Threshold",
         [GC_CAUSE_METADATA_CLEAR_SOFT] = "Metadata GC Clear Soft References",
     };

@@ -130,7 +130,7 @@ void generational_collect_young(GcCause cause) {
 
 void generational_collect(Mutator *mutator, GcCause cause, CollectionScope scope) {
     pause_lock_heap(mutator);
-    pause_stop_world(mutator);
+    pause_stop_world(mutator, "CollectOnRequest");
     if (scope == COLLECT_FULL || !collect_young(cause, scope == COLLECT_CONCURRENT))
         collect_full(cause, cause == GC_CAUSE_METADATA_CLEAR_SOFT);
     pause_resume_world(mutator);
@@ -182,7 +182,7 @@ Object *generational_allocate(Mutator *mutator, size_t size) {
     pause_lock_heap(mutator);
     object = allocate_in_place(mutator, size); // Another thread may have collected during the wait.
     if (!object) {
-        pause_stop_world(mutator);
+        pause_stop_world(mutator, "CollectForAllocation");
         object = collect_and_allocate(mutator, size);
         pause_resume_world(mutator);
     }
@@ -202,7 +202,7 @@ void generational_verify(void) {
     verifier_check(&verified);
 }
 
-WriteBarrier generational_initialize(GenerationalPlan chosen, GcOptions *options, char *base) {
+BarrierFamily generational_initialize(GenerationalPlan chosen, GcOptions *options, char *base) {
     plan = chosen;
     generations_initialize(heap, options, base);
     bitmap_initialize(&bitmap, base, options->max_heap_size);
@@ -218,5 +218,5 @@ WriteBarrier generational_initialize(GenerationalPlan chosen, GcOptions *options
     // No object that should be pretenured may fit in a TLAB, where the collector would not see it.
     tlab_size =
         MIN(tlab_choose_size(options, space_capacity(&heap->eden)), align_down(pretenure_size, OBJECT_ALIGNMENT));
-    return WRITE_BARRIER_CARD;
+    return BARRIERS_CARD;
 }

@@ -35,7 +35,7 @@ extern Marker generational_marker;
 void generational_collect_young(GcCause cause);
 
 // These fill in a Collector.
-WriteBarrier generational_initialize(GenerationalPlan plan, GcOptions *options, char *base);
+BarrierFamily generational_initialize(GenerationalPlan plan, GcOptions *options, char *base);
 Object *generational_allocate(Mutator *mutator, size_t size);
 void generational_collect(Mutator *mutator, GcCause cause, CollectionScope scope);
 HeapSnapshot generational_snapshot(void);

@@ -4,6 +4,7 @@
 #include "gc/parts/marker.h"
 
 #include "gc/parts/workers.h"
+#include "support/clock.h"
 #include "support/cpu.h"
 
 enum { PREFETCH_DEPTH = 16 };
@@ -11,56 +12,86 @@ enum { PREFETCH_DEPTH = 16 };
 // A concurrent step is this long, in objects or in bytes of a root range. A pause may have to wait for one.
 enum { STEP_OBJECTS = 512, STEP_BYTES = 32 * KB };
 
-typedef enum { MARK_ALONE, MARK_IN_PARALLEL, MARK_CONCURRENTLY } Mode;
+// What a marking covers, and how it reads a slot. The loop is compiled once for each.
+typedef enum { COVER_ALL, COVER_BY_LIMITS, COVER_BY_STAMPS, COVER_BY_STAMPS_COLOURED } Cover;
 
 // One worker's state.
 typedef struct Tracing {
     Marker *marker;
     Bitmap bitmap;
-    Mode mode;
+    Cover cover;
     Worklist work; // Objects that were white when a reference to them was seen.
     char padding[CPU_CACHE_LINE];
 } Tracing;
 
-ALWAYS_INLINE bool is_covered(const Tracing *tracing, const Object *object) {
+ALWAYS_INLINE size_t offset_of(const Tracing *tracing, const Object *object) {
+    return (size_t)((const char *)object - tracing->bitmap.base);
+}
+
+ALWAYS_INLINE bool is_covered(const Tracing *tracing, Cover cover, const Object *object) {
     const MarkLimits *limits = &tracing->marker->limits;
-    return (const char *)object < limits->tops[(size_t)((const char *)object - tracing->bitmap.base) >> limits->shift];
+    if (cover == COVER_BY_LIMITS)
+        return (const char *)object < limits->tops[offset_of(tracing, object) >> limits->shift];
+    return cover == COVER_ALL || marker_stamps_cover(&tracing->marker->dates, offset_of(tracing, object));
 }
 
-ALWAYS_INLINE bool is_white(const Tracing *tracing, bool concurrent, const Object *object) {
-    return object && (!concurrent || is_covered(tracing, object)) && !bitmap_test(&tracing->bitmap, object);
+ALWAYS_INLINE bool is_white(const Tracing *tracing, Cover cover, const Object *object) {
+    return object && is_covered(tracing, cover, object) && !bitmap_test(&tracing->bitmap, object);
 }
 
-ALWAYS_INLINE void shade(Tracing *tracing, bool concurrent, Object *object) {
-    if (is_white(tracing, concurrent, object)) worklist_push(&tracing->work, object);
+ALWAYS_INLINE void shade(Tracing *tracing, Cover cover, Object *object) {
+    if (is_white(tracing, cover, object))
+        worklist_push(&tracing->work, object);
+    else if (cover == COVER_BY_STAMPS_COLOURED && tracing->marker->dates.logs_others && object)
+        satb_log(object);
 }
 
 ALWAYS_INLINE void shade_slot(bool narrow, HeapSlot *slot, void *tracing) {
-    shade(tracing, false, slot_read(narrow, slot));
+    shade(tracing, COVER_ALL, slot_read(narrow, slot));
 }
 
-ALWAYS_INLINE void shade_slot_if_covered(bool narrow, HeapSlot *slot, void *tracing) {
-    shade(tracing, true, slot_read(narrow, slot));
+ALWAYS_INLINE void shade_slot_by_limits(bool narrow, HeapSlot *slot, void *tracing) {
+    shade(tracing, COVER_BY_LIMITS, slot_read(narrow, slot));
 }
 
-ALWAYS_INLINE SlotVisitor *shader(Mode mode) { return mode == MARK_CONCURRENTLY ? shade_slot_if_covered : shade_slot; }
+ALWAYS_INLINE void shade_slot_by_stamps(bool narrow, HeapSlot *slot, void *tracing) {
+    shade(tracing, COVER_BY_STAMPS, slot_read(narrow, slot));
+}
 
-ALWAYS_INLINE void mark(Tracing *tracing, bool narrow, Mode mode, Object *object) {
-    // In a concurrent marking, a pause may also have freed the object since it was greyed.
-    if (!is_white(tracing, mode == MARK_CONCURRENTLY, object)) return;
+ALWAYS_INLINE void shade_coloured_slot(UNUSED bool narrow, HeapSlot *slot, void *tracing) {
+    shade(tracing, COVER_BY_STAMPS_COLOURED, coloured_refresh(slot));
+}
+
+ALWAYS_INLINE SlotVisitor *shader(Cover cover) {
+    return cover == COVER_ALL         ? shade_slot
+           : cover == COVER_BY_LIMITS ? shade_slot_by_limits
+           : cover == COVER_BY_STAMPS ? shade_slot_by_stamps
+                                      : shade_coloured_slot;
+}
+
+ALWAYS_INLINE void count_object(const Tracing *tracing, bool parallel, const Object *object) {
+    const MarkStamps *dates = &tracing->marker->dates;
+    uint32_t *count = &dates->object_counts[offset_of(tracing, object) >> dates->shift];
+    parallel ? __atomic_add_fetch(count, 1, __ATOMIC_RELAXED) : ++*count;
+}
+
+ALWAYS_INLINE void mark(Tracing *tracing, bool narrow, Cover cover, bool parallel, Object *object) {
+    // Between the steps of a marking by limits, a pause may also have freed the object since it was greyed.
+    if (!is_white(tracing, cover == COVER_BY_LIMITS ? cover : COVER_ALL, object)) return;
     const Shape *shape = object_shape(object);
     size_t size = object_size_as(object, shape);
-    if (mode != MARK_IN_PARALLEL)
+    if (!parallel)
         bitmap_set(&tracing->bitmap, object, size);
     else if (!bitmap_claim(&tracing->bitmap, object, size))
         return;
-    card_table_record_object(object, size);
-    if (UNLIKELY(shape->keeper)) shade(tracing, mode == MARK_CONCURRENTLY, shape->keeper->encoded);
-    worklist_scan_object(&tracing->work, narrow, object, shape, &tracing->marker->references, shader(mode), tracing);
+    if (cover < COVER_BY_STAMPS) card_table_record_object(object, size);
+    if (cover == COVER_BY_STAMPS_COLOURED) count_object(tracing, parallel, object);
+    if (UNLIKELY(shape->keeper)) shader(cover)(false, root_slot((Root *)shape->keeper), tracing);
+    worklist_scan_object(&tracing->work, narrow, object, shape, &tracing->marker->references, shader(cover), tracing);
 }
 
 // Marks until the worklist is empty, or has given out about `budget` objects or pieces of arrays.
-ALWAYS_INLINE void drain_as(Tracing *tracing, bool narrow, Mode mode, size_t budget) {
+ALWAYS_INLINE void drain_as(Tracing *tracing, bool narrow, Cover cover, bool parallel, size_t budget) {
     Object *queue[PREFETCH_DEPTH];
     size_t front = 0, back = 0;
     do {
@@ -71,53 +102,58 @@ ALWAYS_INLINE void drain_as(Tracing *tracing, bool narrow, Mode mode, size_t bud
                 queue[back++ % PREFETCH_DEPTH] = object;
             }
             if (front == back) break;
-            mark(tracing, narrow, mode, queue[front++ % PREFETCH_DEPTH]);
-            if (mode == MARK_IN_PARALLEL) worklist_share(&tracing->work, &tracing->marker->team);
+            mark(tracing, narrow, cover, parallel, queue[front++ % PREFETCH_DEPTH]);
+            if (parallel) worklist_share(&tracing->work, &tracing->marker->team);
         }
-    } while (back < budget-- && worklist_resume_run(&tracing->work, narrow, shader(mode), tracing));
+    } while (back < budget-- && worklist_resume_run(&tracing->work, narrow, shader(cover), tracing));
 }
 
-ALWAYS_INLINE void drain_in_mode(Tracing *tracing, Mode mode, size_t budget) {
-    slots_are_narrow() ? drain_as(tracing, true, mode, budget) : drain_as(tracing, false, mode, budget);
+ALWAYS_INLINE void drain_covering(Tracing *tracing, Cover cover, bool parallel, size_t budget) {
+    if (cover != COVER_BY_STAMPS_COLOURED && slots_are_narrow())
+        parallel ? drain_as(tracing, true, cover, true, budget) : drain_as(tracing, true, cover, false, budget);
+    else
+        parallel ? drain_as(tracing, false, cover, true, budget) : drain_as(tracing, false, cover, false, budget);
 }
 
-static void drain(Tracing *tracing, size_t budget) {
-    switch (tracing->mode) {
-    case MARK_ALONE: drain_in_mode(tracing, MARK_ALONE, SIZE_MAX); break;
-    case MARK_IN_PARALLEL: drain_in_mode(tracing, MARK_IN_PARALLEL, SIZE_MAX); break;
-    case MARK_CONCURRENTLY: drain_in_mode(tracing, MARK_CONCURRENTLY, budget); break;
+static void drain(Tracing *tracing, bool parallel, size_t budget) {
+    switch (tracing->cover) {
+    case COVER_ALL: return drain_covering(tracing, COVER_ALL, parallel, SIZE_MAX);
+    case COVER_BY_LIMITS: return drain_covering(tracing, COVER_BY_LIMITS, false, budget);
+    case COVER_BY_STAMPS: return drain_covering(tracing, COVER_BY_STAMPS, parallel, budget);
+    case COVER_BY_STAMPS_COLOURED: return drain_covering(tracing, COVER_BY_STAMPS_COLOURED, parallel, budget);
     }
 }
+
+static bool has_work(const Tracing *tracing) { return tracing->work.items.count + tracing->work.runs.count > 0; }
 
 // ---- Start and end ----
 
 static void shade_root(Object **root, UNUSED RootKind kind, void *context) {
     Tracing *tracing = context;
-    shade(tracing, tracing->mode == MARK_CONCURRENTLY, *root);
+    shade(tracing, tracing->cover, *root);
 }
 
 static bool is_live(Object *object, void *context) {
     const Tracing *tracing = context;
-    return !is_white(tracing, tracing->mode == MARK_CONCURRENTLY, object);
+    return !is_white(tracing, tracing->cover, object);
 }
 
 static Object *survivor(Object *object, void *context) { return is_live(object, context) ? object : NULL; }
 
 static Object *keep_alive(Object *object, void *context) {
     shade_root(&object, ROOT_VM, context);
-    drain(context, SIZE_MAX);
+    drain(context, false, SIZE_MAX);
     return object;
 }
 
-static void begin(Marker *marker, Mode mode, bool clear_all_soft) {
+static void begin(Marker *marker, Cover cover, bool clear_all_soft) {
     if (!marker->tracings) marker->tracings = allocate_zeroed(marker->worker_count, sizeof(Tracing));
     for (Tracing *tracing = marker->tracings; tracing < marker->tracings + marker->worker_count; tracing++) {
-        *tracing = (Tracing){marker, *marker->bitmap, mode, .work = tracing->work};
+        *tracing = (Tracing){marker, *marker->bitmap, cover, .work = tracing->work};
         tracing->work.items.count = tracing->work.runs.count = 0;
     }
     marker->root_ranges.count = 0;
     references_begin(&marker->references, (Tracer){survivor, keep_alive, marker->tracings}, clear_all_soft);
-    host_visit_strong_roots(shade_root, marker->tracings);
 }
 
 static void settle(Marker *marker) {
@@ -125,26 +161,52 @@ static void settle(Marker *marker) {
     host_unload_classes(is_live, marker->tracings);
 }
 
+// ---- Marking on several workers ----
+
+typedef struct {
+    Marker *marker;
+    bool parallel;
+    int64_t deadline;
+} Run;
+
 static void mark_reachable(unsigned worker, void *context) {
-    Marker *marker = context;
+    const Run *run = context;
+    Tracing *tracing = &run->marker->tracings[worker];
     do {
-        drain(&marker->tracings[worker], SIZE_MAX);
-    } while (worklist_steal(&marker->tracings[worker].work, &marker->team));
+        while (has_work(tracing)) {
+            drain(tracing, run->parallel, STEP_OBJECTS);
+            if (clock_monotonic() > run->deadline) return worklist_leave(&tracing->work, &run->marker->team);
+        }
+    } while (worklist_steal(&tracing->work, &run->marker->team));
+}
+
+bool marker_run(Marker *marker, unsigned worker_count, int64_t deadline) {
+    team_begin(&marker->team, worker_count);
+    workers_run(worker_count, mark_reachable, &(Run){marker, worker_count > 1, deadline});
+    return marker->team.offers.count == 0;
 }
 
 void marker_mark_live(Marker *marker, bool clear_all_soft) {
-    begin(marker, marker->worker_count > 1 ? MARK_IN_PARALLEL : MARK_ALONE, clear_all_soft);
-    team_begin(&marker->team, marker->worker_count);
-    workers_run(marker->worker_count, mark_reachable, marker);
-    marker->tracings[0].mode = MARK_ALONE;
+    begin(marker, COVER_ALL, clear_all_soft);
+    host_visit_strong_roots(shade_root, marker->tracings);
+    marker_run(marker, marker->worker_count, INT64_MAX);
     settle(marker);
+}
+
+void marker_begin_by_stamps(Marker *marker, bool clear_all_soft) {
+    begin(marker, gc_barrier == BARRIER_COLOURED ? COVER_BY_STAMPS_COLOURED : COVER_BY_STAMPS, clear_all_soft);
 }
 
 // ---- Concurrent marking ----
 
-void marker_begin(Marker *marker) { begin(marker, MARK_CONCURRENTLY, false); }
+void marker_begin(Marker *marker) {
+    begin(marker, COVER_BY_LIMITS, false);
+    host_visit_strong_roots(shade_root, marker->tracings);
+}
 
-void marker_shade(Marker *marker, Object *object) { shade(marker->tracings, true, object); }
+void marker_shade(Marker *marker, Object *object) {
+    if (object && marker_is_white(marker, object)) worklist_push(&marker->tracings->work, object);
+}
 
 void marker_add_root_range(Marker *marker, Range range) {
     pthread_mutex_lock(&marker->team.lock);
@@ -156,9 +218,9 @@ void marker_add_root_range(Marker *marker, Range range) {
 static void scan_root_object(Tracing *tracing, Object *object) {
     const Shape *shape = object_shape(object);
     if (space_is_filler(object)) return;
-    if (is_covered(tracing, object)) return shade(tracing, true, object);
-    if (shape->keeper) shade(tracing, true, shape->keeper->encoded);
-    slots_visit(slots_are_narrow(), object, shape, shade_slot_if_covered, tracing);
+    if (is_covered(tracing, COVER_BY_LIMITS, object)) return shade(tracing, COVER_BY_LIMITS, object);
+    if (shape->keeper) shade(tracing, COVER_BY_LIMITS, shape->keeper->encoded);
+    slots_visit(slots_are_narrow(), object, shape, shade_slot_by_limits, tracing);
 }
 
 bool marker_scan_root_range(Marker *marker) {
@@ -175,15 +237,14 @@ bool marker_scan_root_range(Marker *marker) {
 }
 
 bool marker_step(Marker *marker) {
-    const Worklist *work = &marker->tracings[0].work;
-    if (!worklist_has_items(work) && work->runs.count == 0) return marker_scan_root_range(marker);
-    drain(marker->tracings, STEP_OBJECTS);
+    if (!has_work(marker->tracings)) return marker_scan_root_range(marker);
+    drain(marker->tracings, false, STEP_OBJECTS);
     return true;
 }
 
 void marker_rescan(Marker *marker, Range cards) {
     Unswept everything = {marker->bitmap, marker->bitmap->base, cards.end};
-    walk_card_slots(slots_are_narrow(), everything, cards, shade_slot_if_covered, marker->tracings);
+    walk_card_slots(slots_are_narrow(), everything, cards, shade_slot_by_limits, marker->tracings);
 }
 
 void marker_finish(Marker *marker) {

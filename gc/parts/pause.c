@@ -1,6 +1,8 @@
 // The events of a pause, in their order.
 #include "gc/parts/pause.h"
 
+#include <stdio.h>
+
 #include "gc/collector.h"
 #include "gc/host.h"
 #include "gc/parts/concurrent.h"
@@ -20,13 +22,23 @@ static void verify(const Pause *pause, const char *name) {
     events_emit(&(Event){.kind = EVENT_VERIFY_END, .id = pause->id, .name = name, .duration = duration});
 }
 
+void pause_verify_before(const Pause *pause) {
+    if (gc_options.verify_before_gc) verify(pause, "Verifying Before GC");
+}
+
+void pause_verify_after(const Pause *pause) {
+    if (gc_options.verify_after_gc) verify(pause, "Verifying After GC");
+}
+
 void pause_lock_heap(Mutator *mutator) { host_lock(mutator, &heap_lock); }
 void pause_unlock_heap(void) { pthread_mutex_unlock(&heap_lock); }
 
 // The program runs on while the concurrent thread comes to a halt.
-void pause_stop_world(Mutator *mutator) {
+void pause_stop_world(Mutator *mutator, const char *operation) {
+    static char reason[64];
+    snprintf(reason, sizeof reason, "%s%s", gc_collector->name, operation);
     concurrent_suspend();
-    host_stop_world(mutator);
+    host_stop_world(mutator, reason);
 }
 
 void pause_resume_world(Mutator *mutator) {
@@ -36,19 +48,20 @@ void pause_resume_world(Mutator *mutator) {
 
 unsigned pause_next_id(void) { return next_id++; }
 
-static Pause begin(unsigned id, const char *name, GcCause cause) {
-    Pause pause = {.id = id, .name = name, .cause = cause, .start = clock_monotonic()};
+static Pause begin(unsigned id, const char *name, GcCause cause, bool is_brief) {
+    Pause pause = {.id = id, .name = name, .cause = cause, .is_brief = is_brief, .start = clock_monotonic()};
     pause.before = gc_collector->snapshot();
-    events_emit(
-        &(Event){.kind = EVENT_PAUSE_START, .id = pause.id, .name = name, .cause = cause, .heap = &pause.before});
+    EventKind kind = is_brief ? EVENT_BRIEF_PAUSE_START : EVENT_PAUSE_START;
+    events_emit(&(Event){.kind = kind, .id = pause.id, .name = name, .cause = cause, .heap = &pause.before});
     tlab_retire_all();
-    if (gc_options.verify_before_gc) verify(&pause, "Verifying Before GC");
+    if (!is_brief) pause_verify_before(&pause);
     pause.phase_start = clock_monotonic();
     return pause;
 }
 
-Pause pause_begin(const char *name, GcCause cause) { return begin(pause_next_id(), name, cause); }
-Pause pause_begin_in_cycle(unsigned id, const char *name) { return begin(id, name, GC_CAUSE_NONE); }
+Pause pause_begin(const char *name, GcCause cause) { return begin(pause_next_id(), name, cause, false); }
+Pause pause_begin_in_cycle(unsigned id, const char *name) { return begin(id, name, GC_CAUSE_NONE, false); }
+Pause pause_begin_brief(unsigned id, const char *name) { return begin(id, name, GC_CAUSE_NONE, true); }
 
 void pause_workers(const Pause *pause, unsigned count, const char *task) {
     events_emit(&(Event){.kind = EVENT_WORKERS, .id = pause->id, .name = task, .count = count});
@@ -77,9 +90,9 @@ void pause_phase(Pause *pause, const char *name) {
 void pause_end(Pause *pause, bool verifiable) {
     end_phase(pause);
     heap_is_verifiable = verifiable;
-    if (gc_options.verify_after_gc) verify(pause, "Verifying After GC");
+    if (!pause->is_brief) pause_verify_after(pause);
     HeapSnapshot after = gc_collector->snapshot();
-    events_emit(&(Event){.kind = EVENT_PAUSE_END,
+    events_emit(&(Event){.kind = pause->is_brief ? EVENT_BRIEF_PAUSE_END : EVENT_PAUSE_END,
                          .id = pause->id,
                          .name = pause->name,
                          .cause = pause->cause,

@@ -8,6 +8,7 @@ typedef struct {
     unsigned id;
     const char *name, *phase, *note;
     GcCause cause;
+    bool is_brief;
     int64_t start, phase_start;
     HeapSnapshot before;
 } Pause;
@@ -17,8 +18,9 @@ typedef struct {
 void pause_lock_heap(Mutator *mutator);
 void pause_unlock_heap(void);
 
-// Holds the concurrent thread and the program, for one or more pauses. The caller has the heap's lock.
-void pause_stop_world(Mutator *mutator);
+// Holds the concurrent thread and the program, for one or more pauses. The caller has the heap's lock, or is the
+// director. The collector's name and `operation` name the safepoint in the log.
+void pause_stop_world(Mutator *mutator, const char *operation);
 void pause_resume_world(Mutator *mutator);
 
 // The number for a new collection.
@@ -28,6 +30,11 @@ Pause pause_begin(const char *name, GcCause cause);
 
 // A pause that is part of a concurrent cycle, and has its number.
 Pause pause_begin_in_cycle(unsigned id, const char *name);
+
+// A pause of a director's cycle. The heap is verified only in those that ask for it, and if the user has too.
+Pause pause_begin_brief(unsigned id, const char *name);
+void pause_verify_before(const Pause *pause);
+void pause_verify_after(const Pause *pause);
 
 // Reports how many workers share a task.
 void pause_workers(const Pause *pause, unsigned count, const char *task);

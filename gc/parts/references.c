@@ -24,7 +24,12 @@ static Object *survivor(const ReferenceProcessor *references, Object *object) {
     return references->tracer.survivor(object, references->tracer.context);
 }
 
-static Object *referent_of(Object *reference) { return access_peek_referent(slots_referent(reference)); }
+static Object *referent_of(Object *reference) { return access_load(slots_referent(reference)); }
+
+// The program may be clearing the Reference at the same time. Returns false if it was first.
+static bool replace_referent(Object *reference, Object *referent, Object *replacement) {
+    return access_compare_and_exchange(slots_referent(reference), referent, replacement) == referent;
+}
 
 static HeapSlot *next_slot(Object *reference) { return object_slot(reference, host_reference_layout().next); }
 
@@ -46,65 +51,65 @@ bool references_discover(ReferenceProcessor *references, Object *reference, cons
         STORE_RELAXED(&references->spared_soft, true);
         return false;
     }
+    Root entry = {0};
+    root_store(&entry, reference);
     pthread_mutex_lock(&references->lock);
-    VECTOR_PUSH(&references->discovered[shape->strength], reference);
+    VECTOR_PUSH(&references->discovered[shape->strength], entry);
     pthread_mutex_unlock(&references->lock);
     return true;
 }
 
-static void link_pending(Object *reference, Object *next) {
-    slots_store(object_slot(reference, host_reference_layout().discovered), next);
-}
-
 static void add_pending(ReferenceProcessor *references, Object *reference) {
-    link_pending(reference, references->pending_head);
+    access_store(object_slot(reference, host_reference_layout().discovered), references->pending_head);
     if (!references->pending_head) references->pending_tail = reference;
     references->pending_head = reference;
 }
 
 static void clear_dead(ReferenceProcessor *references, ReferenceStrength strength) {
     for (size_t i = 0; i < references->discovered[strength].count; i++) {
-        Object *reference = references->discovered[strength].items[i];
-        if (!referent_of(reference)) continue; // The program has cleared it during a concurrent trace.
-        Object *referent = survivor(references, referent_of(reference));
-        slots_store(slots_referent(reference), referent);
-        if (!referent) add_pending(references, reference);
+        Object *reference = root_load(&references->discovered[strength].items[i]), *referent = referent_of(reference);
+        if (!referent) continue; // The program has cleared it during a concurrent trace.
+        Object *surviving = survivor(references, referent);
+        if (replace_referent(reference, referent, surviving) && !surviving) add_pending(references, reference);
     }
     references->discovered[strength].count = 0;
 }
 
 // All are judged before any is resurrected, or one finalizable object would hide another that it refers to.
 static void resurrect_finalizable(ReferenceProcessor *references) {
-    Object **finals = references->discovered[STRENGTH_FINAL].items;
+    Root *finals = references->discovered[STRENGTH_FINAL].items;
     size_t count = references->discovered[STRENGTH_FINAL].count;
     for (size_t i = 0; i < count; i++) {
-        if (!referent_of(finals[i]) || survivor(references, referent_of(finals[i]))) continue;
-        slots_store(next_slot(finals[i]), finals[i]);
-        add_pending(references, finals[i]);
+        Object *reference = root_load(&finals[i]), *referent = referent_of(reference);
+        if (!referent || survivor(references, referent)) continue;
+        access_store(next_slot(reference), reference);
+        add_pending(references, reference);
     }
     for (size_t i = 0; i < count; i++) {
-        if (!referent_of(finals[i])) continue;
-        Object *referent = references->tracer.keep_alive(referent_of(finals[i]), references->tracer.context);
-        slots_store(slots_referent(finals[i]), referent);
+        Object *reference = root_load(&finals[i]), *referent = referent_of(reference);
+        if (referent)
+            replace_referent(reference, referent, references->tracer.keep_alive(referent, references->tracer.context));
     }
     references->discovered[STRENGTH_FINAL].count = 0;
 }
 
 static void settle_weak_root(Object **root, UNUSED RootKind kind, void *references) {
-    *root = survivor(references, *root);
+    Object *object = root_load((Root *)root), *surviving = object ? survivor(references, object) : NULL;
+    if (surviving != object) root_compare_and_exchange((Root *)root, object, surviving);
 }
 
-void references_process(ReferenceProcessor *references) {
+void references_settle_to_finalizers(ReferenceProcessor *references) {
     // A Reference that only a finalizable object reaches keeps its referent through this collection, as in HotSpot.
     references->discovering = false;
     clear_dead(references, STRENGTH_SOFT);
     clear_dead(references, STRENGTH_WEAK);
     resurrect_finalizable(references);
+}
+
+void references_settle_rest(ReferenceProcessor *references) {
     clear_dead(references, STRENGTH_PHANTOM);
     host_visit_weak_roots(settle_weak_root, references);
-
-    if (!references->pending_head) return;
-    link_pending(references->pending_tail, host_swap_pending_references(references->pending_head));
+    if (references->pending_head) host_add_pending_references(references->pending_head, references->pending_tail);
     references->pending_head = references->pending_tail = NULL;
 }
 

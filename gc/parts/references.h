@@ -18,8 +18,8 @@ typedef struct {
 // A zeroed one is ready for use.
 typedef struct {
     Tracer tracer;
-    pthread_mutex_t lock; // Several workers may discover at once.
-    VECTOR(Object *) discovered[STRENGTH_PHANTOM + 1];
+    pthread_mutex_t lock;                          // Several workers may discover at once.
+    VECTOR(Root) discovered[STRENGTH_PHANTOM + 1]; // Roots, since a Reference may move before it is settled.
     bool discovering;
     Object *pending_head, *pending_tail; // The References that this collection has settled as dead.
 
@@ -33,8 +33,15 @@ void references_begin(ReferenceProcessor *references, Tracer tracer, bool clear_
 // treat the referent as an ordinary field.
 bool references_discover(ReferenceProcessor *references, Object *reference, const Shape *shape);
 
-// Settles all that was discovered, and the weak roots, and gives the dead References to the host.
-void references_process(ReferenceProcessor *references);
+// The first settles soft, weak and final references, and after it no more objects come back to life. The second settles
+// the others and the weak roots, and gives the dead References to the host.
+void references_settle_to_finalizers(ReferenceProcessor *references);
+void references_settle_rest(ReferenceProcessor *references);
+
+static inline void references_process(ReferenceProcessor *references) {
+    references_settle_to_finalizers(references);
+    references_settle_rest(references);
+}
 
 // Advances the soft references' clock at the end of a collection. The fuller the heap, the sooner they are cleared.
 void references_advance_clock(void);

@@ -46,7 +46,9 @@ Range region_contents(const Region *region) {
 }
 
 void regions_grow(size_t count) {
-    STORE_RELAXED(&regions.capacity, MIN(MAX(regions.capacity, count), regions.max_count));
+    size_t capacity = LOAD_RELAXED(&regions.capacity), wanted = MIN(count, regions.max_count);
+    while (capacity < wanted && !COMPARE_AND_SWAP(&regions.capacity, &capacity, wanted)) {
+    }
 }
 
 // ---- Taking and freeing ----

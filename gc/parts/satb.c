@@ -4,11 +4,14 @@
 enum { BUFFER_ENTRIES = 1024 };
 
 typedef struct {
-    size_t count;
+    size_t count;   // Written by its thread alone.
+    size_t drained; // Guarded by the lock.
     Object *entries[BUFFER_ENTRIES];
 } Buffer;
 
 bool satb_active;
+
+static VECTOR(Marker *) markers;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static VECTOR(Buffer *) full, filling;
@@ -27,15 +30,23 @@ static void hand_in_own(void) {
     own = NULL;
 }
 
+static bool is_white(const Object *object) {
+    for (size_t i = 0; i < markers.count; i++)
+        if (marker_is_white(markers.items[i], object)) return true;
+    return false;
+}
+
 void satb_log(Object *object) {
+    if (!is_white(object)) return;
     if (UNLIKELY(!own)) {
         own = reallocate(NULL, 1, sizeof(Buffer));
-        own->count = 0;
+        own->count = own->drained = 0;
         pthread_mutex_lock(&lock);
         VECTOR_PUSH(&filling, own);
         pthread_mutex_unlock(&lock);
     }
-    own->entries[own->count++] = object;
+    own->entries[own->count] = object;
+    STORE_RELEASE(&own->count, own->count + 1);
     if (UNLIKELY(own->count == BUFFER_ENTRIES)) hand_in_own();
 }
 
@@ -43,30 +54,35 @@ void satb_detach(void) {
     if (own) hand_in_own();
 }
 
-// An entry for a young object may be out of date. The marking does not cover the place that it points to either way.
-static void drain(Marker *marker, Buffer *buffer) {
-    for (size_t i = 0; i < buffer->count; i++) marker_shade(marker, buffer->entries[i]);
-    buffer->count = 0;
+static size_t drain(Buffer *buffer) {
+    size_t first = buffer->drained;
+    buffer->drained = LOAD_ACQUIRE(&buffer->count);
+    for (size_t i = first; i < buffer->drained; i++)
+        for (size_t marker = 0; marker < markers.count; marker++)
+            marker_shade(markers.items[marker], buffer->entries[i]);
+    return buffer->drained - first;
 }
 
-bool satb_drain_buffer(Marker *marker) {
+bool satb_drain_some(void) {
+    size_t count = 0;
     pthread_mutex_lock(&lock);
     AUTO_FREE Buffer *buffer = full.count > 0 ? full.items[--full.count] : NULL;
+    for (size_t i = 0; !buffer && i < filling.count && count < BUFFER_ENTRIES; i++) count += drain(filling.items[i]);
     pthread_mutex_unlock(&lock);
-    if (buffer) drain(marker, buffer);
-    return buffer != NULL;
+    if (buffer) drain(buffer);
+    return buffer || count > 0;
 }
 
-void satb_drain_all(Marker *marker) {
-    while (satb_drain_buffer(marker)) {
-    }
-    for (size_t i = 0; i < filling.count; i++) drain(marker, filling.items[i]);
+void satb_start(Marker *marker) {
+    VECTOR_PUSH(&markers, marker);
+    satb_active = true;
 }
 
-void satb_start(void) { satb_active = true; }
-
-void satb_stop(void) {
-    satb_active = false;
+void satb_stop(Marker *marker) {
+    for (size_t i = 0; i < markers.count; i++)
+        if (markers.items[i] == marker) markers.items[i] = markers.items[--markers.count];
+    satb_active = markers.count > 0;
+    if (satb_active) return;
     while (full.count > 0) free(full.items[--full.count]);
-    for (size_t i = 0; i < filling.count; i++) filling.items[i]->count = 0;
+    for (size_t i = 0; i < filling.count; i++) filling.items[i]->count = filling.items[i]->drained = 0;
 }

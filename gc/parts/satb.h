@@ -3,19 +3,19 @@
 // while marking is on, the write barrier logs what it overwrites, and the marker treats the log as roots.
 //
 // Reading a weak reference is logged too, since that makes a strong reference to what the snapshot might not hold.
+//
+// Two markings may run at once, each over its own part of the heap. They share the log, which has only objects that
+// were white for one of them.
 #pragma once
 
 #include "gc/parts/marker.h"
 
-// In a pause. Stopping throws away what has been logged.
-void satb_start(void);
-void satb_stop(void);
+// In a pause. The end of the last marking throws away what has been logged.
+void satb_start(Marker *marker);
+void satb_stop(Marker *marker);
 
-// Greys the objects of one full buffer. Returns false if there is none.
-bool satb_drain_buffer(Marker *marker);
-
-// In a pause: greys all that has been logged.
-void satb_drain_all(Marker *marker);
+// Greys a buffer's worth of what has been logged. Returns false if there was nothing. In a pause, that is final.
+bool satb_drain_some(void);
 
 // Hands in the calling thread's buffer, as it ends.
 void satb_detach(void);

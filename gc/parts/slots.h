@@ -14,11 +14,6 @@ typedef Range SlotRun;
 ALWAYS_INLINE size_t slots_width(bool narrow) { return narrow ? 4 : 8; }
 static inline bool slots_are_narrow(void) { return barrier_is_narrow(gc_barrier); }
 
-// A collector's own store, in a pause. The card table must know of it, but a snapshot need not.
-static inline void slots_store(HeapSlot *slot, Object *value) {
-    access_store_as(barrier_when_quiet(gc_barrier), slot, value);
-}
-
 static inline HeapSlot *slots_referent(Object *reference) {
     return object_slot(reference, host_reference_layout().referent);
 }

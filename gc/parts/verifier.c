@@ -5,8 +5,6 @@
 #include "gc/parts/card_table.h"
 #include "gc/parts/slots.h"
 
-#define FAILED "Heap verification failed: "
-
 typedef struct {
     const VerifiedHeap *heap;
     const VerifiedSpace *space; // Where the walk is.
@@ -19,12 +17,11 @@ static const char *name_of(const Object *object) {
     return space_is_filler(object) ? "a filler" : host_shape_name(object_shape(object));
 }
 
-// Returns what is wrong with the header, or NULL.
-static const char *header_fault(const VerifiedSpace *space, Object *object) {
+const char *verifier_header_fault(Object *object, const char *end) {
     const Shape *shape = object_shape(object);
     if (!shape_is_readable(shape)) return "it names no class";
     if (object->header & HEADER_FORWARDED) return "it is marked as forwarded";
-    size_t room = (size_t)(space->range.end - (char *)object);
+    size_t room = (size_t)(end - (char *)object);
     if (shape->kind > SHAPE_REFERENCE && room < ARRAY_HEADER_SIZE) return "it runs past the top of its space";
     if (shape->kind >= SHAPE_REFERENCE_ARRAY && array_length(object) < 0) return "its length is negative";
     size_t size = object_size_as(object, shape);
@@ -37,16 +34,16 @@ static const char *header_fault(const VerifiedSpace *space, Object *object) {
 static void check_card_starts(Object *object, size_t size) {
     for (char *card = (char *)align_up((uintptr_t)object, CARD_SIZE); card < (char *)object + size; card += CARD_SIZE)
         if (card_table_first_object(card) != object)
-            panic(FAILED "the card at %p does not know that %s %p covers it", (void *)card, name_of(object),
+            panic(VERIFIER_FAILED "the card at %p does not know that %s %p covers it", (void *)card, name_of(object),
                   (void *)object);
 }
 
 static void check_headers(const VerifiedSpace *space) {
     Object *previous = NULL;
     WALK_OBJECTS(object, space->unswept, space->range.start, space->range.end) {
-        const char *fault = header_fault(space, object);
+        const char *fault = verifier_header_fault(object, space->range.end);
         if (fault)
-            panic(FAILED "bad header 0x%016llx in the object at %p in %s, after %s: %s",
+            panic(VERIFIER_FAILED "bad header 0x%016llx in the object at %p in %s, after %s: %s",
                   (unsigned long long)object->header, (void *)object, space->name,
                   previous ? name_of(previous) : "its start", fault);
         if (space->is_old) check_card_starts(object, object_size(object));
@@ -72,15 +69,19 @@ static const char *reference_fault(const VerifiedHeap *heap, const Object *targe
     return "is outside the used heap";
 }
 
-static void check_root(Object **root, RootKind kind, void *context) {
+const char *verifier_root_name(RootKind kind) {
     static const char *const kinds[] = {
-        [ROOT_FRAME] = "frame", [ROOT_THREAD] = "thread", [ROOT_HANDLE] = "handle", [ROOT_GLOBAL] = "global",
-        [ROOT_CLASS] = "class", [ROOT_VM] = "VM",         [ROOT_WEAK] = "weak",
+        [ROOT_FRAME] = "frame",   [ROOT_THREAD] = "thread", [ROOT_HANDLE] = "handle", [ROOT_HELD] = "thread",
+        [ROOT_GLOBAL] = "global", [ROOT_CLASS] = "class",   [ROOT_VM] = "VM",         [ROOT_WEAK] = "weak",
     };
+    return kinds[kind];
+}
+
+static void check_root(Object **root, RootKind kind, void *context) {
     const char *fault = reference_fault(((Walk *)context)->heap, *root);
     if (fault)
-        panic(FAILED "stale root: the %s root at %p holds %p, which %s", kinds[kind], (void *)root, (void *)*root,
-              fault);
+        panic(VERIFIER_FAILED "stale root: the %s root at %p holds %p, which %s", verifier_root_name(kind),
+              (void *)root, (void *)*root, fault);
 }
 
 static void check_slot(bool narrow, HeapSlot *slot, void *context) {
@@ -90,16 +91,17 @@ static void check_slot(bool narrow, HeapSlot *slot, void *context) {
     const char *fault = reference_fault(walk->heap, target);
     ptrdiff_t offset = (char *)slot - (char *)walk->object;
     if (fault)
-        panic(FAILED "bad reference: the field at offset %td of %s %p in %s holds %p, which %s", offset,
+        panic(VERIFIER_FAILED "bad reference: the field at offset %td of %s %p in %s holds %p, which %s", offset,
               name_of(walk->object), (void *)walk->object, walk->space->name, (void *)target, fault);
     if (!walk->space->is_old || *card_of(slot) != CARD_CLEAN) return;
     uint8_t flags = areas_get(walk->heap->areas, target);
     if (flags & AREA_YOUNG)
-        panic(FAILED
+        panic(VERIFIER_FAILED
               "missed card: the field at offset %td of the old %s %p holds the young %s %p, but its card is clean",
               offset, name_of(walk->object), (void *)walk->object, name_of(target), (void *)target);
     if (flags & AREA_REMEMBERED && !walk->heap->is_remembered(slot, target))
-        panic(FAILED "missed card: the field at offset %td of the old %s %p holds %s %p, but is in no remembered set",
+        panic(VERIFIER_FAILED
+              "missed card: the field at offset %td of the old %s %p holds %s %p, but is in no remembered set",
               offset, name_of(walk->object), (void *)walk->object, name_of(target), (void *)target);
 }
 

@@ -28,3 +28,12 @@ static inline void verifier_add(VerifiedHeap *heap, const Space *space, bool is_
 
 // Also frees the list of spaces.
 void verifier_check(VerifiedHeap *heap);
+
+// ---- Shared with the verifier that traces ----
+
+#define VERIFIER_FAILED "Heap verification failed: "
+
+// Returns what is wrong with the header of an object in a space that ends at `end`, or NULL.
+const char *verifier_header_fault(Object *object, const char *end);
+
+const char *verifier_root_name(RootKind kind);

@@ -57,3 +57,15 @@ bool worklist_steal(Worklist *work, Team *team) {
     if (!found) pthread_cond_broadcast(&team->changed);
     return found;
 }
+
+void worklist_leave(Worklist *work, Team *team) {
+    pthread_mutex_lock(&team->lock);
+    if (work->items.count + work->runs.count > 0) {
+        VECTOR_PUSH(&team->offers, *work);
+        *work = (Worklist){0};
+    }
+    team->size--;
+    update_wanted(team);
+    pthread_mutex_unlock(&team->lock);
+    pthread_cond_broadcast(&team->changed);
+}

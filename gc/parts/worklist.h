@@ -46,6 +46,9 @@ ALWAYS_INLINE void worklist_share(Worklist *work, Team *team) {
 // Refills an empty list. Returns false when all the team's lists are empty, which ends the trace.
 bool worklist_steal(Worklist *work, Team *team);
 
+// Leaves the team before the trace has ended. What is on the list stays on offer, for the others or for a later team.
+void worklist_leave(Worklist *work, Team *team);
+
 // For items that were pushed first to last. Memory is read fastest in ascending order.
 static inline void worklist_reverse(Worklist *work) {
     void **items = work->items.items;

@@ -19,7 +19,7 @@
 #include "gc/parts/generational.h"
 #include "gc/parts/generations_log.h"
 
-static WriteBarrier initialize(GcOptions *options, char *base) {
+static BarrierFamily initialize(GcOptions *options, char *base) {
     generations_log_start((GenerationNames){"DefNew", "Tenured", "DefNew", "Tenured", "the ", .as_jdk_11 = false});
     GenerationalPlan plan = {.young_workers = 1, .full_workers = 1, .phase_names = &numbered_phase_names};
     return generational_initialize(plan, options, base);

@@ -57,7 +57,7 @@ static jboolean close_scope(JNIEnv *env, jobject self, jobject scope) {
     ENTER_VM(env);
     for (;;) {
         bool in_use = false;
-        safepoint_stop_world(thread);
+        safepoint_stop_world(thread, "CloseScopedMemory");
         for (Thread *other = safepoint_threads(); other && !in_use; other = other->next)
             in_use = other != thread && is_accessing(other, handle_class(self), handle_get(scope));
         safepoint_resume_world(thread);

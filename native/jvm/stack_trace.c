@@ -79,7 +79,7 @@ static Handle snapshot_elements(Thread *thread, Snapshot snapshot) {
 
 JNIEXPORT jobject JVM_GetStackTrace(JNIEnv *env, jobject target) {
     ENTER_VM(env);
-    safepoint_stop_world(thread);
+    safepoint_stop_world(thread, "ThreadDump");
     Snapshot snapshot = take_snapshot(handle_get(target), backtrace_limit());
     safepoint_resume_world(thread);
     Handle elements = snapshot_elements(thread, snapshot);
@@ -96,7 +96,7 @@ JNIEXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, UNUSED jclass thread_class, 
     if (!traces) return NULL;
 
     AUTO_FREE Snapshot *snapshots = allocate_zeroed((size_t)count + 1, sizeof *snapshots);
-    safepoint_stop_world(thread);
+    safepoint_stop_world(thread, "ThreadDump");
     for (int32_t i = 0; i < count; i++)
         snapshots[i] = take_snapshot(access_load(array_slot(handle_get(targets), (size_t)i)), SIZE_MAX);
     safepoint_resume_world(thread);

@@ -36,13 +36,10 @@ static jint threads_daemon(void) { return census_read().daemons; }
 
 // ---- The `verbose` attributes stand for the log's tags gc and class+load. ----
 
-// The log may only be configured while no other thread writes to it.
 static void set_verbose(JNIEnv *env, const char *tags, bool verbose) {
     ENTER_VM(env);
     AUTO_FREE char *option = text_format("%s=%s", tags, verbose ? "info" : "warning");
-    safepoint_stop_world(thread);
-    free(log_configure(option));
-    safepoint_resume_world(thread);
+    log_reconfigure(option);
 }
 
 static jboolean is_verbose(JNIEnv *env, LogTags tags) {

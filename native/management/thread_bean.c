@@ -23,7 +23,7 @@ static const Thread *find_thread(int64_t id) {
 typedef int64_t ThreadClock(const Thread *target);
 
 static void read_clocks(Thread *thread, ThreadClock *clock, Handle ids, Handle times) {
-    safepoint_stop_world(thread);
+    safepoint_stop_world(thread, "InspectThreads");
     for (int32_t i = 0; i < array_length(handle_get(ids)); i++) {
         const Thread *target = find_thread(longs(ids)[i]);
         longs(times)[i] = target ? clock(target) : -1;
@@ -35,7 +35,7 @@ static void read_clocks(Thread *thread, ThreadClock *clock, Handle ids, Handle t
 static jlong read_clock(JNIEnv *env, ThreadClock *clock, jlong id) {
     ENTER_VM(env);
     if (id == 0) return clock(thread);
-    safepoint_stop_world(thread);
+    safepoint_stop_world(thread, "InspectThreads");
     const Thread *target = find_thread(id);
     int64_t time = target ? clock(target) : -1;
     safepoint_resume_world(thread);
@@ -71,7 +71,7 @@ typedef VECTOR(ThreadCapture) Captures;
 static Captures capture_threads(Thread *thread, Request request) {
     Captures captures = {0};
     VECTOR(const Thread *) targets = {0};
-    safepoint_stop_world(thread);
+    safepoint_stop_world(thread, "InspectThreads");
     for (int32_t i = request.ids ? array_length(handle_get(request.ids)) : 0; i-- > 0;)
         VECTOR_PUSH(&targets, find_thread(longs(request.ids)[i]));
     for (const Thread *other = request.ids ? NULL : safepoint_threads(); other; other = other->next) {
@@ -128,7 +128,7 @@ static jobjectArray dump_threads(JNIEnv *env, UNUSED jclass class, jlongArray id
 static jobjectArray find_deadlocked(JNIEnv *env, bool with_synchronizers) {
     ENTER_VM(env);
     VECTOR(Handle) found = {0};
-    safepoint_stop_world(thread);
+    safepoint_stop_world(thread, "InspectThreads");
     for (const Thread *other = safepoint_threads(); other; other = other->next) {
         if (other->in_census && inspect_is_deadlocked(other, with_synchronizers))
             VECTOR_PUSH(&found, handle_new(thread, other->object));

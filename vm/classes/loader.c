@@ -29,7 +29,7 @@ Loader *loader_of(Handle handle) {
                                                      object, SYMBOL("jdk/internal/loader/ClassLoaders$AppClassLoader"));
         loader->is_reflection = is_instance_of_jdk_class(object, SYMBOL("jdk/internal/reflect/DelegatingClassLoader"));
         loader->next = boot_loader.next;
-        boot_loader.next = loader;
+        STORE_RELEASE(&boot_loader.next, loader);
         STORE_RELEASE(record, loader);
     }
     pthread_mutex_unlock(&classes_lock);
@@ -54,7 +54,9 @@ void loader_adopt(Class *class, Handle mirror) {
 }
 
 void loader_visit_classes(Loader *loader, void (*visit)(Class *class, void *context), void *context) {
-    for (Class *class = LOAD_ACQUIRE(&loader->defined); class; class = class->next) visit(class, context);
+    pthread_mutex_lock(&classes_lock);
+    for (Class *class = loader->defined; class; class = class->next) visit(class, context);
+    pthread_mutex_unlock(&classes_lock);
 }
 
 Class *loader_record(Thread *thread, Loader *loader, Class *class, const Handle *mirror) {

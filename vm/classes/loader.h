@@ -72,5 +72,5 @@ typedef struct {
 // Leaves a local handle to the mirror, so that even a weak class lasts until the caller's scope ends.
 Class *class_define(Thread *thread, const ClassDefinition *definition);
 
-// Calls `visit` for every class that a loader has defined, arrays and primitives included. It must reach no safepoint.
+// Calls `visit` for every class that a loader has defined, arrays and primitives included. It runs under classes_lock.
 void loader_visit_classes(Loader *loader, void (*visit)(Class *class, void *context), void *context);

@@ -201,7 +201,8 @@ char *module_define(const ModuleDefinition *definition) {
 static bool is_live_module(MapEntry *entry) { return !((const Module *)entry->key)->loader->is_dead; }
 
 void modules_purge(void) {
-    for (Loader *loader = &boot_loader; loader; loader = loader->next) {
+    pthread_mutex_lock(&graph_lock);
+    for (Loader *loader = &boot_loader; loader; loader = LOAD_ACQUIRE(&loader->next)) {
         for (Module *module = loader->unnamed_module; module; module = module->next)
             map_filter(&module->reads, is_live_module);
         for (size_t i = 0; i < loader->packages.capacity; i++) {
@@ -209,6 +210,7 @@ void modules_purge(void) {
             if (package) map_filter(&package->exported_to, is_live_module);
         }
     }
+    pthread_mutex_unlock(&graph_lock);
 }
 
 static bool free_package(MapEntry *entry) {

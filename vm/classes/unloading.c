@@ -1,4 +1,5 @@
 // Unloading takes three steps: mark what is dead, purge the tables that still point to it, and free it.
+// The program may be running. It can come upon a dead class only through those tables, and then holds their lock.
 #include "vm/classes/unloading.h"
 
 #include "vm/classes/construction.h"
@@ -14,7 +15,7 @@ typedef struct {
 
 static void sweep_classes(Sweep *sweep, Loader *loader) {
     for (Class **link = &loader->defined, *class; (class = *link);) {
-        if (class->is_permanent || sweep->is_live(class->mirror.encoded, sweep->context)) {
+        if (class->is_permanent || sweep->is_live(class_mirror(class), sweep->context)) {
             link = &class->next;
             continue;
         }
@@ -30,7 +31,7 @@ static void sweep_loaders(Sweep *sweep) {
     sweep_classes(sweep, &boot_loader);
     for (Loader **link = &boot_loader.next, *loader; (loader = *link);) {
         sweep_classes(sweep, loader);
-        if (sweep->is_live(loader->object.encoded, sweep->context)) {
+        if (sweep->is_live(root_load(&loader->object), sweep->context)) {
             link = &loader->next;
             continue;
         }
@@ -57,12 +58,12 @@ static void free_dead(const Sweep *sweep) {
 
 void classes_unload(LivenessTest *is_live, void *context) {
     Sweep sweep = {.is_live = is_live, .context = context};
+    pthread_mutex_lock(&classes_lock);
     sweep_loaders(&sweep);
+    if (sweep.loaders) constraints_purge();
+    pthread_mutex_unlock(&classes_lock);
     if (sweep.classes) link_purge_caches();
-    if (sweep.loaders) {
-        constraints_purge();
-        modules_purge();
-    }
+    if (sweep.loaders) modules_purge();
     free_dead(&sweep);
     metaspace_reset_threshold();
 }

@@ -15,5 +15,5 @@
 
 #include "gc/host.h"
 
-// The world is stopped, and `is_live` has the verdict of a complete trace.
+// `is_live` has the verdict of a complete trace.
 void classes_unload(LivenessTest *is_live, void *context);

@@ -65,7 +65,7 @@ void out_of_memory_report(Thread *thread, const char *message, bool metaspace_is
     // Other threads that run out wait here, so that none drops its objects or ends the VM before the report.
     safepoint_lock(thread, &lock);
     if (!reported && (options.heap_dump_on_out_of_memory || options.explain_out_of_memory)) {
-        safepoint_stop_world(thread);
+        safepoint_stop_world(thread, "ReportOutOfMemory");
         if (options.heap_dump_on_out_of_memory) dump_heap(message);
         if (options.explain_out_of_memory) explain_heap(message, metaspace_is_full);
         safepoint_resume_world(thread);

@@ -330,17 +330,19 @@ Handler *link_instruction(Thread *thread, Frame *frame) {
     return handler;
 }
 
-// A thread may be in the middle of the call, with a receiver that missed the cache. It needs only `y`, which stays.
+// Other threads may be running the instruction, so it cannot be linked anew. No receiver has the shape 0: every call
+// now misses the cache, and is dispatched.
 void link_purge_caches(void) {
+    pthread_mutex_lock(&lock);
     size_t kept = 0;
     for (size_t i = 0; i < weak_caches.count; i++) {
         WeakCache cache = weak_caches.items[i];
         if (cache.cached->is_dead) {
-            cache.ip->handler = op_link;
-            cache.ip->x = 0;
+            STORE_RELAXED(&cache.ip->x, 0);
         } else if (!cache.from->is_dead) {
             weak_caches.items[kept++] = cache;
         }
     }
     weak_caches.count = kept;
+    pthread_mutex_unlock(&lock);
 }

@@ -21,7 +21,7 @@ static Store *store_for(HandleKind kind) { return kind == HANDLE_WEAK ? &weak_st
 static void add_block(Store *store) {
     Block *block = allocate_zeroed(1, sizeof(Block));
     block->next = store->blocks;
-    store->blocks = block;
+    STORE_RELEASE(&store->blocks, block);
     for (size_t i = BLOCK_ROOTS; i-- > 0;) VECTOR_PUSH(&store->unused, &block->roots[i]);
 }
 
@@ -45,9 +45,10 @@ void global_delete(Handle global) {
 }
 
 void globals_visit(HandleKind kind, RootVisitor *visit, void *context) {
-    for (Block *block = store_for(kind)->blocks; block; block = block->next) {
+    for (Block *block = LOAD_ACQUIRE(&store_for(kind)->blocks); block; block = block->next) {
         for (Root *root = block->roots; root < block->roots + BLOCK_ROOTS; root++) {
-            if (root->encoded) visit(&root->encoded, kind == HANDLE_WEAK ? ROOT_WEAK : ROOT_GLOBAL, context);
+            if (LOAD_RELAXED(&root->encoded))
+                visit(&root->encoded, kind == HANDLE_WEAK ? ROOT_WEAK : ROOT_GLOBAL, context);
         }
     }
 }

@@ -69,7 +69,9 @@ Handle string_intern(Thread *thread, Handle handle) {
 Handle string_literal(Thread *thread, const char *text) { return string_intern(thread, string_new(thread, text)); }
 
 void interned_strings_visit(RootVisitor *visit, void *context) {
+    pthread_mutex_lock(&table.lock);
     for (Entry *entry = table.entries; entry < table.entries + table.capacity; entry++) {
         if (entry->string.encoded) visit(&entry->string.encoded, ROOT_WEAK, context);
     }
+    pthread_mutex_unlock(&table.lock);
 }

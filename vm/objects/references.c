@@ -19,21 +19,24 @@ void references_wait_for_pending(Thread *thread) {
     }
 }
 
+// A concurrent collector may be adding to the chain.
 Handle references_take_pending(Thread *thread) {
-    Handle head = handle_new(thread, root_load(&pending));
-    root_store(&pending, NULL);
-    return head;
+    Object *head = root_load(&pending), *found;
+    while ((found = root_compare_and_exchange(&pending, head, NULL)) != head) head = found;
+    return handle_new(thread, head);
 }
 
 void references_visit(RootVisitor *visit, void *context) {
-    if (pending.encoded) visit(&pending.encoded, ROOT_VM, context);
+    if (LOAD_RELAXED(&pending.encoded)) visit(&pending.encoded, ROOT_VM, context);
 }
 
-Object *host_swap_pending_references(Object *head) {
-    Object *former = root_load(&pending);
-    root_store(&pending, head);
+void host_add_pending_references(Object *head, Object *tail) {
+    Object *former;
+    do {
+        former = root_load(&pending);
+        object_store(tail, known_field.Reference_discovered, former);
+    } while (root_compare_and_exchange(&pending, former, head) != former);
     parker_unpark(&arrival);
-    return former;
 }
 
 ReferenceLayout host_reference_layout(void) {

@@ -123,6 +123,8 @@ const Option option_table[] = {
          TUNING),
     NUMBER("ParallelGCThreads", options.gc.parallel_gc_threads, "workers that share a pause", .min = 1, .max = 256,
            TUNING),
+    NUMBER("ConcGCThreads", options.gc.conc_gc_threads, "ZGC, Shenandoah: workers that run beside the program",
+           .min = 1, .max = 256, TUNING),
     BOOLEAN("UseParallelOldGC", options.gc.use_parallel_old_gc, "Parallel: share the full collection too", TUNING),
     BOOLEAN("UseParNewGC", options.gc.use_par_new_gc, "CMS: share the young collection", TUNING),
     NUMBER("CMSInitiatingOccupancyFraction", options.gc.cms_initiating_occupancy_fraction,

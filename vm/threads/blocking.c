@@ -18,6 +18,7 @@ void thread_set_status(Thread *thread, ThreadStatus status) {
         thread->waited_count += (status & THREAD_WAITING_BIT) != 0;
         thread->status = status;
     }
+    safepoint_catch_up(thread);
     HANDLE_SCOPE(current_thread);
     Handle attributes = thread_attributes(current_thread, handle_new(current_thread, thread->object));
     if (attributes) field_set_int(attributes, "threadStatus", status);

@@ -1,8 +1,10 @@
 #include "vm/threads/safepoint.h"
 
+#include <inttypes.h>
 #include <sched.h>
 
 #include "support/cpu.h"
+#include "support/log.h"
 
 static struct {
     pthread_mutex_t lock;
@@ -13,6 +15,47 @@ static struct {
     // System.gc() in a loop cannot starve the others.
     unsigned held;
 } world = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+
+// The present or the latest stop, for the log. The times are of the process's uptime.
+typedef struct {
+    const char *reason;
+    int64_t previous_end, requested, reached;
+    unsigned thread_count, runnable_count;
+} Stop;
+
+static Stop stop;
+static int64_t latest_end;
+
+// Thread records are never freed, so the list may name one that has ended.
+static struct {
+    void (*task)(Thread *thread);
+    VECTOR(Thread *) threads;
+} deferred;
+
+// ---- Deferred tasks. ----
+
+void safepoint_defer(void (*task)(Thread *thread)) {
+    deferred.task = task;
+    deferred.threads.count = 0;
+    for (Thread *thread = world.threads; thread; thread = thread->next) {
+        thread->has_task = true;
+        VECTOR_PUSH(&deferred.threads, thread);
+    }
+}
+
+void safepoint_catch_up(Thread *target) {
+    if (LIKELY(!LOAD_ACQUIRE(&target->has_task))) return;
+    pthread_mutex_lock(&target->task_lock);
+    if (target->has_task) deferred.task(target);
+    STORE_RELEASE(&target->has_task, false);
+    pthread_mutex_unlock(&target->task_lock);
+}
+
+void safepoint_catch_up_all(void) {
+    for (size_t i = 0; i < deferred.threads.count; i++) safepoint_catch_up(deferred.threads.items[i]);
+}
+
+// ---- Being stopped. ----
 
 // Takes the lock at a moment when the world is running. The caller is safe, or not in the list.
 static void lock_running_world(void) {
@@ -27,7 +70,9 @@ void safepoint_block(Thread *thread) {
     safepoint_enter(thread);
     lock_running_world();
     STORE_RELAXED(&thread->safe, false);
+    STORE_RELAXED(&thread->poll, 0);
     pthread_mutex_unlock(&world.lock);
+    safepoint_catch_up(thread);
 }
 
 void safepoint_lock(Thread *thread, pthread_mutex_t *lock) {
@@ -43,6 +88,8 @@ void safepoint_wait(Thread *thread, pthread_cond_t *condition, pthread_mutex_t *
     safepoint_leave(thread);
 }
 
+// ---- Stopping. ----
+
 // A thread that has a processor arrives within microseconds. One that has none needs ours.
 static void await_safe(const Thread *thread) {
     for (unsigned spins = 0; !__atomic_load_n(&thread->safe, __ATOMIC_SEQ_CST); spins++) {
@@ -53,34 +100,56 @@ static void await_safe(const Thread *thread) {
     }
 }
 
-static void set_poll_words(const Thread *except, uintptr_t value) {
+static void request_stop(const Thread *except, const char *reason) {
+    stop = (Stop){reason, latest_end, .requested = log_uptime()};
     for (Thread *other = world.threads; other; other = other->next) {
-        if (other != except) STORE_RELEASE(&other->poll, value);
+        stop.thread_count++;
+        if (other == except) continue;
+        stop.runnable_count += !LOAD_RELAXED(&other->safe);
+        STORE_RELEASE(&other->poll, SAFEPOINT_REQUESTED);
     }
 }
 
-void safepoint_stop_world(Thread *thread) {
+void safepoint_stop_world(Thread *thread, const char *reason) {
     if (thread) safepoint_enter(thread);
     pthread_mutex_lock(&world.lock);
     while (world.stopping || world.held > 0) pthread_cond_wait(&world.changed, &world.lock);
     world.stopping = true;
     if (thread) STORE_RELAXED(&thread->safe, false);
-    set_poll_words(thread, SAFEPOINT_REQUESTED);
+    request_stop(thread, reason);
     pthread_mutex_unlock(&world.lock);
 
     cpu_full_fence();
     for (Thread *other = world.threads; other; other = other->next) {
         if (other != thread) await_safe(other);
+        safepoint_catch_up(other);
     }
+    stop.reached = log_uptime();
 }
 
-void safepoint_resume_world(Thread *thread) {
-    pthread_mutex_lock(&world.lock);
-    set_poll_words(thread, 0);
-    world.stopping = false;
-    pthread_cond_broadcast(&world.changed);
-    pthread_mutex_unlock(&world.lock);
+static void log_stop(const Stop *ended, int64_t leaving, int64_t end) {
+    log_print(
+        LOG_INFO, LOG_SAFEPOINT,
+        "Safepoint \"%s\", Time since last: %" PRId64 " ns, Reaching safepoint: %" PRId64 " ns, At safepoint: %" PRId64
+        " ns, Leaving safepoint: %" PRId64 " ns, Total: %" PRId64 " ns, Threads: %u runnable, %u total",
+        ended->reason, ended->requested - ended->previous_end, ended->reached - ended->requested,
+        leaving - ended->reached, end - leaving, end - ended->requested, ended->runnable_count, ended->thread_count);
 }
+
+void safepoint_resume_world(UNUSED Thread *thread) {
+    Stop ended = stop;
+    int64_t leaving = log_uptime();
+    pthread_mutex_lock(&world.lock);
+    for (Thread *other = world.threads; other; other = other->next)
+        STORE_RELEASE(&other->poll, other->has_task ? SAFEPOINT_REQUESTED : 0);
+    world.stopping = false;
+    int64_t end = latest_end = log_uptime();
+    pthread_mutex_unlock(&world.lock);
+    pthread_cond_broadcast(&world.changed);
+    log_stop(&ended, leaving, end);
+}
+
+// ---- The list. ----
 
 Thread *safepoint_threads(void) { return world.threads; }
 
@@ -99,4 +168,5 @@ void safepoint_remove_thread(Thread *thread) {
     while (*link != thread) link = &(*link)->next;
     *link = thread->next;
     pthread_mutex_unlock(&world.lock);
+    safepoint_catch_up(thread); // Or another thread could do so when the stacks are gone.
 }

@@ -4,6 +4,9 @@
 // A running thread looks at its poll word on every call and every backward branch. A safe thread looks at it before it
 // runs again. The stopper sets the word and then reads `safe`; the thread clears `safe` and then reads the word. With a
 // fence between on both sides, at least one of them sees the other.
+//
+// A stop may leave a task behind for each thread, so that no pause has to walk the stacks. The thread's poll word then
+// stays set, and it does its task before it runs again, unless another thread has done it meanwhile.
 #pragma once
 
 #include "vm/threads/thread.h"
@@ -37,9 +40,18 @@ void safepoint_lock(Thread *thread, pthread_mutex_t *lock);
 void safepoint_wait(Thread *thread, pthread_cond_t *condition, pthread_mutex_t *lock);
 
 // In between, the caller may read every thread and must not allocate in the heap. `thread` is NULL for a caller that
-// is no Java thread.
-void safepoint_stop_world(Thread *thread);
+// is no Java thread. `reason` names the stop in the log, and must last until it ends.
+void safepoint_stop_world(Thread *thread, const char *reason);
 void safepoint_resume_world(Thread *thread);
+
+// In a stopped world: gives every thread a task, to be done after the stop. The next stop finds them all done.
+void safepoint_defer(void (*task)(Thread *thread));
+
+// Does a thread's task, if it is still to do. That must precede any look at another thread's references.
+void safepoint_catch_up(Thread *target);
+
+// The same for all, by the thread that deferred the task.
+void safepoint_catch_up_all(void);
 
 // The list of threads, linked through `next`. It is stable while the world is stopped.
 Thread *safepoint_threads(void);

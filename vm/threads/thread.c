@@ -61,6 +61,7 @@ static Thread *record_new(size_t stack_size, bool daemon) {
         thread = allocate_zeroed(1, sizeof(Thread));
         parker_initialize(&thread->wakeup);
         parker_initialize(&thread->permit);
+        pthread_mutex_init(&thread->task_lock, NULL);
     }
     thread->hash_state = ++records.created * 0x9E3779B9U;
     records.non_daemons += !daemon;
@@ -121,6 +122,7 @@ static Thread **record_slot(Object *object) { return &FIELD_AT(Thread *, object,
 Thread *thread_of(Object *object) { return LOAD_ACQUIRE(record_slot(object)); }
 
 static void bind_object(Thread *thread, Object *object) {
+    safepoint_catch_up(thread);
     thread->object = object;
     STORE_RELEASE(record_slot(object), thread);
 }
@@ -266,7 +268,7 @@ Thread *thread_attach(const char *name, Handle group, bool daemon) {
 
 Handle threads_snapshot(Thread *thread) {
     VECTOR(Handle) live = {0};
-    safepoint_stop_world(thread);
+    safepoint_stop_world(thread, "GetAllThreads");
     for (Thread *other = safepoint_threads(); other; other = other->next) {
         if (other->object && thread_of(other->object)) VECTOR_PUSH(&live, handle_new(thread, other->object));
     }

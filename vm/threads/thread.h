@@ -60,6 +60,10 @@ struct Thread {
     clockid_t cpu_clock; // Zero until its OS thread runs.
     bool in_census;      // It is a platform thread, and alive as Java sees it.
 
+    // What the latest stop has left for it to do. See vm/threads/safepoint.h.
+    bool has_task;
+    pthread_mutex_t task_lock;
+
     uint32_t hash_state;
     int throw_depth; // How many of the VM's own exceptions are being constructed.
     bool daemon;

@@ -15,7 +15,7 @@ START_TEST(live_data_can_fill_the_whole_heap) {
     int64_t count = fill_with_nodes();
     check_list(roots[0], count);
     HeapUsage usage = gc_usage();
-    ck_assert_uint_ge(count * NODE_SIZE, usage.max / 100 * 99);
+    ck_assert_uint_ge(count * NODE_SIZE, usage.max / 100 * (configurations[_i].has_director ? 92 : 99));
     ck_assert(usage.used <= usage.committed && usage.committed <= usage.max && usage.max <= 8 * MB);
     ck_assert_uint_lt(full_pauses, 10);
 }
@@ -52,11 +52,11 @@ END_TEST
 START_TEST(epsilon_never_frees) {
     mock_start(mock_options_for("Epsilon", _i, 4 * MB));
     ck_assert(!barrier_marks_cards(gc_barrier));
-    weak_roots[0] = new_node(5);
+    set_weak(new_node(5));
     while (new_bytes(100)) continue;
     collect_full();
     ck_assert_ptr_null(new_bytes(100));
-    ck_assert_int_eq(node_id(weak_roots[0]), 5);
+    ck_assert_int_eq(node_id(get_weak()), 5);
     ck_assert_uint_eq(pauses, 0);
 }
 END_TEST

@@ -17,7 +17,7 @@ static HeapSlot *held(void) { return array_slot(roots[HOLDER], LENGTH / 2); }
 
 // A weak root shows whether the marking took the list for dead, even if its memory is still as it was.
 static void check_survived(Object *list) {
-    ck_assert_ptr_eq(root_peek_weak((Root *)&weak_roots[0]), list);
+    ck_assert_ptr_eq(root_peek_weak(&weak_roots[0]), list);
     check_list(list, LENGTH);
     ck_assert_uint_eq(full_pauses, 1);
 }
@@ -26,10 +26,10 @@ START_TEST(a_cycle_frees_what_died_before_it) {
     start(_i);
     for (int id = 0; id < 200000; id++) REQUIRE(push_node(&roots[OTHER], id));
     collect_full();
-    weak_roots[0] = roots[OTHER];
+    set_weak(roots[OTHER]);
     roots[OTHER] = NULL;
     cycle_run();
-    ck_assert_ptr_null(weak_roots[0]);
+    ck_assert_ptr_null(get_weak());
     ck_assert_uint_lt(gc_usage().used, 2 * MB);
     ck_assert_uint_eq(full_pauses, 2);
     check_list(roots[LIST], LENGTH);
@@ -44,7 +44,7 @@ static void (*const erasers[])(HeapSlot *slot) = {move_by_store, move_by_exchang
 
 START_TEST(the_only_reference_moves_into_a_new_object) {
     start(_i / (int)COUNT_OF(erasers));
-    access_store(held(), weak_roots[0] = roots[LIST]);
+    access_store(held(), set_weak(roots[LIST]));
     roots[LIST] = NULL;
     cycle_run_to(BEFORE_MARKING);
     roots[OTHER] = new_node(0);
@@ -58,7 +58,7 @@ END_TEST
 START_TEST(a_referent_that_is_read_moves_into_a_black_object) {
     start(_i);
     roots[REFERENCE] = new_reference(STRENGTH_WEAK, &roots[LIST]);
-    weak_roots[0] = roots[LIST];
+    set_weak(roots[LIST]);
     roots[LIST] = NULL;
     cycle_run_to(AFTER_MARKING);
     access_store(held(), access_load_referent(object_slot(roots[REFERENCE], REFERENCE_REFERENT)));
@@ -70,10 +70,10 @@ END_TEST
 
 START_TEST(a_weak_root_that_is_read_moves_into_a_black_object) {
     start(_i);
-    weak_roots[0] = roots[LIST];
+    set_weak(roots[LIST]);
     roots[LIST] = NULL;
     cycle_run_to(AFTER_MARKING);
-    access_store(held(), root_load_weak((Root *)&weak_roots[0]));
+    access_store(held(), root_load_weak(&weak_roots[0]));
     cycle_finish();
     check_survived(access_load(held()));
 }
@@ -83,7 +83,7 @@ START_TEST(what_is_allocated_during_marking_survives) {
     start(_i / 2);
     cycle_run_to(_i % 2 ? AFTER_MARKING : BEFORE_MARKING);
     for (int id = 0; id < LENGTH; id++) REQUIRE(push_node(&roots[OTHER], id));
-    access_store(held(), weak_roots[0] = roots[OTHER]);
+    access_store(held(), set_weak(roots[OTHER]));
     roots[OTHER] = NULL;
     cycle_finish();
     check_survived(access_load(held()));
@@ -97,8 +97,8 @@ START_TEST(a_cycle_clears_and_enqueues_an_old_reference) {
     roots[LIST] = NULL;
     cycle_run();
     ck_assert_ptr_null(get_field(roots[REFERENCE], REFERENCE_REFERENT));
-    ck_assert_ptr_eq(pending_references, roots[REFERENCE]);
-    ck_assert_ptr_null(get_field(pending_references, REFERENCE_DISCOVERED));
+    ck_assert_ptr_eq(first_pending(), roots[REFERENCE]);
+    ck_assert_ptr_null(get_field(first_pending(), REFERENCE_DISCOVERED));
 }
 END_TEST
 
@@ -110,7 +110,7 @@ START_TEST(a_reference_that_the_program_clears_is_not_enqueued) {
     cycle_run_to(AFTER_MARKING);
     set_field(roots[REFERENCE], REFERENCE_REFERENT, NULL);
     cycle_finish();
-    ck_assert_ptr_null(pending_references);
+    ck_assert_ptr_null(first_pending());
 }
 END_TEST
 
@@ -135,11 +135,11 @@ START_TEST(a_full_collection_takes_over_from_a_cycle) {
         roots[OTHER] = NULL;
         for (int id = 0; id < 20000; id++) REQUIRE(push_node(&roots[OTHER], id));
         cycle_run_to(_i % 2 ? AFTER_MARKING : BEFORE_MARKING);
-        weak_roots[0] = roots[OTHER];
+        set_weak(roots[OTHER]);
         roots[OTHER] = NULL;
         cycle_release();
         collect_full();
-        ck_assert_ptr_null(weak_roots[0]);
+        ck_assert_ptr_null(get_weak());
         cycle_finish();
     }
     cycle_run();

@@ -14,6 +14,11 @@ const Configuration configurations[] = {
     {"MarkSweep", NARROW, 1, .marking = "Concurrent Mark"},
     {"MarkSweep", WIDE, 1, .marking = "Concurrent Mark"},
 
+    {"Z", WIDE, 1, .has_young = true, .has_director = true},
+    {"Z", WIDE, 3, .has_young = true, .has_director = true},
+    {"Shenandoah", NARROW, 1, .has_director = true},
+    {"Shenandoah", WIDE, 3, .has_director = true},
+
     {"Serial", NARROW, 1, .has_young = true},
     {"Serial", WIDE, 1, .has_young = true},
     {"Parallel", NARROW, 4, .has_young = true},
@@ -31,6 +36,12 @@ int mock_concurrent_configurations(void) {
     return count;
 }
 
+int mock_directed_configurations(void) {
+    int count = 0;
+    while (configurations[mock_concurrent_configurations() + count].has_director) count++;
+    return count;
+}
+
 int mock_collecting_configurations(void) {
     int count = 0;
     while (!text_equals(configurations[count].collector, "Epsilon")) count++;
@@ -43,6 +54,7 @@ GcOptions mock_configuration(int index, size_t heap_size) {
     const Configuration *row = &configurations[index];
     GcOptions options = mock_options_for(row->collector, row->narrow, heap_size);
     options.parallel_gc_threads = row->workers;
+    if (row->has_director) options.conc_gc_threads = row->workers;
     options.single_generation_concurrent = row->marking && text_equals(row->collector, "MarkSweep");
     return options;
 }

@@ -24,13 +24,13 @@ START_TEST(a_young_pause_frees_a_dead_humongous_object) {
     start(_i / 2, 32 * MB);
     roots[0] = new_array(1000);
     collect_full();
-    Object *large = weak_roots[0] = _i % 2 ? new_array(500000) : new_bytes(2 * MB);
+    Object *large = set_weak(_i % 2 ? new_array(500000) : new_bytes(2 * MB));
     access_store(array_slot(roots[0], 700), large);
     for (int round = 0; round < 3; round++) collect_young(); // Only the first finds the card dirty.
-    ck_assert_ptr_eq(weak_roots[0], large);
+    ck_assert_ptr_eq(get_weak(), large);
     ck_assert_uint_gt(gc_usage().used, MB);
 
-    weak_roots[0] = NULL;
+    set_weak(NULL);
     access_store(array_slot(roots[0], 700), NULL);
     collect_young();
     ck_assert_uint_lt(gc_usage().used, MB);
@@ -120,7 +120,7 @@ START_TEST(an_evacuation_failure_loses_nothing) {
     for (int id = 0; id < COUNT; id++) {
         REQUIRE(push_node(&roots[1], id));
         roots[1]->header |= marks;
-        if (id == 0) roots[2] = weak_roots[0] = roots[1];
+        if (id == 0) roots[2] = set_weak(roots[1]);
     }
     roots[3] = new_reference(STRENGTH_WEAK, &roots[2]);
     roots[2] = NULL;
@@ -128,8 +128,8 @@ START_TEST(an_evacuation_failure_loses_nothing) {
     ck_assert(promotion_failures > 0 && full_pauses == 0);
     check_list(roots[1], COUNT);
     for (Object *node = roots[1]; node; node = get_field(node, NODE_LEFT)) REQUIRE((node->header & marks) == marks);
-    ck_assert_int_eq(node_id(weak_roots[0]), 0);
-    ck_assert_ptr_eq(get_field(roots[3], REFERENCE_REFERENT), weak_roots[0]);
+    ck_assert_int_eq(node_id(get_weak()), 0);
+    ck_assert_ptr_eq(get_field(roots[3], REFERENCE_REFERENT), get_weak());
 }
 END_TEST
 

@@ -15,7 +15,8 @@ typedef struct {
 typedef struct {
     uint64_t random;
     int steps;
-    Object **roots, **weak_roots;
+    Object **roots;
+    Root *weak_roots;
     uint32_t shadow_roots[ROOTS_PER_GRAPH], shadow_weak_roots[ROOTS_PER_GRAPH];
     VECTOR(Shadow) shadows;
 } Graph;
@@ -92,8 +93,9 @@ static void mutate(Graph *graph) {
         graph->shadow_roots[root] = index_of(object);
     }
     if (choice % 25 == 0) {
-        graph->weak_roots[root] = pick(graph);
-        graph->shadow_weak_roots[root] = index_of(graph->weak_roots[root]);
+        Object *target = pick(graph);
+        root_store(&graph->weak_roots[root], target);
+        graph->shadow_weak_roots[root] = index_of(target);
     }
 }
 
@@ -131,7 +133,7 @@ static void compare(Graph *graph, bool exact) {
     }
     free(stack.items);
     for (int i = 0; i < ROOTS_PER_GRAPH; i++) {
-        Object *reachable = found[graph->shadow_weak_roots[i]], *held = graph->weak_roots[i];
+        Object *reachable = found[graph->shadow_weak_roots[i]], *held = root_peek_weak(&graph->weak_roots[i]);
         if (reachable || exact) REQUIRE(held == reachable);
         if (held) REQUIRE(index_of(held) == graph->shadow_weak_roots[i]);
     }
@@ -188,7 +190,8 @@ START_TEST(a_random_graph_survives_stress) {
     mock_start(options);
     Graph graph = new_graph(1, 0, 4000);
     exercise(&graph, false);
-    ck_assert_uint_eq(young_pauses + full_pauses, 4000 / 7);
+    ck_assert_uint_ge(young_pauses + full_pauses, 4000 / 7);
+    if (!configurations[_i].has_director) ck_assert_uint_eq(young_pauses + full_pauses, 4000 / 7);
     ck_assert_uint_gt(full_pauses, 0);
 }
 END_TEST
@@ -202,7 +205,7 @@ static void *run_thread(void *graph) {
 
 static void run_threads(int seed, int steps) {
     memset(roots, 0, sizeof roots);
-    memset(weak_roots, 0, sizeof weak_roots);
+    for (size_t i = 0; i < MOCK_ROOT_COUNT; i++) root_store(&weak_roots[i], NULL);
     mock_detach();
     Graph graphs[THREADS];
     pthread_t threads[THREADS];
@@ -232,6 +235,16 @@ START_TEST(threads_change_their_graphs_during_cycles) {
     options.stress_concurrent = true;
     mock_start_with_cycles(_i / SEEDS, options);
     for (int round = 0; cycle_count() < 6; round++) run_threads(seed + round * SEEDS, 10000);
+}
+END_TEST
+
+START_TEST(threads_change_their_graphs_while_objects_move) {
+    int seed = _i % SEEDS;
+    GcOptions options = mock_configuration(mock_concurrent_configurations() + _i / SEEDS, 32 * MB);
+    options.verify_before_gc = options.verify_after_gc = seed == 0;
+    options.stress_concurrent = true;
+    mock_start(options);
+    for (int round = 0; LOAD_RELAXED(&pauses) < 60; round++) run_threads(seed + round * SEEDS, 10000);
 }
 END_TEST
 
@@ -266,6 +279,8 @@ TCase *graph_tests(void) {
     tcase_add_loop_test(tests, a_random_graph_survives_stress, 0, collecting);
     tcase_add_loop_test(tests, threads_share_the_heap, 0, mock_configurations());
     tcase_add_loop_test(tests, threads_change_their_graphs_during_cycles, 0, mock_concurrent_configurations() * SEEDS);
+    tcase_add_loop_test(tests, threads_change_their_graphs_while_objects_move, 0,
+                        mock_directed_configurations() * SEEDS);
     tcase_add_loop_test(tests, a_long_list_needs_no_deep_stack, 0, collecting);
     tcase_add_loop_test(tests, a_dead_cycle_is_freed, 0, collecting);
     return tests;

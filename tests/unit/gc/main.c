@@ -3,9 +3,9 @@
 
 int main(void) {
     Suite *suite = suite_create("gc");
-    TCase *cases[] = {access_tests(),     allocation_tests(), graph_tests(),    reference_tests(),
-                      serial_tests(),     verifier_tests(),   option_tests(),   log_tests(),
-                      concurrent_tests(), g1_tests(),         free_list_tests()};
+    TCase *cases[] = {access_tests(),    allocation_tests(), graph_tests(),   reference_tests(),  serial_tests(),
+                      verifier_tests(),  option_tests(),     log_tests(),     concurrent_tests(), g1_tests(),
+                      free_list_tests(), phase_tests(),      director_tests()};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         tcase_set_timeout(cases[i], 60);
         suite_add_tcase(suite, cases[i]);

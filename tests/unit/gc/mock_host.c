@@ -7,7 +7,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-Object *roots[MOCK_ROOT_COUNT], *weak_roots[MOCK_ROOT_COUNT], *pending_references;
+Object *roots[MOCK_ROOT_COUNT];
+Root global_root, weak_roots[MOCK_ROOT_COUNT], pending_references;
 __thread Mutator mutator;
 GcOptions mock_options;
 unsigned pauses, young_pauses, mixed_pauses, full_pauses, promotion_failures;
@@ -33,6 +34,7 @@ static void enter_heap(void) {
     while (stopped) pthread_cond_wait(&world_changed, &world_lock);
     running++;
     pthread_mutex_unlock(&world_lock);
+    host_finish_thread_roots();
 }
 
 void mock_poll(void) {
@@ -57,13 +59,17 @@ void mock_detach(void) {
     leave_heap();
 }
 
-void host_lock(Mutator *self, pthread_mutex_t *lock) {
+void host_enter_safe(Mutator *self) {
     if (self) leave_heap();
-    pthread_mutex_lock(lock);
+}
+
+void host_leave_safe(Mutator *self) {
     if (self) enter_heap();
 }
 
-void host_stop_world(Mutator *self) {
+char *host_mutator_name(Mutator *self) { return text_format("%p", (void *)self); }
+
+void host_stop_world(Mutator *self, UNUSED const char *reason) {
     pthread_mutex_lock(&world_lock);
     STORE_RELAXED(&stopped, true);
     while (running > (self ? 1 : 0)) pthread_cond_wait(&world_changed, &world_lock);
@@ -85,24 +91,53 @@ void host_visit_mutators(void (*visit)(Mutator *mutator, void *context), void *c
 
 Root plugin_mirror;
 
-void host_visit_strong_roots(RootVisitor *visit, void *context) {
-    for (size_t i = 0; i < MOCK_ROOT_COUNT; i++)
-        if (roots[i]) visit(&roots[i], ROOT_GLOBAL, context);
-    if (pending_references) visit(&pending_references, ROOT_VM, context);
+static void visit_root(Root *root, RootKind kind, RootVisitor *visit, void *context) {
+    if (LOAD_RELAXED(&root->encoded)) visit(&root->encoded, kind, context);
 }
 
-void host_unload_classes(LivenessTest *is_live, void *context) {
-    if (plugin_mirror.encoded && !is_live(plugin_mirror.encoded, context)) plugin_mirror.encoded = NULL;
+static void visit_stacks(RootVisitor *visit, void *context) {
+    for (size_t i = 0; i < MOCK_ROOT_COUNT; i++)
+        if (roots[i]) visit(&roots[i], ROOT_FRAME, context);
+}
+
+static RootVisitor *deferred_visitor;
+
+void host_defer_thread_roots(RootVisitor *visit) { deferred_visitor = visit; }
+
+void host_finish_thread_roots(void) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    if (deferred_visitor) visit_stacks(deferred_visitor, NULL);
+    deferred_visitor = NULL;
+    pthread_mutex_unlock(&lock);
+}
+
+void host_visit_global_roots(RootVisitor *visit, void *context) {
+    visit_root(&global_root, ROOT_GLOBAL, visit, context);
+    visit_root(&pending_references, ROOT_VM, visit, context);
+}
+
+void host_visit_unloadable_roots(RootVisitor *visit, void *context) {
+    visit_root(&plugin_mirror, ROOT_CLASS, visit, context);
+}
+
+void host_visit_strong_roots(RootVisitor *visit, void *context) {
+    visit_stacks(visit, context);
+    host_visit_global_roots(visit, context);
 }
 
 void host_visit_roots(RootVisitor *visit, void *context) {
     host_visit_strong_roots(visit, context);
-    if (plugin_mirror.encoded) visit(&plugin_mirror.encoded, ROOT_CLASS, context);
+    host_visit_unloadable_roots(visit, context);
 }
 
 void host_visit_weak_roots(RootVisitor *visit, void *context) {
-    for (size_t i = 0; i < MOCK_ROOT_COUNT; i++)
-        if (weak_roots[i]) visit(&weak_roots[i], ROOT_WEAK, context);
+    for (size_t i = 0; i < MOCK_ROOT_COUNT; i++) visit_root(&weak_roots[i], ROOT_WEAK, visit, context);
+}
+
+void host_unload_classes(LivenessTest *is_live, void *context) {
+    Object *mirror = root_load(&plugin_mirror);
+    if (mirror && !is_live(mirror, context)) plugin_mirror.encoded = NULL;
 }
 
 ReferenceLayout host_reference_layout(void) {
@@ -111,10 +146,9 @@ ReferenceLayout host_reference_layout(void) {
 
 void host_set_soft_reference_clock(int64_t milliseconds) { soft_clock = milliseconds; }
 
-Object *host_swap_pending_references(Object *head) {
-    Object *former = pending_references;
-    pending_references = head;
-    return former;
+void host_add_pending_references(Object *head, Object *tail) {
+    set_field(tail, REFERENCE_DISCOVERED, first_pending());
+    root_store(&pending_references, head);
 }
 
 // ---- Classes and objects ----
@@ -211,8 +245,18 @@ void check_list(Object *list, int64_t count) {
 
 // ---- Starting ----
 
+// A director's collections count as pauses do.
+static void count_collection(const Event *event) {
+    if (text_equals(event->name, "Minor Collection"))
+        young_pauses++;
+    else if (event->cause == GC_CAUSE_STRESS || event->cause == GC_CAUSE_SYSTEM_GC)
+        full_pauses++;
+}
+
 static void count_event(const Event *event) {
     if (event->kind == EVENT_PROMOTION_FAILED) promotion_failures++;
+    pauses += event->kind == EVENT_BRIEF_PAUSE_END;
+    if (event->kind == EVENT_COLLECTION_END) count_collection(event);
     if (event->kind != EVENT_PAUSE_END) return;
     pauses++;
     promotion_failures += event->note != NULL;

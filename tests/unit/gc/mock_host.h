@@ -16,7 +16,14 @@ enum { NODE_ID = 8, NODE_LEFT = 16, NODE_RIGHT = 24, NODE_SIZE = 32 };
 enum { REFERENCE_REFERENT = 8, REFERENCE_NEXT = 16, REFERENCE_DISCOVERED = 24, REFERENCE_TIMESTAMP = 32 };
 enum { MIRROR_FIELD = 16, MIRROR_TAIL = 24 };
 
-extern Object *roots[MOCK_ROOT_COUNT], *weak_roots[MOCK_ROOT_COUNT], *pending_references;
+// `roots` stands for the threads' stacks.
+extern Object *roots[MOCK_ROOT_COUNT];
+extern Root global_root, weak_roots[MOCK_ROOT_COUNT], pending_references;
+
+static inline Object *get_weak(void) { return root_peek_weak(&weak_roots[0]); }
+static inline Object *set_weak(Object *object) { return root_store(&weak_roots[0], object), object; }
+static inline Object *first_pending(void) { return root_load(&pending_references); }
+
 extern __thread Mutator mutator;
 extern GcOptions mock_options;                                   // As gc_initialize left them.
 extern unsigned pauses, young_pauses, mixed_pauses, full_pauses; // A mixed pause counts as a young one too.
@@ -29,6 +36,7 @@ typedef struct {
     bool narrow;
     unsigned workers;
     bool has_young;      // A young collection is less than a full one.
+    bool has_director;   // It moves objects beside the program, in regions that it counts whole.
     const char *marking; // The name of its concurrent marking phase, or NULL.
 } Configuration;
 
@@ -37,6 +45,7 @@ extern const Configuration configurations[];
 // Loop tests run over those that have concurrent cycles, those that free memory, or all. That is the table's order.
 int mock_concurrent_configurations(void);
 int mock_collecting_configurations(void);
+int mock_directed_configurations(void); // They follow the first of those.
 int mock_configurations(void);
 
 // Both give a heap of fixed size that is verified around every collection.
@@ -112,4 +121,4 @@ void check_process(void (*body)(int argument), int argument, int status, const c
 
 TCase *access_tests(void), *graph_tests(void), *allocation_tests(void), *reference_tests(void), *serial_tests(void),
     *verifier_tests(void), *option_tests(void), *log_tests(void), *concurrent_tests(void), *g1_tests(void),
-    *free_list_tests(void);
+    *free_list_tests(void), *phase_tests(void), *director_tests(void);

@@ -6,7 +6,8 @@ enum { REFERENT, SOFT, WEAK, FINAL, PHANTOM, OTHER };
 static void (*collect)(void);
 
 static void start(int index) {
-    collect = index % 2 ? collect_full : collect_young;
+    // ZGC settles references only in a major collection.
+    collect = index % 2 || configurations[index / 2].has_director ? collect_full : collect_young;
     mock_start(mock_configuration(index / 2, 16 * MB));
     collect_full(); // The soft references' policy needs one collection to learn how much is free.
     new_node(-1);   // Garbage, so that a compaction moves the rest.
@@ -20,9 +21,9 @@ static Object *referent(int root) { return get_field(roots[root], REFERENCE_REFE
 // Empties the pending list as the reference handler does, and returns a bit for each root whose Reference was on it.
 static unsigned take_pending(void) {
     unsigned found = 0;
-    while (pending_references) {
-        Object *reference = pending_references;
-        pending_references = get_field(reference, REFERENCE_DISCOVERED);
+    while (first_pending()) {
+        Object *reference = first_pending();
+        root_store(&pending_references, get_field(reference, REFERENCE_DISCOVERED));
         set_field(reference, REFERENCE_DISCOVERED, NULL);
         int root = SOFT;
         while (root <= OTHER && roots[root] != reference) root++;
@@ -35,11 +36,11 @@ static unsigned take_pending(void) {
 START_TEST(references_follow_a_live_referent) {
     start(_i);
     for (int strength = STRENGTH_SOFT; strength <= STRENGTH_PHANTOM; strength++) refer(SOFT + strength, strength);
-    roots[OTHER] = weak_roots[0] = roots[REFERENT]; // Reached only after the References have been.
+    roots[OTHER] = set_weak(roots[REFERENT]); // Reached only after the References have been.
     roots[REFERENT] = NULL;
     for (int round = 0; round < 20; round++) collect();
     for (int root = SOFT; root <= PHANTOM; root++) ck_assert_ptr_eq(referent(root), roots[OTHER]);
-    ck_assert_ptr_eq(weak_roots[0], roots[OTHER]);
+    ck_assert_ptr_eq(get_weak(), roots[OTHER]);
     ck_assert_uint_eq(take_pending(), 0);
 }
 END_TEST
@@ -49,10 +50,10 @@ START_TEST(weak_and_phantom_references_are_cleared_once) {
     refer(WEAK, STRENGTH_WEAK);
     refer(PHANTOM, STRENGTH_PHANTOM);
     new_reference(STRENGTH_WEAK, &roots[REFERENT]); // Dead itself, so never enqueued.
-    weak_roots[0] = roots[REFERENT];
+    set_weak(roots[REFERENT]);
     roots[REFERENT] = NULL;
     collect();
-    ck_assert(!referent(WEAK) && !referent(PHANTOM) && !weak_roots[0]);
+    ck_assert(!referent(WEAK) && !referent(PHANTOM) && !get_weak());
     ck_assert_uint_eq(take_pending(), 1 << WEAK | 1 << PHANTOM);
     collect();
     ck_assert_uint_eq(take_pending(), 0);
@@ -74,7 +75,7 @@ END_TEST
 START_TEST(finalization_comes_after_weak_and_before_phantom) {
     start(_i);
     for (int strength = STRENGTH_WEAK; strength <= STRENGTH_PHANTOM; strength++) refer(SOFT + strength, strength);
-    weak_roots[0] = roots[REFERENT];
+    set_weak(roots[REFERENT]);
     roots[REFERENT] = NULL;
     collect();
     ck_assert_uint_eq(take_pending(), 1 << WEAK | 1 << FINAL);
@@ -84,7 +85,7 @@ START_TEST(finalization_comes_after_weak_and_before_phantom) {
     collect(); // The finalizer has not run yet.
     ck_assert_uint_eq(take_pending(), 0);
     check_list(referent(FINAL), 2);
-    ck_assert_ptr_eq(weak_roots[0], referent(FINAL));
+    ck_assert_ptr_eq(get_weak(), referent(FINAL));
 
     roots[REFERENT] = referent(FINAL); // It runs, and resurrects its object.
     set_field(roots[FINAL], REFERENCE_REFERENT, NULL);
@@ -95,7 +96,7 @@ START_TEST(finalization_comes_after_weak_and_before_phantom) {
     roots[REFERENT] = NULL;
     collect();
     ck_assert_uint_eq(take_pending(), 1 << PHANTOM);
-    ck_assert_ptr_null(weak_roots[0]);
+    ck_assert_ptr_null(get_weak());
 }
 END_TEST
 

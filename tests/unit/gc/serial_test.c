@@ -56,7 +56,7 @@ START_TEST(a_promotion_failure_loses_nothing) {
     for (int id = 0; id < COUNT; id++) {
         REQUIRE(push_node(&roots[1], id));
         roots[1]->header |= marks;
-        if (id == 0) roots[2] = weak_roots[0] = roots[1];
+        if (id == 0) roots[2] = set_weak(roots[1]);
     }
     roots[3] = new_reference(STRENGTH_WEAK, &roots[2]);
     roots[2] = NULL;
@@ -64,8 +64,8 @@ START_TEST(a_promotion_failure_loses_nothing) {
     ck_assert(promotion_failures == 1 && full_pauses == 1);
     check_list(roots[1], COUNT);
     for (Object *node = roots[1]; node; node = get_field(node, NODE_LEFT)) REQUIRE((node->header & marks) == marks);
-    ck_assert_int_eq(node_id(weak_roots[0]), 0);
-    ck_assert_ptr_eq(get_field(roots[3], REFERENCE_REFERENT), weak_roots[0]);
+    ck_assert_int_eq(node_id(get_weak()), 0);
+    ck_assert_ptr_eq(get_field(roots[3], REFERENCE_REFERENT), get_weak());
 
     collect_young(); // The collector has learnt, and does not try again.
     ck_assert(promotion_failures == 1 && full_pauses == 2);

@@ -13,7 +13,7 @@ static Object *outdate(Object *object) {
 }
 
 static void keep_a_stale_root(void) { roots[2] = outdate(roots[1]); }
-static void keep_a_stale_weak_root(void) { weak_roots[0] = outdate(roots[1]); }
+static void keep_a_stale_weak_root(void) { set_weak(outdate(roots[1])); }
 static void point_into_an_object(void) { set_field(roots[0], NODE_LEFT, array_elements(roots[1])); }
 static void overwrite_a_header(void) { roots[1]->header = 0x1234; }
 static void leave_a_forwarding_bit(void) { roots[0]->header |= HEADER_FORWARDED; }
@@ -25,7 +25,7 @@ static const struct {
     const char *message;
 } faults[] = {
     {skip_the_barrier, "missed card: the field at offset 24 of the old Node 0x.* holds the young byte\\[\\] 0x"},
-    {keep_a_stale_root, "stale root: the global root at 0x.* is outside the used heap"},
+    {keep_a_stale_root, "stale root: the frame root at 0x.* is outside the used heap"},
     {keep_a_stale_weak_root, "stale root: the weak root"},
     {point_into_an_object, "bad reference: the field at offset 16 of Node 0x.* is not the start of an object"},
     {overwrite_a_header, "bad header 0x0000000000001234 in the object at 0x.* in eden.*names no class"},

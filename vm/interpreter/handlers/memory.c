@@ -1,5 +1,8 @@
 // Fields, array elements and constants. Each handler is written once, with the barrier kind and the storage as
 // parameters, and is then compiled for every pair of them. So none asks at run time which collector is in use.
+//
+// A barrier's slow path calls a function, and a handler that might do so must save registers each time. So each comes
+// in two forms: the quick one only tries the barriers' fast paths, and starts again in the careful one if that fails.
 #include "support/cpu.h"
 #include "vm/interpreter/handlers/handlers.h"
 #include "vm/objects/exceptions.h"
@@ -25,19 +28,47 @@ ALWAYS_INLINE size_t storage_size(BarrierKind barrier, Storage storage) {
     return storage == STORAGE_REFERENCE ? slot_size_as(barrier) : sizes[storage];
 }
 
-ALWAYS_INLINE Slot load(BarrierKind barrier, Storage storage, Object *object, size_t offset) {
-    switch (storage) {
-    case STORAGE_BOOLEAN:
-    case STORAGE_BYTE: return (Slot){.i = FIELD_AT(int8_t, object, offset)};
-    case STORAGE_CHAR: return (Slot){.i = FIELD_AT(uint16_t, object, offset)};
-    case STORAGE_SHORT: return (Slot){.i = FIELD_AT(int16_t, object, offset)};
-    case STORAGE_WORD: return (Slot){.i = FIELD_AT(int32_t, object, offset)};
-    case STORAGE_LONG: return (Slot){.i = FIELD_AT(int64_t, object, offset)};
-    default: return (Slot){.ref = access_load_as(barrier, object_slot(object, offset))};
-    }
+// What a template is specialised for. `careful` is the handler to go on in, or NULL in that handler itself.
+typedef struct {
+    BarrierKind barrier;
+    Storage storage;
+    Handler *careful;
+} Form;
+
+#define TEMPLATE(name) \
+    ALWAYS_INLINE void name(UNUSED Form form, Instruction *ip, Slot *slots, Frame *frame, Thread *thread)
+
+// For the functions below, which return false if the quick form cannot do the job.
+#define TRY(access) \
+    if (UNLIKELY(!(access))) CONTINUE_IN(form.careful)
+
+ALWAYS_INLINE bool load_slot(Form form, BarrierKind barrier, HeapSlot *slot, Object **value) {
+    if (form.careful) return access_try_load_as(barrier, slot, value);
+    *value = access_load_as(barrier, slot);
+    return true;
 }
 
-ALWAYS_INLINE void store(BarrierKind barrier, Storage storage, Object *object, size_t offset, Slot value) {
+ALWAYS_INLINE bool load_root(Form form, Root *root, Object **value) {
+    return load_slot(form, barrier_for_roots(form.barrier), root_slot(root), value);
+}
+
+ALWAYS_INLINE bool load(Form form, Object *object, size_t offset, Slot *result) {
+    Slot value;
+    switch (form.storage) {
+    case STORAGE_BOOLEAN:
+    case STORAGE_BYTE: value.i = FIELD_AT(int8_t, object, offset); break;
+    case STORAGE_CHAR: value.i = FIELD_AT(uint16_t, object, offset); break;
+    case STORAGE_SHORT: value.i = FIELD_AT(int16_t, object, offset); break;
+    case STORAGE_WORD: value.i = FIELD_AT(int32_t, object, offset); break;
+    case STORAGE_LONG: value.i = FIELD_AT(int64_t, object, offset); break;
+    default:
+        if (!load_slot(form, form.barrier, object_slot(object, offset), &value.ref)) return false;
+    }
+    *result = value;
+    return true;
+}
+
+ALWAYS_INLINE bool store_as(Form form, Storage storage, Object *object, size_t offset, Slot value) {
     switch (storage) {
     case STORAGE_BOOLEAN: FIELD_AT(int8_t, object, offset) = (int8_t)(value.i & 1); break;
     case STORAGE_BYTE: FIELD_AT(int8_t, object, offset) = (int8_t)value.i; break;
@@ -45,51 +76,56 @@ ALWAYS_INLINE void store(BarrierKind barrier, Storage storage, Object *object, s
     case STORAGE_SHORT: FIELD_AT(int16_t, object, offset) = (int16_t)value.i; break;
     case STORAGE_WORD: FIELD_AT(int32_t, object, offset) = (int32_t)value.i; break;
     case STORAGE_LONG: FIELD_AT(int64_t, object, offset) = value.i; break;
-    default: access_store_as(barrier, object_slot(object, offset), value.ref);
+    default:
+        if (form.careful) return access_try_store_as(form.barrier, object_slot(object, offset), value.ref);
+        access_store_as(form.barrier, object_slot(object, offset), value.ref);
     }
+    return true;
 }
 
-// The parameters of a handler that is still to be specialised.
-#define TEMPLATE(name)                                                                                        \
-    ALWAYS_INLINE void name(UNUSED BarrierKind barrier, UNUSED Storage storage, Instruction *ip, Slot *slots, \
-                            Frame *frame, Thread *thread)
+ALWAYS_INLINE bool store(Form form, Object *object, size_t offset, Slot value) {
+    return store_as(form, form.storage, object, offset, value);
+}
 
 // ---- Fields. ----
 
 TEMPLATE(get_field) {
     Object *object = slots[ip->b].ref;
     if (UNLIKELY(!object)) CONTINUE_IN(op_throw_null);
-    slots[ip->a] = load(barrier, storage, object, (uint32_t)ip->x);
+    TRY(load(form, object, (uint32_t)ip->x, &slots[ip->a]));
     NEXT();
 }
 
 TEMPLATE(put_field) {
     Object *object = slots[ip->b].ref;
     if (UNLIKELY(!object)) CONTINUE_IN(op_throw_null);
-    store(barrier, storage, object, (uint32_t)ip->x, slots[ip->c]);
+    TRY(store(form, object, (uint32_t)ip->x, slots[ip->c]));
     NEXT();
 }
 
 TEMPLATE(put_volatile_field) {
     Object *object = slots[ip->b].ref;
     if (UNLIKELY(!object)) CONTINUE_IN(op_throw_null);
-    store(barrier, storage, object, (uint32_t)ip->x, slots[ip->c]);
+    TRY(store(form, object, (uint32_t)ip->x, slots[ip->c]));
     cpu_full_fence();
     NEXT();
 }
 
 TEMPLATE(get_static) {
-    slots[ip->a] = load(barrier, storage, root_load_as(barrier, &ip->class->mirror), (uint32_t)ip->x);
+    Object *mirror;
+    TRY(load_root(form, &ip->class->mirror, &mirror) && load(form, mirror, (uint32_t)ip->x, &slots[ip->a]));
     NEXT();
 }
 
 TEMPLATE(put_static) {
-    store(barrier, storage, root_load_as(barrier, &ip->class->mirror), (uint32_t)ip->x, slots[ip->c]);
+    Object *mirror;
+    TRY(load_root(form, &ip->class->mirror, &mirror) && store(form, mirror, (uint32_t)ip->x, slots[ip->c]));
     NEXT();
 }
 
 TEMPLATE(put_volatile_static) {
-    store(barrier, storage, root_load_as(barrier, &ip->class->mirror), (uint32_t)ip->x, slots[ip->c]);
+    Object *mirror;
+    TRY(load_root(form, &ip->class->mirror, &mirror) && store(form, mirror, (uint32_t)ip->x, slots[ip->c]));
     cpu_full_fence();
     NEXT();
 }
@@ -97,13 +133,17 @@ TEMPLATE(put_volatile_static) {
 TEMPLATE(cached_getter) {
     Object *object = slots[ip->b].ref;
     if (UNLIKELY(!object || header_shape_id(object_header(object)) != (uint32_t)ip->x)) CONTINUE_IN(op_call_dispatched);
-    slots[ip->a] = load(barrier, storage, object, (size_t)ip->constant.i);
+    TRY(load(form, object, (size_t)ip->constant.i, &slots[ip->a]));
     NEXT();
 }
 
 TEMPLATE(get_referent) {
     Object *object = slots[ip->b].ref;
     if (UNLIKELY(!object)) CONTINUE_IN(op_throw_null);
+    if (form.careful) {
+        TRY(access_weak_is_plain(form.barrier) && load(form, object, (uint32_t)ip->x, &slots[ip->a]));
+        NEXT();
+    }
     slots[ip->a].ref = access_load_referent(object_slot(object, (uint32_t)ip->x));
     NEXT();
 }
@@ -112,12 +152,14 @@ TEMPLATE(put_fields) {
     Object *object = slots[ip->b].ref;
     if (UNLIKELY(!object)) CONTINUE_IN(op_throw_null);
     for (const FieldStore *field = ip->table, *end = field + ip->x; field < end; field++) {
+        bool stored;
         if (field->storage == STORAGE_REFERENCE)
-            store(barrier, STORAGE_REFERENCE, object, field->offset, slots[field->slot]);
+            stored = store_as(form, STORAGE_REFERENCE, object, field->offset, slots[field->slot]);
         else if (field->storage == STORAGE_WORD)
-            store(barrier, STORAGE_WORD, object, field->offset, slots[field->slot]);
+            stored = store_as(form, STORAGE_WORD, object, field->offset, slots[field->slot]);
         else
-            store(barrier, field->storage, object, field->offset, slots[field->slot]);
+            stored = store_as(form, field->storage, object, field->offset, slots[field->slot]);
+        TRY(stored); // Storing the earlier ones again does no harm.
     }
     if (UNLIKELY(object_class(object)->has_finalizer) && ip->y) CONTINUE_IN(op_construct_object);
     NEXT();
@@ -157,7 +199,7 @@ TEMPLATE(load_element) {
     Object *array = slots[ip->b].ref;
     uint64_t index = (uint64_t)slots[ip->c].i;
     if (!has_element(array, index)) CONTINUE_IN(op_bad_index);
-    slots[ip->a] = load(barrier, storage, array, ARRAY_HEADER_SIZE + index * storage_size(barrier, storage));
+    TRY(load(form, array, ARRAY_HEADER_SIZE + index * storage_size(form.barrier, form.storage), &slots[ip->a]));
     NEXT();
 }
 
@@ -166,80 +208,74 @@ TEMPLATE(store_element) {
     uint64_t index = (uint64_t)slots[ip->c].i;
     if (!has_element(array, index)) CONTINUE_IN(op_bad_index);
     Slot value = slots[ip->d];
-    if (storage == STORAGE_REFERENCE && value.ref &&
+    if (form.storage == STORAGE_REFERENCE && value.ref &&
         UNLIKELY(!class_is_known_subtype(object_class(value.ref), object_class(array)->component)))
         CONTINUE_IN(op_store_checked_element);
     // bastore serves arrays of bytes and of booleans. Only a value other than 0 and 1 makes a difference.
-    if (storage == STORAGE_BYTE && (uint64_t)value.i > 1 && UNLIKELY(object_class(array)->component->type == 'Z'))
+    if (form.storage == STORAGE_BYTE && (uint64_t)value.i > 1 && UNLIKELY(object_class(array)->component->type == 'Z'))
         value.i &= 1;
-    store(barrier, storage, array, ARRAY_HEADER_SIZE + index * storage_size(barrier, storage), value);
+    TRY(store(form, array, ARRAY_HEADER_SIZE + index * storage_size(form.barrier, form.storage), value));
     NEXT();
 }
 
 // ---- Constants. ----
 
-ALWAYS_INLINE Object *class_constant(BarrierKind barrier, Class *class, int32_t position) {
-    return access_load_as(barrier,
-                          array_slot_as(barrier, root_load_as(barrier, &class->constants), (uint32_t)position));
+ALWAYS_INLINE bool load_class_constant(Form form, Class *class, int32_t position, Slot *result) {
+    Object *constants;
+    return load_root(form, &class->constants, &constants) &&
+           load(form, constants, ARRAY_HEADER_SIZE + (uint32_t)position * slot_size_as(form.barrier), result);
 }
 
 TEMPLATE(load_constant) {
-    slots[ip->a].ref = class_constant(barrier, ip->class, ip->x);
+    TRY(load_class_constant(form, ip->class, ip->x, &slots[ip->a]));
     NEXT();
 }
 
 TEMPLATE(load_mirror) {
-    slots[ip->a].ref = root_load_as(barrier, &ip->class->mirror);
+    Object *mirror;
+    TRY(load_root(form, &ip->class->mirror, &mirror));
+    slots[ip->a].ref = mirror;
     NEXT();
 }
 
 // The call is made from here, so that no safepoint sees the appendix outside the callee's reference map.
 TEMPLATE(load_appendix) {
-    slots[ip->d + ip->x].ref = class_constant(barrier, frame->code->method->owner, ip->y);
+    TRY(load_class_constant(form, frame->code->method->owner, ip->y, &slots[ip->d + ip->x]));
     CONTINUE_IN(op_call_static);
 }
 
 // ---- The specialisations. ----
 
 // clang-format off
-#define STORAGE_TEMPLATES(READER, WRITER, storage, barrier) \
-    READER(get_field, storage, barrier) READER(get_static, storage, barrier) \
-    READER(cached_getter, storage, barrier) READER(load_element, storage, barrier) \
-    WRITER(put_field, storage, barrier) WRITER(put_volatile_field, storage, barrier) \
-    WRITER(put_static, storage, barrier) WRITER(put_volatile_static, storage, barrier) \
-    WRITER(store_element, storage, barrier)
+#define STORAGE_TEMPLATES(X, storage, barrier) \
+    X(get_field, storage, barrier) X(get_static, storage, barrier) X(cached_getter, storage, barrier) \
+    X(put_field, storage, barrier) X(put_volatile_field, storage, barrier) \
+    X(put_static, storage, barrier) X(put_volatile_static, storage, barrier) \
+    X(load_element, storage, barrier) X(store_element, storage, barrier)
 
-#define BARRIER_TEMPLATES(READER, WRITER, barrier) \
-    READER(get_referent, REFERENCE, barrier) READER(load_constant, REFERENCE, barrier) \
-    READER(load_mirror, REFERENCE, barrier) READER(load_appendix, REFERENCE, barrier) \
-    WRITER(put_fields, REFERENCE, barrier)
+#define BARRIER_TEMPLATES(X, barrier) \
+    X(get_referent, REFERENCE, barrier) X(put_fields, REFERENCE, barrier) X(load_constant, REFERENCE, barrier) \
+    X(load_mirror, REFERENCE, barrier) X(load_appendix, REFERENCE, barrier)
 
+// The compiler drops a careful form that its quick one never needs.
 #define SPECIALISED(name, storage, barrier) op_##name##_##storage##_##barrier
-#define SPECIALISE_READER(name, storage, barrier) \
-    static HANDLER(SPECIALISED(name, storage, barrier)) { \
-        name(BARRIER_##barrier, STORAGE_##storage, ip, slots, frame, thread); \
-    }
-
-// A barrier that is logging calls a function. That case has a handler of its own, so the usual one saves no registers.
-#define SPECIALISE_WRITER(name, storage, barrier) \
-    NOINLINE static HANDLER(SPECIALISED(name##_logging, storage, barrier)) { \
-        name(BARRIER_##barrier, STORAGE_##storage, ip, slots, frame, thread); \
+#define SPECIALISE(name, storage, barrier) \
+    NOINLINE static HANDLER(SPECIALISED(name##_careful, storage, barrier)) { \
+        name((Form){BARRIER_##barrier, STORAGE_##storage, NULL}, ip, slots, frame, thread); \
     } \
     static HANDLER(SPECIALISED(name, storage, barrier)) { \
-        if (STORAGE_##storage == STORAGE_REFERENCE && barrier_is_logging(BARRIER_##barrier)) \
-            CONTINUE_IN(SPECIALISED(name##_logging, storage, barrier)); \
-        name(barrier_when_quiet(BARRIER_##barrier), STORAGE_##storage, ip, slots, frame, thread); \
+        Form form = {BARRIER_##barrier, STORAGE_##storage, SPECIALISED(name##_careful, storage, barrier)}; \
+        name(form, ip, slots, frame, thread); \
     }
 
-#define SPECIALISE_STORAGE(storage, barrier) STORAGE_TEMPLATES(SPECIALISE_READER, SPECIALISE_WRITER, storage, barrier)
-#define SPECIALISE_BARRIER(barrier) \
-    STORAGES(SPECIALISE_STORAGE, barrier) BARRIER_TEMPLATES(SPECIALISE_READER, SPECIALISE_WRITER, barrier)
+#define SPECIALISE_STORAGE(storage, barrier) STORAGE_TEMPLATES(SPECIALISE, storage, barrier)
+#define SPECIALISE_BARRIER(barrier) STORAGES(SPECIALISE_STORAGE, barrier) BARRIER_TEMPLATES(SPECIALISE, barrier)
 BARRIER_KINDS(SPECIALISE_BARRIER)
 
 #define MEMBER(name, storage, barrier) .name = SPECIALISED(name, storage, barrier),
-#define STORAGE_ROW(storage, barrier) .of[STORAGE_##storage] = {STORAGE_TEMPLATES(MEMBER, MEMBER, storage, barrier)},
+#define STORAGE_ROW(storage, barrier) .of[STORAGE_##storage] = {STORAGE_TEMPLATES(MEMBER, storage, barrier)},
 #define BARRIER_ROW(barrier) \
-    [BARRIER_##barrier] = {STORAGES(STORAGE_ROW, barrier) BARRIER_TEMPLATES(MEMBER, MEMBER, barrier)},
+    [BARRIER_##barrier] = {STORAGES(STORAGE_ROW, barrier) BARRIER_TEMPLATES(MEMBER, barrier)},
 static const MemoryHandlers by_barrier[BARRIER_KIND_COUNT] = {BARRIER_KINDS(BARRIER_ROW)};
 // clang-format on
 

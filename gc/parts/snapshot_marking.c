@@ -1,0 +1,97 @@
+#include "gc/parts/snapshot_marking.h"
+
+#include <sched.h>
+
+#include "gc/collector.h"
+#include "gc/parts/region_heap.h"
+#include "gc/parts/satb.h"
+#include "support/clock.h"
+
+// How long the last pause may go on marking before it gives up and lets the program run again.
+#define END_BUDGET (NANOS_PER_MILLI / 5)
+
+// The log is drained this many buffers at a time, so that the workers have enough to share.
+enum { BUFFERS_PER_RUN = 16 };
+
+// ---- Marking ----
+
+void snapshot_marking_initialize(Marker *marker, unsigned worker_count) {
+    *marker = (Marker){&regions.bitmap, worker_count, .dates = {region_heap.stamps, regions.shift}};
+}
+
+void snapshot_marking_begin(Marker *marker, uint64_t first, uint64_t after, bool clear_all_soft) {
+    marker->dates.first = first;
+    marker->dates.after = after;
+    marker_begin_by_stamps(marker, clear_all_soft);
+    satb_start(marker);
+}
+
+static bool run(Marker *marker, unsigned worker_count, unsigned buffers, int64_t deadline) {
+    while (marker_run(marker, worker_count, deadline)) {
+        if (!satb_drain_some()) return true;
+        for (unsigned i = 1; i < buffers; i++) satb_drain_some();
+        if (clock_monotonic() > deadline) break;
+    }
+    return false;
+}
+
+bool snapshot_marking_run(Marker *marker, int64_t deadline) {
+    return run(marker, (unsigned)gc_options.conc_gc_threads, BUFFERS_PER_RUN, deadline);
+}
+
+// ---- Settling ----
+
+typedef enum {
+    SETTLED,
+    JUDGING,      // A finalizer may yet bring white objects back.
+    RESURRECTING, // That is under way, and an object may be marked before those that it refers to.
+    CLEARING,     // The marks are final.
+} Settling;
+
+bool weak_slots_are_unsettled;
+
+static Settling settling;
+static const Marker *settling_marker;
+static Tracer plain_tracer;
+
+bool snapshot_marking_try_end(Marker *marker) {
+    if (!run(marker, 1, 1, clock_monotonic() + END_BUDGET)) return false;
+    satb_stop(marker);
+    if (!marker->references.discovering) return true;
+    settling_marker = marker;
+    settling = marker->references.discovered[STRENGTH_FINAL].count > 0 ? JUDGING : CLEARING;
+    weak_slots_are_unsettled = true;
+    return true;
+}
+
+// The marks mean nothing once all is settled, so the verdict stands only if the state is the same after it as before.
+Object *weak_slot_read_unsettled(BarrierKind kind, HeapSlot *slot) {
+    for (;; sched_yield()) {
+        Settling state = LOAD_ACQUIRE(&settling);
+        Object *object = access_load_as(kind, slot);
+        if (!object || state == SETTLED) return object;
+        bool is_white = marker_is_white(settling_marker, object);
+        __atomic_thread_fence(__ATOMIC_ACQUIRE);
+        if (state != LOAD_RELAXED(&settling)) continue;
+        if (state == CLEARING || (state == JUDGING && !is_white)) return is_white ? NULL : object;
+    }
+}
+
+static Object *resurrect(Object *object, void *context) {
+    if (marker_is_white(settling_marker, object)) __atomic_store_n(&settling, RESURRECTING, __ATOMIC_SEQ_CST);
+    return plain_tracer.keep_alive(object, context);
+}
+
+void snapshot_marking_settle_references(Marker *marker) {
+    plain_tracer = marker->references.tracer;
+    marker->references.tracer.keep_alive = resurrect;
+    references_settle_to_finalizers(&marker->references);
+    STORE_RELEASE(&settling, CLEARING);
+    references_settle_rest(&marker->references);
+    __atomic_store_n(&settling, SETTLED, __ATOMIC_SEQ_CST);
+    STORE_RELEASE(&weak_slots_are_unsettled, false);
+}
+
+static bool is_live(Object *object, void *marker) { return !marker_is_white(marker, object); }
+
+void snapshot_marking_unload_classes(Marker *marker) { host_unload_classes(is_live, marker); }

@@ -1,0 +1,30 @@
+// The slow paths of ZGC's two barriers.
+//
+// The load barrier keeps the program from ever seeing an object's old place. It heals the slot that it read, so each
+// slot takes the slow path once for each relocation. The store barrier does two jobs with the first store to a slot: it
+// logs the old value for the markings, and remembers the slot if it is in the old generation.
+#include "gc/access.h"
+#include "gc/z/relocation.h"
+#include "gc/z/remembered.h"
+
+// A store that comes between makes the exchange fail, and leaves a good value.
+static Object *heal(HeapSlot *slot, uintptr_t bits) {
+    Object *object = relocation_remap(bits);
+    COMPARE_AND_SWAP((uintptr_t *)slot, &bits, colours_healed(object));
+    return object;
+}
+
+Object *coloured_heal(HeapSlot *slot) { return heal(slot, coloured_read(slot)); }
+
+Object *coloured_refresh(HeapSlot *slot) {
+    uintptr_t bits = coloured_read(slot);
+    bool is_stale = bits & colours.bad_for_load || (bits & COLOURS_STORED) == colours.bad_for_store;
+    return is_stale ? heal(slot, bits) : coloured_address(bits);
+}
+
+void coloured_prepare_store(HeapSlot *slot) {
+    if (satb_active) barrier_keep_alive(BARRIER_COLOURED, relocation_remap(coloured_read(slot)));
+    Range heap = regions_reserved();
+    bool is_root = (char *)slot < heap.start || (char *)slot >= heap.end;
+    if (!is_root && region_heap_is_old(slot)) remembered_add(slot);
+}

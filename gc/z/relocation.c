@@ -1,0 +1,179 @@
+#include "gc/z/relocation.h"
+
+#include "gc/parts/director.h"
+#include "gc/parts/memory.h"
+#include "gc/parts/workers.h"
+#include "gc/z/remembered.h"
+
+// An entry has the new place above this many bits, and the old one plus one in them, both counted in words.
+enum { KEY_BITS = 20 };
+
+// Open addressing. Only the holder of the lock moves objects and adds entries; a search needs no lock.
+typedef struct {
+    pthread_mutex_t lock;
+    Region *page;
+    unsigned age;
+    bool is_compacted; // Its objects have slid in place, and it stays in use.
+    unsigned size_shift;
+    uint64_t entries[];
+} Table;
+
+static struct {
+    Table **by_page;
+    VECTOR(Table *) all;
+    size_t next;
+} sets[GENERATION_COUNT];
+
+static CopyTarget targets[AGE_OLD + 1];
+
+void relocation_initialize(void) {
+    for (Generation generation = YOUNG; generation <= OLD; generation++)
+        sets[generation].by_page = memory_reserve_table(regions.reserved_count * sizeof(Table *));
+    for (unsigned age = 0; age <= AGE_OLD; age++) targets[age].age = age;
+}
+
+void relocation_close_targets(Generation generation) {
+    for (unsigned age = 0; age <= AGE_OLD; age++)
+        if ((age == AGE_OLD) == (generation == OLD)) targets[age].region = NULL;
+}
+
+// ---- Tables ----
+
+void relocation_add_page(Generation generation, Region *page, size_t object_count, unsigned age) {
+    size_t size = next_power_of_two(object_count * 3 / 2 + 1);
+    Table *table = allocate_zeroed(1, sizeof(Table) + size * sizeof(uint64_t));
+    *table = (Table){PTHREAD_MUTEX_INITIALIZER, page, age, .size_shift = (unsigned)__builtin_ctzl(size)};
+    VECTOR_PUSH(&sets[generation].all, table);
+    STORE_RELEASE(&sets[generation].by_page[region_index(page)], table);
+}
+
+void relocation_drop_tables(Generation generation) {
+    while (sets[generation].all.count > 0) {
+        AUTO_FREE Table *table = sets[generation].all.items[--sets[generation].all.count];
+        STORE_RELAXED(&sets[generation].by_page[region_index(table->page)], NULL);
+    }
+}
+
+static uint64_t key_of(const Object *object) {
+    return ((uintptr_t)object & (regions.region_size - 1)) / OBJECT_ALIGNMENT + 1;
+}
+
+// The entry for the object, or the empty one that it would get.
+static uint64_t *find_entry(Table *table, const Object *object) {
+    uint64_t key = key_of(object), mask = ((uint64_t)1 << table->size_shift) - 1;
+    for (uint64_t index = key * UINT64_C(0x9E3779B97F4A7C15) >> (64 - table->size_shift);; index = (index + 1) & mask) {
+        uint64_t entry = LOAD_RELAXED(&table->entries[index]);
+        if (!entry || entry % ((uint64_t)1 << KEY_BITS) == key) return &table->entries[index];
+    }
+}
+
+// The search may have ended at an empty entry that another object has got since.
+static Object *find(Table *table, const Object *object) {
+    uint64_t entry = LOAD_ACQUIRE(find_entry(table, object));
+    bool matches = entry % ((uint64_t)1 << KEY_BITS) == key_of(object);
+    return matches ? (Object *)(regions.base + (entry >> KEY_BITS) * OBJECT_ALIGNMENT) : NULL;
+}
+
+// ---- Moving, under the table's lock ----
+
+static void move(Table *table, Object *object, size_t size, char *place) {
+    memmove(place, object, size);
+    if (table->age == AGE_OLD) remembered_add_object((Object *)place);
+    uint64_t words = (uint64_t)(place - regions.base) / OBJECT_ALIGNMENT;
+    STORE_RELEASE(find_entry(table, object), words << KEY_BITS | key_of(object));
+}
+
+// No thread has the address of an object that has yet to move. What is left of the page then takes further copies.
+static void compact_in_place(Table *table) {
+    Region *page = table->page;
+    char *top = page->space.start;
+    remembered_forget_all(page);
+    region_heap_set_age(page, table->age);
+    FOR_EACH_MARKED(object, region_objects(page)) {
+        if (find(table, (Object *)object)) continue;
+        move(table, (Object *)object, (size_t)(object_end - object), top);
+        top += object_end - object;
+    }
+    region_clear_marks(page);
+    space_set_top(&page->space, top);
+    table->is_compacted = true;
+    STORE_RELEASE(&targets[table->age].region, page);
+}
+
+static void relocate(Table *table, Object *object) {
+    if (find(table, object)) return;
+    size_t size = object_size(object);
+    char *place = region_heap_allocate_copy(&targets[table->age], size);
+    if (place)
+        move(table, object, size, place);
+    else
+        compact_in_place(table);
+}
+
+// ---- The collector's part ----
+
+static void relocate_page(Table *table) {
+    Region *page = table->page;
+    pthread_mutex_lock(&table->lock);
+    if (!table->is_compacted) {
+        FOR_EACH_MARKED(object, region_objects(page)) {
+            relocate(table, (Object *)object);
+            if (table->is_compacted) break;
+        }
+    }
+    pthread_mutex_unlock(&table->lock);
+    if (table->is_compacted) return;
+    region_clear_marks(page);
+    if (region_heap_is_old(page->space.start)) remembered_forget_all(page);
+    director_free(page);
+}
+
+static void relocate_pages(UNUSED unsigned worker, void *context) {
+    Generation generation = *(Generation *)context;
+    for (size_t i; (i = workers_claim(&sets[generation].next)) < sets[generation].all.count;)
+        relocate_page(sets[generation].all.items[i]);
+}
+
+void relocation_run(Generation generation) {
+    sets[generation].next = 0;
+    workers_run((unsigned)gc_options.conc_gc_threads, relocate_pages, &generation);
+}
+
+// ---- The barriers' part ----
+
+static Table *table_of(Generation generation, const Object *object) {
+    return LOAD_ACQUIRE(&sets[generation].by_page[region_index_of(object)]);
+}
+
+static Object *forward(Table *table, Object *object) {
+    Object *moved = find(table, object);
+    if (LIKELY(moved)) return moved;
+    pthread_mutex_lock(&table->lock);
+    relocate(table, object);
+    pthread_mutex_unlock(&table->lock);
+    return find(table, object);
+}
+
+Object *relocation_forward(Generation generation, Object *object) {
+    Table *table = table_of(generation, object);
+    return table ? forward(table, object) : object;
+}
+
+// A page may have both tables, from an old life and then a young one. A reference from the young life is later than the
+// old generation's swap.
+ALWAYS_INLINE Table *table_for(uintptr_t bits) {
+    Object *object = coloured_address(bits);
+    Table *table = object && colours_are_bad_in(bits, OLD) ? table_of(OLD, object) : NULL;
+    return object && !table && colours_are_bad_in(bits, YOUNG) ? table_of(YOUNG, object) : table;
+}
+
+Object *relocation_remap(uintptr_t bits) {
+    Table *table = table_for(bits);
+    return table ? forward(table, coloured_address(bits)) : coloured_address(bits);
+}
+
+Object *relocation_look_up(uintptr_t bits) {
+    Table *table = table_for(bits);
+    Object *moved = table ? find(table, coloured_address(bits)) : NULL;
+    return moved ? moved : coloured_address(bits);
+}

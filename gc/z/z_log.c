@@ -1,0 +1,65 @@
+#include "gc/z/z_log.h"
+
+#include "gc/parts/region_heap.h"
+#include "support/clock.h"
+#include "support/log.h"
+
+#define PHASES (LOG_GC | LOG_PHASES)
+
+static size_t percent_used(HeapUsage heap) { return (heap.used * 100 + heap.max / 2) / heap.max; }
+
+static void log_stretch(const Event *event, LogTags tags, bool has_ended) {
+    if (!log_enabled(LOG_INFO, tags)) return;
+    AUTO_FREE char *title = event->cause == GC_CAUSE_NONE
+                                ? text_format("%s", event->name)
+                                : text_format("%s (%s)", event->name, events_cause_name(event->cause));
+    if (!has_ended) return log_print(LOG_INFO, tags, "GC(%u) %s", event->id, title);
+    HeapUsage before = event->before->total, after = event->heap->total;
+    log_print(LOG_INFO, tags, "GC(%u) %s %zuM(%zu%%)->%zuM(%zu%%) %.3fs", event->id, title, before.used / MB,
+              percent_used(before), after.used / MB, percent_used(after), (double)event->duration / NANOS_PER_SECOND);
+}
+
+static void log_generations(const Event *event) {
+    static const char *const names[] = {[SPACE_YOUNG] = "Young", [SPACE_OLD] = "Old"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        log_print(LOG_INFO, LOG_GC | LOG_HEAP, "GC(%u) %s pages: %zu->%zu", event->id, names[i],
+                  event->before->spaces[i].regions, event->heap->spaces[i].regions);
+}
+
+static void log_summary(HeapUsage heap) {
+    log_print(LOG_INFO, LOG_GC | LOG_EXIT, "Heap");
+    log_print(LOG_INFO, LOG_GC | LOG_EXIT, " ZHeap           used %zuM, capacity %zuM, max capacity %zuM",
+              heap.used / MB, heap.committed / MB, heap.max / MB);
+}
+
+void z_log(const Event *event) {
+    switch (event->kind) {
+    case EVENT_INITIALIZED:
+        log_print(LOG_INFO, LOG_GC | LOG_INIT, "Small Page Size: %zuK", regions.region_size / KB);
+        break;
+    case EVENT_COLLECTION_START: log_stretch(event, LOG_GC, false); break;
+    case EVENT_COLLECTION_END:
+        log_generations(event);
+        log_stretch(event, LOG_GC, true);
+        break;
+    case EVENT_GENERATION_START: log_stretch(event, PHASES, false); break;
+    case EVENT_GENERATION_END: log_stretch(event, PHASES, true); break;
+    case EVENT_BRIEF_PAUSE_END:
+    case EVENT_CONCURRENT_END:
+        log_print(LOG_INFO, PHASES, "GC(%u) %s %.3fms", event->id, event->name,
+                  (double)event->duration / NANOS_PER_MILLI);
+        break;
+    case EVENT_EXIT: log_summary(event->heap->total); break;
+    default: break;
+    }
+}
+
+enum { BOTH_POOLS = 0x3 };
+
+const HeapDescription z_description = {
+    .pools = {{"ZGC Old Generation", SPACE_OLD, true}, {"ZGC Young Generation", SPACE_YOUNG, true}},
+    .managers = {{"ZGC Minor Cycles", BOTH_POOLS, {"Minor Collection"}, "end of GC cycle"},
+                 {"ZGC Minor Pauses", BOTH_POOLS, {"y: Pause"}, "end of GC pause"},
+                 {"ZGC Major Cycles", BOTH_POOLS, {"Major Collection"}, "end of GC cycle"},
+                 {"ZGC Major Pauses", BOTH_POOLS, {"Y: Pause", "O: Pause"}, "end of GC pause"}},
+};

@@ -1,0 +1,133 @@
+// ZGC and Shenandoah in a heap that is full: stalls, relocation with no room, and the way to OutOfMemoryError.
+#include <stdio.h>
+
+#include "gc/parts/director.h"
+#include "gc/parts/region_heap.h"
+#include "tests/unit/gc/hold.h"
+
+enum { LIST, OTHER, STALLERS = 4 };
+enum { Z, SHENANDOAH = 2 };
+
+static char story[4 * KB]; // The names of the collections and the long pauses, each ended by a semicolon.
+static unsigned stalls;
+
+static void listen(const Event *event) {
+    if (event->kind == EVENT_STALL) __atomic_add_fetch(&stalls, 1, __ATOMIC_RELAXED);
+    if (event->kind != EVENT_COLLECTION_START && event->kind != EVENT_PAUSE_START) return;
+    size_t length = strlen(story);
+    snprintf(story + length, sizeof story - length, "%s;", event->name);
+}
+
+static void start(int n) {
+    hold_start(directed_options(n, 4 * MB));
+    events_listen(listen);
+}
+
+// Takes every region that the program may have, without asking for a collection.
+static void fill_with_garbage(size_t left) {
+    while (regions.counts[REGION_FREE] > left) REQUIRE(new_bytes((int32_t)regions.region_size - ARRAY_HEADER_SIZE));
+}
+
+START_TEST(out_of_memory_comes_after_the_last_resort) {
+    start(_i ? SHENANDOAH : Z);
+    roots[LIST] = new_bytes(3 * MB);
+    collect_full();
+    *story = '\0';
+    ck_assert_ptr_null(new_bytes(2 * MB));
+    ck_assert_uint_eq(stalls, 1);
+    const char *ending = _i ? "Cycle;Cycle;Pause Degenerated GC (Outside of Cycle);Cycle;Pause Full;"
+                            : "Collection;Major Collection;Major Collection;";
+    ck_assert_msg(strlen(story) >= strlen(ending) && text_equals(story + strlen(story) - strlen(ending), ending), "%s",
+                  story);
+}
+END_TEST
+
+// Half of each region is live.
+static int64_t build_sparse_list(size_t size) {
+    int64_t count = 0;
+    for (; (size_t)count * 2 * NODE_SIZE < size; count++)
+        REQUIRE(push_node(&roots[LIST], count) && push_node(&roots[OTHER], 0));
+    return count;
+}
+
+START_TEST(z_relocates_in_place_when_no_page_is_free) {
+    start(Z + _i % 2);
+    int64_t count = build_sparse_list(2 * MB);
+    collect_full();
+    roots[OTHER] = NULL;
+    hold_at_phase(COLLECT_FULL, "O: Concurrent Select Relocation Set");
+    fill_with_garbage(0);
+    size_t before = regions_in_use();
+    hold_finish();
+    check_list(roots[LIST], count);
+    collect_young();
+    ck_assert_uint_lt(regions_in_use() << regions.shift, 3 * MB / 2);
+    ck_assert_uint_eq(before, regions.max_count);
+}
+END_TEST
+
+// The test takes the collector's reserve away.
+START_TEST(shenandoah_degenerates_when_evacuation_fails) {
+    start(SHENANDOAH + _i % 2);
+    int64_t count = build_sparse_list(MB);
+    collect_full();
+    roots[OTHER] = NULL;
+    hold_at_phase(COLLECT_FULL, "Concurrent evacuation");
+    region_heap_set_reserve(0);
+    fill_with_garbage(0);
+    if (_i / 2) check_list(roots[LIST], count); // The barrier meets the failure first.
+    hold_finish();
+    ck_assert_ptr_nonnull(strstr(story, "Pause Degenerated GC (Evacuation);"));
+    check_list(roots[LIST], count);
+    collect_full();
+    collect_full();
+    check_list(roots[LIST], count);
+    ck_assert_uint_lt(regions_in_use() << regions.shift, MB);
+}
+END_TEST
+
+// ---- Fairness ----
+
+static unsigned arrivals;
+static Object *served[STALLERS];
+
+static void *allocate_a_region(void *place) {
+    mock_attach();
+    __atomic_add_fetch(&arrivals, 1, __ATOMIC_SEQ_CST);
+    *(Object **)place = new_bytes((int32_t)regions.region_size - ARRAY_HEADER_SIZE);
+    mock_detach();
+    return NULL;
+}
+
+// A thread that stalls is at a safepoint, so a stop of the world waits until it has joined the queue.
+START_TEST(stalled_threads_are_served_in_order) {
+    start(_i);
+    hold_at_phase(COLLECT_FULL, gc_barrier == BARRIER_COLOURED ? "O: Concurrent Relocate" : "Concurrent marking");
+    fill_with_garbage(region_heap.reserve);
+    pthread_t threads[STALLERS];
+    for (unsigned i = 0; i < STALLERS; i++) {
+        ck_assert_int_eq(pthread_create(&threads[i], NULL, allocate_a_region, &served[i]), 0);
+        while (LOAD_ACQUIRE(&arrivals) <= i) hold_yield();
+        host_stop_world(&mutator, "Test");
+        host_resume_world(&mutator);
+    }
+    Region *freed[STALLERS];
+    for (unsigned i = 0; i < STALLERS; i++) {
+        director_free(freed[i] = &regions.all[i]);
+        while (!LOAD_ACQUIRE(&served[i])) hold_yield();
+        ck_assert_ptr_eq(served[i], freed[i]->space.start);
+        pthread_join(threads[i], NULL);
+    }
+    ck_assert_uint_eq(stalls, STALLERS);
+    hold_finish();
+}
+END_TEST
+
+TCase *director_tests(void) {
+    TCase *tests = tcase_create("director");
+    tcase_add_loop_test(tests, out_of_memory_comes_after_the_last_resort, 0, 2);
+    tcase_add_loop_test(tests, z_relocates_in_place_when_no_page_is_free, 0, 2);
+    tcase_add_loop_test(tests, shenandoah_degenerates_when_evacuation_fails, 0, 4);
+    tcase_add_loop_test(tests, stalled_threads_are_served_in_order, 0, mock_directed_configurations());
+    return tests;
+}
