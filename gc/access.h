@@ -20,13 +20,17 @@ static inline HeapSlot *array_slot(Object *array, size_t index) { return array_s
 // ---- Loads ----
 
 ALWAYS_INLINE bool access_try_load_as(BarrierKind kind, const HeapSlot *slot, Object **value) {
+    if (LIKELY(!barrier_guards_loads(kind))) {
+        *value = slot_read(barrier_is_narrow(kind), slot);
+        return true;
+    }
     if (kind == BARRIER_COLOURED) {
         uintptr_t bits = coloured_read(slot);
         *value = coloured_address(bits);
         return LIKELY(!(bits & colours.bad_for_load));
     }
     *value = slot_read(barrier_is_narrow(kind), slot);
-    return !barrier_guards_loads(kind) || LIKELY(!forwarding_is_needed(*value));
+    return LIKELY(!forwarding_is_needed(*value));
 }
 
 ALWAYS_INLINE Object *access_load_as(BarrierKind kind, HeapSlot *slot) {

@@ -3,25 +3,37 @@
 #include "vm/objects/strings.h"
 #include "native/intrinsics/intrinsics.h"
 
-ALWAYS_INLINE bool is_latin1(Object *string) { return string && string_coder(string) == CODER_LATIN1; }
+// NULL also if the load barrier has work to do. The real method then does it, and the intrinsic needs no call.
+ALWAYS_INLINE Object *try_load(Object *object, size_t offset) {
+    Object *value;
+    return object && access_try_load_as(gc_barrier, object_slot(object, offset), &value) ? value : NULL;
+}
+
+ALWAYS_INLINE Object *any_bytes(Object *string) { return try_load(string, known_field.String_value); }
+
+ALWAYS_INLINE Object *latin1_bytes(Object *string) {
+    return string && string_coder(string) == CODER_LATIN1 ? any_bytes(string) : NULL;
+}
+
 ALWAYS_INLINE uint8_t *bytes_of(Object *array) { return array_elements(array); }
 
 // ---- String. ----
 
 INTRINSIC(length) {
-    Object *string = argument(call, 0).ref;
-    return string && give_int(call, string_length(string));
+    Object *string = argument(call, 0).ref, *bytes = any_bytes(string);
+    return bytes && give_int(call, array_length(bytes) >> string_coder(string));
 }
 
 INTRINSIC(is_empty) {
-    Object *string = argument(call, 0).ref;
-    return string && give_int(call, array_length(string_bytes(string)) == 0);
+    Object *bytes = any_bytes(argument(call, 0).ref);
+    return bytes && give_int(call, array_length(bytes) == 0);
 }
 
 INTRINSIC(char_at) {
-    Object *string = argument(call, 0).ref;
+    Object *string = argument(call, 0).ref, *bytes = any_bytes(string);
     uint32_t index = (uint32_t)argument(call, 1).i;
-    return string && index < (uint32_t)string_length(string) && give_int(call, string_char_at(string, (int32_t)index));
+    return bytes && index < (uint32_t)array_length(bytes) >> string_coder(string) &&
+           give_int(call, coded_char_at(bytes, string_coder(string), (int32_t)index));
 }
 
 INTRINSIC(equals) {
@@ -35,8 +47,8 @@ INTRINSIC(hash_code) {
     Object *string = argument(call, 0).ref;
     if (!string) return false;
     int32_t hash = FIELD_AT(int32_t, string, known_field.String_hash);
-    if (UNLIKELY(hash == 0) && is_latin1(string)) {
-        Object *bytes = string_bytes(string);
+    Object *bytes = UNLIKELY(hash == 0) ? latin1_bytes(string) : NULL;
+    if (bytes) {
         for (int32_t i = 0; i < array_length(bytes); i++) hash = 31 * hash + bytes_of(bytes)[i];
         FIELD_AT(int32_t, string, known_field.String_hash) = hash;
     }
@@ -44,8 +56,8 @@ INTRINSIC(hash_code) {
 }
 
 INTRINSIC(compare_to) {
-    if (!is_latin1(argument(call, 0).ref) || !is_latin1(argument(call, 1).ref)) return false;
-    Object *a = string_bytes(argument(call, 0).ref), *b = string_bytes(argument(call, 1).ref);
+    Object *a = latin1_bytes(argument(call, 0).ref), *b = latin1_bytes(argument(call, 1).ref);
+    if (!a || !b) return false;
     for (int32_t i = 0, common = MIN(array_length(a), array_length(b)); i < common; i++) {
         if (bytes_of(a)[i] != bytes_of(b)[i]) return give_int(call, bytes_of(a)[i] - bytes_of(b)[i]);
     }
@@ -53,8 +65,8 @@ INTRINSIC(compare_to) {
 }
 
 ALWAYS_INLINE bool starts_with_at(Call call, int64_t offset) {
-    if (!is_latin1(argument(call, 0).ref) || !is_latin1(argument(call, 1).ref)) return false;
-    Object *text = string_bytes(argument(call, 0).ref), *prefix = string_bytes(argument(call, 1).ref);
+    Object *text = latin1_bytes(argument(call, 0).ref), *prefix = latin1_bytes(argument(call, 1).ref);
+    if (!text || !prefix) return false;
     return give_int(call, array_has_range(text, offset, array_length(prefix)) &&
                               memcmp(bytes_of(text) + offset, bytes_of(prefix), (size_t)array_length(prefix)) == 0);
 }
@@ -75,7 +87,7 @@ static Object *try_new_latin1(Thread *thread, const uint8_t *chars, int32_t coun
 // The real method gives the whole and the empty string without a copy.
 INTRINSIC(substring) {
     int64_t start = argument(call, 1).i, count = argument(call, 2).i - start;
-    Object *bytes = is_latin1(argument(call, 0).ref) ? string_bytes(argument(call, 0).ref) : NULL;
+    Object *bytes = latin1_bytes(argument(call, 0).ref);
     if (!array_has_range(bytes, start, count) || count == 0 || count == array_length(bytes)) return false;
     Object *part = try_new_latin1(call.thread, bytes_of(bytes) + start, (int32_t)count);
     return part && give_ref(call, part);
@@ -86,7 +98,7 @@ INTRINSIC(substring) {
 // The builder's characters, if they are Latin-1.
 ALWAYS_INLINE Object *builder_bytes(Object *builder) {
     bool latin1 = builder && FIELD_AT(uint8_t, builder, known_field.StringBuilder_coder) == CODER_LATIN1;
-    return latin1 ? object_load(builder, known_field.StringBuilder_value) : NULL;
+    return latin1 ? try_load(builder, known_field.StringBuilder_value) : NULL;
 }
 
 ALWAYS_INLINE int32_t *builder_count(Object *builder) {
@@ -109,8 +121,8 @@ INTRINSIC(append_char) {
 }
 
 INTRINSIC(append_string) {
-    Object *string = argument(call, 1).ref;
-    return is_latin1(string) && append_latin1(call, bytes_of(string_bytes(string)), array_length(string_bytes(string)));
+    Object *bytes = latin1_bytes(argument(call, 1).ref);
+    return bytes && append_latin1(call, bytes_of(bytes), array_length(bytes));
 }
 
 INTRINSIC(builder_to_string) {

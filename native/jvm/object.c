@@ -60,7 +60,7 @@ static jboolean close_scope(JNIEnv *env, jobject self, jobject scope) {
         safepoint_stop_world(thread, "CloseScopedMemory");
         for (Thread *other = safepoint_threads(); other && !in_use; other = other->next)
             in_use = other != thread && is_accessing(other, handle_class(self), handle_get(scope));
-        safepoint_resume_world(thread);
+        safepoint_resume_world();
         if (!in_use) return true;
         safepoint_enter(thread);
         sched_yield();

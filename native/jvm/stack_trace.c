@@ -81,7 +81,7 @@ JNIEXPORT jobject JVM_GetStackTrace(JNIEnv *env, jobject target) {
     ENTER_VM(env);
     safepoint_stop_world(thread, "ThreadDump");
     Snapshot snapshot = take_snapshot(handle_get(target), backtrace_limit());
-    safepoint_resume_world(thread);
+    safepoint_resume_world();
     Handle elements = snapshot_elements(thread, snapshot);
     free(snapshot.entries);
     return elements;
@@ -99,7 +99,7 @@ JNIEXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, UNUSED jclass thread_class, 
     safepoint_stop_world(thread, "ThreadDump");
     for (int32_t i = 0; i < count; i++)
         snapshots[i] = take_snapshot(access_load(array_slot(handle_get(targets), (size_t)i)), SIZE_MAX);
-    safepoint_resume_world(thread);
+    safepoint_resume_world();
 
     for (int32_t i = 0; i < count; i++) {
         HANDLE_SCOPE(thread);

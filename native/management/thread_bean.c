@@ -28,7 +28,7 @@ static void read_clocks(Thread *thread, ThreadClock *clock, Handle ids, Handle t
         const Thread *target = find_thread(longs(ids)[i]);
         longs(times)[i] = target ? clock(target) : -1;
     }
-    safepoint_resume_world(thread);
+    safepoint_resume_world();
 }
 
 // The ID 0 stands for the current thread.
@@ -38,7 +38,7 @@ static jlong read_clock(JNIEnv *env, ThreadClock *clock, jlong id) {
     safepoint_stop_world(thread, "InspectThreads");
     const Thread *target = find_thread(id);
     int64_t time = target ? clock(target) : -1;
-    safepoint_resume_world(thread);
+    safepoint_resume_world();
     return time;
 }
 
@@ -84,7 +84,7 @@ static Captures capture_threads(Thread *thread, Request request) {
                                       : (ThreadCapture){0});
     }
     if (request.with_synchronizers) thread_capture_synchronizers(thread, captures.items, captures.count);
-    safepoint_resume_world(thread);
+    safepoint_resume_world();
     free(targets.items);
     return captures;
 }
@@ -133,7 +133,7 @@ static jobjectArray find_deadlocked(JNIEnv *env, bool with_synchronizers) {
         if (other->in_census && inspect_is_deadlocked(other, with_synchronizers))
             VECTOR_PUSH(&found, handle_new(thread, other->object));
     }
-    safepoint_resume_world(thread);
+    safepoint_resume_world();
     Handle array = found.count ? array_new_of(thread, known_class.Thread, (int32_t)found.count) : NULL;
     for (size_t i = 0; array && i < found.count; i++) array_set(array, (int32_t)i, found.items[found.count - 1 - i]);
     free(found.items);

@@ -323,6 +323,6 @@ char *heap_dump_write_stopped(const char *path, bool live_only) {
 char *heap_dump_write(Thread *thread, const char *path, bool live_only) {
     safepoint_stop_world(thread, "HeapDumper");
     char *reason = heap_dump_write_stopped(path, live_only);
-    safepoint_resume_world(thread);
+    safepoint_resume_world();
     return reason;
 }

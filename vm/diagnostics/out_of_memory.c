@@ -68,7 +68,7 @@ void out_of_memory_report(Thread *thread, const char *message, bool metaspace_is
         safepoint_stop_world(thread, "ReportOutOfMemory");
         if (options.heap_dump_on_out_of_memory) dump_heap(message);
         if (options.explain_out_of_memory) explain_heap(message, metaspace_is_full);
-        safepoint_resume_world(thread);
+        safepoint_resume_world();
     }
     reported = true;
     if (should_exit()) {

@@ -12,9 +12,13 @@ static inline int32_t string_length(Object *string) {
     return array_length(string_bytes(string)) >> string_coder(string);
 }
 
+static inline uint16_t coded_char_at(Object *bytes, Coder coder, int32_t index) {
+    const void *chars = array_elements(bytes);
+    return coder == CODER_LATIN1 ? ((const uint8_t *)chars)[index] : ((const uint16_t *)chars)[index];
+}
+
 static inline uint16_t string_char_at(Object *string, int32_t index) {
-    const void *chars = array_elements(string_bytes(string));
-    return string_coder(string) == CODER_LATIN1 ? ((const uint8_t *)chars)[index] : ((const uint16_t *)chars)[index];
+    return coded_char_at(string_bytes(string), string_coder(string), index);
 }
 
 static inline bool string_equals(Object *a, Object *b) {

@@ -136,7 +136,7 @@ static void log_stop(const Stop *ended, int64_t leaving, int64_t end) {
         leaving - ended->reached, end - leaving, end - ended->requested, ended->runnable_count, ended->thread_count);
 }
 
-void safepoint_resume_world(UNUSED Thread *thread) {
+void safepoint_resume_world(void) {
     Stop ended = stop;
     int64_t leaving = log_uptime();
     pthread_mutex_lock(&world.lock);

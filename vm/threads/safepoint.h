@@ -42,7 +42,7 @@ void safepoint_wait(Thread *thread, pthread_cond_t *condition, pthread_mutex_t *
 // In between, the caller may read every thread and must not allocate in the heap. `thread` is NULL for a caller that
 // is no Java thread. `reason` names the stop in the log, and must last until it ends.
 void safepoint_stop_world(Thread *thread, const char *reason);
-void safepoint_resume_world(Thread *thread);
+void safepoint_resume_world(void);
 
 // In a stopped world: gives every thread a task, to be done after the stop. The next stop finds them all done.
 void safepoint_defer(void (*task)(Thread *thread));

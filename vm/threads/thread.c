@@ -272,7 +272,7 @@ Handle threads_snapshot(Thread *thread) {
     for (Thread *other = safepoint_threads(); other; other = other->next) {
         if (other->object && thread_of(other->object)) VECTOR_PUSH(&live, handle_new(thread, other->object));
     }
-    safepoint_resume_world(thread);
+    safepoint_resume_world();
     Handle array = array_new_of(thread, known_class.Thread, (int32_t)live.count);
     for (size_t i = 0; array && i < live.count; i++) array_set(array, (int32_t)i, live.items[live.count - 1 - i]);
     free(live.items);
