@@ -1,7 +1,8 @@
 # make                 the optimised VM, build/bin/gari, and build/bin/gari-lab
 # make setup           installs the Debian packages that are missing; may stand before any other target
-# make demo            runs examples/Pedidos.java under the Serial collector and shows its pause log
-# make test            all tests; or test-unit, test-launcher, test-programs; test-unit-AREA for one Check program
+# make demo            compares five collectors on examples/Pedidos.java, in a table and a page
+# make picture         the same, and saves a picture of the page as docs/report.png
+# make test            all tests; or test-unit, test-launcher, test-programs, test-lab, test-pages, test-unit-AREA
 # make lint            formatting and static checks
 # make bench           speed beside HotSpot 25 (PEER_JDK=dir names that JDK)
 # make debug           build/debug/bin/gari, with assertions; test-debug tests it
@@ -34,7 +35,7 @@ GARI := $(BUILD)/bin/gari
 LAB := $(BUILD)/bin/gari-lab
 STUBS := $(BUILD)/lib/gari/stubs.jar
 
-.PHONY: all debug sanitize clean demo bench
+.PHONY: all debug sanitize clean demo picture bench
 all: $(GARI) $(LAB) $(STUBS)
 
 debug sanitize:
@@ -100,9 +101,17 @@ $(GARI): $(call objects_of,$(SOURCES))
 	$(call step,LD)
 	$(Q)$(CC) $(LINK_FLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
 
+# The assembler puts the pages' own files, and Chart.js, into gari-lab.
+CHART_JS ?= /usr/share/javascript/chart.js/chart.min.js
+PAGE_OBJECTS := $(call objects_of,$(shell grep -rl '^PAGE_ASSET' lab --include='*.c'))
+$(PAGE_OBJECTS): $(call find_files,lab,-name '*.html' -o -name '*.css' -o -name '*.js') $(CHART_JS)
+$(PAGE_OBJECTS): COMPILE_FLAGS += -DCHART_JS='"$(CHART_JS)"'
+$(CHART_JS):
+	$(error $@ is missing: run `make setup`, or set CHART_JS to the chart.min.js of Chart.js 3)
+
 $(LAB): $(call objects_of,$(call find_files,lab support,-name '*.c'))
 	$(call step,LD)
-	$(Q)$(CC) -pie -pthread $(VARIANT_FLAGS) $(LDFLAGS) $^ -ljansson -o $@
+	$(Q)$(CC) -pie -pthread $(VARIANT_FLAGS) $(LDFLAGS) $^ -ljansson -lm -o $@
 
 # ---- The Java that gari brings itself ----
 
@@ -127,7 +136,10 @@ $(EXAMPLES): $(wildcard examples/*.java)
 	$(Q)$(JAVAC) -g --release 17 -d $(@D) $^ && touch $@
 
 demo: all $(EXAMPLES)
-	$(GARI) -XX:+UseSerialGC -Xmx512m -Xlog:gc -cp $(BUILD)/examples Pedidos
+	$(LAB) compare --logs $(BUILD)/demo -o $(BUILD)/demo/report.html -- -Xmx512m -cp $(BUILD)/examples Pedidos
+
+picture: demo
+	node tests/lab/screenshot.js $(BUILD)/demo/report.html docs/report.png 1280 '#charts'
 
 include tests/tests.mk
 include scripts/lint.mk

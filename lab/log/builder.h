@@ -1,0 +1,68 @@
+// Gathers a GcLog from what the two parsers find. What does not depend on the format is decided here: the time line,
+// the collector, and the sum of allocation.
+#pragma once
+
+#include "lab/log/gc_log.h"
+#include "lab/log/scan.h"
+
+// How surely a line names the collector. The surest clue wins.
+typedef enum {
+    CLUE_NONE,
+    CLUE_LIKELY,  // Another collector can print the same, as CMS can print "DefNew".
+    CLUE_CERTAIN, // Only one collector prints it.
+    CLUE_HEADER,
+} Clue;
+
+typedef struct {
+    double time; // As printed, or NAN.
+    bool is_uptime;
+} Stamp;
+
+// The stretch of a run that a file covers, in the log's own time stamps and GC numbers. NAN where it has none.
+typedef struct {
+    double first_stamp, last_stamp;
+    double first_id, highest_id;
+    bool has_header, has_records;
+} Extent;
+
+typedef struct {
+    GcLog log;
+    Extent extent;
+    Clue clue;
+    const char *file; // With `line`, the place that is being read.
+    size_t line;
+    char *first_unread, *first_step_back; // Such places.
+
+    bool has_uptime;
+    double shift; // What turns a stamp into a time since the first one.
+    double now;   // The latest such time.
+
+    HeapChange young;       // The young generation in the pause that is being read, or NANs.
+    double young_after;     // Its use after the previous one.
+    double allocated_aside; // What ZGC says was allocated during the cycle that is being read.
+    bool logs_allocation;   // One of those two has been seen.
+
+    bool logs_cycles; // It has ZGC's lines with the tag gc alone, so it would have the stalls.
+    size_t failed_allocations, cancelled_cycles;
+} Builder;
+
+// One pause, as a parser found it.
+typedef struct {
+    Span kind, cause;
+    double start, duration;
+    bool is_full;
+} PauseRecord;
+
+Builder builder_start(void);
+GcLog builder_finish(Builder *builder);
+
+// Each of these tells of the line that is being read.
+void builder_clue(Builder *builder, CollectorId collector, Clue clue);
+void builder_header(Builder *builder, CollectorId collector);
+void builder_stamp(Builder *builder, Stamp stamp);
+void builder_id(Builder *builder, double id);
+void builder_pause(Builder *builder, PauseRecord record);
+void builder_heap(Builder *builder, double time, HeapChange change, Scope scope);
+
+// Counts a record that starts on that line and was not understood.
+void builder_unread(Builder *builder, size_t line);

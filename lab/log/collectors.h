@@ -1,0 +1,26 @@
+// The collectors that gari-lab knows, by their three names.
+#pragma once
+
+#include "support/base.h"
+
+typedef enum {
+    COLLECTOR_UNKNOWN,
+    COLLECTOR_SERIAL,
+    COLLECTOR_PARALLEL,
+    COLLECTOR_CMS,
+    COLLECTOR_G1,
+    COLLECTOR_ZGC,
+    COLLECTOR_SHENANDOAH,
+    COLLECTOR_EPSILON,
+    COLLECTOR_MARK_SWEEP,
+    COLLECTOR_REF_COUNT,
+    COLLECTOR_COUNT
+} CollectorId;
+
+typedef struct {
+    const char *name;  // In gari-lab's tables.
+    const char *flag;  // Between "-XX:+Use" and "GC".
+    const char *title; // After "Using " in a unified log.
+} CollectorNames;
+
+extern const CollectorNames collector_names[COLLECTOR_COUNT];

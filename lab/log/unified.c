@@ -1,0 +1,286 @@
+#include "lab/log/unified.h"
+
+#include "lab/log/decorators.h"
+#include "lab/log/title.h"
+
+// The message of a line that has a GC number.
+typedef struct {
+    double id;
+    char generation; // ZGC's prefix: 'y' in a minor collection, 'Y' or 'O' in a major one. Otherwise 0.
+    bool has_gc_tag_only;
+    const char *text;
+} Message;
+
+// ---- Pauses ----
+
+// A full collection inside a young one ends first, and has the next number. CMS can also run a young collection inside
+// its remark, and says so in the cause.
+static bool encloses_previous(const UnifiedParser *parser, const GcLog *log, double id, const PauseRecord *record) {
+    if (log->pauses.count == 0) return false;
+    const Pause *previous = &log->pauses.items[log->pauses.count - 1];
+    if (previous->duration > record->duration) return false;
+    if (previous->is_full && parser->last_id == id + 1 && span_equals(record->kind, "Young")) return true;
+    return span_equals(record->kind, "Remark") && text_equals(log->causes.items[previous->cause], "CMS Final Remark");
+}
+
+static Scope scope_of(UnifiedParser *parser, const Builder *builder, const Title *title, bool is_full) {
+    if (is_full || begins(title->kind, "Mixed") || text_equals(title->kind, "Young (Mixed)")) return SCOPE_OLD;
+    if (begins(title->kind, "Young")) return SCOPE_YOUNG;
+    if (builder->log.collector == COLLECTOR_G1) return SCOPE_OTHER;
+    parser->sweeping |= text_equals(title->kind, "Remark");
+    return parser->sweeping && text_equals(title->kind, "Initial Mark") ? SCOPE_OLD : SCOPE_OTHER;
+}
+
+static void add_pause(UnifiedParser *parser, Builder *builder, double id, const Title *title, HeapChange heap,
+                      double duration) {
+    GcLog *log = &builder->log;
+    PauseRecord record = {span_of(title->kind), title->cause, builder->now - duration, duration,
+                          begins(title->kind, "Full")};
+    if (encloses_previous(parser, log, id, &record)) {
+        record.is_full = log->pauses.items[--log->pauses.count].is_full;
+        if (span_equals(record.kind, "Young")) record.kind = span_of("Young and Full");
+        log->heap.count = parser->samples_before;
+    }
+    builder_pause(builder, record);
+    parser->last_id = id;
+    parser->samples_before = log->heap.count;
+    if (!isnan(heap.before))
+        builder_heap(builder, builder->now, heap, scope_of(parser, builder, title, record.is_full));
+    log->troubles[TROUBLE_EVACUATION_FAILED] += title->evacuation_failed;
+    if (builder->clue < CLUE_CERTAIN) title_give_clue(title, builder);
+}
+
+static void read_pause(UnifiedParser *parser, Builder *builder, const Message *message, const char *at) {
+    Title title;
+    at = title_scan(at, message->generation, &title);
+    // A pause is announced by a line that has only its title, but never under the tag gc alone.
+    if (title.is_detail || (!*at && !message->has_gc_tag_only)) return;
+    HeapChange heap = {NAN, NAN};
+    Span times;
+    if (scan_heap_change(&at, &heap)) at = skip_spaces(at);
+    if (scan_parentheses(&at, &times)) at = skip_spaces(at); // JDK 9 can give the start and the end.
+    double duration;
+    if (*title.kind && scan_duration(&at, &duration))
+        add_pause(parser, builder, message->id, &title, heap, duration);
+    else
+        builder_unread(builder, builder->line);
+}
+
+// ---- Concurrent cycles ----
+
+// Finds the sizes in "Concurrent cleanup (Young) 37M->25M(40M) 1.764ms" and the like.
+static bool find_heap_change(const char *text, HeapChange *change) {
+    const char *at = strstr(text, "->");
+    while (at && at > text && at[-1] != ' ') at--;
+    return at && scan_heap_change(&at, change);
+}
+
+// Only Shenandoah gives sizes for a concurrent phase.
+static void read_concurrent_phase(Builder *builder, const char *name) {
+    HeapChange change;
+    if (find_heap_change(name, &change)) {
+        bool frees_old = begins(name, "cleanup") && !strstr(name, "(Young)");
+        builder->allocated_aside += MAX(change.after - change.before, 0);
+        builder_heap(builder, builder->now, change, frees_old ? SCOPE_OLD : SCOPE_OTHER);
+    } else if (begins(name, "mode failure")) {
+        builder->log.troubles[TROUBLE_CONCURRENT_MODE_FAILED]++;
+    } else if (begins(name, "Sweep") || begins(name, "Abortable Preclean")) {
+        builder_clue(builder, COLLECTOR_CMS, CLUE_LIKELY);
+    } else if (begins(name, "Cycle") || begins(name, "Mark Cycle") || begins(name, "Undo Cycle")) {
+        builder_clue(builder, COLLECTOR_G1, CLUE_CERTAIN);
+    }
+}
+
+// The line of a whole cycle repeats those of its young collections, if they are logged. And minor collections run
+// during a major one, whose first size is then out of date.
+static void read_zgc_cycle(UnifiedParser *parser, Builder *builder, const Message *message, Scope scope) {
+    HeapChange change;
+    builder_clue(builder, COLLECTOR_ZGC, CLUE_CERTAIN);
+    builder->logs_cycles |= !message->generation;
+    if (!find_heap_change(message->text, &change)) return;
+    parser->has_young_cycles |= message->generation != 0;
+    if (parser->has_young_cycles && !message->generation) {
+        GcLog *log = &builder->log;
+        if (scope == SCOPE_OLD) log->heap.items[log->heap.count - 1].scope = scope;
+        return;
+    }
+    if (message->id < parser->sampled_id && !message->generation) change.before = change.after;
+    parser->sampled_id = message->id;
+    builder_heap(builder, builder->now, change, scope);
+}
+
+// A row of ZGC's table has a size for each stage of the cycle. This gives the first and the last.
+static HeapChange ends_of_row(const char *row) {
+    HeapChange ends = {NAN, NAN};
+    for (; *row; row += strcspn(row, " ")) {
+        row = skip_spaces(row);
+        if (scan_size(&row, &ends.after) && isnan(ends.before)) ends.before = ends.after;
+    }
+    return ends;
+}
+
+// Of the two rows "Used:" of a young collection, the later is the young generation's.
+static bool read_zgc_row(Builder *builder, const Message *message) {
+    const char *row = skip_spaces(message->text);
+    if (message->generation == 'O') return false;
+    if (message->generation && begins(row, "Used: ")) {
+        builder->young = ends_of_row(row);
+    } else if (begins(row, "Allocated: ")) {
+        builder->allocated_aside = fmax(ends_of_row(row).after, 0);
+        builder->logs_allocation = true;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+// ---- Other messages ----
+
+static void read_stall(Builder *builder, const char *text) {
+    const char *at = strrchr(text, ')'); // The thread's name can hold anything.
+    double duration;
+    if (at) at = skip_spaces(at + 1);
+    if (at && scan_duration(&at, &duration)) {
+        VECTOR_PUSH(&builder->log.stalls, (Stall){builder->now - duration, duration});
+        builder_clue(builder, COLLECTOR_ZGC, CLUE_LIKELY);
+        builder->extent.has_records = true;
+    } else if (!at || *at) {
+        builder_unread(builder, builder->line);
+    }
+}
+
+// "Heap: 500M reserved, 376M (75.32%) committed, 107M (21.53%) used"
+static void read_epsilon_occupancy(Builder *builder, const char *text) {
+    const char *at = strstr(text, ") committed, ");
+    double used;
+    if (!at || !scan_text(&at, ") committed, ") || !scan_size(&at, &used)) return;
+    builder_clue(builder, COLLECTOR_EPSILON, CLUE_CERTAIN);
+    builder_heap(builder, builder->now, (HeapChange){used, used}, SCOPE_OTHER);
+    builder->extent.has_records = true;
+}
+
+// "68 of 214 ms ( 31.8%): <total>"
+static void read_pacing(Builder *builder, const char *line, const char *total) {
+    const char *at = total;
+    while (at > line && !begins(at, " of ")) at--;
+    at = number_start(line, at);
+    double delay;
+    if (scan_number(&at, MILLISECOND, &delay)) builder->log.pacing = fmax(builder->log.pacing, 0) + delay;
+}
+
+static bool read_header(Builder *builder, const char *title) {
+    if (scan_text(&title, "legacy single-generation mode")) builder_clue(builder, COLLECTOR_ZGC, CLUE_CERTAIN);
+    for (CollectorId id = COLLECTOR_UNKNOWN + 1; id < COLLECTOR_COUNT; id++) {
+        const char *at = title;
+        if (!scan_text(&at, collector_names[id].title) || *skip_spaces(at)) continue;
+        builder_header(builder, id);
+        return true;
+    }
+    return false;
+}
+
+// These messages need no GC number. Returns whether the text starts with one of them.
+static bool read_unnumbered(Builder *builder, const char *at) {
+    if (scan_text(&at, "Using ")) return read_header(builder, at);
+    if (scan_text(&at, "Allocation Stall ("))
+        read_stall(builder, at);
+    else if (begins(at, "Heap: ") && strstr(at, " reserved, "))
+        read_epsilon_occupancy(builder, at);
+    else if (begins(at, "Failed to allocate TLAB, ") || begins(at, "Failed to allocate Shared, "))
+        builder->failed_allocations++;
+    else if (begins(at, "Cancelling GC: Allocation Failure"))
+        builder->cancelled_cycles++;
+    else if (begins(at, "Promotion failed") && !begins(at, "Promotion failed, size")) // Shenandoah's is harmless.
+        builder->log.troubles[TROUBLE_PROMOTION_FAILED]++;
+    else if (begins(at, "Heap Max Capacity: ") || begins(at, "Regions: ") ||
+             begins(at, "Initializing The Z Garbage Collector"))
+        builder->log.logs_details = true;
+    else
+        return false;
+    return true;
+}
+
+static void read_generation(Builder *builder, const char *at) {
+    double regions;
+    if (scan_text(&at, "ParNew: ")) {
+        builder_clue(builder, COLLECTOR_CMS, CLUE_CERTAIN);
+        scan_heap_change(&at, &builder->young);
+    } else if (begins(at, "DefNew: ") || begins(at, "Tenured: ")) {
+        builder_clue(builder, COLLECTOR_SERIAL, CLUE_CERTAIN);
+    } else if (begins(at, "PSYoungGen: ")) {
+        builder_clue(builder, COLLECTOR_PARALLEL, CLUE_CERTAIN);
+    } else if (scan_text(&at, "Humongous regions: ") && scan_number(&at, 1, &regions)) {
+        builder_clue(builder, COLLECTOR_G1, CLUE_CERTAIN);
+        builder->log.humongous_regions = MAX(builder->log.humongous_regions, (size_t)regions);
+    }
+}
+
+static void read_message(UnifiedParser *parser, Builder *builder, const Message *message) {
+    const char *at = message->text;
+    if (scan_text(&at, "Pause "))
+        read_pause(parser, builder, message, at);
+    else if (scan_text(&at, "Concurrent "))
+        read_concurrent_phase(builder, at);
+    else if (begins(at, "Garbage Collection (") || begins(at, "Major Collection ("))
+        read_zgc_cycle(parser, builder, message, SCOPE_OLD);
+    else if (begins(at, "Minor Collection (") || (message->generation && begins(at, "Young Generation ")))
+        read_zgc_cycle(parser, builder, message, SCOPE_OTHER);
+    else if (begins(at, "To-space exhausted"))
+        builder->log.troubles[TROUBLE_EVACUATION_FAILED]++;
+    else if (!read_zgc_row(builder, message) && !read_unnumbered(builder, at))
+        read_generation(builder, at);
+}
+
+// ---- Lines ----
+
+// Finds "GC(12) ", and returns its start.
+static const char *find_message(const char *line, Message *message) {
+    for (const char *start = line; (start = strstr(start, "GC(")); start++) {
+        const char *at = start + strlen("GC(");
+        if (!scan_number(&at, 1, &message->id) || !scan_text(&at, ") ")) continue;
+        if ((*at == 'y' || *at == 'Y' || *at == 'O') && begins(at + 1, ": ")) {
+            message->generation = *at;
+            at += strlen("y: ");
+        }
+        message->text = at;
+        return start;
+    }
+    return NULL;
+}
+
+// Without decorators nothing shows where a prefix ends, so the message may start at any word.
+static bool read_undecorated(Builder *builder, const char *line) {
+    for (const char *at = line; (at = strpbrk(at, "ACFHIPU")); at++) {
+        if (read_unnumbered(builder, at)) return true;
+    }
+    return false;
+}
+
+// A pause whose GC number is damaged or lost.
+static bool looks_like_pause(const char *line) {
+    const char *pause = strstr(line, "Pause ");
+    return pause && (pause == line || pause[-1] != '[') && strstr(pause, "M->") && strstr(pause, "ms");
+}
+
+bool unified_read(UnifiedParser *parser, Builder *builder, const char *line) {
+    Message message = {0};
+    const char *number = find_message(line, &message);
+    Decorators decorators = decorators_find(line, number ? number : line + strlen(line));
+    if (number) {
+        message.has_gc_tag_only = decorators.has_gc_tag_only;
+        builder_stamp(builder, decorators.stamp);
+        builder_id(builder, message.id);
+        read_message(parser, builder, &message);
+        return true;
+    }
+
+    // A line with a date alone may be the program's, so its time counts only if the message is known.
+    const char *text = decorators.message;
+    bool is_ours = decorators.is_from_jvm || (text && (begins(text, "Using ") || begins(text, "Allocation Stall (")));
+    if (is_ours) builder_stamp(builder, decorators.stamp);
+    if (is_ours ? read_unnumbered(builder, text) : read_undecorated(builder, line)) return true;
+    const char *total = builder->log.collector == COLLECTOR_SHENANDOAH ? strstr(line, "%): <total>") : NULL;
+    if (total) read_pacing(builder, line, total);
+    if (!strstr(line, "[GC") && looks_like_pause(line)) builder_unread(builder, builder->line);
+    return is_ours;
+}

@@ -1,0 +1,2 @@
+// Chart.js is inlined as a plain script, which defines this global.
+declare const Chart: typeof import("chart.js").Chart;

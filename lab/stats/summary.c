@@ -1,0 +1,89 @@
+#include "lab/stats/summary.h"
+
+double percentile_of(const double *sorted, size_t count, double share) {
+    // The product can be a hair above the whole number that it should be.
+    size_t rank = (size_t)ceil(share * (double)count - 1e-6);
+    return count ? sorted[MAX(rank, 1) - 1] : NAN;
+}
+
+static Spread spread_of(const char *kind, const double *sorted, size_t count) {
+    double total = 0;
+    for (size_t i = 0; i < count; i++) total += sorted[i];
+    return (Spread){.kind = kind,
+                    .count = (double)count,
+                    .total = total,
+                    .mean = total / (double)count,
+                    .p50 = percentile_of(sorted, count, 0.50),
+                    .p95 = percentile_of(sorted, count, 0.95),
+                    .p99 = percentile_of(sorted, count, 0.99),
+                    .max = count ? sorted[count - 1] : 0};
+}
+
+typedef struct {
+    double duration;
+    uint8_t kind;
+} Ranked;
+
+static int by_duration(const void *first, const void *second) {
+    const Ranked *a = first, *b = second;
+    return (a->duration > b->duration) - (a->duration < b->duration);
+}
+
+// One sort serves all kinds, because a selection from a sorted list is sorted.
+static void add_spreads(Summary *summary, const GcLog *log) {
+    size_t count = log->pauses.count;
+    AUTO_FREE Ranked *ranked = allocate_zeroed(count + 1, sizeof *ranked);
+    for (size_t i = 0; i < count; i++) ranked[i] = (Ranked){log->pauses.items[i].duration, log->pauses.items[i].kind};
+    qsort(ranked, count, sizeof *ranked, by_duration);
+
+    double *sorted = summary->sorted = allocate_zeroed(count + 1, sizeof *sorted);
+    for (size_t kind = 0; kind < log->kinds.count; kind++) {
+        size_t selected = 0;
+        for (size_t i = 0; i < count; i++) {
+            if (ranked[i].kind == kind) sorted[selected++] = ranked[i].duration;
+        }
+        if (selected) VECTOR_PUSH(&summary->kinds, spread_of(log->kinds.items[kind], sorted, selected));
+    }
+    for (size_t i = 0; i < count; i++) sorted[i] = ranked[i].duration;
+    summary->all =
+        log->logs_pauses ? spread_of("All", sorted, count) : (Spread){"All", NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+}
+
+static void add_stalls(Summary *summary, const GcLog *log) {
+    for (size_t i = 0; i < log->stalls.count; i++) {
+        summary->stall_total += log->stalls.items[i].duration;
+        summary->stall_max = MAX(summary->stall_max, log->stalls.items[i].duration);
+    }
+    if (log->stall_count != (double)log->stalls.count) summary->stall_total = summary->stall_max = NAN;
+}
+
+static double allocation_rate(const GcLog *log) {
+    if (log->heap.count == 0) return NAN;
+    double allocated = 0, time = log->heap.items[log->heap.count - 1].time - log->allocating_since;
+    for (size_t i = 0; i < log->heap.count; i++) allocated += log->heap.items[i].allocated;
+    return time > 0 ? allocated / time * SECOND : NAN;
+}
+
+static void add_lacks(Summary *summary, const GcLog *log) {
+    const char *details = log->is_legacy ? "-XX:+PrintGCDetails" : "-Xlog:gc*";
+    const char *times = log->is_legacy ? "-XX:+PrintGCTimeStamps" : "-Xlog:gc*::uptime";
+    if (!log->logs_pauses) VECTOR_PUSH(&summary->lacks, (Lack){"pauses", "Pauses", details});
+    if (isnan(log->span)) VECTOR_PUSH(&summary->lacks, (Lack){"time", "Time stamps", times});
+    if (isnan(log->stall_count))
+        VECTOR_PUSH(&summary->lacks, (Lack){"stalls", "Allocation stalls", details});
+    else if (isnan(summary->stall_total))
+        VECTOR_PUSH(&summary->lacks, (Lack){"stall_times", "The stalls' lengths", NULL});
+    if (log->collector == COLLECTOR_SHENANDOAH && isnan(log->pacing) && !log->logs_details)
+        VECTOR_PUSH(&summary->lacks, (Lack){"pacing", "Delays by pacing", details});
+    if (log->heap.count == 0 && summary->all.count != 0)
+        VECTOR_PUSH(&summary->lacks, (Lack){"heap", "Heap sizes", details});
+}
+
+Summary summary_of(const GcLog *log) {
+    Summary summary = {.log = log, .allocation_rate = allocation_rate(log)};
+    add_spreads(&summary, log);
+    add_stalls(&summary, log);
+    summary.paused_share = summary.all.total == 0 ? 0 : summary.all.total / log->span;
+    add_lacks(&summary, log);
+    return summary;
+}
