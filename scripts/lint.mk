@@ -1,7 +1,7 @@
 # The static checks. The top Makefile includes this file.
 
-.PHONY: lint lint-format lint-tidy lint-java lint-shell lint-includes lint-handlers
-lint: lint-format lint-shell lint-includes lint-handlers lint-java lint-tidy
+.PHONY: lint lint-format lint-tidy lint-java lint-js lint-shell lint-includes lint-handlers
+lint: lint-format lint-shell lint-includes lint-handlers lint-js lint-java lint-tidy
 
 C_FILES := $(call find_files,$(LAYERS) lab tests examples,-name '*.[ch]')
 
@@ -10,7 +10,7 @@ lint-format:
 
 lint-tidy:
 	@echo "  clang-tidy" && printf '%s\n' $(filter %.c,$(C_FILES)) | \
-	    xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(LANGUAGE_FLAGS) -fno-caret-diagnostics
+	    xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(LANGUAGE_FLAGS) -DCHART_JS='""' -fno-caret-diagnostics
 
 lint-includes:
 	@echo "  includes" && scripts/check-includes
@@ -22,8 +22,14 @@ STUB_LINT := -Xlint:all,-options -Werror
 lint-java: $(TOOLS)
 	@echo "  javac -Xlint" && rm -rf $(BUILD)/lint && mkdir -p $(BUILD)/lint/stubs
 	$(Q)$(if $(STUB_SOURCES),$(call compile_stubs,$(BUILD)/lint/stubs) $(STUB_LINT))
-	$(Q)$(JAVAC) -Xlint:all -Werror -d $(BUILD)/lint $(wildcard examples/*.java tests/tools/*.java tests/launcher/*.java)
+	$(Q)$(JAVAC) -Xlint:all -Werror -d $(BUILD)/lint $(wildcard examples/*.java tests/tools/*.java tests/launcher/*.java) \
+	    $(wildcard tests/lab/*.java)
 	$(Q)$(JAVA) $(TOOL_OPTIONS) LintPrograms tests/programs tests/bench
+
+# Only Debian's own Node.js looks in that folder by itself.
+lint-js:
+	@echo "  eslint" && NODE_PATH=/usr/share/nodejs eslint --format unix --max-warnings 0 lab tests/lab
+	@echo "  tsc --checkJs" && tsc --project lab
 
 lint-shell:
 	@echo "  shellcheck" && grep -rlE '^#!.*\b(ba)?sh$$|^# shellcheck shell=' .ci scripts tests | xargs shellcheck -x

@@ -1,13 +1,14 @@
 # The targets that test and measure gari. The top Makefile includes this file.
 
-.PHONY: test test-debug test-sanitize test-unit test-launcher test-programs test-jdk
+.PHONY: test test-debug test-sanitize test-unit test-launcher test-lab test-pages test-programs test-jdk
 
 test:
-	@$(MAKE) --keep-going test-unit test-launcher test-programs 2>&1 | scripts/tally
+	@$(MAKE) --keep-going test-unit test-launcher test-lab test-pages test-programs 2>&1 | scripts/tally
 
 # The part of `test` that depends on the JDK.
 test-jdk:
-	@$(MAKE) --keep-going test-unit-classfile test-launcher test-programs PROGRAM_RUNS='$(JDK_RUNS)'
+	@$(MAKE) --keep-going test-unit-classfile test-launcher test-lab test-programs \
+	    PROGRAM_RUNS='$(JDK_RUNS)' LAB_TESTS=hotspot
 
 test-debug test-sanitize:
 	@$(MAKE) VARIANT=$(@:test-%=%) BUILD=$(BUILD)/$(@:test-%=%) test
@@ -44,6 +45,15 @@ $(UNIT_AREAS:%=test-unit-%): test-unit-%: $(BUILD)/tests/unit/%
 
 test-launcher: all
 	@tests/launcher/run $(GARI)
+
+# ---- gari-lab's commands for GC logs; test-pages opens their pages in Chromium ----
+
+LAB_TESTS := formats input figures hotspot compare
+test-lab: all
+	@node tests/lab/run.js $(BUILD) $(LAB_TESTS)
+
+test-pages: all
+	@node tests/lab/run.js $(BUILD) pages
 
 # ---- Java programs with their expected output ----
 

@@ -1,0 +1,74 @@
+// The arithmetic of stats, what it says of things that a log lacks, and its findings.
+"use strict";
+const {assert, expect, lab, stats, succeeded, test} = require("./harness");
+const {logOf} = require("./samples");
+
+test("percentiles are nearest ranks", () => {
+    const lengths = Array.from({length: 200}, (_, index) => index * 7 % 200 + 1);
+    expect(stats(logOf(lengths)), {pauses: 200, mean_ms: 100.5, p50_ms: 100, p95_ms: 190, p99_ms: 198, max_ms: 200});
+    expect(stats(logOf([3])), {p50_ms: 3, p99_ms: 3});
+});
+
+const mixed = logOf([1, 300, 3], {heap: id => (id === 1 ? "Full (System.gc()) 20M->10M" : "Young 20M->10M")});
+
+test("the text has a row for each kind", () => {
+    const text = succeeded(lab(["stats"], mixed));
+    assert.match(text, /^Time paused +50\.3%$/m);
+    assert.match(text, /^All +3 +304 +101 +3\.00 +300 +300 +300\nYoung +2 +4\.00 +2\.00 +1\.00 .*\nFull +1 +300 /m);
+    assert.match(text, /1 full collection stopped the program for 300 ms, which is 98\.7% .* was System\.gc\(\)\./);
+});
+
+test("the CSV has the same", () => {
+    const rows = succeeded(lab(["stats", "--csv"], mixed)).trimEnd().split("\n").map(row => row.split(","));
+    assert.deepEqual(rows.map(row => row.slice(2, 5).join()),
+        ["kind,pauses,total_ms", '"All",3,304', '"Young",2,4', '"Full",1,300']);
+    assert.ok(rows.every(row => row.length === rows[0].length));
+});
+
+test("a later part of a log covers only its own time", () => {
+    const late = logOf(Array(20).fill(100), {gap: 900}).split("\n").slice(11).join("\n");
+    expect(stats(late), {pauses: 10, span_ms: 9100, allocation_mb_per_s: 10});
+});
+
+test("ZGC's plain log has no pauses, and says so", () => {
+    const text = `[0.010s][info][gc] Using The Z Garbage Collector
+[1.000s][info][gc] GC(0) Garbage Collection (Warmup) 50M(50%)->20M(20%)\n`;
+    expect(stats(text), {pauses: null, total_ms: null, max_ms: null, paused_percent: null, stalls: 0,
+        allocation_is_lower_bound: true, not_logged: {pauses: "-Xlog:gc*"}});
+    assert.match(succeeded(lab(["stats"], text)), /^Pauses: .*not logged; -Xlog:gc\* would/m);
+    assert.match(succeeded(lab(["stats", "--csv"], text)), /"All",not logged,not logged/);
+});
+
+test("ZGC's phases alone have no stalls", () => {
+    const text = "[1.000s][info][gc,phases] GC(0) Pause Mark Start 0.010ms\n";
+    expect(stats(text), {pauses: 1, stalls: null, not_logged: {stalls: "-Xlog:gc*", heap: "-Xlog:gc*"}});
+});
+
+test("a log without time stamps has no rates", () => {
+    const lacking = {pauses: 1, span_ms: null, paused_percent: null, allocation_mb_per_s: null};
+    expect(stats("[GC 20K->10K(90K), 0.001 secs]"), {...lacking, not_logged: {time: "-XX:+PrintGCTimeStamps"}});
+    expect(stats("GC(0) Pause Young 2M->1M(9M) 1.000ms"), {...lacking, not_logged: {time: "-Xlog:gc*::uptime"}});
+});
+
+test("a run without a collection has no pauses", () => {
+    expect(stats(logOf([])), {pauses: 0, total_ms: 0, max_ms: 0, mean_ms: null, topics: ["No pauses"]});
+});
+
+// Each young collection finds 20 MB more and keeps `kept` of it. Every tenth pause is a full one, which leaves `live`.
+function generations(kept, live) {
+    let used = 10;
+    const heap = id => {
+        const before = used + 20;
+        used = id % 10 === 9 ? live(id) : used + kept;
+        return `${id % 10 === 9 ? "Full" : "Young"} (Allocation Failure) ${before}M->${used}M`;
+    };
+    return logOf(Array(80).fill(1), {heap});
+}
+
+test("findings tell promotion from a leak, and both from health", () => {
+    expect(stats(generations(0, () => 10)), {topics: ["Full collections"]});
+    expect(stats(generations(10, () => 10)), {topics: ["Full collections", "Early promotion"]});
+    expect(stats(generations(5, id => 15 + 5 * id)), {topics: ["Full collections", "Growing live set"]});
+    const uncollected = logOf(Array(80).fill(1), {heap: id => `Young ${id + 30}M->${id + 11}M`});
+    expect(stats(uncollected), {topics: ["Nothing stands out"]});
+});

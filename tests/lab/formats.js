@@ -1,0 +1,60 @@
+// Each form of log gives its figures, however it was saved or passed on.
+"use strict";
+const {assert, expect, stats, test} = require("./harness");
+const {samples} = require("./samples");
+
+const eachLine = change => text => text.replace(/^.*\n/gm, change);
+const docker = line => JSON.stringify({log: line, stream: "stdout"}).replace(/>/g, "\\u003e");
+const CHATTER = "[2020-01-01T23:00:00.000+0000][INFO] Using a list [1, 2] (of 3]) -> done in 5.0ms [\n";
+
+const changes = {
+    "CRLF": text => text.replace(/\n/g, "\r\n"),
+    "CR": text => text.replace(/\n/g, "\r"),
+    "a byte-order mark": text => `\uFEFF${text}`,
+    "no last newline": text => text.trimEnd(),
+    "zeros where logrotate truncated it": text => "\0".repeat(3 << 20) + text,
+    "decimal commas": text => text.replace(/(\d)\.(\d)/g, "$1,$2"),
+    "the program's output": eachLine(line => line + CHATTER),
+    "a line of megabytes": text => `${"[x".repeat(1 << 20)}\n${text}`,
+    "Kubernetes' prefix": eachLine(line => `[pod/shop-1/app] 2031-05-06T07:08:09.123456789Z stdout F ${line}`),
+    "Compose's prefix": eachLine(line => `\x1b[36mshop_1  |\x1b[0m ${line}`),
+    "the journal's prefix": eachLine(line => `May 06 07:08:09 host java[812]: ${line}`),
+    "Docker's JSON": eachLine(line => `${docker(line)}\n`),
+    "no header": text => text.replace(/.*Using (Serial|G1|Conc|Shen|The Z).*\n/, ""),
+};
+
+for (const [form, {text, figures}] of Object.entries(samples)) {
+    test(form, () => expect(stats(text), {...figures, warnings: []}));
+    for (const [name, change] of Object.entries(changes)) {
+        test(`${form}, with ${name}`, () => assert.deepEqual(stats(change(text)), stats(text)));
+    }
+    test(`${form}, cut anywhere in its last pause`, () => {
+        const last = [...text.matchAll(/Pause .*\dms$|, [\d.]+ (secs|ms)\]/gm)].pop();
+        const end = last.index + last[0].length;
+        const whole = stats(text);
+        for (const lost of [2, 5, 9, 14]) expect(stats(text.slice(0, end - lost)), {pauses: whole.pauses - 1});
+        expect(stats(text.slice(0, end - 2)), {unread_lines: 1});
+    });
+}
+
+test("decorators with no uptime", () => {
+    const lines = stamps => ["Using Serial", "GC(0) Pause Young (Allocation Failure) 20M->10M(90M) 10.000ms"]
+        .map((message, index) => `${stamps[index]} ${message}\n`).join("");
+    const clocks = [
+        ["[2020-12-31T23:59:59.500+0000]", "[2021-01-01T01:00:00.500+0100]"],
+        ["[1600000000000ms][812][813]", "[1600000001000ms][812][813]"],
+        ["[5000000000ns][a-host][info ]", "[6000000000ns][a-host][info ]"],
+    ];
+    for (const stamps of clocks) expect(stats(lines(stamps)), {span_ms: 1000, paused_percent: 1});
+});
+
+test("gari's own collectors", () => {
+    for (const [title, collector] of [["Mark Sweep", "MarkSweep"], ["Reference Counting", "RefCount"]]) {
+        expect(stats(`[0.001s][info][gc] Using ${title}\n`), {collector, pauses: 0});
+    }
+});
+
+test("the flags name the collector of a legacy log", () => {
+    const text = `CommandLine flags: -XX:+PrintGC -XX:+UseConcMarkSweepGC\n${samples["-verbose:gc"].text}`;
+    expect(stats(text), {collector: "CMS", pauses: 2});
+});

@@ -1,0 +1,111 @@
+// Files that are no logs, parts of logs, and names that must stay text.
+"use strict";
+const fs = require("fs");
+const zlib = require("zlib");
+const {assert, expect, lab, refused, stats, statsOfFiles, succeeded, test, write} = require("./harness");
+const {samples, logOf} = require("./samples");
+
+const log = logOf([1, 2, 4, 8, 16, 32]);
+const figuresOf = summary => ({...summary, log: "", files: []});
+
+const refusals = {
+    "empty.log": ["", /holds no GC records/],
+    "prose.log": ["Using a GC (garbage collector) [is] easy.\n", /holds no GC records/],
+    "broken.log": ["1.0: [GC 10K->5K(20K), 0.0", /holds no whole GC record.*line 1/],
+    "wide.log": [Buffer.from(`\uFEFF${log}`, "utf16le"), /UTF-16/],
+    "unmarked.log": [Buffer.from(log, "utf16le").swap16(), /UTF-16/],
+    "gc.log.gz": [zlib.gzipSync(log), /gzip/],
+    "heap.hprof": ["JAVA PROFILE 1.0.2\0", /gari-lab heap/],
+};
+for (const [name, [content, cause]] of Object.entries(refusals)) {
+    test(`${name} is refused`, () => refused(lab(["stats", write("good.log", log), write(name, content)]), cause));
+}
+
+test("bad command lines", () => {
+    refused(lab(["stats", "absent.log"]), /absent.log cannot be read: No such file/);
+    refused(lab(["stats", "."]), /is a folder/);
+    refused(lab(["stats", "--json", "--csv", "good.log"]), /not both/);
+    refused(lab(["stats", "--xml", "good.log"]), /unknown option --xml/);
+    refused(lab(["report", "good.log"]), /-o PAGE/);
+    refused(lab(["report", "good.log", "-o", "no/page.html"]), /cannot write the page no\/page.html/);
+    refused(lab(["report", "good.log", "-o", "/dev/full"]), /No space left/);
+});
+
+test("a page does not replace a log", () => {
+    refused(lab(["report", "-o", write("first.log", log), write("second.log", log)]), /first.log exists/);
+    assert.equal(fs.readFileSync("first.log", "utf8"), log);
+});
+
+test("standard input needs no name", () => assert.match(succeeded(lab(["stats"], log)), /^standard input\n/));
+
+test("records that are not understood are counted in a warning", () => {
+    const damaged = log.replace("2.000ms", "2.0?0ms").replace("GC(3)", "GC(")
+        .replace("16.000ms", `${"9".repeat(400)}ms`);
+    expect(stats(damaged), {pauses: 3, total_ms: 37, unread_lines: 3});
+    assert.match(lab(["stats"], damaged).stderr,
+        /^Warning: standard input: 3 lines look like GC records.* line 3\.\n$/);
+});
+
+test("a legacy record that is cut short does not swallow the next", () => {
+    expect(stats(`0.5: [GC 0.5: [DefNew: 10K\n${samples["-verbose:gc"].text}`), {pauses: 2, unread_lines: 1});
+    expect(stats(`10K->5K(20K), 0.1 secs]\n${samples["-verbose:gc"].text}`), {pauses: 2, unread_lines: 1});
+});
+
+function split(text, names) {
+    const lines = text.match(/.*\n/g);
+    const at = index => Math.round(index * lines.length / names.length);
+    return names.map((name, index) => write(name, lines.slice(at(index), at(index + 1)).join("")));
+}
+
+for (const [form, {text}] of Object.entries(samples).filter(([, sample]) => sample.text.startsWith("["))) {
+    test(`${form}, rotated`, () => {
+        const parts = split(text, ["gc.log.2", "gc.log.0", "gc.log"]);
+        const summaries = statsOfFiles(...[...parts].sort());
+        assert.deepEqual(summaries.map(figuresOf), [figuresOf(stats(text))]);
+        expect(summaries[0], {log: "gc.log (3 parts)", files: parts});
+    });
+}
+
+test("a legacy record may start in one part and end in the next", () => {
+    const {text} = samples["JDK 8's CMS, with records inside records"];
+    const summaries = statsOfFiles(...split(text, ["cms.log.1", "cms.log.0.current"]).reverse());
+    assert.deepEqual(summaries.map(figuresOf), [figuresOf(stats(text))]);
+});
+
+test("parts with other names are joined by their GC numbers", () => {
+    const summaries = statsOfFiles(...split(log, ["monday", "tuesday"]).reverse());
+    assert.deepEqual(summaries.map(figuresOf), [figuresOf(stats(log))]);
+});
+
+test("a part stays with its namesakes, though another log of the run could go on with it", () => {
+    const parts = split(log, ["own.log.0", "own.log"]);
+    const summaries = statsOfFiles(...parts, write("copy.log", fs.readFileSync(parts[0])));
+    assert.deepEqual(summaries.map(summary => summary.files), [parts, ["copy.log"]]);
+});
+
+test("the newest part may be empty", () => {
+    const summaries = statsOfFiles(write("new.log.1.current", ""), write("new.log.0", log));
+    assert.deepEqual(summaries.map(summary => summary.pauses), [6]);
+});
+
+test("an earlier run under a rotated name stays apart", () => {
+    const summaries = statsOfFiles(write("two.log", log), write("two.log.0", logOf([5])));
+    assert.deepEqual(summaries.map(summary => summary.total_ms), [63, 5]);
+});
+
+test("a missing part, and runs in one file, are warned of", () => {
+    const [first, , last] = split(logOf(Array(20).fill(1)), ["gap.log.0", "gap.log.1", "gap.log"]);
+    assert.match(statsOfFiles(first, last)[0].warnings[0], /missing between GC\(5\) and GC\(13\)/);
+    const twice = stats(log + log);
+    expect(twice, {pauses: 12, total_ms: 126});
+    assert.match(twice.warnings[0], /Time goes back at line 8/);
+});
+
+test("a file's name stays text", () => {
+    const name = write('=cmd|"x",\n\x1b[2J.log', log);
+    const shown = '=cmd|"x",\\u000a\\u001b[2J.log';
+    assert.equal(statsOfFiles(name)[0].log, shown);
+    assert.ok(succeeded(lab(["stats", name])).startsWith(`${shown}\n`));
+    const row = succeeded(lab(["stats", "--csv", name])).split("\n")[1];
+    assert.ok(row.startsWith(`"'${shown.replace(/"/g, '""')}",Serial,"All",6,63,`), row);
+});

@@ -1,0 +1,10 @@
+// node screenshot.js PAGE PICTURE [WIDTH [LAST-ELEMENT [dark]]] saves a picture of a page, down to that CSS selector.
+"use strict";
+const {withBrowser} = require("./browser");
+
+const [file, picture, width = "1280", last = "html", theme = "light"] = process.argv.slice(2);
+withBrowser(async open => {
+    const page = await open(file, {width: Number(width), dark: theme === "dark"});
+    await page.screenshot(picture, last);
+    if (page.problems.length) throw new Error(page.problems.join("\n"));
+});
