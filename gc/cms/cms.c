@@ -8,12 +8,14 @@
 // Serial's invariants hold, and while a cycle is marking:
 //   - Every young object counts as a root.
 //   - A black old object that refers to a white one has that slot on a dirty or a saved card.
-//   - What is promoted becomes grey, so that the remark does not have to trace it.
+//   - What is promoted is marked at once, and its slots are read concurrently.
+#include "gc/parts/event_log.h"
 #include "gc/parts/generational.h"
 #include "gc/parts/generations_log.h"
 #include "gc/parts/mostly_concurrent.h"
 #include "gc/parts/pause.h"
 #include "gc/parts/workers.h"
+#include "support/log.h"
 
 // The young generation is kept small, so that its pauses are short and a cycle has time between them.
 #define YOUNG_PER_WORKER (32 * MB)
@@ -25,7 +27,7 @@ static size_t live_after_cycle;
 
 // ---- Young collections during a cycle ----
 
-static void grey_promoted(Range objects) {
+static void mark_promoted(Range objects) {
     __atomic_add_fetch(&pacer.consumed, range_size(objects), __ATOMIC_RELAXED);
     if (mostly_concurrent_is_marking()) marker_add_root_range(&generational_marker, objects);
 }
@@ -38,14 +40,23 @@ static void add_young_roots(Marker *marker) {
 
 // ---- The cycle ----
 
+static bool cycle_is_due(void) {
+    size_t used = space_used(&heap->old), free = space_reserved(&heap->old) - used;
+    free -= MIN(free, 2 * heap->expected_promotion);
+    return !concurrent_is_running() &&
+           pacer_is_due(&pacer, used, space_capacity(&heap->old), gc_options.cms_initiating_occupancy_fraction, free);
+}
+
+// Objects that start old fill the generation without any young collection.
+static bool count_old_allocation(size_t size) {
+    __atomic_add_fetch(&pacer.consumed, size, __ATOMIC_RELAXED);
+    return cycle_is_due();
+}
+
 // Asked after each young collection, when eden is empty and the initial mark has least to read.
 static void start_cycle_if_due(bool requested) {
     generations_grow(heap, live_after_cycle);
-    size_t used = space_used(&heap->old), free = space_reserved(&heap->old) - used;
-    free -= MIN(free, 2 * heap->expected_promotion);
-    bool due =
-        pacer_is_due(&pacer, used, space_capacity(&heap->old), gc_options.cms_initiating_occupancy_fraction, free);
-    if (concurrent_is_running() || !(due || requested)) return;
+    if (requested ? concurrent_is_running() : !cycle_is_due()) return;
     pacer_cycle_started(&pacer);
     mostly_concurrent_start();
 }
@@ -69,6 +80,11 @@ static void abort_cycle(GcCause cause) {
 
 // ---- The plan ----
 
+// JDK 11 has no line for the fragmentation, so that is left to a tag of its own.
+static void log_sweep(const Event *event) {
+    if (event->kind == EVENT_FRAGMENTATION) event_log_fragmentation(LOG_GC | LOG_FREELIST, event);
+}
+
 static BarrierFamily initialize(GcOptions *options, char *base) {
     unsigned workers = options->use_par_new_gc ? workers_choose_count(options) : 1;
     if (!options->max_new_size && !gc_flag_was_given(options, "NewRatio")) {
@@ -80,6 +96,9 @@ static BarrierFamily initialize(GcOptions *options, char *base) {
             ? (GenerationNames){"ParNew", "CMS", "par new generation", "concurrent mark-sweep generation", "the ", true}
             : (GenerationNames){"DefNew", "CMS", "def new generation", "concurrent mark-sweep generation", "the ",
                                 true});
+    events_listen(log_sweep);
+    if (!options->use_par_new_gc && gc_flag_was_given(options, "ParallelGCThreads"))
+        log_print(LOG_WARNING, LOG_GC, "Option ParallelGCThreads has no effect with -XX:-UseParNewGC");
     GenerationalPlan plan = {
         .young_workers = workers,
         .full_workers = 1,
@@ -87,8 +106,9 @@ static BarrierFamily initialize(GcOptions *options, char *base) {
         .reports_workers = options->use_par_new_gc,
         .free_lists = &free_lists,
         .before_young = mostly_concurrent_save_cards,
-        .promoted = grey_promoted,
+        .promoted = mark_promoted,
         .before_full = abort_cycle,
+        .cycle_is_due = count_old_allocation,
         .after_young = start_cycle_if_due,
     };
     BarrierFamily barrier = generational_initialize(plan, options, base);

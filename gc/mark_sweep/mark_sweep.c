@@ -149,7 +149,8 @@ static void verify(void) {
     verifier_check(&verified);
 }
 
-static void log_summary(const Event *event) {
+static void log_heap(const Event *event) {
+    if (event->kind == EVENT_FRAGMENTATION) event_log_fragmentation(LOG_GC, event);
     if (event->kind != EVENT_EXIT) return;
     log_print(LOG_INFO, LOG_GC | LOG_EXIT, "Heap");
     event_log_space("the ", &event->heap->spaces[0]);
@@ -163,7 +164,7 @@ static BarrierFamily initialize(GcOptions *options, char *base) {
     card_table_initialize(base, reservation(options));
     free_lists.budget = options->initial_heap_size;
     tlab_size = tlab_choose_size(options, options->initial_heap_size);
-    events_listen(log_summary);
+    events_listen(log_heap);
     if (options->stress_concurrent && !options->single_generation_concurrent)
         log_print(LOG_WARNING, LOG_GC, "Option GCStressConcurrent has no effect without -Xgc:singlecon");
     if (!options->single_generation_concurrent) return BARRIERS_PLAIN;

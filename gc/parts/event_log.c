@@ -109,11 +109,12 @@ static void log_ages(unsigned id, const AgeTable *ages) {
 }
 
 // Fragmentation is the share of the free memory that the largest possible object could not use.
-static void log_fragmentation(unsigned id, const Fragmentation *memory) {
+void event_log_fragmentation(LogTags tags, const Event *event) {
+    const Fragmentation *memory = event->fragmentation;
     size_t all = memory->in_holes + memory->above_top;
-    log_print(LOG_INFO, LOG_GC,
-              "GC(%u) Free memory: %zuK in %zu holes, %zuK above them, largest block %zuK, fragmentation %zu%%", id,
-              memory->in_holes / KB, memory->holes, memory->above_top / KB, memory->largest / KB,
+    log_print(LOG_INFO, tags,
+              "GC(%u) Free memory: %zuK in %zu holes, %zuK above them, largest block %zuK, fragmentation %zu%%",
+              event->id, memory->in_holes / KB, memory->holes, memory->above_top / KB, memory->largest / KB,
               all ? (all - memory->largest) * 100 / all : 0);
 }
 
@@ -173,7 +174,7 @@ void event_log(const Event *event) {
     case EVENT_MARKING_START: log_step_start(event, LOG_GC | LOG_MARKING); break;
     case EVENT_MARKING_END: log_step_end(event, LOG_GC | LOG_MARKING); break;
     case EVENT_CYCLE_ABORTED: log_step_start(event, LOG_GC); break;
-    case EVENT_FRAGMENTATION: log_fragmentation(event->id, event->fragmentation); break;
+    case EVENT_FRAGMENTATION: break; // The plan chooses its tags.
     case EVENT_AGES: log_ages(event->id, event->ages); break;
     case EVENT_PROMOTION_FAILED:
         log_print(LOG_INFO, LOG_GC | LOG_PROMOTION, "GC(%u) Promotion failed", event->id);

@@ -3,8 +3,11 @@
 #pragma once
 
 #include "gc/parts/events.h"
+#include "support/log.h"
 
 void event_log(const Event *event);
 
 // Writes one space's line of the heap summary at exit.
 void event_log_space(const char *label, const struct SpaceSnapshot *space);
+
+void event_log_fragmentation(LogTags tags, const Event *event);

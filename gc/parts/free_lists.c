@@ -2,7 +2,6 @@
 
 #include "gc/parts/memory.h"
 
-#define LARGE_HOLE (16 * KB)
 #define SWEEP_STEP (256 * KB)
 
 // A buffer from a smaller hole would hold too few objects to pay for the trip here.
@@ -14,7 +13,11 @@ typedef struct Hole {
     struct Hole *next;
 } Hole;
 
-static unsigned list_for(size_t size) { return 63 - (unsigned)__builtin_clzl(size); }
+static unsigned list_for(size_t size) {
+    if (size < LARGE_HOLE) return (unsigned)(size / OBJECT_ALIGNMENT);
+    return EXACT_LIST_COUNT + (unsigned)(__builtin_clzl(LARGE_HOLE) - __builtin_clzl(size));
+}
+
 static size_t hole_size(const Hole *hole) { return object_size(&hole->filler.object); }
 
 static size_t footprint(const FreeLists *lists) { return space_extent(lists->space) - lists->in_large_holes; }
@@ -27,8 +30,10 @@ static size_t within_budget(const FreeLists *lists) {
 
 static void link_hole(FreeLists *lists, Hole *hole) {
     size_t size = hole_size(hole);
-    hole->next = lists->lists[list_for(size)];
-    lists->lists[list_for(size)] = hole;
+    unsigned list = list_for(size);
+    hole->next = lists->lists[list];
+    lists->lists[list] = hole;
+    lists->occupied[list / 64] |= (uint64_t)1 << list % 64;
     lists->hole_count++;
     if (size >= LARGE_HOLE) lists->in_large_holes += size;
 }
@@ -36,9 +41,21 @@ static void link_hole(FreeLists *lists, Hole *hole) {
 static Hole *unlink_hole(FreeLists *lists, Hole **link) {
     Hole *hole = *link;
     *link = hole->next;
+    __builtin_prefetch(hole->next, 1);
+    unsigned list = list_for(hole_size(hole));
+    if (!lists->lists[list]) lists->occupied[list / 64] &= ~((uint64_t)1 << list % 64);
     lists->hole_count--;
     if (hole_size(hole) >= LARGE_HOLE) lists->in_large_holes -= hole_size(hole);
     return hole;
+}
+
+// The first list from this one on that has a hole, or FREE_LIST_COUNT.
+static unsigned next_occupied(const FreeLists *lists, unsigned list) {
+    for (; list < FREE_LIST_COUNT; list = (list / 64 + 1) * 64) {
+        uint64_t bits = lists->occupied[list / 64] >> list % 64;
+        if (bits) return list + (unsigned)__builtin_ctzll(bits);
+    }
+    return FREE_LIST_COUNT;
 }
 
 static void change_holes(FreeLists *lists, ptrdiff_t bytes) {
@@ -69,7 +86,7 @@ static Range take_from_hole(FreeLists *lists, Hole **link, size_t most) {
 
 // Looks at up to `tries` holes of each list, for one of at least `wanted` bytes.
 static Range take_from_lists(FreeLists *lists, size_t wanted, size_t most, size_t tries) {
-    for (unsigned list = list_for(wanted); list < FREE_LIST_COUNT; list++) {
+    for (unsigned list = list_for(wanted); (list = next_occupied(lists, list)) < FREE_LIST_COUNT; list++) {
         size_t allowed =
             list >= list_for(LARGE_HOLE) ? MIN(most, align_down(within_budget(lists), OBJECT_ALIGNMENT)) : most;
         if (allowed < wanted) break;
@@ -78,6 +95,15 @@ static Range take_from_lists(FreeLists *lists, size_t wanted, size_t most, size_
             if (hole_size(*link) >= wanted) return take_from_hole(lists, link, allowed);
     }
     return (Range){0};
+}
+
+// A buffer comes from the largest of the small holes. The others get time to merge with their neighbours.
+static Range take_small_hole(FreeLists *lists, size_t wanted, size_t most) {
+    unsigned cell = EXACT_LIST_COUNT / 64 - 1;
+    while (cell > 0 && !lists->occupied[cell]) cell--;
+    if (!lists->occupied[cell]) return (Range){0};
+    unsigned list = cell * 64 + 63 - (unsigned)__builtin_clzl(lists->occupied[cell]);
+    return list >= list_for(wanted) ? take_from_hole(lists, &lists->lists[list], most) : (Range){0};
 }
 
 // ---- Sweeping ----
@@ -112,6 +138,7 @@ bool free_lists_sweep(FreeLists *lists) {
 
 static void forget_holes(FreeLists *lists) {
     memset(lists->lists, 0, sizeof lists->lists);
+    memset(lists->occupied, 0, sizeof lists->occupied);
     lists->hole_count = lists->in_large_holes = 0;
     lists->pages_released = false;
 }
@@ -120,6 +147,11 @@ void free_lists_begin_sweep(FreeLists *lists) {
     forget_holes(lists);
     lists->unswept = (Range){lists->space->start, lists->space->top};
     lists->holes_to_find = lists->space->holes;
+}
+
+size_t free_lists_unswept_garbage(const FreeLists *lists) {
+    size_t unmarked = range_size(lists->unswept) - bitmap_count(lists->live, lists->unswept.start, lists->unswept.end);
+    return unmarked - MIN(lists->holes_to_find, unmarked);
 }
 
 void free_lists_reset(FreeLists *lists) {
@@ -151,7 +183,8 @@ Range free_lists_take(FreeLists *lists, size_t least, size_t most) {
     pthread_mutex_lock(&lists->lock);
     Range taken;
     do {
-        taken = take_from_lists(lists, good, most, QUICK_TRIES);
+        taken = least < most ? take_small_hole(lists, good, most) : (Range){0};
+        if (!taken.start) taken = take_from_lists(lists, good, most, QUICK_TRIES);
     } while (!taken.start && sweep_step(lists));
     if (!taken.start) taken = take_from_lists(lists, least, most, QUICK_TRIES);
     if (!taken.start) taken = take_above_top(lists, least, most);

@@ -11,7 +11,11 @@
 #include "gc/parts/events.h"
 #include "gc/parts/walk.h"
 
-enum { FREE_LIST_COUNT = 64 };
+// Each size below this has a list of its own, so the many small holes are never searched. The larger ones have a list
+// for each power of two.
+#define LARGE_HOLE (16 * KB)
+
+enum { EXACT_LIST_COUNT = LARGE_HOLE / OBJECT_ALIGNMENT, FREE_LIST_COUNT = EXACT_LIST_COUNT + 64 };
 
 typedef struct {
     Space *space;
@@ -22,7 +26,8 @@ typedef struct {
     size_t budget;
 
     pthread_mutex_t lock;
-    struct Hole *lists[FREE_LIST_COUNT]; // List n has the sizes from 2^n to just below 2^(n+1).
+    struct Hole *lists[FREE_LIST_COUNT];
+    uint64_t occupied[FREE_LIST_COUNT / 64]; // A bit for each list that is not empty.
     size_t hole_count, in_large_holes;
     bool pages_released;
     Range unswept;
@@ -38,6 +43,9 @@ void free_lists_begin_sweep(FreeLists *lists);
 
 // Sweeps a little. Returns false if nothing was left.
 bool free_lists_sweep(FreeLists *lists);
+
+// In a pause: how many more bytes the rest of the sweep will free.
+size_t free_lists_unswept_garbage(const FreeLists *lists);
 
 // In a pause, before a marking that replaces any sweep under way: forgets the holes.
 void free_lists_reset(FreeLists *lists);

@@ -179,6 +179,8 @@ Object *generational_allocate(Mutator *mutator, size_t size) {
     Object *object = belongs_in_eden(size) ? tlab_allocate(mutator, &heap->eden, tlab_size, size) : NULL;
     if (LIKELY(object)) return object;
 
+    if (!belongs_in_eden(size) && plan.cycle_is_due && plan.cycle_is_due(size))
+        generational_collect(mutator, GC_CAUSE_ALLOCATION_FAILURE, COLLECT_CONCURRENT);
     pause_lock_heap(mutator);
     object = allocate_in_place(mutator, size); // Another thread may have collected during the wait.
     if (!object) {

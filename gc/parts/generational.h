@@ -23,6 +23,7 @@ typedef struct {
     void (*before_young)(void);         // In the pause.
     void (*promoted)(Range objects);    // By any worker.
     void (*before_full)(GcCause cause); // In the pause.
+    bool (*cycle_is_due)(size_t size);  // Ahead of an allocation in the old generation.
     // After the pause, with the world still stopped.
     void (*after_young)(bool cycle_requested);
 } GenerationalPlan;

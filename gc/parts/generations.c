@@ -66,7 +66,9 @@ bool generations_can_collect_young(const Generations *heap) {
     size_t worst_case = space_used(&heap->eden) + space_used(heap->from);
     // With free lists there is a concurrent cycle to make room, so a full collection is no way to grow the heap.
     size_t room = heap->free_lists ? space_reserved(&heap->old) - space_used(&heap->old) : space_free(&heap->old);
-    return space_is_empty(heap->to) && room >= MIN(worst_case, heap->expected_promotion);
+    size_t needed = MIN(worst_case, heap->expected_promotion);
+    if (heap->free_lists && room < needed) room += free_lists_unswept_garbage(heap->free_lists);
+    return space_is_empty(heap->to) && room >= needed;
 }
 
 static void swap_survivors(Generations *heap) {

@@ -209,16 +209,18 @@ void marker_shade(Marker *marker, Object *object) {
 }
 
 void marker_add_root_range(Marker *marker, Range range) {
+    if (range.start == range.end) return;
     pthread_mutex_lock(&marker->team.lock);
-    if (range.start < range.end) VECTOR_PUSH(&marker->root_ranges, range);
+    if (is_covered(marker->tracings, COVER_BY_LIMITS, (Object *)range.start))
+        bitmap_set(marker->bitmap, range.start, range_size(range));
+    VECTOR_PUSH(&marker->root_ranges, range);
     pthread_mutex_unlock(&marker->team.lock);
 }
 
-// An object that the marking does not cover is never marked, so its slots are read here.
+// The object is marked already, or not covered. So no trace will come to it, and its slots are read here.
 static void scan_root_object(Tracing *tracing, Object *object) {
     const Shape *shape = object_shape(object);
     if (space_is_filler(object)) return;
-    if (is_covered(tracing, COVER_BY_LIMITS, object)) return shade(tracing, COVER_BY_LIMITS, object);
     if (shape->keeper) shade(tracing, COVER_BY_LIMITS, shape->keeper->encoded);
     slots_visit(slots_are_narrow(), object, shape, shade_slot_by_limits, tracing);
 }
@@ -227,6 +229,7 @@ bool marker_scan_root_range(Marker *marker) {
     if (marker->root_ranges.count == 0) return false;
     Range *range = &marker->root_ranges.items[marker->root_ranges.count - 1];
     char *end = MIN(range->start + STEP_BYTES, range->end), *next = end;
+    walk_prefetch((Object *)range->start, end);
     WALK_OBJECTS(object, (Unswept){0}, range->start, end) {
         scan_root_object(marker->tracings, object);
         next = MAX(end, (char *)object + object_size(object));

@@ -4,6 +4,7 @@
 #include "gc/parts/bitmap.h"
 #include "gc/parts/card_table.h"
 #include "gc/parts/slots.h"
+#include "support/cpu.h"
 
 // Memory that has been marked, but whose dead objects are not yet fillers. They must not be read: their classes may be
 // gone, and so may what they refer to. A zeroed one says that there is no such memory.
@@ -29,6 +30,13 @@ ALWAYS_INLINE char *walk_to_object(Unswept unswept, char *address, char *end) {
 #define WALK_OBJECTS(object, unswept, from, end)                                                \
     for (Object *object = (Object *)walk_to_object(unswept, from, end); (char *)object < (end); \
          object = (Object *)walk_to_object(unswept, (char *)object + object_size(object), end))
+
+// A walk learns where an object starts only from the one before, so it would wait for memory at each. This asks for all
+// that lies between the first object and `end` at once.
+static inline void walk_prefetch(Object *first, const char *end) {
+    for (char *line = (char *)first + (first->header ? object_size(first) : 0); line < end; line += CPU_CACHE_LINE)
+        __builtin_prefetch(line, 0, 2);
+}
 
 // Visits the slots in a range that starts at a card, so a store into a huge array costs one card and not the array.
 // A Reference's referent is among them: nothing says here whether the Reference itself is alive.

@@ -60,6 +60,7 @@ START_TEST(cms_compacts_when_no_hole_will_do) {
     GcOptions options = mock_options_for("ConcMarkSweep", _i, 24 * MB);
     options.new_size = options.max_new_size = 2 * MB;
     options.pretenure_size_threshold = 64 * KB;
+    options.cms_initiating_occupancy_fraction = 100;
     mock_start(options);
     for (int i = 0; i < COUNT; i++) *long_field(roots[i] = new_bytes(100 * KB), 64 * KB) = i;
     for (int i = 0; i < COUNT; i += 2) roots[i] = NULL;
@@ -69,11 +70,41 @@ START_TEST(cms_compacts_when_no_hole_will_do) {
 }
 END_TEST
 
+// A search that passed over the holes that are too small, for each object, would outlast the test's time limit.
+START_TEST(many_holes_that_are_nearly_large_enough_cost_nothing) {
+    enum { COUNT = 300000, SMALLER = 136, LARGER = 200 };
+    GcOptions options = mock_options_for("MarkSweep", true, 128 * MB);
+    options.verify_before_gc = options.verify_after_gc = false;
+    mock_start(options);
+    int64_t count = 0;
+    for (; count < 2 * (int64_t)COUNT; count++)
+        REQUIRE(new_bytes(count < COUNT ? LARGER : SMALLER) && push_node(&roots[0], count));
+    while (gc_usage().used < 128 * MB - 64 * KB) REQUIRE(push_node(&roots[0], count++));
+    collect_full();
+    for (int i = 0; i < COUNT * 9 / 10; i++) REQUIRE(new_bytes(LARGER));
+    ck_assert_uint_eq(full_pauses, 1);
+}
+END_TEST
+
+START_TEST(objects_that_start_old_start_a_cms_cycle) {
+    GcOptions options = mock_options_for("ConcMarkSweep", _i, 24 * MB);
+    options.pretenure_size_threshold = 64 * KB;
+    mock_start(options);
+    for (int i = 0; i < 500; i++) {
+        REQUIRE(new_bytes(100 * KB));
+        cycle_finish();
+    }
+    ck_assert_uint_eq(full_pauses, 0);
+}
+END_TEST
+
 TCase *free_list_tests(void) {
     TCase *tests = tcase_create("free lists");
     tcase_add_loop_test(tests, nothing_moves_and_holes_are_used_again, 0, 2);
     tcase_add_loop_test(tests, small_holes_cannot_hold_a_large_object, 0, 2);
     tcase_add_loop_test(tests, large_holes_give_their_pages_to_a_large_object, 0, 2);
     tcase_add_loop_test(tests, cms_compacts_when_no_hole_will_do, 0, 2);
+    tcase_add_test(tests, many_holes_that_are_nearly_large_enough_cost_nothing);
+    tcase_add_loop_test(tests, objects_that_start_old_start_a_cms_cycle, 0, 2);
     return tests;
 }
