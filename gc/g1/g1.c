@@ -27,17 +27,20 @@
 
 static Region *eden; // The region that TLABs come from, or NULL.
 static size_t tlab_size;
+static bool overflowed; // Whether the last pause was a full one that left no region free.
 
 // ---- Collecting ----
 
 static void collect_young(GcCause cause, bool marking_requested) {
     eden = NULL;
+    overflowed = false;
     young_pause(cause, marking_requested);
 }
 
 static void collect_full(GcCause cause, bool clear_all_soft) {
     eden = NULL;
     full_pause(cause, clear_all_soft);
+    overflowed = regions.counts[REGION_FREE] == 0;
 }
 
 static void collect(Mutator *mutator, GcCause cause, CollectionScope scope) {
@@ -69,9 +72,24 @@ static Object *allocate_humongous(size_t size) {
     return object;
 }
 
+// With no region left for eden, the unused ends of old ones will do. A program that has been refused a large object
+// then still has room to handle the error.
+static Object *allocate_in_old(size_t size) {
+    static size_t next; // The search goes on where it last found room.
+    for (size_t tried = 0; tried < regions.touched; tried++, next = (next + 1) % regions.touched) {
+        Region *region = &regions.all[next];
+        char *memory = region->kind == REGION_OLD ? space_allocate(&region->space, size) : NULL;
+        if (!memory) continue;
+        card_table_record_object(memory, size);
+        return (Object *)memory;
+    }
+    return NULL;
+}
+
 // The caller has the heap's lock.
 static Object *allocate_in_new_regions(Mutator *mutator, size_t size) {
     if (regions_is_humongous(size)) return allocate_humongous(size);
+    if (overflowed) return allocate_in_old(size);
     Object *object = allocate_in_eden(mutator, size); // Another thread may have added a region during the wait.
     Region *region = !object && regions.counts[REGION_EDEN] < policy_eden_target() ? regions_take(REGION_EDEN) : NULL;
     if (!region) return object;

@@ -103,6 +103,7 @@ ALWAYS_INLINE void remember_slot(bool narrow, HeapSlot *slot, UNUSED void *conte
 static void rebuild_some(Region *region) {
     Range cards = {rebuilt_to ? rebuilt_to : region->space.start, NULL};
     rebuilt_to = cards.end = MIN(cards.start + REBUILD_STEP, g1_region(region)->rebuild_end);
+    walk_prefetch(card_table_first_object(cards.start), cards.end);
     if (slots_are_narrow())
         walk_card_slots(true, (Unswept){0}, cards, remember_slot, NULL);
     else

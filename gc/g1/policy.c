@@ -3,6 +3,7 @@
 #include "gc/collector.h"
 #include "gc/parts/concurrent.h"
 #include "support/clock.h"
+#include "support/log.h"
 
 // Shares of the heap, in percent, as in HotSpot.
 enum {
@@ -113,6 +114,20 @@ static size_t eden_within_room(void) {
     return MIN((size_t)((double)free / (1 + average.survival)), percent_of_heap(LARGEST_YOUNG_PERCENT));
 }
 
+// The old memory that can still be used up before a cycle has to have made room.
+static size_t room_for_cycle(size_t more_regions) {
+    size_t taken = regions_not_young() + more_regions + percent_of_heap(RESERVE_PERCENT);
+    return regions.max_count - MIN(taken, regions.max_count);
+}
+
+// A cycle starts, and mixed pauses make room, only when eden is full. Where room is short, that must be soon.
+static size_t eden_within_pace(void) {
+    if (concurrent_is_running() && !groups.complete) return SIZE_MAX;
+    size_t room = room_for_cycle(regions.counts[REGION_SURVIVOR]), needed = regions_needed(2 * pacer.per_cycle);
+    double spare = (double)(room - MIN(needed, room)) / MAX(average.survival, 0.01);
+    return MAX((size_t)spare, percent_of_heap(FIRST_YOUNG_PERCENT));
+}
+
 static size_t within_user_limits(size_t eden) {
     size_t survivors = regions.counts[REGION_SURVIVOR], young = MAX(eden + survivors, smallest_young);
     if (largest_young) young = MIN(young, largest_young);
@@ -126,7 +141,8 @@ static void choose_eden_target(void) {
         average.gc_time_share > GC_TIME_PERCENT / 100.0 || eden_within_room() < percent_of_heap(FIRST_YOUNG_PERCENT);
     if (too_busy && eden_within_room() < wanted) regions_grow(regions.capacity + regions.capacity / 2 + 1);
     // Survival changes with eden's size, so the prediction is not trusted far beyond what it has seen.
-    eden_target = within_user_limits(MAX(MIN(MIN(wanted, eden_within_room()), 4 * eden_target), 1));
+    size_t limit = MIN(MIN(eden_within_room(), eden_within_pace()), 4 * eden_target);
+    eden_target = within_user_limits(MAX(MIN(wanted, limit), MAX(percent_of_heap(SMALLEST_YOUNG_PERCENT), 1)));
 }
 
 // ---- Marking ----
@@ -134,8 +150,7 @@ static void choose_eden_target(void) {
 bool policy_wants_marking(size_t more_regions) {
     if (concurrent_is_running() || groups.complete) return false;
     size_t used = regions_not_young() + more_regions;
-    size_t taken = used + percent_of_heap(RESERVE_PERCENT) + (size_t)((double)eden_target * (1 + average.survival));
-    size_t free = regions.max_count - MIN(taken, regions.max_count);
+    size_t free = room_for_cycle(more_regions + (size_t)((double)eden_target * (1 + average.survival)));
     return pacer_is_due(&pacer, bytes_of(used), bytes_of(regions.capacity),
                         gc_options.initiating_heap_occupancy_percent, bytes_of(free));
 }
@@ -232,6 +247,10 @@ void policy_record_full(void) {
 void policy_initialize(const GcOptions *options) {
     smallest_young = MIN(regions_needed(options->new_size), regions.max_count - 1);
     largest_young = regions_needed(options->max_new_size);
+    if (options->new_size >= options->max_heap_size)
+        log_print(LOG_WARNING, LOG_GC | LOG_ERGO,
+                  "NewSize (%zuk) leaves no old region in the maximum heap (%zuk). Using %zuk.", options->new_size / KB,
+                  options->max_heap_size / KB, bytes_of(smallest_young) / KB);
     if (gc_flag_was_given(options, "NewRatio") && !smallest_young && !largest_young) {
         smallest_young = regions.capacity / (options->new_ratio + 1);
         largest_young = regions.max_count / (options->new_ratio + 1);

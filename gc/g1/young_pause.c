@@ -1,7 +1,6 @@
 // The evacuation pause. Its collection set is all young regions and, in a mixed pause, some groups of old ones.
 #include "gc/g1/pauses.h"
 #include "gc/g1/policy.h"
-#include "gc/parts/concurrent.h"
 #include "gc/parts/pause.h"
 #include "support/clock.h"
 
@@ -62,10 +61,11 @@ static bool holds_references(const Region *region) {
     return object_shape(card_table_first_object(region->space.start))->kind != SHAPE_PRIMITIVE_ARRAY;
 }
 
-// A running cycle may be in the middle of a humongous object's slots, and its snapshot may depend on them.
+// A marking may be in the middle of the slots of a humongous object that it covers, and its snapshot may depend on
+// them.
 static bool may_reclaim_eagerly(const Region *region) {
-    return region->kind == REGION_HUMONGOUS && remembered_set_is_kept(region) &&
-           (!concurrent_is_running() || !holds_references(region));
+    if (region->kind != REGION_HUMONGOUS || !remembered_set_is_kept(region)) return false;
+    return !satb_active || !*region_mark_top(region) || !holds_references(region);
 }
 
 static void merge_heap_roots(GroupSet groups) {

@@ -32,6 +32,16 @@ START_TEST(an_exhausted_heap_recovers) {
 }
 END_TEST
 
+// Handling an OutOfMemoryError takes a little memory.
+START_TEST(small_objects_fit_where_a_large_one_did_not) {
+    mock_start(mock_configuration(_i, 8 * MB));
+    for (int i = 0; (roots[i] = new_bytes(300 * KB)); i++) continue;
+    for (int id = 0; id < 100; id++) REQUIRE(push_node(&roots[MOCK_ROOT_COUNT - 1], id));
+    collect_young();
+    check_list(roots[MOCK_ROOT_COUNT - 1], 100);
+}
+END_TEST
+
 START_TEST(a_request_beyond_the_heap_is_refused_without_collecting) {
     mock_start(mock_configuration(_i, 8 * MB));
     ck_assert_ptr_null(new_bytes(INT32_MAX));
@@ -65,6 +75,7 @@ TCase *allocation_tests(void) {
     TCase *tests = tcase_create("allocation");
     tcase_add_loop_test(tests, live_data_can_fill_the_whole_heap, 0, mock_configurations());
     tcase_add_loop_test(tests, an_exhausted_heap_recovers, 0, mock_collecting_configurations());
+    tcase_add_loop_test(tests, small_objects_fit_where_a_large_one_did_not, 0, mock_collecting_configurations());
     tcase_add_loop_test(tests, a_request_beyond_the_heap_is_refused_without_collecting, 0, mock_configurations());
     tcase_add_loop_test(tests, the_heap_grows_for_one_large_array, 0, mock_configurations());
     tcase_add_loop_test(tests, epsilon_never_frees, 0, 2);

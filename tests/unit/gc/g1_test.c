@@ -57,7 +57,10 @@ END_TEST
 
 START_TEST(humongous_garbage_needs_no_full_collection) {
     start(_i, 32 * MB);
-    for (int i = 0; i < 100; i++) REQUIRE((roots[i % 2] = i % 3 ? new_bytes(3 * MB) : new_array(300000)));
+    for (int i = 0; i < 100; i++) {
+        REQUIRE((roots[i % 2] = i % 3 ? new_bytes(3 * MB) : new_array(300000)));
+        cycle_finish();
+    }
     ck_assert_uint_eq(full_pauses, 0);
 }
 END_TEST

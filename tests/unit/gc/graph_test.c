@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     uint64_t random;
     int steps;
+    bool has_large_arrays; // Of over half a megabyte.
     Object **roots;
     Root *weak_roots;
     uint32_t shadow_roots[ROOTS_PER_GRAPH], shadow_weak_roots[ROOTS_PER_GRAPH];
@@ -46,6 +47,7 @@ static Object *make_object(Graph *graph) {
         object = new_node(index);
         slot_count = 2;
     } else if (kind < 75) {
+        if (graph->has_large_arrays && below(graph, 600) == 0) length = 140000;
         object = new_array((int32_t)length);
         slot_count = length;
     } else if (kind < 80) {
@@ -153,6 +155,7 @@ static void exercise(Graph *graph, bool collects) {
         if (step % 2000 != 0) continue;
         bool full = collects && below(graph, 8) == 0;
         if (full) collect_full();
+        if (collects && step % 10000 == 0) collect_young();
         compare(graph, full);
     }
     for (size_t i = 0; i < graph->shadows.count; i++) free(graph->shadows.items[i].targets);
@@ -203,7 +206,7 @@ static void *run_thread(void *graph) {
     return NULL;
 }
 
-static void run_threads(int seed, int steps) {
+static void run_threads(int seed, int steps, bool has_large_arrays) {
     memset(roots, 0, sizeof roots);
     for (size_t i = 0; i < MOCK_ROOT_COUNT; i++) root_store(&weak_roots[i], NULL);
     mock_detach();
@@ -211,6 +214,7 @@ static void run_threads(int seed, int steps) {
     pthread_t threads[THREADS];
     for (size_t i = 0; i < THREADS; i++) {
         graphs[i] = new_graph(seed, i, steps);
+        graphs[i].has_large_arrays = has_large_arrays;
         ck_assert_int_eq(pthread_create(&threads[i], NULL, run_thread, &graphs[i]), 0);
     }
     for (size_t i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
@@ -223,18 +227,18 @@ START_TEST(threads_share_the_heap) {
     options.initial_heap_size = 2 * MB;
     options.pretenure_size_threshold = 8 * KB;
     mock_start(options);
-    run_threads(7, 30000);
+    run_threads(7, 30000, false);
     ck_assert(collects == (pauses > 0));
 }
 END_TEST
 
 START_TEST(threads_change_their_graphs_during_cycles) {
     int seed = _i % SEEDS;
-    GcOptions options = mock_configuration(_i / SEEDS, 32 * MB);
+    GcOptions options = mock_configuration(_i / SEEDS, 64 * MB);
     options.max_tenuring_threshold = (uint64_t[SEEDS]){0, 1, 2, 15}[seed];
     options.stress_concurrent = true;
     mock_start_with_cycles(_i / SEEDS, options);
-    for (int round = 0; cycle_count() < 6; round++) run_threads(seed + round * SEEDS, 10000);
+    for (int round = 0; cycle_count() < 6; round++) run_threads(seed + round * SEEDS, 10000, seed % 2);
 }
 END_TEST
 
