@@ -129,6 +129,14 @@ static const char *flag_value(const Option *option, const char *word, const char
     return end + 1;
 }
 
+// The collector will warn of each one that it does not heed, once.
+static void note_tuning_flag(const Option *option, const char *word) {
+    char *name = option->detail ? text_format("%s", option->detail) : flag_name(word);
+    for (size_t i = 0; i < options.gc.tuning_flags.count; i++)
+        if (text_equals(options.gc.tuning_flags.items[i], name)) return free(name);
+    VECTOR_PUSH(&options.gc.tuning_flags, name);
+}
+
 static void apply_option(Reader *reader, const char *word) {
     const Option *option;
     const char *value = NULL;
@@ -154,7 +162,7 @@ static void apply_option(Reader *reader, const char *word) {
     }
     if (option->for_launcher && reader->for_vm_only) fail("%s is not allowed in %s", word, reader->variable);
     if (option->action) option->action(option, word, value);
-    if (option->is_tuning) VECTOR_PUSH(&options.gc.tuning_flags, option->detail ? option->detail : option->names[0]);
+    if (option->is_tuning) note_tuning_flag(option, word);
     if (!option->for_launcher) VECTOR_PUSH(&options.vm_arguments, word);
 }
 

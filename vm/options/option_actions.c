@@ -31,8 +31,9 @@ static uint64_t read_number(const Option *option, const char *typed, const char 
         fail("invalid number in %s: give a whole number that is not negative", typed);
     }
     const char *kind = is_size ? "size" : "number";
+    if (option->max && (number < option->min || number > option->max))
+        fail("invalid %s in %s: it must be from %lu to %lu", kind, typed, option->min, option->max);
     if (number < option->min) fail("invalid %s in %s: it must be at least %lu", kind, typed, option->min);
-    if (option->max && number > option->max) fail("invalid %s in %s: it must be at most %lu", kind, typed, option->max);
     return number;
 }
 
