@@ -92,7 +92,7 @@ TOOL_OPTIONS := -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp $(BUILD)/tests/tool
 test-programs: all $(TOOLS)
 	@$(JAVA) $(TOOL_OPTIONS) RunPrograms $(GARI) $(PROGRAM_RUNS:%=tests/programs/%)
 
-# Besides these parts there is `gc`, for tests/bench/gc.
+# Besides these parts there are `gc`, for tests/bench/gc, and `experiments`, the timed ones of docs/collectors.md.
 BENCH ?= interpreter pedidos source
 ROUNDS ?= 3
 bench: all $(TOOLS)

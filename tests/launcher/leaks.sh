@@ -11,6 +11,7 @@ with_lab() { gari=$gari-lab "$@"; }
 # explains NAME PATTERN ARGUMENT...: the VM's explanation and gari-lab's, each taken as one line, match.
 explains() {
     launch "${dumping[@]}" -XX:+ExplainOutOfMemory "-XX:HeapDumpPath=$1.hprof" "${@:3}"
+    holds test "$status" -ne 124 # The status of a time-out.
     holds has "$2" "$(tr -s '\n ' ' ' <<<"$err")"
     finds "$1" "$2"
 }
@@ -30,6 +31,10 @@ loaders="Class loaders: [0-9,]+ RedeployLeak.ApplicationLoader .* RedeployLeak.A
 loaders+=" static RedeployLeak.DRIVERS $list \[[0-9]+\] -> RedeployLeak.Application <class> -> class .* <loader> ->"
 explains static "$static_list" StaticListLeak
 explains wide "$static_list" -XX:-UseCompressedOops StaticListLeak
+for collector in Serial Parallel ConcMarkSweep MarkSweep; do
+    explains "$collector" "$static_list" "-XX:+Use${collector}GC" StaticListLeak
+done
+explains cycles "$static_list" -XX:+GCStressConcurrent StaticListLeak
 explains listener "$one_array ListenerLeak.Window .* ListenerLeak.main, local theme, .* .listeners $list" ListenerLeak
 explains local "$thread_local" ThreadLocalLeak
 explains redeploy "$loaders" RedeployLeak

@@ -35,6 +35,7 @@ public class Bench {
             switch (part) {
                 case "pedidos" -> bench.pedidos();
                 case "source" -> bench.sourceFile();
+                case "experiments" -> new Experiments(bench.gari, ROUNDS).run();
                 default -> bench.folder(Path.of("tests/bench", part));
             }
         }
@@ -50,7 +51,7 @@ public class Bench {
         return new Medians(median(ours), median(theirs));
     }
 
-    private static double median(double[] values) {
+    static double median(double[] values) {
         Arrays.sort(values);
         return (values[(values.length - 1) / 2] + values[values.length / 2]) / 2;
     }
