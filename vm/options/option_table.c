@@ -199,7 +199,7 @@ const Option option_table[] = {
             "UseLargePages", "LargePageSizeInBytes", "UseTransparentHugePages", "UseNUMA", "UseCondCardMark",
             "MinRAMPercentage"),
     // These tune HotSpot's collectors. None of gari's heeds them, so each gives a warning.
-    ROW(FORM_ANY_FLAG, NAMES("ConcGCThreads", "UseDynamicNumberOfGCThreads", "ParallelRefProcEnabled", "GCTimeRatio",
+    ROW(FORM_ANY_FLAG, NAMES("UseDynamicNumberOfGCThreads", "ParallelRefProcEnabled", "GCTimeRatio",
         "UseGCOverheadLimit", "UseAdaptiveSizePolicy", "MinHeapFreeRatio", "MaxHeapFreeRatio", "TargetSurvivorRatio",
         "InitialTenuringThreshold", "ExplicitGCInvokesConcurrent", "ScavengeBeforeFullGC", "G1ReservePercent",
         "G1NewSizePercent", "G1MaxNewSizePercent", "G1HeapWastePercent", "G1MixedGCCountTarget",
