@@ -56,7 +56,7 @@ static void warn_of_ignored_flags(const GcOptions *options) {
     for (size_t i = 0; i < options->tuning_flags.count; i++) {
         AUTO_FREE char *word = text_format(" %s ", options->tuning_flags.items[i]);
         if (!strstr(gc_collector->tuning_flags, word))
-            log_print(LOG_WARNING, LOG_GC, "Option%shas no effect under the %s collector", word, gc_collector->title);
+            log_print(LOG_WARNING, LOG_GC, "Option%shas no effect under -XX:+Use%sGC", word, gc_collector->name);
     }
 }
 

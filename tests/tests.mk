@@ -92,8 +92,8 @@ TOOL_OPTIONS := -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp $(BUILD)/tests/tool
 test-programs: all $(TOOLS)
 	@$(JAVA) $(TOOL_OPTIONS) RunPrograms $(GARI) $(PROGRAM_RUNS:%=tests/programs/%)
 
-# Besides these parts there are `gc`, for tests/bench/gc, and `experiments`, the timed ones of docs/collectors.md.
-BENCH ?= interpreter pedidos source
+# docs/performance.md describes the parts.
+BENCH ?= interpreter gc pedidos source experiments latency
 ROUNDS ?= 3
 bench: all $(TOOLS)
 	@peer=$$(scripts/find-jdk 25 "$(PEER_JDK)") && \

@@ -101,10 +101,10 @@ warns() {
     verdict $? "one warning $1"
 }
 
-warns 'MaxGCPauseMillis has no effect under the Serial' -XX:+UseSerialGC -XX:MaxGCPauseMillis=5 -XX:MaxGCPauseMillis=6
-warns 'G1HeapRegionSize has no effect under the Parallel' -XX:+UseParallelGC -XX:G1HeapRegionSize=2m
-warns 'NewSize has no effect under the Mark Sweep' -XX:+UseMarkSweepGC -Xmn8m
-warns 'UseParNewGC has no effect under the G1' -XX:+UseParNewGC
+warns 'MaxGCPauseMillis has no effect under -XX:.UseSerialGC' -XX:+UseSerialGC -XX:MaxGCPauseMillis=5 -XX:MaxGCPauseMillis=6
+warns 'G1HeapRegionSize has no effect under -XX:.UseParallelGC' -XX:+UseParallelGC -XX:G1HeapRegionSize=2m
+warns 'NewSize has no effect under -XX:.UseMarkSweepGC' -XX:+UseMarkSweepGC -Xmn8m
+warns 'UseParNewGC has no effect under -XX:.UseG1GC' -XX:+UseParNewGC
 warns 'G1ReservePercent has no effect' -XX:G1ReservePercent=20
 warns 'UseCMSInitiatingOccupancyOnly has no effect' -XX:+UseConcMarkSweepGC -XX:+UseCMSInitiatingOccupancyOnly
 warns 'ParallelGCThreads has no effect with' -XX:+UseConcMarkSweepGC -XX:-UseParNewGC -XX:ParallelGCThreads=2

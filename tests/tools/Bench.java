@@ -36,6 +36,7 @@ public class Bench {
                 case "pedidos" -> bench.pedidos();
                 case "source" -> bench.sourceFile();
                 case "experiments" -> new Experiments(bench.gari, ROUNDS).run();
+                case "latency" -> new Latency(bench.gari, bench.hotSpot).run();
                 default -> bench.folder(Path.of("tests/bench", part));
             }
         }

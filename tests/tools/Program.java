@@ -42,6 +42,10 @@ record Program(Path source, String text) {
         return programs;
     }
 
+    Program withArguments(String arguments) {
+        return new Program(source, text + "\n// args: " + arguments);
+    }
+
     String name() {
         return source.getFileName().toString().replaceFirst("\\.java$", "");
     }

@@ -1,0 +1,60 @@
+# shellcheck shell=bash disable=SC2154 # The variables are those of ./run, and of collectors.sh.
+# The logs and options of ZGC and Shenandoah, and the safepoint log.
+
+write Outrun.java 'public class Outrun {
+    static Object[] kept;
+    public static void main(String[] args) {
+        try {
+            while (true) kept = new Object[] {kept, new byte[1000], new byte[1000]};
+        } catch (OutOfMemoryError full) {
+            kept = null;
+            System.out.println("caught");
+        }
+    }
+}'
+javac -d cycles Outrun.java
+outrun=(-Xmx32m '-Xlog:gc,gc+phases::none' -cp cycles Outrun)
+
+# ---- ZGC ----
+
+share='[0-9]+M\([0-9]+%\)->[0-9]+M\([0-9]+%\) [0-9]+\.[0-9]{3}s'
+launch -XX:+UseZGC "${logged[@]}"
+in_order "$out" 'Using The Z Garbage Collector' 'Major Collection \(System.gc\(\)\)' \
+    "Y: Pause Mark Start \(Major\) $took" "Y: Pause Mark End $took" "Y: Pause Relocate Start $took" \
+    "O: Concurrent Mark $took" "O: Pause Mark End $took" "O: Concurrent Process Non-Strong $took" \
+    "O: Pause Relocate Start $took" "O: Concurrent Relocate $took" "Major Collection \(System.gc\(\)\) $share"
+holds lacks 'O: Pause Mark Start' "$out"
+cycles 'y: Concurrent Relocate' -XX:+UseZGC
+in_order "$log" 'Minor Collection \(Stress\)' "y: Pause Mark Start $took" "y: Concurrent Mark $took" \
+    "y: Pause Mark End $took" "y: Pause Relocate Start $took" "y: Concurrent Relocate $took"
+holds has '^ZGC Minor Cycles, ZGC Minor Pauses, ZGC Major Cycles, ZGC Major Pauses, ' "$out"
+shows 'Major Collection' -XX:+UseZGC -Xlog:gc -Xmx32m -cp classes Probe collect
+holds lacks 'Pause' "$out"
+launch -XX:+UseZGC "${outrun[@]}"
+in_order "$out" "Major Collection \(Allocation Stall\) $share" "Allocation Stall \(main\) $took" caught
+
+# ---- Shenandoah ----
+
+cycles 'Pause Final Update Refs' -XX:+UseShenandoahGC
+in_order "$log" 'Using Shenandoah' "Pause Init Mark $took" "Concurrent marking $took" "Pause Final Mark $took" \
+    "Concurrent cleanup $change" "Concurrent evacuation $took" "Pause Init Update Refs $took" \
+    "Concurrent update references $took" "Pause Final Update Refs $took"
+holds has '^Shenandoah Pauses, Shenandoah Cycles, ' "$out"
+launch -XX:+UseShenandoahGC "${outrun[@]}"
+in_order "$out" "Pause Degenerated GC \(Outside of Cycle\) $change" "Pause Full $change" \
+    "Allocation Stall \(main\) $took" caught
+
+# ---- Options ----
+
+warns 'NewSize has no effect under -XX:.UseShenandoahGC' -XX:+UseShenandoahGC -Xmn8m
+warns 'MaxGCPauseMillis has no effect under -XX:.UseZGC' -XX:+UseZGC -XX:MaxGCPauseMillis=5
+warns 'ConcGCThreads has no effect under -XX:.UseSerialGC' -XX:+UseSerialGC -XX:ConcGCThreads=2
+prints hello -XX:+UseZGC -XX:+ZGenerational -XX:ConcGCThreads=3 -cp classes Probe
+refuses 'ConcGCThreads.* 1 to ' -XX:+UseZGC -XX:ConcGCThreads=0 Probe
+
+# ---- Safepoints ----
+
+for collector in Serial Parallel G1 ConcMarkSweep MarkSweep Z Shenandoah; do
+    shows '^Safepoint "[A-Za-z0-9]+", Time since last: [0-9]+ ns, Reaching safepoint: [0-9]+ ns, At safepoint: [0-9]+ ns' \
+        "-XX:+Use${collector}GC" -Xlog:safepoint::none -Xmx32m -cp classes Probe collect
+done

@@ -1,0 +1,45 @@
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** The output of a program that ran with its GC log on. */
+record LoggedRun(String out) {
+    /** {@code options} and {@code arguments} are words between spaces. */
+    static LoggedRun of(String launcher, String options, String source, String arguments)
+            throws IOException, InterruptedException {
+        Program program = Program.find(Path.of(source)).get(0).withArguments(arguments);
+        program.build();
+        List<String> vm = new ArrayList<>(List.of(launcher, "-Xlog:gc,gc+phases"));
+        vm.addAll(List.of(options.split(" ")));
+        Run run = program.run(vm);
+        if (run.status() != 0) {
+            throw new IllegalStateException(program.name() + " failed on " + vm + ": " + run.errExcerpt());
+        }
+        return new LoggedRun(run.out());
+    }
+
+    /** The milliseconds of each record whose name starts like that, shortest first. */
+    double[] durations(String name) {
+        return Pattern.compile(" " + name + "\\b.* ([0-9.]+)ms").matcher(out).results()
+                .mapToDouble(line -> Double.parseDouble(line.group(1))).sorted().toArray();
+    }
+
+    double total(String name) {
+        return Arrays.stream(durations(name)).sum();
+    }
+
+    /** By nearest rank. */
+    double percentile(String name, int percent) {
+        double[] sorted = durations(name);
+        return sorted[(sorted.length * percent + 99) / 100 - 1];
+    }
+
+    /** The number that the program printed before these words. */
+    double printed(String words) {
+        return Double.parseDouble(
+                Pattern.compile("(\\S+) " + words).matcher(out).results().findFirst().orElseThrow().group(1));
+    }
+}
