@@ -18,8 +18,8 @@
 #include "gc/g1/g1_log.h"
 #include "gc/g1/pauses.h"
 #include "gc/g1/policy.h"
-#include "gc/parts/pause.h"
 #include "gc/parts/sizing.h"
+#include "gc/parts/slow_path.h"
 #include "gc/parts/tlab.h"
 #include "gc/parts/verifier.h"
 #include "gc/parts/workers.h"
@@ -43,15 +43,15 @@ static void collect_full(GcCause cause, bool clear_all_soft) {
     overflowed = regions.counts[REGION_FREE] == 0;
 }
 
-static void collect(Mutator *mutator, GcCause cause, CollectionScope scope) {
-    pause_lock_heap(mutator);
-    pause_stop_world(mutator, "CollectOnRequest");
+static void collect_on_request(GcCause cause, CollectionScope scope) {
     if (scope == COLLECT_FULL)
         collect_full(cause, cause == GC_CAUSE_METADATA_CLEAR_SOFT);
     else
         collect_young(cause, scope == COLLECT_CONCURRENT);
-    pause_resume_world(mutator);
-    pause_unlock_heap();
+}
+
+static void collect(Mutator *mutator, GcCause cause, CollectionScope scope) {
+    slow_path_collect(collect_on_request, mutator, cause, scope);
 }
 
 // ---- Allocating ----
@@ -98,20 +98,6 @@ static Object *allocate_in_new_regions(Mutator *mutator, size_t size) {
     return object;
 }
 
-// Tries ever costlier collections. The world is stopped, so no other thread can take the room that they make.
-static Object *collect_and_allocate(Mutator *mutator, size_t size) {
-    bool humongous = regions_is_humongous(size);
-    collect_young(humongous ? GC_CAUSE_G1_HUMONGOUS_ALLOCATION : GC_CAUSE_G1_EVACUATION,
-                  humongous && policy_wants_marking(regions_needed(size)));
-    Object *object = allocate_in_new_regions(mutator, size);
-    if (object) return object;
-    collect_full(GC_CAUSE_G1_COMPACTION, false);
-    object = allocate_in_new_regions(mutator, size);
-    if (object || !g1_marker.references.spared_soft) return object;
-    collect_full(GC_CAUSE_G1_COMPACTION, true);
-    return allocate_in_new_regions(mutator, size);
-}
-
 // Humongous objects fill old memory without any young pause, so their allocation has to ask for one.
 static bool must_collect_first(size_t size) {
     if (!regions_is_humongous(size)) return false;
@@ -120,19 +106,27 @@ static bool must_collect_first(size_t size) {
            (regions_in_use() + count > regions.capacity && regions.counts[REGION_HUMONGOUS] > 0);
 }
 
+static Object *allocate_without_collecting(Mutator *mutator, size_t size) {
+    return must_collect_first(size) ? NULL : allocate_in_new_regions(mutator, size);
+}
+
+static Object *allocate_after_young(Mutator *mutator, size_t size) {
+    bool humongous = regions_is_humongous(size);
+    collect_young(humongous ? GC_CAUSE_G1_HUMONGOUS_ALLOCATION : GC_CAUSE_G1_EVACUATION,
+                  humongous && policy_wants_marking(regions_needed(size)));
+    return allocate_in_new_regions(mutator, size);
+}
+
+static Object *allocate_after_full(Mutator *mutator, size_t size, bool clear_all_soft) {
+    collect_full(GC_CAUSE_G1_COMPACTION, clear_all_soft);
+    return allocate_in_new_regions(mutator, size);
+}
+
+static const SlowPath slow_path = {allocate_without_collecting, allocate_after_young, allocate_after_full, &g1_marker};
+
 static Object *allocate(Mutator *mutator, size_t size) {
     Object *object = regions_is_humongous(size) ? NULL : allocate_in_eden(mutator, size);
-    if (LIKELY(object)) return object;
-
-    pause_lock_heap(mutator);
-    object = must_collect_first(size) ? NULL : allocate_in_new_regions(mutator, size);
-    if (!object) {
-        pause_stop_world(mutator, "CollectForAllocation");
-        object = collect_and_allocate(mutator, size);
-        pause_resume_world(mutator);
-    }
-    pause_unlock_heap();
-    return object;
+    return LIKELY(object) ? object : slow_path_allocate(&slow_path, mutator, size);
 }
 
 // ---- The plan ----
@@ -160,6 +154,7 @@ static BarrierFamily initialize(GcOptions *options, char *base) {
     check_pause_options(options);
     sizing_check_generation_options(options);
     workers_choose_count(options);
+    options->conc_gc_threads = 1;
     g1_heap_initialize(options, base);
     remembered_sets_initialize();
     policy_initialize(options);

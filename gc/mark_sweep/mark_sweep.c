@@ -15,6 +15,7 @@
 #include "gc/parts/event_log.h"
 #include "gc/parts/mostly_concurrent.h"
 #include "gc/parts/pause.h"
+#include "gc/parts/slow_path.h"
 #include "gc/parts/tlab.h"
 #include "gc/parts/verifier.h"
 #include "support/log.h"
@@ -86,15 +87,15 @@ static void end_cycle(unsigned id) {
     end_sweep(id);
 }
 
-static void collect(Mutator *mutator, GcCause cause, CollectionScope scope) {
-    pause_lock_heap(mutator);
-    pause_stop_world(mutator, "CollectOnRequest");
+static void collect_on_request(GcCause cause, CollectionScope scope) {
     if (scope == COLLECT_CONCURRENT)
         start_cycle();
     else
         mark_and_sweep(cause, cause == GC_CAUSE_METADATA_CLEAR_SOFT);
-    pause_resume_world(mutator);
-    pause_unlock_heap();
+}
+
+static void collect(Mutator *mutator, GcCause cause, CollectionScope scope) {
+    slow_path_collect(collect_on_request, mutator, cause, scope);
 }
 
 // ---- Allocating ----
@@ -108,14 +109,22 @@ static Object *allocate_from_lists(Mutator *mutator, size_t size) {
     return refill ? tlab_refill(mutator, memory, size) : (Object *)memory.start;
 }
 
+// While a cycle is making room, it is better to grow than to stop the world.
+static Object *allocate_without_collecting(Mutator *mutator, size_t size) {
+    if (concurrent_is_running()) grow_to(free_lists.budget + free_lists.budget / 4 + size);
+    return allocate_from_lists(mutator, size);
+}
+
 // If the holes are too small, more memory is the only remedy.
-static Object *collect_and_allocate(Mutator *mutator, size_t size, bool clear_all_soft) {
+static Object *allocate_after_full(Mutator *mutator, size_t size, bool clear_all_soft) {
     mark_and_sweep(GC_CAUSE_ALLOCATION_FAILURE, clear_all_soft);
     Object *object = allocate_from_lists(mutator, size);
     if (object) return object;
     grow_to(2 * (free_lists.budget + size));
     return allocate_from_lists(mutator, size);
 }
+
+static const SlowPath slow_path = {allocate_without_collecting, NULL, allocate_after_full, &marker};
 
 static bool cycle_is_due(void) {
     HeapUsage heap = gc_usage();
@@ -126,19 +135,7 @@ static bool cycle_is_due(void) {
 static Object *allocate(Mutator *mutator, size_t size) {
     if (cycle_is_due()) collect(mutator, GC_CAUSE_NONE, COLLECT_CONCURRENT);
     Object *object = allocate_from_lists(mutator, size);
-    if (LIKELY(object)) return object;
-
-    pause_lock_heap(mutator);
-    if (concurrent_is_running()) grow_to(free_lists.budget + free_lists.budget / 4 + size);
-    object = allocate_from_lists(mutator, size); // Another thread may have collected during the wait.
-    if (!object) {
-        pause_stop_world(mutator, "CollectForAllocation");
-        object = collect_and_allocate(mutator, size, false);
-        if (!object && marker.references.spared_soft) object = collect_and_allocate(mutator, size, true);
-        pause_resume_world(mutator);
-    }
-    pause_unlock_heap();
-    return object;
+    return LIKELY(object) ? object : slow_path_allocate(&slow_path, mutator, size);
 }
 
 // ---- The plan ----

@@ -47,7 +47,7 @@ bool free_lists_sweep(FreeLists *lists);
 // In a pause: how many more bytes the rest of the sweep will free.
 size_t free_lists_unswept_garbage(const FreeLists *lists);
 
-// In a pause, before a marking that replaces any sweep under way: forgets the holes.
+// In a pause that has compacted the space: forgets the holes, and any sweep under way.
 void free_lists_reset(FreeLists *lists);
 
 static inline Unswept free_lists_unswept(const FreeLists *lists) {

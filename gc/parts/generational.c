@@ -3,6 +3,7 @@
 #include "gc/parts/compactor.h"
 #include "gc/parts/evacuator.h"
 #include "gc/parts/pause.h"
+#include "gc/parts/slow_path.h"
 #include "gc/parts/tlab.h"
 #include "gc/parts/verifier.h"
 
@@ -128,13 +129,13 @@ void generational_collect_young(GcCause cause) {
     if (!collect_young(cause, false)) collect_full(cause, false);
 }
 
-void generational_collect(Mutator *mutator, GcCause cause, CollectionScope scope) {
-    pause_lock_heap(mutator);
-    pause_stop_world(mutator, "CollectOnRequest");
+static void collect_on_request(GcCause cause, CollectionScope scope) {
     if (scope == COLLECT_FULL || !collect_young(cause, scope == COLLECT_CONCURRENT))
         collect_full(cause, cause == GC_CAUSE_METADATA_CLEAR_SOFT);
-    pause_resume_world(mutator);
-    pause_unlock_heap();
+}
+
+void generational_collect(Mutator *mutator, GcCause cause, CollectionScope scope) {
+    slow_path_collect(collect_on_request, mutator, cause, scope);
 }
 
 // ---- Allocating ----
@@ -150,8 +151,14 @@ static Object *allocate_in_place(Mutator *mutator, size_t size) {
     return object;
 }
 
-// Follows a full collection: the object goes to any space that can grow to hold it.
-static Object *allocate_growing(Mutator *mutator, size_t size) {
+static Object *allocate_after_young(Mutator *mutator, size_t size) {
+    bool collected = belongs_in_eden(size) && collect_young(GC_CAUSE_ALLOCATION_FAILURE, false);
+    return collected ? allocate_in_place(mutator, size) : NULL;
+}
+
+// The object goes to any space that can grow to hold it.
+static Object *allocate_after_full(Mutator *mutator, size_t size, bool clear_all_soft) {
+    collect_full(GC_CAUSE_ALLOCATION_FAILURE, clear_all_soft);
     Object *object = allocate_in_place(mutator, size);
     if (object) return object;
     if (size <= (size_t)(heap->old.limit - heap->old.top)) {
@@ -164,16 +171,7 @@ static Object *allocate_growing(Mutator *mutator, size_t size) {
     return (Object *)space_allocate(&heap->eden, size);
 }
 
-// Tries ever costlier collections. The world is stopped, so no other thread can take the room that they make.
-static Object *collect_and_allocate(Mutator *mutator, size_t size) {
-    const GcCause cause = GC_CAUSE_ALLOCATION_FAILURE;
-    if (belongs_in_eden(size) && collect_young(cause, false)) return allocate_in_place(mutator, size);
-    collect_full(cause, false);
-    Object *object = allocate_growing(mutator, size);
-    if (object || !generational_marker.references.spared_soft) return object;
-    collect_full(cause, true);
-    return allocate_growing(mutator, size);
-}
+static const SlowPath slow_path = {allocate_in_place, allocate_after_young, allocate_after_full, &generational_marker};
 
 Object *generational_allocate(Mutator *mutator, size_t size) {
     Object *object = belongs_in_eden(size) ? tlab_allocate(mutator, &heap->eden, tlab_size, size) : NULL;
@@ -181,15 +179,7 @@ Object *generational_allocate(Mutator *mutator, size_t size) {
 
     if (!belongs_in_eden(size) && plan.cycle_is_due && plan.cycle_is_due(size))
         generational_collect(mutator, GC_CAUSE_ALLOCATION_FAILURE, COLLECT_CONCURRENT);
-    pause_lock_heap(mutator);
-    object = allocate_in_place(mutator, size); // Another thread may have collected during the wait.
-    if (!object) {
-        pause_stop_world(mutator, "CollectForAllocation");
-        object = collect_and_allocate(mutator, size);
-        pause_resume_world(mutator);
-    }
-    pause_unlock_heap();
-    return object;
+    return slow_path_allocate(&slow_path, mutator, size);
 }
 
 // ---- Setting up ----

@@ -1,0 +1,32 @@
+#include "gc/parts/slow_path.h"
+
+#include "gc/parts/pause.h"
+
+// The world stays stopped throughout, so no other thread can take the room that a collection makes.
+static Object *collect_and_allocate(const SlowPath *path, Mutator *mutator, size_t size) {
+    Object *object = path->after_young ? path->after_young(mutator, size) : NULL;
+    if (!object) object = path->after_full(mutator, size, false);
+    if (!object && path->marker->references.spared_soft) object = path->after_full(mutator, size, true);
+    return object;
+}
+
+Object *slow_path_allocate(const SlowPath *path, Mutator *mutator, size_t size) {
+    pause_lock_heap(mutator);
+    Object *object = path->without_collecting(mutator, size); // Another thread may have collected during the wait.
+    if (!object) {
+        pause_stop_world(mutator, "CollectForAllocation");
+        object = collect_and_allocate(path, mutator, size);
+        pause_resume_world(mutator);
+    }
+    pause_unlock_heap();
+    return object;
+}
+
+void slow_path_collect(void (*collect)(GcCause cause, CollectionScope scope), Mutator *mutator, GcCause cause,
+                       CollectionScope scope) {
+    pause_lock_heap(mutator);
+    pause_stop_world(mutator, "CollectOnRequest");
+    collect(cause, scope);
+    pause_resume_world(mutator);
+    pause_unlock_heap();
+}
