@@ -2,8 +2,9 @@
 #include "gc/parts/workers.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <signal.h>
+
+#include "support/processors.h"
 
 static struct {
     pthread_mutex_t lock;
@@ -15,16 +16,13 @@ static struct {
     unsigned unfinished;
 } pool = {.lock = PTHREAD_MUTEX_INITIALIZER, .posted = PTHREAD_COND_INITIALIZER, .finished = PTHREAD_COND_INITIALIZER};
 
-unsigned workers_processors(void) {
-    cpu_set_t available;
-    return sched_getaffinity(0, sizeof available, &available) == 0 ? (unsigned)CPU_COUNT(&available) : 1;
-}
+unsigned workers_processors(void) { return processors_available(); }
 
 // HotSpot's rule: every processor up to eight, and five in eight of the rest.
 unsigned workers_choose_count(GcOptions *options) {
     unsigned processors = workers_processors();
     if (!options->parallel_gc_threads)
-        options->parallel_gc_threads = processors <= 8 ? processors : MIN(8 + (processors - 8) * 5 / 8, MOST_WORKERS);
+        options->parallel_gc_threads = processors <= 8 ? processors : MIN(8 + (processors - 8) * 5UL / 8, MOST_WORKERS);
     if (options->parallel_gc_threads > MOST_WORKERS)
         fail("-XX:ParallelGCThreads is %lu, and must be from 1 to %d", options->parallel_gc_threads, MOST_WORKERS);
     return (unsigned)options->parallel_gc_threads;

@@ -102,7 +102,7 @@ static _Noreturn void fail_unrecognized(const char *word) {
     for (const Collector *const *collector = gc_collectors; *collector; collector++)
         spelling_offer(&spelling, text_format(FLAG_PREFIX "+%s", collector_flag(*collector)));
     for (const Option *option = option_table; option < option_table + option_count; option++) {
-        if (option->action == option_refuse || option->action == option_collector) continue;
+        if (option->action == option_refuse) continue;
         if (text_starts_with(word, FLAG_PREFIX) && !option_is_flag(option)) continue;
         for (const char *const *name = option->names; *name; name++)
             spelling_offer(&spelling, spelled_like(option, *name, word));

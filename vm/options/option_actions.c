@@ -99,20 +99,12 @@ void option_collector(UNUSED const Option *option, const char *typed, const char
     if (!enabled && !text_equals(value, "-")) fail("%s: a collector is chosen as in -XX:+UseSerialGC", typed);
     const char *start = typed + strlen("-XX:+Use");
     AUTO_FREE char *name = text_format("%.*s", (int)(strlen(start) - strlen("GC")), start);
-    AUTO_FREE char *present = text_format("%s", "");
-
-    for (const Collector *const *collector = gc_collectors; *collector; collector++) {
-        if (text_equals(gc_collector_name(*collector), name)) {
-            const Collector *chosen = options.gc.collector;
-            if (enabled && chosen && chosen != *collector)
-                fail("two collectors at once: -XX:+Use%sGC and %s", gc_collector_name(chosen), typed);
-            if (enabled || chosen == *collector) options.gc.collector = enabled ? *collector : NULL;
-            return;
-        }
-        AUTO_FREE char *before = present;
-        present = text_format("%s%s%s", before, *before ? ", " : "", gc_collector_name(*collector));
-    }
-    if (enabled) fail("gari does not have the %s collector (%s). It has: %s", name, typed, present);
+    // The parser has found the flag among those of the collectors.
+    const Collector *const *named = gc_collectors, *chosen = options.gc.collector;
+    while (!text_equals(gc_collector_name(*named), name)) named++;
+    if (enabled && chosen && chosen != *named)
+        fail("two collectors at once: -XX:+Use%sGC and %s", gc_collector_name(chosen), typed);
+    if (enabled || chosen == *named) options.gc.collector = enabled ? *named : NULL;
 }
 
 // -ea, -ea:Class, -ea:package... and -ea:... for the unnamed package; the same with -da.

@@ -1,6 +1,8 @@
 // The options, their defaults and their help. A flag has HotSpot's name wherever HotSpot has such a flag.
 #include "vm/options/option_table.h"
 
+#include "support/processors.h"
+
 Options options = {
     .gc = GC_DEFAULT_OPTIONS,
     .thread_stack_size = 1 * MB,
@@ -162,7 +164,7 @@ const Option option_table[] = {
     BOOLEAN("ShowCodeDetailsInExceptionMessages", options.show_null_details, "say which value was null"),
     NUMBER("MaxJavaStackTraceDepth", options.max_java_stack_trace_depth, "most frames in a stack trace; 0 for all",
            .max = INT32_MAX / 2),
-    NUMBER("ActiveProcessorCount", options.active_processor_count, "the number of processors to report",
+    NUMBER("ActiveProcessorCount", processors_declared, "take the machine to have this many processors",
            .max = INT32_MAX),
     ROW(FORM_TEXT, NAMES("AutoBoxCacheMax"), "N", "Integer.valueOf shares its boxes up to this value",
         option_property, .detail = "java.lang.Integer.IntegerCache.high"),
@@ -240,7 +242,6 @@ const Option option_table[] = {
     REFUSED("replacing the boot class path (-Xbootclasspath/a: adds to it)", FORM_JOINED, "-Xbootclasspath:",
             "-Xbootclasspath/p:"),
     REFUSED("splash screens", FORM_JOINED, "-splash:"),
-    ROW(FORM_ANY_FLAG, NAMES("UseShenandoahGC", "UseZGC"), NULL, NULL, option_collector),
 };
 // clang-format on
 

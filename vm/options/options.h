@@ -28,7 +28,6 @@ typedef struct {
     bool optimize_bytecode;     // Off, each bytecode becomes an instruction of its own, and no call is inlined.
     bool link_call_sites_in_vm; // Off, lambdas, concatenation and record methods go through java.lang.invoke.
     uint64_t max_java_stack_trace_depth;
-    uint64_t active_processor_count; // 0 for what the system reports.
 
     bool user_assertions, system_assertions;
     VECTOR(AssertionRule) assertion_rules; // In the command line's order.

@@ -85,7 +85,7 @@ START_TEST(sizes_take_units_and_the_last_wins) {
 }
 
 START_TEST(flags_set_their_fields) {
-    parse("-XX:+UseSerialGC -XX:-UseSerialGC -XX:+UseHomemadeGC -XX:+UseHomemadeGC -XX:-UseZGC -XX:NewRatio=3 "
+    parse("-XX:+UseSerialGC -XX:-UseSerialGC -XX:+UseHomemadeGC -XX:+UseHomemadeGC -XX:-UseSerialGC -XX:NewRatio=3 "
           "-XX:-UseCompressedOops -XX:ThreadStackSize=512 -XX:-OptimizeBytecode -Xverify:all --enable-preview");
     ck_assert_ptr_eq(options.gc.collector, &homemade);
     ck_assert_uint_eq(options.gc.new_ratio, 3);
@@ -204,7 +204,6 @@ static const char *const mistakes[][2] = {
     {"-Xmx512mb", "invalid size"},
     {"-Xmx17179869184g", "invalid size"},
     {"-Xss2g", "between 64k and 1g"},
-    {"-XX:+UseZGC -XX:+IgnoreUnrecognizedVMOptions", "does not have the Z collector"},
     {"-XX:+UseSerialGC -XX:+UseHomemadeGC", "two collectors at once"},
     {"-Xverify:some", "all, remote or none"},
     {"--add-opens -cp lib", "--add-opens needs a value"},
