@@ -52,18 +52,28 @@ bool gc_flag_was_given(const GcOptions *options, const char *name) {
     return false;
 }
 
-static void warn_of_ignored_flags(const GcOptions *options) {
+static bool is_heeded(const char *flag) {
+    AUTO_FREE char *word = text_format(" %s ", flag);
+    return strstr(gc_collector->tuning_flags, word);
+}
+
+// The log and the shared parts must not take an ignored value for the truth.
+static void drop_ignored_flags(GcOptions *options) {
     for (size_t i = 0; i < options->tuning_flags.count; i++) {
-        AUTO_FREE char *word = text_format(" %s ", options->tuning_flags.items[i]);
-        if (!strstr(gc_collector->tuning_flags, word))
-            log_print(LOG_WARNING, LOG_GC, "Option%shas no effect under -XX:+Use%sGC", word, gc_collector->name);
+        const char *flag = options->tuning_flags.items[i];
+        if (!is_heeded(flag))
+            log_print(LOG_WARNING, LOG_GC, "Option %s has no effect under -XX:+Use%sGC", flag, gc_collector->name);
     }
+    if (!is_heeded("ParallelGCThreads")) options->parallel_gc_threads = 0;
+    if (!is_heeded("ConcGCThreads")) options->conc_gc_threads = 0;
+    if (!is_heeded("G1HeapRegionSize")) options->g1_heap_region_size = 0;
+    if (!is_heeded("GCStressConcurrent")) options->stress_concurrent = false;
 }
 
 void gc_initialize(GcOptions *options) {
     if (!options->collector) options->collector = gc_collectors[0];
     gc_collector = options->collector;
-    warn_of_ignored_flags(options);
+    drop_ignored_flags(options);
     sizing_choose_heap(options);
     char *base = reserve_heap(options);
     space_create_filler_shape();

@@ -86,16 +86,15 @@ static void log_sweep(const Event *event) {
 }
 
 static BarrierFamily initialize(GcOptions *options, char *base) {
+    if (!options->use_par_new_gc) options->parallel_gc_threads = 0;
     unsigned workers = options->use_par_new_gc ? workers_choose_count(options) : 1;
     if (!options->max_new_size && !gc_flag_was_given(options, "NewRatio")) {
         size_t preferred = MAX(MIN(workers * YOUNG_PER_WORKER, options->max_heap_size / 3), options->new_size);
         if (preferred < options->max_heap_size) options->max_new_size = preferred;
     }
-    generations_log_start(
-        options->use_par_new_gc
-            ? (GenerationNames){"ParNew", "CMS", "par new generation", "concurrent mark-sweep generation", "the ", true}
-            : (GenerationNames){"DefNew", "CMS", "def new generation", "concurrent mark-sweep generation", "the ",
-                                true});
+    generations_log_start((GenerationNames){options->use_par_new_gc ? "ParNew" : "DefNew", "CMS",
+                                            options->use_par_new_gc ? "par new generation" : "def new generation",
+                                            "concurrent mark-sweep generation", LOG_AS_CMS});
     events_listen(log_sweep);
     if (!options->use_par_new_gc && gc_flag_was_given(options, "ParallelGCThreads"))
         log_print(LOG_WARNING, LOG_GC, "Option ParallelGCThreads has no effect with -XX:-UseParNewGC");

@@ -23,7 +23,7 @@ static BarrierFamily initialize(GcOptions *options, char *base) {
     unsigned workers = workers_choose_count(options);
     bool parallel_old = options->use_parallel_old_gc;
     const char *old = parallel_old ? "ParOldGen" : "PSOldGen";
-    generations_log_start((GenerationNames){"PSYoungGen", old, "PSYoungGen", old, "object", .as_jdk_11 = false});
+    generations_log_start((GenerationNames){"PSYoungGen", old, "PSYoungGen", old, LOG_AS_PARALLEL});
     GenerationalPlan plan = {
         .young_workers = workers,
         .full_workers = parallel_old ? workers : 1,

@@ -68,7 +68,7 @@ static void log_pause_start(const Event *event) {
 }
 
 static void log_pause_end(const Event *event) {
-    if (log_enabled(LOG_INFO, LOG_GC | LOG_METASPACE)) {
+    if (event->cause != GC_CAUSE_NONE && log_enabled(LOG_INFO, LOG_GC | LOG_METASPACE)) {
         HeapUsage metadata = host_metadata_usage();
         log_print(LOG_INFO, LOG_GC | LOG_METASPACE, "GC(%u) Metaspace: %zuK(%zuK)->%zuK(%zuK)", event->id,
                   metadata_before.used / KB, metadata_before.committed / KB, metadata.used / KB,

@@ -32,6 +32,7 @@ typedef enum {
     EVENT_MARKING_START,     // id, name; a part of that
     EVENT_MARKING_END,       // id, name, duration
     EVENT_CYCLE_ABORTED,     // id, name
+    EVENT_CYCLE_OUTCOME,     // id, heap, before; after a mostly concurrent cycle, whole or aborted
     EVENT_BRIEF_PAUSE_START, // As EVENT_PAUSE_START; a pause of a director's cycle, which moves and frees nothing
     EVENT_BRIEF_PAUSE_END,   // As EVENT_PAUSE_END
     EVENT_COLLECTION_START,  // id, name, cause, heap; all that a director's collector does for one request

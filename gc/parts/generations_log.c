@@ -24,7 +24,7 @@ static void log_brief_change(unsigned id, const char *name, HeapUsage before, He
 }
 
 static void log_change(unsigned id, const HeapSnapshot *before, const HeapSnapshot *after) {
-    if (names.as_jdk_11) {
+    if (names.style == LOG_AS_CMS) {
         log_brief_change(id, names.young, young_usage(before), young_usage(after));
         log_brief_change(id, names.old, usage(before, GENERATIONS_OLD), usage(after, GENERATIONS_OLD));
         return;
@@ -38,9 +38,20 @@ static void log_change(unsigned id, const HeapSnapshot *before, const HeapSnapsh
 }
 
 static void log_generation(const char *name, HeapUsage generation, uintptr_t start, size_t reserved) {
+    static const int widths[] = {[LOG_AS_SERIAL] = 10, [LOG_AS_PARALLEL] = 15, [LOG_AS_CMS] = 20};
     log_print(LOG_INFO, LOG_GC | LOG_EXIT,
-              " %-10s total %zuK, used %zuK [0x%016" PRIxPTR ", 0x%016" PRIxPTR ", 0x%016" PRIxPTR ")", name,
-              generation.committed / KB, generation.used / KB, start, start + generation.committed, start + reserved);
+              " %-*s total %zuK, used %zuK [0x%016" PRIxPTR ", 0x%016" PRIxPTR ", 0x%016" PRIxPTR ")",
+              widths[names.style], name, generation.committed / KB, generation.used / KB, start,
+              start + generation.committed, start + reserved);
+}
+
+static void log_space(const char *label, const struct SpaceSnapshot *space) {
+    if (names.style != LOG_AS_PARALLEL) return event_log_space(label, space);
+    HeapUsage usage = space->usage;
+    log_print(LOG_INFO, LOG_GC | LOG_EXIT,
+              "  %s space %zuK, %zu%% used [0x%016" PRIxPTR ",0x%016" PRIxPTR ",0x%016" PRIxPTR ")", label,
+              usage.committed / KB, usage.used * 100 / usage.committed, space->start, space->start + usage.used,
+              space->start + usage.committed);
 }
 
 static void log_summary(const HeapSnapshot *heap) {
@@ -48,17 +59,20 @@ static void log_summary(const HeapSnapshot *heap) {
     log_print(LOG_INFO, LOG_GC | LOG_EXIT, "Heap");
     log_generation(names.young_at_exit, young, heap->spaces[GENERATIONS_EDEN].start,
                    young.max + usage(heap, GENERATIONS_TO).max);
-    event_log_space("eden", &heap->spaces[GENERATIONS_EDEN]);
-    event_log_space("from", &heap->spaces[GENERATIONS_FROM]);
-    event_log_space("to  ", &heap->spaces[GENERATIONS_TO]);
+    log_space("eden", &heap->spaces[GENERATIONS_EDEN]);
+    log_space("from", &heap->spaces[GENERATIONS_FROM]);
+    log_space("to  ", &heap->spaces[GENERATIONS_TO]);
     log_generation(names.old_at_exit, old, heap->spaces[GENERATIONS_OLD].start, old.max);
-    event_log_space(names.old_space, &heap->spaces[GENERATIONS_OLD]);
+    if (names.style != LOG_AS_CMS)
+        log_space(names.style == LOG_AS_SERIAL ? "the " : "object", &heap->spaces[GENERATIONS_OLD]);
 }
 
 static void listen(const Event *event) {
     // A pause of a concurrent cycle frees nothing.
     if (event->kind == EVENT_PAUSE_END && event->cause != GC_CAUSE_NONE)
         log_change(event->id, event->before, event->heap);
+    if (event->kind == EVENT_CYCLE_OUTCOME)
+        log_brief_change(event->id, "Old", usage(event->before, GENERATIONS_OLD), usage(event->heap, GENERATIONS_OLD));
     if (event->kind == EVENT_EXIT) log_summary(event->heap);
 }
 

@@ -4,10 +4,14 @@
 
 #include "support/base.h"
 
+// The three differ in small ways. CMS's lines are JDK 11's, which leave out eden, the survivors and the capacity
+// before.
+typedef enum { LOG_AS_SERIAL, LOG_AS_PARALLEL, LOG_AS_CMS } GenerationsLogStyle;
+
 typedef struct {
     const char *young, *old;
-    const char *young_at_exit, *old_at_exit, *old_space;
-    bool as_jdk_11; // Its lines leave out eden, the survivors and the capacity before.
+    const char *young_at_exit, *old_at_exit;
+    GenerationsLogStyle style;
 } GenerationNames;
 
 void generations_log_start(GenerationNames names);

@@ -7,7 +7,7 @@
 #include "support/log.h"
 
 void legacy_log(const Event *event) {
-    if (event->kind != EVENT_PAUSE_END) return;
+    if (event->kind != EVENT_PAUSE_END && event->kind != EVENT_BRIEF_PAUSE_END) return;
     char start[32] = "";
     if (gc_options.legacy_log_has_times)
         snprintf(start, sizeof start, "%.3f: ", (double)(log_uptime() - event->duration) / NANOS_PER_SECOND);

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "support/cpu.h"
@@ -23,8 +24,10 @@ bool memory_reserve_at(uintptr_t address, size_t size) {
 }
 
 void *memory_reserve_table(size_t size) {
-    char *table = memory_reserve(size);
-    if (!table) fail("Could not reserve %zuk for the collector's tables (%s): lower -Xmx", size / KB, strerror(errno));
+    void *table = map(0, size, 0);
+    if (table == MAP_FAILED)
+        fail("Could not reserve %zu bytes for the collector's tables (%s): lower -Xmx, or raise ulimit -v", size,
+             strerror(errno));
     return table;
 }
 
@@ -36,6 +39,12 @@ void memory_prefer_huge_pages(void *start, size_t size) {
 void memory_release(char *start, char *end) {
     uintptr_t first = align_up((uintptr_t)start, CPU_PAGE_SIZE), after = align_down((uintptr_t)end, CPU_PAGE_SIZE);
     if (first < after) madvise((void *)first, after - first, MADV_DONTNEED);
+}
+
+size_t memory_addressable(void) {
+    struct rlimit limit = {.rlim_cur = RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &limit);
+    return limit.rlim_cur;
 }
 
 size_t memory_physical(void) {

@@ -21,5 +21,8 @@ void memory_prefer_huge_pages(void *start, size_t size);
 // Gives the whole pages of a range back to the system. They read as zeros again.
 void memory_release(char *start, char *end);
 
+// The limit on the process's address space, which ulimit -v sets. Without one it is SIZE_MAX.
+size_t memory_addressable(void);
+
 // The machine's memory, or the limit of the container if that is lower.
 size_t memory_physical(void);

@@ -1,5 +1,6 @@
 #include "gc/parts/mostly_concurrent.h"
 
+#include "gc/collector.h"
 #include "gc/parts/memory.h"
 #include "gc/parts/pause.h"
 
@@ -7,6 +8,7 @@
 
 static MostlyConcurrentPlan plan;
 static unsigned cycle_id;
+static HeapSnapshot before_cycle;
 static bool marking;
 static char *mark_limit;
 static uint8_t *saved_cards; // The "mod-union table": each card of the space that was dirty since the initial mark.
@@ -30,6 +32,7 @@ static void mark_from_young(void) {
 
 void mostly_concurrent_start(void) {
     Pause pause = pause_begin_in_cycle(cycle_id = pause_next_id(), "Pause Initial Mark");
+    before_cycle = pause.before;
     memset(saved_cards, CARD_CLEAN, card_count());
     marker_begin(plan.marker);
     mark_from_young();
@@ -74,12 +77,18 @@ static bool reset_step(void) {
     return marked.start < marked.end;
 }
 
-static void run_cycle(unsigned id) {
+static void run_phases(unsigned id) {
     if (!concurrent_phase(EVENT_CYCLE_START, "Concurrent Mark", mark_step)) return;
     if (!concurrent_pause(0, remark)) return;
     if (!concurrent_phase(EVENT_CYCLE_START, "Concurrent Sweep", sweep_step)) return;
     plan.after_sweep(id);
     concurrent_phase(EVENT_CYCLE_START, "Concurrent Reset", reset_step);
+}
+
+static void run_cycle(unsigned id) {
+    run_phases(id);
+    HeapSnapshot after = gc_collector->snapshot();
+    events_emit(&(Event){.kind = EVENT_CYCLE_OUTCOME, .id = id, .heap = &after, .before = &before_cycle});
 }
 
 void mostly_concurrent_abort(const char *reason) {

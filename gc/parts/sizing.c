@@ -12,6 +12,9 @@
 #define SMALLEST_DEFAULT_HEAP (8 * MB)
 #define SMALLEST_YOUNG (3 * SPACE_GRANULE) // Eden and two survivor spaces.
 
+// A collector may reserve several times its heap, and the rest of the process needs addresses too.
+enum { ADDRESSES_PER_HEAP_BYTE = 8 };
+
 static void check_heap_size(const char *option, size_t size, size_t smallest) {
     if (size != 0 && (size < smallest || size > HEAP_LARGEST))
         fail("Too %s heap: %s is %zu bytes, and must be from %zum to %zug", size < smallest ? "small a" : "large a",
@@ -28,7 +31,7 @@ void sizing_choose_heap(GcOptions *options) {
 
     size_t memory = memory_physical();
     if (!max) {
-        max = MAX(memory / 4, SMALLEST_DEFAULT_HEAP);
+        max = MAX(MIN(memory / 4, memory_addressable() / ADDRESSES_PER_HEAP_BYTE), SMALLEST_DEFAULT_HEAP);
         if (options->use_compressed_oops) max = MIN(max, NARROW_HEAP_END - 2 * GB);
         max = MAX(max, initial);
     }

@@ -20,7 +20,7 @@
 #include "gc/parts/generations_log.h"
 
 static BarrierFamily initialize(GcOptions *options, char *base) {
-    generations_log_start((GenerationNames){"DefNew", "Tenured", "DefNew", "Tenured", "the ", .as_jdk_11 = false});
+    generations_log_start((GenerationNames){"DefNew", "Tenured", "DefNew", "Tenured", LOG_AS_SERIAL});
     GenerationalPlan plan = {.young_workers = 1, .full_workers = 1, .phase_names = &numbered_phase_names};
     return generational_initialize(plan, options, base);
 }

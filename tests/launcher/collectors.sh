@@ -34,7 +34,8 @@ cycles() {
 # ---- G1 ----
 
 launch "${logged[@]}"
-in_order "$out" 'Using G1' 'Heap Region Size: 1M' 'Pause Young \(Normal\) \(G1 Evacuation Pause\)' \
+in_order "$out" 'Using G1' 'Heap Region Size: 1M' 'Concurrent Workers: 1' \
+    'Pause Young \(Normal\) \(G1 Evacuation Pause\)' \
     'Using [0-9]+ workers of [0-9]+ for evacuation' '  Evacuate Collection Set: [0-9.]+ms' \
     'Eden regions: [0-9]+->0\([0-9]+\)' 'Humongous regions: 0->0' \
     "Pause Young \(Normal\) \(G1 Evacuation Pause\) $change" "Phase 4: Compact heap $took" \
@@ -55,7 +56,9 @@ holds has '^Humongous object of 2800016 bytes in 3 regions' "$out"
 launch -XX:+UseParallelGC -XX:ParallelGCThreads=3 "${logged[@]}"
 in_order "$out" 'Using Parallel' 'Parallel Workers: 3' 'PSYoungGen: .* Eden: .* From: .*' 'ParOldGen: .*' \
     "Pause Young \(Allocation Failure\) $change" "Marking Phase $took" "Summary Phase $took" "Compaction Phase $took" \
-    "Pause Full \(System.gc\(\)\) $change"
+    "Pause Full \(System.gc\(\)\) $change" ' PSYoungGen      total [^@]*' \
+    '  object space [0-9]+K, [0-9]+% used \[0x[0-9a-f]+,0x[0-9a-f]+,0x[0-9a-f]+\)'
+shows '^Parallel Workers: 13$' -XX:+UseParallelGC -XX:ActiveProcessorCount=16 "${logged[@]}"
 launch -XX:+UseParallelGC -XX:-UseParallelOldGC "${logged[@]}"
 in_order "$out" "Phase 4: Move objects $took" 'PSOldGen: .*'
 
@@ -64,12 +67,14 @@ in_order "$out" "Phase 4: Move objects $took" 'PSOldGen: .*'
 launch -XX:+UseConcMarkSweepGC "${logged[@]}"
 in_order "$out" 'Using Concurrent Mark Sweep' 'ParNew: [0-9]+K->[0-9]+K\([0-9]+K\)' 'CMS: [0-9]+K->[0-9]+K\([0-9]+K\)' \
     "Pause Young \(Allocation Failure\) $change" "Phase 4: Move objects $took" "Pause Full \(System.gc\(\)\) $change"
+holds has '^ par new generation   total ' "$out"
+holds lacks 'the  space' "$out"
 shows ' DefNew: ' -XX:+UseConcMarkSweepGC -XX:-UseParNewGC "${logged[@]}"
 holds lacks 'workers of' "$out"
 sweeping=("Pause Initial Mark $change" "Concurrent Mark $took" "Pause Remark $change" "Concurrent Sweep $took"
     'Free memory: .*' "Concurrent Reset $took")
-cycles 'Concurrent Reset' -XX:+UseConcMarkSweepGC
-in_order "$log" "${sweeping[@]}"
+cycles 'Old: .*Concurrent Mark' -XX:+UseConcMarkSweepGC
+in_order "$log" "${sweeping[@]}" 'Old: [0-9]+K->[0-9]+K\([0-9]+K\)'
 holds has '^ParNew, ConcurrentMarkSweep, .*CMS Old Gen' "$out"
 
 # ---- Mark-sweep ----
@@ -85,6 +90,9 @@ in_order "$log" "${sweeping[@]}"
 # ---- JDK 6's lines ----
 
 legacy='[0-9]+K->[0-9]+K\([0-9]+K\), [0-9]+\.[0-9]{7} secs\]'
+for collector in Z Shenandoah; do
+    shows "^\[GC $legacy$" -verbose:gc -XX:+UseLegacyGCLogging "-XX:+Use${collector}GC" -Xmx32m -cp classes Probe collect
+done
 for collector in Serial G1; do
     launch -verbose:gc -XX:+UseLegacyGCLogging "-XX:+Use${collector}GC" -Xmx32m -cp classes Probe collect
     in_order "$out" "\[GC $legacy" "\[Full GC $legacy"
@@ -112,6 +120,9 @@ warns 'GCStressConcurrent has no effect without' -XX:+UseMarkSweepGC -XX:+GCStre
 warns 'leaves no old region' -Xmx32m -Xmn64m
 prints hello -Xmn8m -XX:MaxGCPauseMillis=5 -XX:GCPauseIntervalMillis=50 -XX:InitiatingHeapOccupancyPercent=0 \
     -cp classes Probe
+
+launch -XX:+UseSerialGC -XX:ParallelGCThreads=3 -XX:ConcGCThreads=3 -XX:G1HeapRegionSize=2m "${logged[@]}"
+holds lacks 'Workers|Region Size' "$out"
 
 for size in 512k 64m; do refuses 'G1HeapRegionSize .* from 1m to 32m' "-XX:G1HeapRegionSize=$size" Probe; done
 refuses 'G1HeapRegionSize .* half of -Xmx' -XX:G1HeapRegionSize=32m -Xmx32m Probe

@@ -4,6 +4,7 @@
 #include "gc/collector.h"
 #include "gc/parts/generations.h"
 #include "gc/parts/memory.h"
+#include "gc/parts/sizing.h"
 #include "tests/unit/gc/mock_host.h"
 
 static const struct {
@@ -47,16 +48,31 @@ START_TEST(conflicting_options_are_reported) {
 }
 END_TEST
 
-static void run_without_address_space(UNUSED int argument) {
+static void limit_address_space(size_t size) {
     struct rlimit limit;
     getrlimit(RLIMIT_AS, &limit);
-    limit.rlim_cur = MIN(limit.rlim_cur, 1 * GB);
+    limit.rlim_cur = MIN(limit.rlim_max, size);
     setrlimit(RLIMIT_AS, &limit);
+}
+
+static void run_without_address_space(int for_table) {
+    limit_address_space(for_table ? 1 * MB : 1 * GB);
+    if (for_table) memory_reserve_table(100);
     mock_start(mock_options_for("Serial", true, 2 * GB));
 }
 
 START_TEST(a_heap_that_cannot_be_reserved_is_reported) {
-    check_process(run_without_address_space, 0, 1, "^Error: Could not reserve a heap of 2048m");
+    check_process(run_without_address_space, false, 1, "^Error: Could not reserve a heap of 2048m");
+    check_process(run_without_address_space, true, 1, "^Error: Could not reserve 100 bytes .* raise ulimit -v");
+}
+END_TEST
+
+START_TEST(the_default_heap_fits_the_address_space) {
+    GcOptions options = GC_DEFAULT_OPTIONS;
+    limit_address_space(512 * MB);
+    sizing_choose_heap(&options);
+    limit_address_space(RLIM_INFINITY);
+    ck_assert_uint_eq(options.max_heap_size, 64 * MB);
 }
 END_TEST
 
@@ -101,6 +117,7 @@ TCase *option_tests(void) {
     TCase *tests = tcase_create("options");
     tcase_add_loop_test(tests, conflicting_options_are_reported, 0, COUNT_OF(conflicts));
     tcase_add_test(tests, a_heap_that_cannot_be_reserved_is_reported);
+    tcase_add_test(tests, the_default_heap_fits_the_address_space);
     tcase_add_test(tests, the_defaults_follow_the_memory);
     tcase_add_test(tests, the_ratios_divide_the_heap);
     tcase_add_loop_test(tests, references_are_narrow_only_where_the_heap_fits, 0, 2);
