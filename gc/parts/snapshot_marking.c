@@ -10,8 +10,10 @@
 // How long the last pause may go on marking before it gives up and lets the program run again.
 #define END_BUDGET (NANOS_PER_MILLI / 5)
 
-// The log is drained this many buffers at a time, so that the workers have enough to share.
-enum { BUFFERS_PER_RUN = 16 };
+// A white object is logged each time that the program reads it weakly, until it is marked. So the log cannot wait until
+// all else is done: after each slice of marking, this many buffers are drained.
+#define SLICE (10 * NANOS_PER_MILLI)
+enum { BUFFERS_PER_SLICE = 256 };
 
 // ---- Marking ----
 
@@ -26,17 +28,28 @@ void snapshot_marking_begin(Marker *marker, uint64_t first, uint64_t after, bool
     satb_start(marker);
 }
 
-static bool run(Marker *marker, unsigned worker_count, unsigned buffers, int64_t deadline) {
-    while (marker_run(marker, worker_count, deadline)) {
-        if (!satb_drain_some()) return true;
-        for (unsigned i = 1; i < buffers; i++) satb_drain_some();
-        if (clock_monotonic() > deadline) break;
+// What is logged for another marking has to be marked too, or the log might never be empty. That gets as much time as
+// the draining took.
+static bool drain_log(unsigned buffers, Marker *other) {
+    int64_t start = clock_monotonic();
+    if (!satb_drain_some()) return false;
+    while (--buffers > 0 && satb_drain_some()) {
     }
+    if (other) marker_run(other, 1, 2 * clock_monotonic() - start);
+    return true;
+}
+
+static bool run(Marker *marker, Marker *other, unsigned worker_count, unsigned buffers, int64_t deadline) {
+    do {
+        int64_t slice_end = clock_monotonic() + SLICE;
+        bool is_dry = marker_run(marker, worker_count, MIN(slice_end, deadline));
+        if (!drain_log(buffers, other) && is_dry) return true;
+    } while (clock_monotonic() <= deadline);
     return false;
 }
 
-bool snapshot_marking_run(Marker *marker, int64_t deadline) {
-    return run(marker, (unsigned)gc_options.conc_gc_threads, BUFFERS_PER_RUN, deadline);
+bool snapshot_marking_run(Marker *marker, Marker *other, int64_t deadline) {
+    return run(marker, other, (unsigned)gc_options.conc_gc_threads, BUFFERS_PER_SLICE, deadline);
 }
 
 // ---- Settling ----
@@ -55,13 +68,21 @@ static const Marker *settling_marker;
 static Tracer plain_tracer;
 
 bool snapshot_marking_try_end(Marker *marker) {
-    if (!run(marker, 1, 1, clock_monotonic() + END_BUDGET)) return false;
+    if (!run(marker, NULL, 1, 1, clock_monotonic() + END_BUDGET)) return false;
     satb_stop(marker);
     if (!marker->references.discovering) return true;
     settling_marker = marker;
     settling = marker->references.discovered[STRENGTH_FINAL].count > 0 ? JUDGING : CLEARING;
     weak_slots_are_unsettled = true;
     return true;
+}
+
+// Soft and weak references are cleared before any object comes back, so to them the marks are final from the start.
+static bool outlasts_finalizers(const HeapSlot *slot) {
+    const char *address = (const char *)slot;
+    Range heap = regions_reserved();
+    if (address < heap.start || address >= heap.end) return true;
+    return object_shape((const Object *)(address - host_reference_layout().referent))->strength > STRENGTH_WEAK;
 }
 
 // The marks mean nothing once all is settled, so the verdict stands only if the state is the same after it as before.
@@ -73,7 +94,8 @@ Object *weak_slot_read_unsettled(BarrierKind kind, HeapSlot *slot) {
         bool is_white = marker_is_white(settling_marker, object);
         __atomic_thread_fence(__ATOMIC_ACQUIRE);
         if (state != LOAD_RELAXED(&settling)) continue;
-        if (state == CLEARING || (state == JUDGING && !is_white)) return is_white ? NULL : object;
+        bool is_final = state == CLEARING || (state == JUDGING && !is_white) || !outlasts_finalizers(slot);
+        if (is_final) return is_white ? NULL : object;
     }
 }
 

@@ -4,8 +4,9 @@
 // again, and the other roots, whose stores the barrier guards too, are read beside the program. The last pause only
 // finds that nothing is grey. References are settled and classes unloaded after it, beside the program again.
 //
-// During that time the program may read a weak slot whose object is dead but not yet cleared, and gets null. While a
-// finalizer could still bring the object back, it waits for the verdict instead.
+// During that time the program may read a weak slot whose object is dead but not yet cleared, and gets null. The slots
+// of phantom references and weak roots keep an object that a finalizer brings back, so reading one may have to wait for
+// the verdict.
 #pragma once
 
 #include "gc/parts/marker.h"
@@ -17,7 +18,8 @@ void snapshot_marking_initialize(Marker *marker, unsigned worker_count);
 void snapshot_marking_begin(Marker *marker, uint64_t first, uint64_t after, bool clear_all_soft);
 
 // Marks from the log. Returns true when there is nothing left for now, and false once the clock has passed `deadline`.
-bool snapshot_marking_run(Marker *marker, int64_t deadline);
+// `other` is a second marking that is under way, or NULL.
+bool snapshot_marking_run(Marker *marker, Marker *other, int64_t deadline);
 
 // In a pause: ends the marking, unless more is left than a moment's work.
 bool snapshot_marking_try_end(Marker *marker);

@@ -51,7 +51,7 @@ static void mark_roots(UNUSED Cycle *cycle) {
     host_visit_global_roots(log_root, NULL);
 }
 
-static void mark(UNUSED Cycle *cycle) { snapshot_marking_run(&marker, INT64_MAX); }
+static void mark(UNUSED Cycle *cycle) { snapshot_marking_run(&marker, NULL, INT64_MAX); }
 
 static void mark_and_choose(Cycle *cycle) {
     mark(cycle);

@@ -18,6 +18,7 @@ enum { DEFAULT_TENURING_THRESHOLD = 3 };
 
 static Marker markers[GENERATION_COUNT];
 static uint32_t *object_counts; // By page.
+static Marker *old_marking;     // NULL unless it is under way.
 static const Marker *ended_marker;
 static unsigned tenuring_threshold;
 
@@ -51,13 +52,14 @@ static bool start_marking(Cycle *cycle) {
     markers[YOUNG].dates.logs_others = young->starts_old;
     if (young->starts_old) {
         relocation_close_targets(OLD);
-        snapshot_marking_begin(&markers[OLD], STAMP_OLD, STAMP_OLD | epoch, young->clears_all_soft);
+        old_marking = &markers[OLD];
+        snapshot_marking_begin(old_marking, STAMP_OLD, STAMP_OLD | epoch, young->clears_all_soft);
     }
     host_defer_thread_roots(log_root);
     return true;
 }
 
-static void mark_young(UNUSED Cycle *cycle) { snapshot_marking_run(&markers[YOUNG], INT64_MAX); }
+static void mark_young(UNUSED Cycle *cycle) { snapshot_marking_run(&markers[YOUNG], old_marking, INT64_MAX); }
 
 // To the young generation, weak roots and the classes that may die are as strong as any.
 static void mark_young_from_roots(Cycle *cycle) {
@@ -72,7 +74,7 @@ static void mark_young_from_roots(Cycle *cycle) {
 // After a young cycle the old marking goes on for as long as that took, so that it cannot be starved.
 static void mark_old(Cycle *cycle) {
     int64_t turn = OLD_MARKING_TURN;
-    while (!snapshot_marking_run(&markers[OLD], clock_monotonic() + turn)) {
+    while (!snapshot_marking_run(&markers[OLD], NULL, clock_monotonic() + turn)) {
         int64_t start = clock_monotonic();
         z_cycle(cycle)->take_turn();
         turn = MAX(clock_monotonic() - start, OLD_MARKING_TURN);
@@ -82,6 +84,7 @@ static void mark_old(Cycle *cycle) {
 static bool end_marking(Cycle *cycle) {
     if (!snapshot_marking_try_end(marker_of(cycle))) return false;
     ended_marker = marker_of(cycle);
+    if (ended_marker == old_marking) old_marking = NULL;
     pause_verify_after(cycle->pause);
     ended_marker = NULL;
     return true;

@@ -199,6 +199,22 @@ START_TEST(a_weak_root_waits_for_a_resurrection) {
 }
 END_TEST
 
+// The collection is held, so a read that waited for the verdict would never return.
+START_TEST(a_weak_reference_does_not_wait_for_a_resurrection) {
+    hold_start(directed_options(_i, 16 * MB));
+    roots[SCRATCH] = new_list();
+    roots[REFERENCE] = new_reference(STRENGTH_FINAL, &roots[SCRATCH]);
+    roots[HOLDER] = new_reference(STRENGTH_WEAK, &roots[SCRATCH]);
+    roots[SCRATCH] = NULL;
+    bool is_z = gc_barrier == BARRIER_COLOURED;
+    hold_at_phase(COLLECT_FULL, is_z ? "O: Concurrent Process Non-Strong" : "Concurrent weak references");
+    ck_assert_ptr_null(access_load_referent(object_slot(roots[HOLDER], REFERENCE_REFERENT)));
+    hold_finish();
+    ck_assert_ptr_null(get_field(roots[HOLDER], REFERENCE_REFERENT));
+    check_list(get_field(roots[REFERENCE], REFERENCE_REFERENT), LENGTH);
+}
+END_TEST
+
 TCase *phase_tests(void) {
     TCase *tests = tcase_create("phases");
     int count = 0;
@@ -206,5 +222,6 @@ TCase *phase_tests(void) {
     tcase_add_loop_test(tests, nothing_is_lost_at_any_point, 0, count);
     tcase_add_loop_test(tests, a_dead_referent_reads_as_null_before_it_is_cleared, 0, mock_directed_configurations());
     tcase_add_loop_test(tests, a_weak_root_waits_for_a_resurrection, 0, mock_directed_configurations());
+    tcase_add_loop_test(tests, a_weak_reference_does_not_wait_for_a_resurrection, 0, mock_directed_configurations());
     return tests;
 }
