@@ -168,5 +168,8 @@ void safepoint_remove_thread(Thread *thread) {
     while (*link != thread) link = &(*link)->next;
     *link = thread->next;
     pthread_mutex_unlock(&world.lock);
-    safepoint_catch_up(thread); // Or another thread could do so when the stacks are gone.
+    // Its roots no longer matter, and no other thread may look for them when the stacks are gone.
+    pthread_mutex_lock(&thread->task_lock);
+    STORE_RELEASE(&thread->has_task, false);
+    pthread_mutex_unlock(&thread->task_lock);
 }
