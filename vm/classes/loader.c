@@ -76,11 +76,12 @@ Class *loader_record(Thread *thread, Loader *loader, Class *class, const Handle 
         constraints_note_loaded(loader, class);
         meant = class;
     }
+    // Nothing keeps the required class alive, so only the lock holds off its unloading.
+    AUTO_FREE char *earlier = meant ? NULL : loader_describe(thread, required->loader);
     pthread_mutex_unlock(&classes_lock);
     if (meant) return meant;
 
     AUTO_FREE char *wanting = loader_describe(thread, loader);
-    AUTO_FREE char *earlier = loader_describe(thread, required->loader);
     throw_new(thread, "java/lang/LinkageError",
               "loader constraint violation: loader %s wants to load class %s. A different class with the same name was "
               "already loaded by %s.",

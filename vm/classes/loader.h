@@ -30,7 +30,7 @@ Handle loader_handle(Thread *thread, Loader *loader);
 // Keeps an object alive as long as a loader other than the boot loader. Returns its position in `kept`; -1 on failure.
 int32_t loader_keep(Thread *thread, Loader *loader, Handle value);
 
-// "'app'", "'bootstrap'" or "MyLoader @1b6d3586", as messages name a loader. To be freed.
+// "'app'", "'bootstrap'" or "MyLoader @1b6d3586", as messages name a loader. To be freed. No safepoint.
 char *loader_describe(Thread *thread, Loader *loader);
 
 // Names have slashes, and may be those of arrays.
