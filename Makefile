@@ -4,7 +4,7 @@
 # make picture         the same, and saves a picture of the page as docs/report.png
 # make test            all tests; or test-unit, test-launcher, test-programs, test-lab, test-pages, test-unit-AREA
 # make lint            formatting and static checks
-# make bench           speed beside HotSpot 25 (PEER_JDK=dir names that JDK)
+# make bench           speed beside HotSpot 25 (PEER_JDK=dir names that JDK); bench-lab measures gari-lab
 # make debug           build/debug/bin/gari, with assertions; test-debug tests it
 # make sanitize        build/sanitize/bin/gari, with assertions, ASan and UBSan; test-sanitize tests it
 #

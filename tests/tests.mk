@@ -1,6 +1,6 @@
 # The targets that test and measure gari. The top Makefile includes this file.
 
-.PHONY: test test-debug test-sanitize test-unit test-launcher test-lab test-pages test-programs test-jdk
+.PHONY: test test-debug test-sanitize test-unit test-launcher test-lab test-pages test-programs test-jdk bench-lab
 
 test:
 	@$(MAKE) --keep-going test-unit test-launcher test-lab test-pages test-programs 2>&1 | scripts/tally
@@ -54,6 +54,9 @@ test-lab: all
 
 test-pages: all
 	@node tests/lab/run.js $(BUILD) pages
+
+bench-lab: $(LAB)
+	@node tests/lab/bench.js $(BUILD)
 
 # ---- Java programs with their expected output ----
 

@@ -104,8 +104,8 @@ void builder_heap(Builder *builder, double time, HeapChange change, Scope scope)
 
 static bool starts_with_jvm(const Builder *builder) {
     const Extent *extent = &builder->extent;
-    if (!isnan(extent->first_id)) return extent->first_id == 0;
-    return builder->has_uptime ? extent->first_stamp < START_UP : extent->has_header;
+    if (extent->has_header) return true;
+    return isnan(extent->first_id) ? builder->has_uptime && extent->first_stamp < START_UP : extent->first_id == 0;
 }
 
 // Stamps are rounded to milliseconds, so short pauses can seem to overlap. Each is moved behind the one before it.

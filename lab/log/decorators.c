@@ -35,13 +35,15 @@ static bool read_decorator(const char *at, Decorators *found) {
 // Reads brackets that touch each other, and returns the end of the last.
 static const char *read_run(const char *at, Decorators *found) {
     bool any = false;
-    while (*at == '[') {
+    size_t count = 0;
+    for (; *at == '['; count++) {
         const char *close = at + 1;
         while (*close && *close != ']' && *close != '[') close++;
         if (*close != ']') return close;
         any |= read_decorator(skip_spaces(at + 1), found);
         at = close + 1;
     }
+    found->is_lone_clock = count == 1 && !isnan(found->stamp.time);
     if (any) found->message = *at == ' ' ? at + 1 : at;
     return at;
 }

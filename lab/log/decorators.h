@@ -5,7 +5,8 @@
 
 typedef struct {
     Stamp stamp;
-    bool is_from_jvm;     // They have an uptime or GC tags, which a program's own log lines do not.
+    bool is_from_jvm;     // They have an uptime or GC tags, which a container's prefix does not.
+    bool is_lone_clock;   // They are one time and nothing else, which a program may print too.
     bool has_gc_tag_only; // The tags are [gc].
     const char *message;  // What follows them, or NULL if the line has none.
 } Decorators;

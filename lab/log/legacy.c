@@ -140,17 +140,25 @@ static void open_pause(LegacyParser *parser, Builder *builder, const char *line,
         builder_stamp(builder, stamp_before(line, bracket));
         parser->pause = (OpenPause){.line = builder->line, .start = builder->now, .heap = {NAN, NAN}};
         parser->awaits_heap = false;
-        builder->log.is_legacy = true;
         read_title(parser, builder, bracket + 1);
     }
     parser->pause.has_inner = is_inner;
     push(parser, BRACKET_PAUSE);
 }
 
+// A bracket that closes without a figure after a comma is the program's, like "[GC-monitor-1]". Or it only announces a
+// pause, like Shenandoah's "[Pause Init Mark, start]".
+static bool is_label(const char *at) {
+    for (; (at = strpbrk(at, "[],")) && *at == ','; at++) {
+        if (at[1] == ' ' && is_digit(at[2])) return false;
+    }
+    return at && *at == ']';
+}
+
 static bool starts_pause(const LegacyParser *parser, const char *at) {
     if (parser->depth == 0 && begins(at, "ParNew ") && is_digit(at[strlen("ParNew ")])) return true; // Early JDK 6.
-    if (begins(at, "Full GC") || begins(at, "Pause ")) return true;
-    return scan_text(&at, "GC") && !begins(at, " Worker") && !begins(at, " ref-proc");
+    if (begins(at, "GC Worker") || begins(at, "GC ref-proc")) return false;
+    return (begins(at, "GC") || begins(at, "Full GC") || begins(at, "Pause ")) && !is_label(at);
 }
 
 // ---- The end of a record ----
@@ -174,6 +182,7 @@ static void close_pause(LegacyParser *parser, Builder *builder, double duration)
     if (pause->is_full && is_kind(parser, "Young")) set_kind(parser, "Young and Full");
     builder_pause(builder,
                   (PauseRecord){span_of(pause->kind), span_of(pause->cause), pause->start, duration, pause->is_full});
+    builder->log.is_legacy = true;
     parser->awaits_heap = true;
     if (!isnan(pause->heap.before)) add_heap(parser, builder, pause->heap);
 }
@@ -203,15 +212,14 @@ static void read_occupancy(LegacyParser *parser, Builder *builder, const char *l
 static void close_bracket(LegacyParser *parser, Builder *builder, const char *line, const char *bracket) {
     double duration;
     const char *comma = duration_before(line, bracket, &duration);
-    if (comma) {
+    // Only Shenandoah counts in milliseconds, and its records are one line. Anything else that does is the program's.
+    if (comma && (parser->pause.line == builder->line || !begins(bracket - strlen("ms"), "ms"))) {
         if (--parser->depth > 0) return;
         if (isnan(parser->pause.heap.before)) read_occupancy(parser, builder, line, comma);
         close_pause(parser, builder, duration);
     } else if (innermost(parser) == BRACKET_OTHER) {
         parser->depth--;
     } else if (parser->depth == 1 && parser->pause.line == builder->line) {
-        // Shenandoah announces a pause with a bracket of its own.
-        if (bracket - line >= 7 && begins(bracket - 7, ", start")) parser->depth = 0;
         legacy_abandon(parser, builder);
     }
 }

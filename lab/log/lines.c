@@ -34,9 +34,9 @@ static const char *why_not_text(const char *bytes, size_t size) {
     return NULL;
 }
 
-// Docker keeps each line of a container's output as a JSON object.
+// Docker and Fluent Bit keep each line of a container's output as a JSON object.
 static void visit_line(const Lines *lines, const char *line) {
-    json_t *wrapper = *line == '{' && text_starts_with(line, "{\"log\":") ? json_loads(line, 0, NULL) : NULL;
+    json_t *wrapper = *line == '{' && strstr(line, "\"log\":") ? json_loads(line, 0, NULL) : NULL;
     const char *inner = json_string_value(json_object_get(wrapper, "log"));
     AUTO_FREE char *unwrapped = inner ? strndup(inner, strcspn(inner, "\r\n")) : NULL;
     lines->visit(lines->context, unwrapped ? unwrapped : line, lines->number);

@@ -6,6 +6,7 @@
 
 // No quantity in a log is larger, and sums of smaller ones stay finite.
 #define LARGEST_NUMBER 9e18
+#define LONGEST_NUMBER 19 // In characters. That many digits fit 64 bits.
 
 const char *number_start(const char *line, const char *end) {
     while (end > line && is_digit(end[-1])) end--;
@@ -18,16 +19,16 @@ const char *number_start(const char *line, const char *end) {
 bool scan_number(const char **at, double unit, double *value) {
     const char *next = *at;
     if (!is_digit(*next)) return false;
-    double digits = 0, divisor = 1;
-    while (is_digit(*next)) digits = digits * 10 + (*next++ - '0');
+    uint64_t digits = 0, divisor = 1;
+    while (is_digit(*next)) digits = digits * 10 + (uint64_t)(*next++ - '0');
     if (is_decimal_mark(*next) && is_digit(next[1])) {
         for (next++; is_digit(*next); next++) {
-            digits = digits * 10 + (*next - '0');
+            digits = digits * 10 + (uint64_t)(*next - '0');
             divisor *= 10;
         }
     }
-    double number = rint(digits / divisor * unit);
-    if (!(number <= LARGEST_NUMBER)) return false;
+    double number = rint((double)digits / (double)divisor * unit);
+    if (next - *at > LONGEST_NUMBER || number > LARGEST_NUMBER) return false;
     *value = number;
     *at = next;
     return true;

@@ -22,9 +22,10 @@ static inline bool span_equals(Span span, const char *text) {
 static inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 static inline bool is_decimal_mark(char c) { return c == '.' || c == ','; }
 
-// Most texts differ in their first character, and a test of that alone saves the call.
+// Most texts differ within a character or two, which this finds sooner than a call of strncmp.
 ALWAYS_INLINE bool begins(const char *text, const char *prefix) {
-    return *text == *prefix && text_starts_with(text, prefix);
+    while (*prefix && *text == *prefix) text++, prefix++;
+    return !*prefix;
 }
 
 ALWAYS_INLINE bool scan_text(const char **at, const char *text) {

@@ -13,13 +13,14 @@ typedef struct {
 
 // ---- Pauses ----
 
-// A full collection inside a young one ends first, and has the next number. CMS can also run a young collection inside
-// its remark, and says so in the cause.
+// A full collection inside a young one ends first, and has the next number unless the thread of CMS took that. CMS can
+// also run a young collection inside its remark, and says so in the cause.
 static bool encloses_previous(const UnifiedParser *parser, const GcLog *log, double id, const PauseRecord *record) {
     if (log->pauses.count == 0) return false;
     const Pause *previous = &log->pauses.items[log->pauses.count - 1];
     if (previous->duration > record->duration) return false;
-    if (previous->is_full && parser->last_id == id + 1 && span_equals(record->kind, "Young")) return true;
+    bool is_next = parser->last_id == id + 1 || (log->collector == COLLECTOR_CMS && parser->last_id == id + 2);
+    if (previous->is_full && is_next && span_equals(record->kind, "Young")) return true;
     return span_equals(record->kind, "Remark") && text_equals(log->causes.items[previous->cause], "CMS Final Remark");
 }
 
@@ -168,21 +169,44 @@ static void read_pacing(Builder *builder, const char *line, const char *total) {
     if (scan_number(&at, MILLISECOND, &delay)) builder->log.pacing = fmax(builder->log.pacing, 0) + delay;
 }
 
-static bool read_header(Builder *builder, const char *title) {
-    if (scan_text(&title, "legacy single-generation mode")) builder_clue(builder, COLLECTOR_ZGC, CLUE_CERTAIN);
+// "Using G1"
+static CollectorId collector_in_header(const char *text) {
+    if (!scan_text(&text, "Using ")) return COLLECTOR_UNKNOWN;
     for (CollectorId id = COLLECTOR_UNKNOWN + 1; id < COLLECTOR_COUNT; id++) {
-        const char *at = title;
-        if (!scan_text(&at, collector_names[id].title) || *skip_spaces(at)) continue;
-        builder_header(builder, id);
-        return true;
+        const char *at = text;
+        if (scan_text(&at, collector_names[id].title) && !*skip_spaces(at)) return id;
     }
-    return false;
+    return COLLECTOR_UNKNOWN;
+}
+
+// Without the header, other lines can still tell the collector, such as those that name a safepoint's operation.
+static void read_names(Builder *builder, const char *text) {
+    static const struct {
+        const char *word;
+        CollectorId collector;
+    } names[] = {{"SerialCollect", COLLECTOR_SERIAL},
+                 {"SerialGCCollect", COLLECTOR_SERIAL},
+                 {"ParallelCollect", COLLECTOR_PARALLEL},
+                 {"ParallelGCFailed", COLLECTOR_PARALLEL},
+                 {"ParallelGCSystem", COLLECTOR_PARALLEL},
+                 {"ParallelGCCollect", COLLECTOR_PARALLEL},
+                 {"G1Collect", COLLECTOR_G1},
+                 {"CMS_", COLLECTOR_CMS},
+                 {"Shenandoah", COLLECTOR_SHENANDOAH},
+                 {"Cancelling ", COLLECTOR_SHENANDOAH},
+                 {"ZHeap", COLLECTOR_ZGC},
+                 {"single-generation mode", COLLECTOR_ZGC}};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (strstr(text, names[i].word)) builder_clue(builder, names[i].collector, CLUE_CERTAIN);
+    }
 }
 
 // These messages need no GC number. Returns whether the text starts with one of them.
 static bool read_unnumbered(Builder *builder, const char *at) {
-    if (scan_text(&at, "Using ")) return read_header(builder, at);
-    if (scan_text(&at, "Allocation Stall ("))
+    CollectorId collector = collector_in_header(at);
+    if (collector)
+        builder_header(builder, collector);
+    else if (scan_text(&at, "Allocation Stall ("))
         read_stall(builder, at);
     else if (begins(at, "Heap: ") && strstr(at, " reserved, "))
         read_epsilon_occupancy(builder, at);
@@ -259,12 +283,26 @@ static bool read_undecorated(Builder *builder, const char *line) {
 // A pause whose GC number is damaged or lost.
 static bool looks_like_pause(const char *line) {
     const char *pause = strstr(line, "Pause ");
-    return pause && (pause == line || pause[-1] != '[') && strstr(pause, "M->") && strstr(pause, "ms");
+    if (!pause || (pause > line && pause[-1] == '[')) return false;
+    return strstr(pause, "M->") && strstr(pause, "ms") && !strstr(line, "[GC");
+}
+
+// The messages without a GC number whose time matters. "Heap" alone starts the description at exit.
+static bool is_timed_message(const char *text) {
+    return collector_in_header(text) || begins(text, "Allocation Stall (") || text_equals(text, "Heap") ||
+           (begins(text, "Heap: ") && strstr(text, " reserved, "));
+}
+
+// Shenandoah's messages without a GC number are the same in both formats.
+static bool has_only_legacy_messages(const Builder *builder) {
+    const Extent *extent = &builder->extent;
+    return builder->log.is_legacy && isnan(extent->first_id) && builder->log.collector != COLLECTOR_SHENANDOAH;
 }
 
 bool unified_read(UnifiedParser *parser, Builder *builder, const char *line) {
     Message message = {0};
     const char *number = find_message(line, &message);
+    if (!number && has_only_legacy_messages(builder)) return false;
     Decorators decorators = decorators_find(line, number ? number : line + strlen(line));
     if (number) {
         message.has_gc_tag_only = decorators.has_gc_tag_only;
@@ -274,13 +312,14 @@ bool unified_read(UnifiedParser *parser, Builder *builder, const char *line) {
         return true;
     }
 
-    // A line with a date alone may be the program's, so its time counts only if the message is known.
+    // A line with a time alone may be the program's, so that time counts only if the message is known.
     const char *text = decorators.message;
-    bool is_ours = decorators.is_from_jvm || (text && (begins(text, "Using ") || begins(text, "Allocation Stall (")));
+    bool is_ours = (decorators.is_from_jvm && !decorators.is_lone_clock) || (text && is_timed_message(text));
     if (is_ours) builder_stamp(builder, decorators.stamp);
+    if (is_ours && builder->clue < CLUE_CERTAIN) read_names(builder, text);
     if (is_ours ? read_unnumbered(builder, text) : read_undecorated(builder, line)) return true;
     const char *total = builder->log.collector == COLLECTOR_SHENANDOAH ? strstr(line, "%): <total>") : NULL;
     if (total) read_pacing(builder, line, total);
-    if (!strstr(line, "[GC") && looks_like_pause(line)) builder_unread(builder, builder->line);
+    if (looks_like_pause(line)) builder_unread(builder, builder->line);
     return is_ours;
 }

@@ -20,31 +20,46 @@ static Spread spread_of(const char *kind, const double *sorted, size_t count) {
 }
 
 typedef struct {
-    double duration;
+    uint64_t duration;
     uint8_t kind;
 } Ranked;
 
-static int by_duration(const void *first, const void *second) {
-    const Ranked *a = first, *b = second;
-    return (a->duration > b->duration) - (a->duration < b->duration);
+// A radix sort, because qsort would take a third of the time that a log of short records needs.
+static Ranked *rank_pauses(const Pause *pauses, size_t count) {
+    enum { DIGIT_BITS = 10, DIGITS = 1 << DIGIT_BITS };
+    Ranked *ranked = allocate_zeroed(count + 1, sizeof *ranked);
+    AUTO_FREE Ranked *spare = allocate_zeroed(count + 1, sizeof *spare);
+    uint64_t longest = 0;
+    for (size_t i = 0; i < count; i++) {
+        ranked[i] = (Ranked){(uint64_t)pauses[i].duration, pauses[i].kind};
+        longest = MAX(longest, ranked[i].duration);
+    }
+    for (int shift = 0; longest > 0; shift += DIGIT_BITS, longest >>= DIGIT_BITS) {
+        size_t starts[DIGITS + 1] = {0};
+        for (size_t i = 0; i < count; i++) starts[(ranked[i].duration >> shift) % DIGITS + 1]++;
+        for (size_t digit = 1; digit < DIGITS; digit++) starts[digit] += starts[digit - 1];
+        for (size_t i = 0; i < count; i++) spare[starts[(ranked[i].duration >> shift) % DIGITS]++] = ranked[i];
+        Ranked *sorted = spare;
+        spare = ranked;
+        ranked = sorted;
+    }
+    return ranked;
 }
 
 // One sort serves all kinds, because a selection from a sorted list is sorted.
 static void add_spreads(Summary *summary, const GcLog *log) {
     size_t count = log->pauses.count;
-    AUTO_FREE Ranked *ranked = allocate_zeroed(count + 1, sizeof *ranked);
-    for (size_t i = 0; i < count; i++) ranked[i] = (Ranked){log->pauses.items[i].duration, log->pauses.items[i].kind};
-    qsort(ranked, count, sizeof *ranked, by_duration);
+    AUTO_FREE Ranked *ranked = rank_pauses(log->pauses.items, count);
 
     double *sorted = summary->sorted = allocate_zeroed(count + 1, sizeof *sorted);
     for (size_t kind = 0; kind < log->kinds.count; kind++) {
         size_t selected = 0;
         for (size_t i = 0; i < count; i++) {
-            if (ranked[i].kind == kind) sorted[selected++] = ranked[i].duration;
+            if (ranked[i].kind == kind) sorted[selected++] = (double)ranked[i].duration;
         }
         if (selected) VECTOR_PUSH(&summary->kinds, spread_of(log->kinds.items[kind], sorted, selected));
     }
-    for (size_t i = 0; i < count; i++) sorted[i] = ranked[i].duration;
+    for (size_t i = 0; i < count; i++) sorted[i] = (double)ranked[i].duration;
     summary->all =
         log->logs_pauses ? spread_of("All", sorted, count) : (Spread){"All", NAN, NAN, NAN, NAN, NAN, NAN, NAN};
 }

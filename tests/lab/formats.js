@@ -5,7 +5,10 @@ const {samples} = require("./samples");
 
 const eachLine = change => text => text.replace(/^.*\n/gm, change);
 const docker = line => JSON.stringify({log: line, stream: "stdout"}).replace(/>/g, "\\u003e");
-const CHATTER = "[2020-01-01T23:00:00.000+0000][INFO] Using a list [1, 2] (of 3]) -> done in 5.0ms [\n";
+const CHATTER = `[2020-01-01T23:00:00.000+0000][INFO] Using a list [1, 2] (of 3]) -> done in 5.0ms [
+[GC-monitor-1] [Full GC requested] [Pause menu] retrying (attempt 2), 30 ms]
+[250000ms] Using Serial port 3
+`;
 
 const changes = {
     "CRLF": text => text.replace(/\n/g, "\r\n"),
@@ -20,6 +23,7 @@ const changes = {
     "Compose's prefix": eachLine(line => `\x1b[36mshop_1  |\x1b[0m ${line}`),
     "the journal's prefix": eachLine(line => `May 06 07:08:09 host java[812]: ${line}`),
     "Docker's JSON": eachLine(line => `${docker(line)}\n`),
+    "Fluent Bit's JSON": eachLine(line => `{"date":1936163289.1,${docker(line).slice(1)}\n`),
     "no header": text => text.replace(/.*Using (Serial|G1|Conc|Shen|The Z).*\n/, ""),
 };
 
@@ -52,6 +56,19 @@ test("gari's own collectors", () => {
     for (const [title, collector] of [["Mark Sweep", "MarkSweep"], ["Reference Counting", "RefCount"]]) {
         expect(stats(`[0.001s][info][gc] Using ${title}\n`), {collector, pauses: 0});
     }
+});
+
+test("a safepoint names the collector of a log that has lost its header", () => {
+    const text = "[1.000s][info][gc] GC(7) Pause Young (Allocation Failure) 20M->10M(90M) 10.000ms\n";
+    expect(stats(text), {collector: "unknown"});
+    expect(stats(`${text}[1.000s][info][safepoint] Safepoint "ParallelGCFailedAllocation"\n`), {collector: "Parallel"});
+});
+
+test("the thread of CMS may take the number between a young collection's and that of the full one inside", () => {
+    const text = `[0.010s][info][gc] Using Concurrent Mark Sweep
+[1.000s][info][gc] GC(2) Pause Full (Allocation Failure) 80M->10M(90M) 9.000ms
+[1.000s][info][gc] GC(0) Pause Young (Allocation Failure) 80M->10M(90M) 10.000ms`;
+    expect(stats(text), {total_ms: 10, kinds: {"Young and Full": 1}});
 });
 
 test("the flags name the collector of a legacy log", () => {
