@@ -4,7 +4,8 @@
 //   2. Sweep: put each run of unmarked memory on a free list.
 //
 // Allocation reuses those holes. They come in all sizes, so the heap may have much free memory and no room for one
-// object. That is fragmentation, and the log shows it after each sweep.
+// object. That is fragmentation, and the log shows it after each sweep. As the last resort the heap takes more memory
+// than -Xmx, which then limits only the sum of the objects.
 //
 // Between collections the bitmap is clear, and everything below the top is an object, a hole, or the zeroed end of a
 // TLAB.
@@ -25,6 +26,9 @@ enum { ADDRESS_FACTOR = 3 };
 
 // After a collection the heap grows to this many times its live data.
 enum { GROWTH_FACTOR = 3 };
+
+// The heap goes beyond -Xmx only if small holes waste at least this share of it.
+enum { WASTED_PERCENT = 10 };
 
 // How full the heap may get before a concurrent cycle starts.
 enum { INITIATING_PERCENT = 60 };
@@ -53,7 +57,7 @@ static void grow_to(size_t size) {
 
 static void end_sweep(unsigned id) {
     grow_to(GROWTH_FACTOR * space_used(&space));
-    free_lists_report(&free_lists, id, free_lists.budget);
+    free_lists_report(&free_lists, id, free_lists.budget + free_lists.overdraft);
 }
 
 static void mark_and_sweep(GcCause cause, bool clear_all_soft) {
@@ -115,13 +119,25 @@ static Object *allocate_without_collecting(Mutator *mutator, size_t size) {
     return allocate_from_lists(mutator, size);
 }
 
+// Some slack spares the next object a collection of its own.
+static bool overdraw(size_t size) {
+    size_t free = free_lists.budget - MIN(space_used(&space), free_lists.budget);
+    if (free < size + free_lists.budget / 100 * WASTED_PERCENT) return false;
+    free_lists.overdraft += align_up(size + (free - size) / 8, SPACE_GRANULE);
+    log_print(LOG_INFO, LOG_GC, "No hole can hold %zu bytes, so the heap may take %zuK beyond its maximum", size,
+              free_lists.overdraft / KB);
+    return true;
+}
+
 // If the holes are too small, more memory is the only remedy.
 static Object *allocate_after_full(Mutator *mutator, size_t size, bool clear_all_soft) {
     mark_and_sweep(GC_CAUSE_ALLOCATION_FAILURE, clear_all_soft);
     Object *object = allocate_from_lists(mutator, size);
     if (object) return object;
     grow_to(2 * (free_lists.budget + size));
-    return allocate_from_lists(mutator, size);
+    object = allocate_from_lists(mutator, size);
+    if (object || free_lists.budget < gc_options.max_heap_size) return object;
+    return overdraw(size) ? allocate_from_lists(mutator, size) : NULL;
 }
 
 static const SlowPath slow_path = {allocate_without_collecting, NULL, allocate_after_full, &marker};

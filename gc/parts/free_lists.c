@@ -23,7 +23,12 @@ static size_t hole_size(const Hole *hole) { return object_size(&hole->filler.obj
 static size_t footprint(const FreeLists *lists) { return space_extent(lists->space) - lists->in_large_holes; }
 
 static size_t within_budget(const FreeLists *lists) {
-    return lists->budget ? lists->budget - MIN(footprint(lists), lists->budget) : SIZE_MAX;
+    size_t limit = lists->budget + lists->overdraft;
+    return lists->budget ? limit - MIN(footprint(lists), limit) : SIZE_MAX;
+}
+
+static size_t room_for_objects(const FreeLists *lists) {
+    return lists->overdraft ? lists->budget - MIN(space_used(lists->space), lists->budget) : SIZE_MAX;
 }
 
 // ---- The lists ----
@@ -177,10 +182,9 @@ static Range take_above_top(FreeLists *lists, size_t least, size_t most) {
     return taken;
 }
 
-Range free_lists_take(FreeLists *lists, size_t least, size_t most) {
+static Range take(FreeLists *lists, size_t least, size_t most) {
     enum { QUICK_TRIES = 4 };
     size_t good = MIN(MAX(least, SMALLEST_GOOD_BUFFER), most);
-    pthread_mutex_lock(&lists->lock);
     Range taken;
     do {
         taken = least < most ? take_small_hole(lists, good, most) : (Range){0};
@@ -189,6 +193,15 @@ Range free_lists_take(FreeLists *lists, size_t least, size_t most) {
     if (!taken.start) taken = take_from_lists(lists, least, most, QUICK_TRIES);
     if (!taken.start) taken = take_above_top(lists, least, most);
     if (!taken.start) taken = take_from_lists(lists, least, most, SIZE_MAX);
+    return taken;
+}
+
+Range free_lists_take(FreeLists *lists, size_t least, size_t most) {
+    pthread_mutex_lock(&lists->lock);
+    while (room_for_objects(lists) < least && sweep_step(lists)) {
+    }
+    size_t room = room_for_objects(lists);
+    Range taken = room < least ? (Range){0} : take(lists, least, MIN(most, room));
     pthread_mutex_unlock(&lists->lock);
     return taken;
 }

@@ -24,6 +24,8 @@ typedef struct {
     // pages can go back to the system. So a space with more addresses than this can still place a large object when
     // small survivors are scattered all over it.
     size_t budget;
+    // Memory beyond that, to make up for small holes. The objects themselves must still fit the budget.
+    size_t overdraft;
 
     pthread_mutex_t lock;
     struct Hole *lists[FREE_LIST_COUNT];

@@ -39,12 +39,21 @@ static void scatter_nodes(int32_t gap) {
     ck_assert_uint_lt(gc_usage().used, MB);
 }
 
-START_TEST(small_holes_cannot_hold_a_large_object) {
-    start(_i, 16 * MB);
+START_TEST(a_heap_of_small_holes_takes_objects_up_to_its_maximum) {
+    static const int32_t sizes[] = {2000, 100 * KB, 4 * MB};
+    start(_i % 2, 16 * MB);
     scatter_nodes(1000);
     ck_assert_uint_lt(last_report.largest, 2 * MB);
-    ck_assert_ptr_null(new_bytes(4 * MB));
-    ck_assert_ptr_nonnull(new_bytes(900));
+    size_t total = 0, size = (size_t)sizes[_i / 2];
+    roots[1] = new_array(10000);
+    for (Object *bytes; (bytes = new_bytes(sizes[_i / 2])); total += size)
+        access_store(array_slot(roots[1], (int32_t)(total / size)), bytes);
+    ck_assert_uint_ge(total, 12 * MB);
+
+    // The holes are still there, but the objects may not add up to more than the maximum.
+    while (push_node(&roots[2], 0)) total += NODE_SIZE;
+    ck_assert_uint_le(total, 16 * MB);
+    ck_assert_uint_lt(full_pauses, 40);
 }
 END_TEST
 
@@ -101,7 +110,7 @@ END_TEST
 TCase *free_list_tests(void) {
     TCase *tests = tcase_create("free lists");
     tcase_add_loop_test(tests, nothing_moves_and_holes_are_used_again, 0, 2);
-    tcase_add_loop_test(tests, small_holes_cannot_hold_a_large_object, 0, 2);
+    tcase_add_loop_test(tests, a_heap_of_small_holes_takes_objects_up_to_its_maximum, 0, 6);
     tcase_add_loop_test(tests, large_holes_give_their_pages_to_a_large_object, 0, 2);
     tcase_add_loop_test(tests, cms_compacts_when_no_hole_will_do, 0, 2);
     tcase_add_test(tests, many_holes_that_are_nearly_large_enough_cost_nothing);
