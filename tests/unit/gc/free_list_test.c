@@ -107,6 +107,28 @@ START_TEST(objects_that_start_old_start_a_cms_cycle) {
 }
 END_TEST
 
+static unsigned mode_failures;
+
+static void count_mode_failures(const Event *event) {
+    if (event->kind == EVENT_CYCLE_ABORTED && text_equals(event->name, "Concurrent mode failure")) mode_failures++;
+}
+
+// In so full a heap each request starts a cycle, and then fails before the cycle is likely to have ended.
+START_TEST(a_concurrent_mode_failure_loses_nothing) {
+    enum { COUNT = 400000 };
+    GcOptions options = mock_options_for(_i ? "ConcMarkSweep" : "MarkSweep", true, 32 * MB);
+    options.single_generation_concurrent = !_i;
+    mock_start(options);
+    events_listen(count_mode_failures);
+    REQUIRE(roots[1] = new_bytes(8 * MB));
+    for (int id = 0; id < COUNT; id++) REQUIRE(push_node(&roots[0], id));
+    collect_full();
+    while (mode_failures < 2) ck_assert_ptr_null(new_bytes(20 * MB));
+    ck_assert_uint_gt(full_pauses, mode_failures);
+    check_list(roots[0], COUNT);
+}
+END_TEST
+
 TCase *free_list_tests(void) {
     TCase *tests = tcase_create("free lists");
     tcase_add_loop_test(tests, nothing_moves_and_holes_are_used_again, 0, 2);
@@ -115,5 +137,6 @@ TCase *free_list_tests(void) {
     tcase_add_loop_test(tests, cms_compacts_when_no_hole_will_do, 0, 2);
     tcase_add_test(tests, many_holes_that_are_nearly_large_enough_cost_nothing);
     tcase_add_loop_test(tests, objects_that_start_old_start_a_cms_cycle, 0, 2);
+    tcase_add_loop_test(tests, a_concurrent_mode_failure_loses_nothing, 0, 2);
     return tests;
 }
