@@ -1,6 +1,5 @@
 import java.util.Arrays;
 import java.util.Locale;
-import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -15,8 +14,8 @@ import java.util.concurrent.locks.LockSupport;
 public class FixedRateServer {
     private static final long NANOS_PER_SECOND = 1_000_000_000L;
     private static final int MOST_REQUESTS = 10_000_000;
-    private static final int SESSIONS = 50_000;
-    private static final int ITEMS_PER_CART = 8;
+    private static final int SESSIONS = 20_000;
+    private static final int ITEMS_PER_CART = 20;
     private static final int ITEM_BYTES = 200;
     private static final int RESPONSE_BYTES = 16 * 1024;
 
@@ -44,7 +43,6 @@ public class FixedRateServer {
 
     /** Returns each request's response time. */
     long[] run(int rate, int requests) {
-        SplittableRandom clients = new SplittableRandom(1);
         long[] times = new long[requests];
         long start = System.nanoTime();
         for (int request = 0; request < requests; request++) {
@@ -52,7 +50,7 @@ public class FixedRateServer {
             for (long early; (early = due - System.nanoTime()) > 0; ) {
                 LockSupport.parkNanos(early);
             }
-            serve(clients.nextInt(SESSIONS));
+            serve(request % SESSIONS);
             times[request] = System.nanoTime() - due;
         }
         return times;
@@ -74,11 +72,7 @@ public class FixedRateServer {
                     + " requests in all");
             System.exit(1);
         }
-        FixedRateServer server = new FixedRateServer();
-        for (int session = 0; session < SESSIONS; session++) {
-            server.serve(session);
-        }
-        long[] times = server.run(rate, (int) requests);
+        long[] times = new FixedRateServer().run(rate, (int) requests);
         Arrays.sort(times);
         System.out.printf(Locale.ROOT, "response p50 %.2f ms, p99 %.2f ms, max %.2f ms%n", millis(times, 50),
                 millis(times, 99), millis(times, 100));
