@@ -131,18 +131,23 @@ static void find_stalls(Findings *findings, const Summary *summary) {
 static void find_growth(Findings *findings, const GcLog *log) {
     enum { QUARTERS = 4 };
     double floors[QUARTERS] = {NAN, NAN, NAN, NAN};
+    double peak = 0;
     bool collected_old = false;
     for (size_t i = 0; i < log->heap.count; i++) {
         const HeapSample *sample = &log->heap.items[i];
-        double progress = sample->time / log->heap.items[log->heap.count - 1].time;
+        double start = log->heap.items[0].time, end = log->heap.items[log->heap.count - 1].time;
+        double progress = (sample->time - start) / (end - start);
         if (!(progress >= 0 && progress <= 1)) progress = (double)i / (double)log->heap.count;
         size_t quarter = MIN((size_t)(progress * QUARTERS), QUARTERS - 1);
+        peak = MAX(peak, sample->before);
         collected_old |= quarter == QUARTERS - 1 && sample->scope == SCOPE_OLD;
         if (quarter < QUARTERS - 1 || collected_old) floors[quarter] = fmin(floors[quarter], sample->after);
     }
-    // The first quarter is left out, because every program's live set grows as it starts.
-    bool grows = floors[2] > 1.05 * floors[1] && floors[3] > 1.05 * floors[2] && floors[3] > 1.2 * floors[1];
-    if (grows && floors[3] - floors[1] >= 4.0 * MB)
+    // The first quarter is left out, because every program's live set grows as it starts. That growth levels off,
+    // which a leak does only when the heap is full.
+    double early = floors[2] - floors[1], late = floors[3] - floors[2];
+    bool goes_on = early > 0.05 * floors[1] && (late >= early / 2 || (late >= 0 && floors[3] > 0.9 * peak));
+    if (goes_on && early + late >= fmax(fmax(0.2 * floors[1], 0.05 * peak), 4.0 * MB))
         add(findings, "Growing live set",
             "Collections got the heap down to %s in the second quarter of the log, %s in the third and only %s in "
             "the last. If the program should be steady, it leaks.",

@@ -69,6 +69,12 @@ test("findings tell promotion from a leak, and both from health", () => {
     expect(stats(generations(0, () => 10)), {topics: ["Full collections"]});
     expect(stats(generations(10, () => 10)), {topics: ["Full collections", "Early promotion"]});
     expect(stats(generations(5, id => 15 + 5 * id)), {topics: ["Full collections", "Growing live set"]});
+    const warmingUp = logOf(Array(80).fill(1), {heap: id => `Full 900M->${Math.min(10 * id, 360 + id)}M`});
+    expect(stats(warmingUp), {topics: ["Full collections"]});
+    const filling = logOf(Array(80).fill(1), {heap: id => `Full 100M->${Math.min(20 + 2 * id, 98)}M`});
+    expect(stats(filling), {topics: ["Full collections", "Growing live set"]});
+    const quick = [33, 68, 102, 123, 123].map((size, id) => `[9.${id}s] GC(${id}) Pause Full ${size}M->${size}M 1ms`);
+    expect(stats(["[0.001s] Using Serial", ...quick].join("\n")), {topics: ["Full collections", "Growing live set"]});
     const uncollected = logOf(Array(80).fill(1), {heap: id => `Young ${id + 30}M->${id + 11}M`});
     expect(stats(uncollected), {topics: ["Nothing stands out"]});
 });
