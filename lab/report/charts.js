@@ -32,6 +32,10 @@ function sizeText(size) {
     return `${rounded(size)} MB`;
 }
 
+function isNarrow() {
+    return innerWidth < 500;
+}
+
 // ---- Axes ----
 
 /**
@@ -40,10 +44,11 @@ function sizeText(size) {
  * @param {object} options
  */
 function axis(title, text, options) {
+    const maxTicksLimit = isNarrow() && title ? 5 : 9;
     return {
         title: {display: title !== "", text: title},
         grid: {color: themeColor("line"), drawBorder: false, tickLength: 6},
-        ticks: {callback: text, maxRotation: 0, maxTicksLimit: 9, autoSkipPadding: 12, includeBounds: false},
+        ticks: {callback: text, maxRotation: 0, maxTicksLimit, autoSkipPadding: 12, includeBounds: false},
         ...options,
     };
 }
@@ -156,7 +161,7 @@ function pausePlot(time) {
         dots(log, pauses(log, false)),
         dots(log, pauses(log, true), {pointStyle: "rectRot", pointRadius: 4.5, borderColor: log.color}),
         dots(log, log.stalls.map(([start, length]) => point(start, length, "Allocation stall")), {
-            pointStyle: "crossRot",
+            pointStyle: log.isPeer ? "cross" : "crossRot",
             pointRadius: 4,
             borderWidth: 1.5,
             order: -1,
@@ -206,7 +211,7 @@ function heapPlot(time, logs) {
     /** @param {number} floor */
     const name = floor => {
         const {label} = lanes[Math.round(floor / laneHeight)];
-        const most = innerWidth < 500 ? 11 : 18;
+        const most = isNarrow() ? 11 : 18;
         return label.length > most ? `${label.slice(0, most / 2)}…${label.slice(1 - most / 2)}` : label;
     };
     /** @param {Scale} scale */

@@ -86,8 +86,8 @@ async function openPage(connection, file, {width = 1280, height = 900, dark = fa
 // Calls `action` with a function that opens pages, and closes the browser afterwards.
 async function withBrowser(action) {
     const profile = fs.mkdtempSync(path.join(os.tmpdir(), "gari-chromium-"));
-    // Chromium refuses to run as root with its sandbox.
-    const flags = [...FLAGS, `--user-data-dir=${profile}`, ...(process.getuid() === 0 ? ["--no-sandbox"] : [])];
+    // Chromium's sandbox cannot start as root or in most containers, and it opens only pages that gari-lab wrote.
+    const flags = [...FLAGS, "--no-sandbox", `--user-data-dir=${profile}`];
     const stdio = ["ignore", "ignore", "ignore", "pipe", "pipe"];
     const child = spawn(process.env.CHROMIUM || "chromium", flags, {stdio});
     const closed = new Promise(resolve => child.on("close", resolve).on("error", resolve));

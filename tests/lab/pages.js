@@ -46,6 +46,8 @@ for (const options of [{width: 1280}, {width: 360, dark: true}]) {
             assert.deepEqual(Object.keys(chart.points), Object.keys(everyForm()));
         }
         assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), options.width);
+        const fits = () => [...document.querySelectorAll(".scrolls")].every(box => box.scrollWidth <= box.clientWidth);
+        assert.ok(await page.evaluate(fits), "a table is wider than its card");
         const cells = await page.evaluate(() =>
             Array.from(document.querySelector("tbody tr").cells, cell => cell.textContent));
         assert.deepEqual(cells.slice(0, 5), ["form0", "Serial", "4.00 s", "4", "150"]);
