@@ -135,7 +135,7 @@ static void add_utilisation(json_t *array, const GcLog *log, double window) {
 
 // The curve leaves zero at the longest pause, so that is one of the windows.
 static json_t *utilisation_json(const Summary *summary) {
-    enum { POINTS_PER_DECADE = 10, SHORTEST = 10 * 1000 };
+    enum { POINTS_PER_DECADE = 10, SHORTEST = 1000 };
     const GcLog *log = summary->log;
     json_t *array = json_array();
     if (!log->logs_pauses || !(log->span > SHORTEST)) return array;
