@@ -45,13 +45,14 @@ static void for_each_chunk(Compactor *compactor, ChunkTask *task) {
 
 void compactor_initialize(Compactor *compactor, Bitmap *bitmap, size_t heap_size, unsigned worker_count) {
     size_t table_size = heap_size / BITMAP_CELL_SPAN * sizeof(char *);
-    *compactor = (Compactor){bitmap, worker_count, .cell_destinations = memory_reserve_table(table_size)};
+    *compactor =
+        (Compactor){bitmap, worker_count, .cell_destinations = memory_reserve_table(table_size), .chunk_size = 32 * KB};
     memory_prefer_huge_pages(compactor->cell_destinations, table_size);
 }
 
 void compactor_add(Compactor *compactor, Range range) {
-    for (char *start = range.start; start < range.end; start += COMPACTOR_CHUNK_SIZE) {
-        char *end = MIN(start + COMPACTOR_CHUNK_SIZE, range.end);
+    for (char *start = range.start; start < range.end; start += compactor->chunk_size) {
+        char *end = MIN(start + compactor->chunk_size, range.end);
         VECTOR_PUSH(&compactor->chunks, (Chunk){.bounds = {start, end}, .ends_range = end == range.end});
     }
 }

@@ -11,8 +11,6 @@
 #include "gc/parts/bitmap.h"
 #include "gc/parts/space.h"
 
-#define COMPACTOR_CHUNK_SIZE (32 * KB)
-
 // Returns the new address of `live` bytes that now start at `source`. It is asked in address order, and the answer is
 // never above `source`.
 typedef char *Placer(char *source, size_t live, void *context);
@@ -21,6 +19,7 @@ typedef struct {
     Bitmap *bitmap;
     unsigned worker_count;
     char **cell_destinations;
+    size_t chunk_size; // A plan may lower it to another power of two, of at least a card.
     VECTOR(struct Chunk) chunks;
     size_t next_chunk, moved_chunks;
     char *dense_end; // The dense prefix, in which nothing moves, ends here.

@@ -167,6 +167,8 @@ static BarrierFamily initialize(GcOptions *options, char *base) {
     card_table_initialize(base, options->max_heap_size); // For its object starts, which the compactor needs.
     snapshot_marking_initialize(&marker, MAX(workers, (unsigned)options->conc_gc_threads));
     compactor_initialize(&compactor, &regions.bitmap, options->max_heap_size, workers);
+    // Up to a chunk is lost at the end of each compacted region, and garbage within that margin is never freed.
+    compactor.chunk_size = MIN(compactor.chunk_size, regions.region_size / 64);
     evacuation_initialize(&marker);
     events_listen(shenandoah_log);
     return BARRIERS_FORWARDING;

@@ -86,6 +86,20 @@ START_TEST(shenandoah_degenerates_when_evacuation_fails) {
 }
 END_TEST
 
+// No region is sparse, so only the last resort can make room.
+START_TEST(the_last_resort_frees_thinly_spread_garbage) {
+    hold_start(directed_options(_i, 16 * MB));
+    int64_t count = 0;
+    while (regions_in_use() < regions.max_count * 7 / 8) {
+        for (int i = 0; i < 7; i++) REQUIRE(push_node(&roots[LIST], count++));
+        REQUIRE(push_node(&roots[OTHER], 0));
+    }
+    roots[OTHER] = NULL;
+    ck_assert_ptr_nonnull(new_bytes((int32_t)(16 * MB * 9 / 10 - count * NODE_SIZE)));
+    check_list(roots[LIST], count);
+}
+END_TEST
+
 // ---- Fairness ----
 
 static unsigned arrivals;
@@ -129,5 +143,6 @@ TCase *director_tests(void) {
     tcase_add_loop_test(tests, z_relocates_in_place_when_no_page_is_free, 0, 2);
     tcase_add_loop_test(tests, shenandoah_degenerates_when_evacuation_fails, 0, 4);
     tcase_add_loop_test(tests, stalled_threads_are_served_in_order, 0, mock_directed_configurations());
+    tcase_add_loop_test(tests, the_last_resort_frees_thinly_spread_garbage, 0, mock_directed_configurations());
     return tests;
 }
