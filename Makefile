@@ -69,7 +69,8 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize=alignment -fno-sanitize-recover=all
 FLAGS_release := -O2 -DNDEBUG
-FLAGS_debug := -Og
+# Under -Og, GCC cannot inline the visitors that the tracing loops are specialised with.
+FLAGS_debug := -O1 -fno-omit-frame-pointer
 FLAGS_sanitize := -O1 -fno-omit-frame-pointer $(SANITIZERS)
 VARIANT_FLAGS := $(or $(FLAGS_$(VARIANT)),$(error VARIANT must be release, debug or sanitize))
 

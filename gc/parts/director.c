@@ -5,6 +5,7 @@
 #include "gc/parts/region_heap.h"
 #include "gc/parts/workers.h"
 #include "support/clock.h"
+#include "support/processors.h"
 
 // The allocation rate is sampled over at least this long.
 #define RATE_WINDOW (5 * NANOS_PER_MILLI)
@@ -49,7 +50,7 @@ static size_t headroom(void) {
 
 static bool is_due(void) {
     size_t claimed = regions_in_use() + LOAD_RELAXED(&region_heap.reserve) * regions.capacity / regions.max_count;
-    return pace.taken > pace.taken_at_cycle && claimed + headroom() >= regions.capacity;
+    return region_heap.spare > 0 && pace.taken > pace.taken_at_cycle && claimed + headroom() >= regions.capacity;
 }
 
 static void count_taken(size_t count) {
@@ -64,6 +65,7 @@ static void count_taken(size_t count) {
 
 void director_cycle_begins(void) {
     pthread_mutex_lock(&lock);
+    region_heap.spare = SPARE_REGIONS;
     pace.taken_at_cycle = pace.taken;
     pace.cycle_start = clock_monotonic();
     pthread_mutex_unlock(&lock);
@@ -187,7 +189,7 @@ static void wake_director(void) {
 }
 
 void director_initialize(GcOptions *options, void (*collect_function)(Request request)) {
-    if (!options->conc_gc_threads) options->conc_gc_threads = MAX(workers_processors() / 4, 1);
+    if (!options->conc_gc_threads) options->conc_gc_threads = MAX(processors_available() / 4, 1);
     collect = collect_function;
     pace.window_start = clock_monotonic();
 }
@@ -223,6 +225,12 @@ static void await_turn(Mutator *mutator, Waiter *self) {
     pthread_mutex_lock(&lock);
 }
 
+// Handling the error takes a little memory. No cycle is due until that is used up, since one would close its region.
+static void release_spare(void) {
+    if (regions.max_count - regions_in_use() <= LOAD_RELAXED(&region_heap.reserve) + 2 * SPARE_REGIONS)
+        region_heap.spare = 0;
+}
+
 static Object *stall(Mutator *mutator, size_t size) {
     Waiter self = {0};
     Object *object = NULL;
@@ -233,6 +241,7 @@ static Object *stall(Mutator *mutator, size_t size) {
         self.has_failed = true;
         wake_director();
     }
+    if (!object) release_spare();
     stalled = self.next;
     wake_first_stalled();
     if (!stalled) wake_director();

@@ -10,9 +10,9 @@
 #include "gc/host.h"
 #include "gc/parts/card_table.h"
 #include "gc/parts/memory.h"
-#include "gc/parts/workers.h"
 #include "support/clock.h"
 #include "support/log.h"
+#include "support/processors.h"
 
 // Pauses do not overlap, so one copy of these is enough.
 static struct rusage cpu_before;
@@ -37,7 +37,7 @@ static void log_initialized(void) {
     if (!log_enabled(LOG_INFO, init)) return;
 
     log_print(LOG_INFO, init, "Version: %s", host_version());
-    log_print(LOG_INFO, init, "CPUs: %ld total, %u available", sysconf(_SC_NPROCESSORS_CONF), workers_processors());
+    log_print(LOG_INFO, init, "CPUs: %ld total, %u available", sysconf(_SC_NPROCESSORS_CONF), processors_available());
     log_print(LOG_INFO, init, "Memory: %zuM", memory_physical() / MB);
     log_print(LOG_INFO, init, "Compressed Oops: %s",
               gc_options.use_compressed_oops ? "Enabled (Zero based)" : "Disabled");

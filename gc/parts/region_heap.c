@@ -47,6 +47,7 @@ void region_heap_initialize(const GcOptions *options, Range reserved) {
         .stamps = memory_reserve_table(regions.reserved_count * sizeof(uint64_t)),
         .ages = memory_reserve_table(regions.reserved_count),
         .epoch = FIRST_EPOCH,
+        .spare = SPARE_REGIONS,
     };
     tlab_size = tlab_choose_size(options, options->initial_heap_size);
 }
@@ -93,7 +94,7 @@ static Object *take_small(Mutator *mutator, size_t size) {
 Object *region_heap_take(Mutator *mutator, size_t size) {
     pthread_mutex_lock(&lock);
     Object *object = region_heap_bump(mutator, size); // Another thread may have added a region.
-    if (!object && regions_needed(size) + region_heap.reserve <= regions.counts[REGION_FREE])
+    if (!object && regions_needed(size) + region_heap.reserve + region_heap.spare <= regions.counts[REGION_FREE])
         object = regions_is_humongous(size) ? take_humongous(size) : take_small(mutator, size);
     pthread_mutex_unlock(&lock);
     return object;

@@ -17,6 +17,8 @@
 // An age for regions, past those that objects can have.
 enum { AGE_OLD = AGE_COUNT };
 
+enum { SPARE_REGIONS = 1 };
+
 // The order of the spaces in a snapshot.
 enum { SPACE_YOUNG, SPACE_OLD };
 
@@ -25,6 +27,7 @@ typedef struct {
     uint8_t *ages;
     uint64_t epoch;
     size_t reserve; // How many free regions the program must leave for the collector's copies.
+    size_t spare;   // And how many more, for handling an OutOfMemoryError. The director's lock guards it.
 } RegionHeap;
 
 extern RegionHeap region_heap;

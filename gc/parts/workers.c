@@ -16,11 +16,9 @@ static struct {
     unsigned unfinished;
 } pool = {.lock = PTHREAD_MUTEX_INITIALIZER, .posted = PTHREAD_COND_INITIALIZER, .finished = PTHREAD_COND_INITIALIZER};
 
-unsigned workers_processors(void) { return processors_available(); }
-
 // HotSpot's rule: every processor up to eight, and five in eight of the rest.
 unsigned workers_choose_count(GcOptions *options) {
-    unsigned processors = workers_processors();
+    unsigned processors = processors_available();
     if (!options->parallel_gc_threads)
         options->parallel_gc_threads = processors <= 8 ? processors : MIN(8 + (processors - 8) * 5UL / 8, MOST_WORKERS);
     if (options->parallel_gc_threads > MOST_WORKERS)

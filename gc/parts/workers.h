@@ -7,9 +7,6 @@ enum { MOST_WORKERS = 256 };
 
 typedef void WorkerTask(unsigned worker, void *context);
 
-// The processors that this process may use.
-unsigned workers_processors(void);
-
 // Chooses ParallelGCThreads if the user did not, and returns it.
 unsigned workers_choose_count(GcOptions *options);
 

@@ -15,7 +15,7 @@ START_TEST(live_data_can_fill_the_whole_heap) {
     int64_t count = fill_with_nodes();
     check_list(roots[0], count);
     HeapUsage usage = gc_usage();
-    ck_assert_uint_ge(count * NODE_SIZE, usage.max / 100 * (configurations[_i].has_director ? 90 : 99));
+    ck_assert_uint_ge(count * NODE_SIZE, usage.max / 100 * (configurations[_i].has_director ? 92 : 99));
     ck_assert(usage.used <= usage.committed && usage.committed <= usage.max && usage.max <= 8 * MB);
     ck_assert_uint_lt(full_pauses, 10);
 }
@@ -26,7 +26,7 @@ START_TEST(an_exhausted_heap_recovers) {
     int64_t first = fill_with_nodes();
     ck_assert_ptr_null(new_bytes(1000));
     roots[0] = NULL;
-    ck_assert_int_ge(fill_with_nodes(), first / 100 * (configurations[_i].has_director ? 90 : 99));
+    ck_assert_int_ge(fill_with_nodes(), first / 100 * (configurations[_i].has_director ? 97 : 99));
     roots[0] = NULL;
     ck_assert_ptr_nonnull(new_bytes(2 * MB));
 }
@@ -75,10 +75,7 @@ TCase *allocation_tests(void) {
     TCase *tests = tcase_create("allocation");
     tcase_add_loop_test(tests, live_data_can_fill_the_whole_heap, 0, mock_configurations());
     tcase_add_loop_test(tests, an_exhausted_heap_recovers, 0, mock_collecting_configurations());
-    // A collector with a director allocates only in whole free regions.
-    int first_directed = mock_concurrent_configurations(), after = first_directed + mock_directed_configurations();
-    tcase_add_loop_test(tests, small_objects_fit_where_a_large_one_did_not, 0, first_directed);
-    tcase_add_loop_test(tests, small_objects_fit_where_a_large_one_did_not, after, mock_collecting_configurations());
+    tcase_add_loop_test(tests, small_objects_fit_where_a_large_one_did_not, 0, mock_collecting_configurations());
     tcase_add_loop_test(tests, a_request_beyond_the_heap_is_refused_without_collecting, 0, mock_configurations());
     tcase_add_loop_test(tests, the_heap_grows_for_one_large_array, 0, mock_configurations());
     tcase_add_loop_test(tests, epsilon_never_frees, 0, 2);

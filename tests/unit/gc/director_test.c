@@ -25,6 +25,7 @@ static void start(int n) {
 
 // Takes every region that the program may have, without asking for a collection.
 static void fill_with_garbage(size_t left) {
+    region_heap.spare = 0;
     while (regions.counts[REGION_FREE] > left) REQUIRE(new_bytes((int32_t)regions.region_size - ARRAY_HEADER_SIZE));
 }
 
