@@ -35,8 +35,7 @@ static unsigned efforts_spent;                // On the stall, since the program
 // ---- When to start ----
 
 static struct {
-    size_t taken; // Regions, by the program.
-    size_t taken_at_cycle, taken_at_window;
+    size_t taken_at_cycle, taken_at_window; // Regions, by the program.
     int64_t cycle_start, window_start;
     double rate;     // In regions a nanosecond.
     double duration; // Of a cycle; 0 until there has been one.
@@ -48,25 +47,30 @@ static size_t headroom(void) {
     return (size_t)(2 * pace.rate * pace.duration) + regions.max_count / 100 + 1;
 }
 
-static bool is_due(void) {
-    size_t claimed = regions_in_use() + LOAD_RELAXED(&region_heap.reserve) * regions.capacity / regions.max_count;
-    return region_heap.spare > 0 && pace.taken > pace.taken_at_cycle && claimed + headroom() >= regions.capacity;
+// How many more the program can take, without the spare one.
+static ptrdiff_t regions_left(void) {
+    return (ptrdiff_t)(regions.max_count - regions_in_use() - LOAD_RELAXED(&region_heap.reserve)) - SPARE_REGIONS;
 }
 
-static void count_taken(size_t count) {
+// A cycle closes the region that is being filled, so the program may first use up its last one.
+static bool is_due(void) {
+    size_t claimed = regions_in_use() + LOAD_RELAXED(&region_heap.reserve) * regions.capacity / regions.max_count;
+    return regions_left() > 0 && region_heap_taken() > pace.taken_at_cycle && claimed + headroom() >= regions.capacity;
+}
+
+static void sample_rate(void) {
     int64_t now = clock_monotonic();
-    pace.taken += count;
     if (now - pace.window_start < RATE_WINDOW) return;
-    double sample = (double)(pace.taken - pace.taken_at_window) / (double)(now - pace.window_start);
+    double sample = (double)(region_heap_taken() - pace.taken_at_window) / (double)(now - pace.window_start);
     pace.rate += (sample - pace.rate) / (sample > pace.rate ? 2 : 8);
-    pace.taken_at_window = pace.taken;
+    pace.taken_at_window = region_heap_taken();
     pace.window_start = now;
 }
 
 void director_cycle_begins(void) {
     pthread_mutex_lock(&lock);
     region_heap.spare = SPARE_REGIONS;
-    pace.taken_at_cycle = pace.taken;
+    pace.taken_at_cycle = region_heap_taken();
     pace.cycle_start = clock_monotonic();
     pthread_mutex_unlock(&lock);
 }
@@ -82,7 +86,7 @@ void director_cycle_ends(void) {
     pthread_mutex_lock(&lock);
     double sample = (double)(clock_monotonic() - pace.cycle_start);
     pace.duration = MAX(sample, (3 * pace.duration + sample) / 4);
-    size_t in_use = regions_in_use(), survivors = in_use - MIN(pace.taken - pace.taken_at_cycle, in_use);
+    size_t in_use = regions_in_use(), survivors = in_use - MIN(region_heap_taken() - pace.taken_at_cycle, in_use);
     regions_grow(survivors * 3 / 2 + 2 * headroom());
     wake_first_stalled();
     pthread_mutex_unlock(&lock);
@@ -211,7 +215,7 @@ static Object *take(Mutator *mutator, size_t size) {
     Object *object = region_heap_bump(mutator, size);
     if (object || !(object = region_heap_take(mutator, size))) return object;
     efforts_spent = 0;
-    count_taken(regions_needed(size));
+    sample_rate();
     if (is_due() || gc_options.stress_concurrent) wake_director();
     return object;
 }
@@ -225,12 +229,6 @@ static void await_turn(Mutator *mutator, Waiter *self) {
     pthread_mutex_lock(&lock);
 }
 
-// Handling the error takes a little memory. No cycle is due until that is used up, since one would close its region.
-static void release_spare(void) {
-    if (regions.max_count - regions_in_use() <= LOAD_RELAXED(&region_heap.reserve) + 2 * SPARE_REGIONS)
-        region_heap.spare = 0;
-}
-
 static Object *stall(Mutator *mutator, size_t size) {
     Waiter self = {0};
     Object *object = NULL;
@@ -241,7 +239,7 @@ static Object *stall(Mutator *mutator, size_t size) {
         self.has_failed = true;
         wake_director();
     }
-    if (!object) release_spare();
+    if (!object && regions_left() <= SPARE_REGIONS) region_heap.spare = 0; // Handling the error takes a little memory.
     stalled = self.next;
     wake_first_stalled();
     if (!stalled) wake_director();

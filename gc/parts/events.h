@@ -16,6 +16,7 @@ typedef struct {
         HeapUsage usage;
         size_t regions; // In a heap of regions, how many it has.
     } spaces[SNAPSHOT_MAX_SPACES];
+    size_t allocated; // By the program since its start. Only the region heap counts it.
 } HeapSnapshot;
 
 // Appends a space, and adds it to the total.

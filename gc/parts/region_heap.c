@@ -16,7 +16,7 @@ RegionHeap region_heap;
 // Guards the taking and freeing of regions, and is never held across a safepoint.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Region *filling; // The region that TLABs come from, or NULL.
-static size_t tlab_size, old_count, unfinished_count;
+static size_t tlab_size, old_count, unfinished_count, taken_count;
 
 static void stamp(const Region *region, uint64_t value, unsigned age) {
     size_t index = region_index(region);
@@ -52,6 +52,8 @@ void region_heap_initialize(const GcOptions *options, Range reserved) {
     tlab_size = tlab_choose_size(options, options->initial_heap_size);
 }
 
+size_t region_heap_taken(void) { return LOAD_RELAXED(&taken_count); }
+
 // Memory is counted by the region, so that a pause need not visit any.
 HeapSnapshot region_heap_snapshot(void) {
     size_t in_use = regions_in_use(), old = MIN(LOAD_RELAXED(&old_count), in_use),
@@ -62,6 +64,7 @@ HeapSnapshot region_heap_snapshot(void) {
     size_t committed = MAX(LOAD_RELAXED(&regions.capacity), in_use) << regions.shift;
     return (HeapSnapshot){
         .total = {young_bytes + old_bytes, committed, max},
+        .allocated = region_heap_taken() << regions.shift,
         .space_count = SPACE_OLD + 1,
         .spaces = {{(uintptr_t)regions.base, {young_bytes, committed - old_bytes, max}, in_use - old},
                    {(uintptr_t)regions.base, {old_bytes, old_bytes, max}, old}},
@@ -94,8 +97,10 @@ static Object *take_small(Mutator *mutator, size_t size) {
 Object *region_heap_take(Mutator *mutator, size_t size) {
     pthread_mutex_lock(&lock);
     Object *object = region_heap_bump(mutator, size); // Another thread may have added a region.
-    if (!object && regions_needed(size) + region_heap.reserve + region_heap.spare <= regions.counts[REGION_FREE])
+    if (!object && regions_needed(size) + region_heap.reserve + region_heap.spare <= regions.counts[REGION_FREE]) {
         object = regions_is_humongous(size) ? take_humongous(size) : take_small(mutator, size);
+        if (object) STORE_RELAXED(&taken_count, taken_count + regions_needed(size));
+    }
     pthread_mutex_unlock(&lock);
     return object;
 }

@@ -41,6 +41,9 @@ static inline bool region_heap_is_old(const void *address) {
 
 HeapSnapshot region_heap_snapshot(void);
 
+// How many regions the program has taken so far.
+size_t region_heap_taken(void);
+
 // ---- For the program ----
 
 // Allocates from the region that is being filled, without a lock. Returns NULL if that is not enough.

@@ -19,6 +19,13 @@ static void log_stretch(const Event *event, LogTags tags, bool has_ended) {
               percent_used(before), after.used / MB, percent_used(after), (double)event->duration / NANOS_PER_SECOND);
 }
 
+// The figures before and after a cycle do not show it.
+static void log_allocated(const Event *event) {
+    HeapUsage allocated = {.used = event->heap->allocated - event->before->allocated, .max = event->heap->total.max};
+    log_print(LOG_INFO, LOG_GC | LOG_HEAP, "GC(%u) %.2s Allocated: %zuM (%zu%%)", event->id, event->name,
+              allocated.used / MB, percent_used(allocated));
+}
+
 static void log_generations(const Event *event) {
     static const char *const names[] = {[SPACE_YOUNG] = "Young", [SPACE_OLD] = "Old"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
@@ -43,7 +50,10 @@ void z_log(const Event *event) {
         log_stretch(event, LOG_GC, true);
         break;
     case EVENT_GENERATION_START: log_stretch(event, PHASES, false); break;
-    case EVENT_GENERATION_END: log_stretch(event, PHASES, true); break;
+    case EVENT_GENERATION_END:
+        log_allocated(event);
+        log_stretch(event, PHASES, true);
+        break;
     case EVENT_BRIEF_PAUSE_END:
     case EVENT_CONCURRENT_END:
         log_print(LOG_INFO, PHASES, "GC(%u) %s %.3fms", event->id, event->name,

@@ -26,7 +26,8 @@ in_order "$out" 'Using The Z Garbage Collector' 'Major Collection \(System.gc\(\
 holds lacks 'O: Pause Mark Start' "$out"
 cycles 'y: Concurrent Relocate' -XX:+UseZGC
 in_order "$log" 'Minor Collection \(Stress\)' "y: Pause Mark Start $took" "y: Concurrent Mark $took" \
-    "y: Pause Mark End $took" "y: Pause Relocate Start $took" "y: Concurrent Relocate $took"
+    "y: Pause Mark End $took" "y: Pause Relocate Start $took" "y: Concurrent Relocate $took" \
+    'y: Allocated: [0-9]+M \([0-9]+%\)'
 holds has '^ZGC Minor Cycles, ZGC Minor Pauses, ZGC Major Cycles, ZGC Major Pauses, ' "$out"
 shows 'Major Collection' -XX:+UseZGC -Xlog:gc -Xmx32m -cp classes Probe collect
 holds lacks 'Pause' "$out"
@@ -57,4 +58,15 @@ refuses 'ConcGCThreads.* 1 to ' -XX:+UseZGC -XX:ConcGCThreads=0 Probe
 for collector in Serial Parallel G1 ConcMarkSweep MarkSweep Z Shenandoah; do
     shows '^Safepoint "[A-Za-z0-9]+", Time since last: [0-9]+ ns, Reaching safepoint: [0-9]+ ns, At safepoint: [0-9]+ ns' \
         "-XX:+Use${collector}GC" -Xlog:safepoint::none -Xmx32m -cp classes Probe collect
+done
+
+# ---- A heap that stays full ----
+
+write Hoard.java 'public class Hoard {
+    static Object[] kept;
+    public static void main(String[] args) { while (true) kept = new Object[] {kept, new byte[10_000]}; }
+}'
+javac -d cycles Hoard.java
+for collector in Z Shenandoah; do
+    dies 'OutOfMemoryError: Java heap space.*at Hoard.main' "-XX:+Use${collector}GC" -Xmx32m -cp cycles Hoard
 done

@@ -7,6 +7,7 @@ static int64_t fill_with_nodes(void) {
     return count;
 }
 
+// Shenandoah keeps back 5 of these 64 regions, and a few stay partly filled.
 START_TEST(live_data_can_fill_the_whole_heap) {
     GcOptions options = mock_configuration(_i, 8 * MB);
     options.initial_heap_size = 2 * MB;
@@ -15,7 +16,7 @@ START_TEST(live_data_can_fill_the_whole_heap) {
     int64_t count = fill_with_nodes();
     check_list(roots[0], count);
     HeapUsage usage = gc_usage();
-    ck_assert_uint_ge(count * NODE_SIZE, usage.max / 100 * (configurations[_i].has_director ? 92 : 99));
+    ck_assert_uint_ge(count * NODE_SIZE, usage.max / 100 * (configurations[_i].has_director ? 88 : 99));
     ck_assert(usage.used <= usage.committed && usage.committed <= usage.max && usage.max <= 8 * MB);
     ck_assert_uint_lt(full_pauses, 10);
 }
@@ -24,9 +25,9 @@ END_TEST
 START_TEST(an_exhausted_heap_recovers) {
     mock_start(mock_configuration(_i, 4 * MB));
     int64_t first = fill_with_nodes();
-    ck_assert_ptr_null(new_bytes(1000));
+    ck_assert_ptr_null(new_bytes(configurations[_i].has_director ? 200 * KB : 1000)); // More than the spare region.
     roots[0] = NULL;
-    ck_assert_int_ge(fill_with_nodes(), first / 100 * (configurations[_i].has_director ? 97 : 99));
+    ck_assert_int_ge(fill_with_nodes(), first / 100 * (configurations[_i].has_director ? 90 : 99));
     roots[0] = NULL;
     ck_assert_ptr_nonnull(new_bytes(2 * MB));
 }

@@ -62,7 +62,8 @@ START_TEST(z_relocates_in_place_when_no_page_is_free) {
     hold_finish();
     check_list(roots[LIST], count);
     collect_young();
-    ck_assert_uint_lt(regions_in_use() << regions.shift, 3 * MB / 2);
+    // Several workers may each compact a page, and leave it half empty.
+    ck_assert_uint_lt(regions_in_use() << regions.shift, _i ? 2 * MB : 3 * MB / 2);
     ck_assert_uint_eq(before, regions.max_count);
 }
 END_TEST
