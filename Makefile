@@ -53,7 +53,8 @@ ifeq ($(shell test -x "$(JAVA_HOME)/bin/javac" && echo found),)
 $(error no JDK found$(if $(JAVA_HOME), in $(JAVA_HOME)): run `make setup`, or set JAVA_HOME to a JDK 17, 21 or 25)
 endif
 endif
-JAVA := "$(JAVA_HOME)/bin/java"
+# The test driver passes arguments that are not ASCII, which needs this locale.
+JAVA := LC_ALL=C.UTF-8 "$(JAVA_HOME)/bin/java"
 JAVAC := "$(JAVA_HOME)/bin/javac" -J-XX:TieredStopAtLevel=1 -encoding UTF-8
 
 # Makes the target's folder and names the step. V=1 shows the commands too.
