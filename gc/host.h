@@ -5,7 +5,7 @@
 
 #include "gc/gc.h"
 
-// In these four, `self` is NULL if the caller is a thread of the collector's own.
+// In entering, leaving and stopping, `self` is NULL if the caller is a thread of the collector's own.
 
 // They bracket a wait. In between the mutator touches no object, and holds up no pause. Leaving is a safepoint.
 void host_enter_safe(Mutator *self);
@@ -13,7 +13,7 @@ void host_leave_safe(Mutator *self);
 
 // Brings every other mutator to a safepoint and holds it there. Waiting for another thread's stop is a safepoint.
 void host_stop_world(Mutator *self, const char *reason);
-void host_resume_world(Mutator *self);
+void host_resume_world(void);
 
 // Takes a lock whose holder may be stopping the world. The wait is a safepoint.
 static inline void host_lock(Mutator *self, pthread_mutex_t *lock) {

@@ -24,7 +24,7 @@ void host_leave_safe(Mutator *self) {
 }
 
 void host_stop_world(Mutator *self, const char *reason) { safepoint_stop_world(thread_of_mutator(self), reason); }
-void host_resume_world(UNUSED Mutator *self) { safepoint_resume_world(); }
+void host_resume_world(void) { safepoint_resume_world(); }
 
 char *host_mutator_name(Mutator *self) {
     Thread *thread = thread_of_mutator(self);

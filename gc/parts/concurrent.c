@@ -110,7 +110,7 @@ bool concurrent_pause(int64_t time, void (*pause)(unsigned id)) {
     if (!state.aborted) {
         pause_stop_world(NULL, "ConcurrentCyclePause");
         pause(state.id);
-        pause_resume_world(NULL);
+        pause_resume_world();
     }
     pause_unlock_heap();
     return start_working();

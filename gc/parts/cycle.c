@@ -12,7 +12,7 @@ bool cycle_pause(Cycle *cycle, const char *name, const char *operation, bool (*w
     bool result = work(cycle);
     cycle->pause = NULL;
     pause_end(&pause, true);
-    pause_resume_world(NULL);
+    pause_resume_world();
     return result;
 }
 

@@ -41,8 +41,8 @@ void pause_stop_world(Mutator *mutator, const char *operation) {
     host_stop_world(mutator, reason);
 }
 
-void pause_resume_world(Mutator *mutator) {
-    host_resume_world(mutator);
+void pause_resume_world(void) {
+    host_resume_world();
     concurrent_resume();
 }
 

@@ -21,7 +21,7 @@ void pause_unlock_heap(void);
 // Holds the concurrent thread and the program, for one or more pauses. The caller has the heap's lock, or is the
 // director. The collector's name and `operation` name the safepoint in the log.
 void pause_stop_world(Mutator *mutator, const char *operation);
-void pause_resume_world(Mutator *mutator);
+void pause_resume_world(void);
 
 // The number for a new collection.
 unsigned pause_next_id(void);

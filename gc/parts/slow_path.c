@@ -16,7 +16,7 @@ Object *slow_path_allocate(const SlowPath *path, Mutator *mutator, size_t size) 
     if (!object) {
         pause_stop_world(mutator, "CollectForAllocation");
         object = collect_and_allocate(path, mutator, size);
-        pause_resume_world(mutator);
+        pause_resume_world();
     }
     pause_unlock_heap();
     return object;
@@ -27,6 +27,6 @@ void slow_path_collect(void (*collect)(GcCause cause, CollectionScope scope), Mu
     pause_lock_heap(mutator);
     pause_stop_world(mutator, "CollectOnRequest");
     collect(cause, scope);
-    pause_resume_world(mutator);
+    pause_resume_world();
     pause_unlock_heap();
 }

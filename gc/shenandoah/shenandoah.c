@@ -100,7 +100,7 @@ static void run_degenerated(Cycle *cycle, const char *name, void (*rest)(Cycle *
     rest(cycle);
     cycle->pause = NULL;
     pause_end(&pause, true);
-    pause_resume_world(NULL);
+    pause_resume_world();
 }
 
 static void run_from_evacuation(Cycle *cycle) {
@@ -138,7 +138,7 @@ static void run_full(unsigned id) {
     marker_mark_live(&marker, true);
     region_compaction_run(&compactor, &pause, REGION_REGULAR);
     pause_end(&pause, true);
-    pause_resume_world(NULL);
+    pause_resume_world();
 }
 
 static void collect(Request request) {

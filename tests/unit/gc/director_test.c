@@ -125,7 +125,7 @@ START_TEST(stalled_threads_are_served_in_order) {
         ck_assert_int_eq(pthread_create(&threads[i], NULL, allocate_a_region, &served[i]), 0);
         while (LOAD_ACQUIRE(&arrivals) <= i) hold_yield();
         host_stop_world(&mutator, "Test");
-        host_resume_world(&mutator);
+        host_resume_world();
     }
     Region *freed[STALLERS];
     for (unsigned i = 0; i < STALLERS; i++) {

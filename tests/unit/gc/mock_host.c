@@ -76,7 +76,7 @@ void host_stop_world(Mutator *self, UNUSED const char *reason) {
     pthread_mutex_unlock(&world_lock);
 }
 
-void host_resume_world(UNUSED Mutator *self) {
+void host_resume_world(void) {
     pthread_mutex_lock(&world_lock);
     STORE_RELAXED(&stopped, false);
     pthread_cond_broadcast(&world_changed);
