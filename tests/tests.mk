@@ -96,7 +96,7 @@ test-programs: all $(TOOLS)
 	@$(JAVA) $(TOOL_OPTIONS) RunPrograms $(GARI) $(PROGRAM_RUNS:%=tests/programs/%)
 
 # docs/performance.md describes the parts.
-BENCH ?= interpreter gc pedidos source experiments latency
+BENCH ?= interpreter gc pedidos startup apps scaling experiments latency
 ROUNDS ?= 3
 bench: all $(TOOLS)
 	@peer=$$(scripts/find-jdk 25 "$(PEER_JDK)") && \

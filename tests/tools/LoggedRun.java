@@ -1,5 +1,4 @@
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -10,15 +9,9 @@ record LoggedRun(String out) {
     /** {@code options} and {@code arguments} are words between spaces. */
     static LoggedRun of(String launcher, String options, String source, String arguments)
             throws IOException, InterruptedException {
-        Program program = Program.find(Path.of(source)).get(0).withArguments(arguments);
-        program.build();
         List<String> vm = new ArrayList<>(List.of(launcher, "-Xlog:gc,gc+phases"));
         vm.addAll(List.of(options.split(" ")));
-        Run run = program.run(vm);
-        if (run.status() != 0) {
-            throw new IllegalStateException(program.name() + " failed on " + vm + ": " + run.errExcerpt());
-        }
-        return new LoggedRun(run.out());
+        return new LoggedRun(Program.built(source).withArguments(arguments).run(vm).succeeded().out());
     }
 
     /** The milliseconds of each record whose name starts like that, shortest first. */

@@ -42,6 +42,13 @@ record Program(Path source, String text) {
         return programs;
     }
 
+    /** The program in that file, ready to run. */
+    static Program built(String source) throws IOException, InterruptedException {
+        Program program = find(Path.of(source)).get(0);
+        program.build();
+        return program;
+    }
+
     Program withArguments(String arguments) {
         return new Program(source, text + "\n// args: " + arguments);
     }
@@ -133,6 +140,19 @@ record Program(Path source, String text) {
         line.addAll(List.of("-cp", classPath(), name()));
         line.addAll(words("args"));
         return Run.of(line);
+    }
+
+    Run checkedRun(List<String> vm) throws IOException, InterruptedException {
+        return checked(run(vm));
+    }
+
+    /** Throws if the run got anything wrong. */
+    Run checked(Run run) throws IOException {
+        String fault = fault(run);
+        if (fault != null) {
+            throw new IllegalStateException(name() + " is wrong: " + fault);
+        }
+        return run;
     }
 
     /** What the run got wrong, or null. */

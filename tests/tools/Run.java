@@ -53,6 +53,14 @@ record Run(int status, String out, String err, double seconds) {
         }
     }
 
+    /** Throws if the command failed. */
+    Run succeeded() {
+        if (status != 0) {
+            throw new IllegalStateException("exit status " + status + ": " + errExcerpt());
+        }
+        return this;
+    }
+
     String errExcerpt() {
         return err.substring(0, Math.min(err.length(), 600)).strip();
     }

@@ -1,0 +1,34 @@
+import java.util.List;
+
+/** examples/Pedidos.java under each collector, beside HotSpot with its JIT. */
+record Orders(Contest contest, Targets targets) {
+    private static final List<String> CONCURRENT = List.of("Z", "Shenandoah");
+
+    void run() throws Exception {
+        System.out.printf("%nPedidos with -Xmx512m; HotSpot has its JIT on%n%-11s %23s %23s %23s%n", "",
+                "millions of orders", "longest pause, ms", "paused or stalled, ms");
+        System.out.printf("%-11s%s%n", "", " %11s %11s".formatted("gari", "HotSpot").repeat(3));
+        for (String collector : Contest.COLLECTORS) {
+            compare(collector);
+        }
+    }
+
+    private void compare(String collector) throws Exception {
+        Contest.Results<LoggedRun> runs = contest.inTurn(contest.gari(), contest.hotSpot(),
+                launcher -> LoggedRun.of(launcher, Contest.use(collector) + " -Xmx512m", "examples/Pedidos.java", ""));
+        Contest.Medians orders = runs.medians(run -> run.printed("orders made") / 1e6);
+        Contest.Medians longest = runs.medians(run -> run.percentile("Pause", 100));
+        Contest.Medians lost = runs.medians(run -> run.total("Pause") + run.total("Allocation Stall"));
+        System.out.printf("%-11s %11.1f %11.1f %11.3f %11.3f %11.0f %11.0f%n", collector, orders.first(),
+                orders.second(), longest.first(), longest.second(), lost.first(), lost.second());
+
+        String work = "Pedidos under " + collector;
+        if (CONCURRENT.contains(collector)) {
+            targets.atLeast(1, work + ", orders", "JIT on", orders.ratio());
+            targets.atMost(1, work + ", longest pause", "none: in ms", longest.first());
+        } else {
+            targets.atLeast(1.25, work + ", orders", "JIT on", orders.ratio());
+            targets.atMost(0.5, work + ", longest pause", "JIT on", longest.ratio());
+        }
+    }
+}
