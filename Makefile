@@ -34,9 +34,10 @@ BUILD ?= $(if $(filter release,$(VARIANT)),build,build/$(VARIANT))
 GARI := $(BUILD)/bin/gari
 LAB := $(BUILD)/bin/gari-lab
 STUBS := $(BUILD)/lib/gari/stubs.jar
+API := $(BUILD)/lib/gari.jar
 
 .PHONY: all debug sanitize clean demo picture bench
-all: $(GARI) $(LAB) $(STUBS)
+all: $(GARI) $(LAB) $(STUBS) $(API)
 
 debug sanitize:
 	@$(MAKE) VARIANT=$@ BUILD=$(BUILD)/$@
@@ -117,25 +118,32 @@ $(LAB): $(call objects_of,$(call find_files,lab support,-name '*.c'))
 
 # ---- The Java that gari brings itself ----
 
-STUB_SOURCES := $(call find_files,jdk-stubs,-name '*.java')
-STUB_MODULES := $(patsubst jdk-stubs/%/,%,$(wildcard jdk-stubs/*/))
+# Programs compile against gari.Heap: in the jar, or in the folder if gari launches their source.
+API_CLASSES := $(BUILD)/lib/gari/api
+$(API): $(wildcard jdk-stubs/gari/*.java)
+	$(call step,JAR)
+	$(Q)$(JAVAC) -g --release 17 -Xlint:all -Werror -d $(API_CLASSES) $^
+	$(Q)"$(JAVA_HOME)/bin/jar" --create --file $@ -C $(API_CLASSES) .
+
+STUB_MODULES := $(filter-out gari,$(patsubst jdk-stubs/%/,%,$(wildcard jdk-stubs/*/)))
+STUB_SOURCES := $(call find_files,$(STUB_MODULES:%=jdk-stubs/%),-name '*.java')
 # --release would hide the JDK's internals, and the symbol file would warn of each use of them.
 # Concatenation is inline because stubs run before java.lang.invoke can.
 compile_stubs = $(JAVAC) -g -source 17 -target 17 -XDstringConcat=inline -XDignore.symbol.file -proc:none \
     -d $(1) --module-source-path $(1) \
     $(foreach module,$(STUB_MODULES),--patch-module $(module)=jdk-stubs/$(module)) $(STUB_SOURCES)
 
-$(STUBS): $(STUB_SOURCES) $(call find_files,jdk-stubs,-type d) Makefile
+$(STUBS): $(STUB_SOURCES) $(call find_files,jdk-stubs,-type d) $(API) Makefile
 	$(call step,JAR)
 	$(Q)rm -rf $(BUILD)/stubs && mkdir -p $(BUILD)/stubs
 	$(Q)$(if $(STUB_SOURCES),$(call compile_stubs,$(BUILD)/stubs) -Xlint:-options)
-	$(Q)"$(JAVA_HOME)/bin/jar" --create --no-compress --file $@ \
+	$(Q)"$(JAVA_HOME)/bin/jar" --create --no-compress --file $@ -C $(API_CLASSES) . \
 	    $(foreach module,$(or $(STUB_MODULES),.),-C $(BUILD)/stubs/$(module) .)
 
 EXAMPLES := $(BUILD)/examples/compiled
-$(EXAMPLES): $(wildcard examples/*.java)
+$(EXAMPLES): $(wildcard examples/*.java) | $(API)
 	$(call step,JAVAC)
-	$(Q)$(JAVAC) -g --release 17 -d $(@D) $^ && touch $@
+	$(Q)$(JAVAC) -g --release 17 -cp $(API) -d $(@D) $^ && touch $@
 
 demo: all $(EXAMPLES)
 	$(LAB) compare --logs $(BUILD)/demo -o $(BUILD)/demo/report.html -- -Xmx512m -cp $(BUILD)/examples Pedidos

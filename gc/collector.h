@@ -3,6 +3,7 @@
 
 #include "gc/barriers.h"
 #include "gc/gc.h"
+#include "gc/layout.h"
 #include "gc/monitoring.h"
 #include "gc/parts/events.h"
 
@@ -40,6 +41,9 @@ struct Collector {
 
     void (*collect)(Mutator *mutator, GcCause cause, CollectionScope scope);
     HeapSnapshot (*snapshot)(void);
+
+    // May be NULL. Improves on what gc/layout.c can tell of a space or a region by itself.
+    void (*label_part)(HeapPart *part);
 
     // Checks the heap's invariants, in a pause. A collector that never pauses has none.
     void (*verify)(void);

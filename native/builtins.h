@@ -12,7 +12,7 @@ typedef struct {
 // One table for each subject, ended by a zeroed row.
 extern const Builtin object_builtins[], unsafe_builtins[], method_handle_builtins[];
 extern const Builtin runtime_bean_builtins[], memory_bean_builtins[], thread_bean_builtins[],
-    diagnostic_bean_builtins[];
+    diagnostic_bean_builtins[], heap_class_builtins[];
 
 // The function for a native method of the boot loader, or NULL.
 void *builtins_find(const Method *method);

@@ -19,10 +19,10 @@ lint-handlers: $(call objects_of,$(call find_files,vm/interpreter/handlers nativ
 	@echo "  handlers" && scripts/check-handlers $^
 
 STUB_LINT := -Xlint:all,-options -Werror
-lint-java: $(TOOLS)
+lint-java: $(TOOLS) $(API)
 	@echo "  javac -Xlint" && rm -rf $(BUILD)/lint && mkdir -p $(BUILD)/lint/stubs
 	$(Q)$(if $(STUB_SOURCES),$(call compile_stubs,$(BUILD)/lint/stubs) $(STUB_LINT))
-	$(Q)$(JAVAC) -Xlint:all -Werror -d $(BUILD)/lint $(wildcard examples/*.java tests/tools/*.java tests/launcher/*.java) \
+	$(Q)$(JAVAC) -Xlint:all -Werror -cp $(API) -d $(BUILD)/lint $(wildcard examples/*.java tests/tools/*.java tests/launcher/*.java) \
 	    $(wildcard tests/lab/*.java)
 	$(Q)$(JAVA) $(TOOL_OPTIONS) LintPrograms tests/programs tests/bench
 

@@ -43,7 +43,8 @@ static size_t tlab_size;
 static HeapSnapshot snapshot(void) {
     HeapUsage usage = {.committed = LOAD_RELAXED(&free_lists.budget), .max = gc_options.max_heap_size};
     usage.used = MIN(space_used(&space), usage.committed);
-    return (HeapSnapshot){.total = usage, .space_count = 1, .spaces = {{(uintptr_t)space.start, usage}}};
+    return (HeapSnapshot){
+        .total = usage, .space_count = 1, .spaces = {{(uintptr_t)space.start, usage, .space = &space}}};
 }
 
 static void grow_to(size_t size) {

@@ -9,7 +9,7 @@ void snapshot_add(HeapSnapshot *snapshot, const Space *space) {
     assert(snapshot->space_count < SNAPSHOT_MAX_SPACES);
     HeapUsage usage = {.used = space_used(space), .max = space_reserved(space)};
     usage.committed = space_capacity(space); // Read after `used`, so that it is never the smaller.
-    snapshot->spaces[snapshot->space_count++] = (struct SpaceSnapshot){(uintptr_t)space->start, usage, 0};
+    snapshot->spaces[snapshot->space_count++] = (struct SpaceSnapshot){(uintptr_t)space->start, usage, 0, space};
     snapshot->total.used += usage.used;
     snapshot->total.committed += usage.committed;
     snapshot->total.max += usage.max;
@@ -30,6 +30,7 @@ const char *events_cause_name(GcCause cause) {
     static const char *const names[] = {
         [GC_CAUSE_ALLOCATION_FAILURE] = "Allocation Failure",
         [GC_CAUSE_SYSTEM_GC] = "System.gc()",
+        [GC_CAUSE_YOUNG_REQUEST] = "Heap.collectYoung()",
         [GC_CAUSE_STRESS] = "Stress",
         [GC_CAUSE_NONE] = "No GC",
         [GC_CAUSE_CMS_FINAL_REMARK] = "CMS Final Remark",

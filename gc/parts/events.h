@@ -14,7 +14,8 @@ typedef struct {
     struct SpaceSnapshot {
         uintptr_t start;
         HeapUsage usage;
-        size_t regions; // In a heap of regions, how many it has.
+        size_t regions;     // In a heap of regions, how many it has.
+        const Space *space; // In any other heap.
     } spaces[SNAPSHOT_MAX_SPACES];
     size_t allocated; // By the program since its start. Only the region heap counts it.
 } HeapSnapshot;

@@ -31,6 +31,11 @@ static bool overflowed;       // Whether live data did not fit the old generatio
 
 HeapSnapshot generational_snapshot(void) { return generations_snapshot(heap); }
 
+void generational_label_part(HeapPart *part) {
+    part->is_young = part->start != heap->old.start;
+    part->name = !part->is_young ? "old" : part->start == heap->eden.start ? "eden" : "survivor";
+}
+
 static Unswept unswept_old(void) { return plan.free_lists ? free_lists_unswept(plan.free_lists) : (Unswept){0}; }
 
 // ---- The young collection ----

@@ -40,10 +40,12 @@ BarrierFamily generational_initialize(GenerationalPlan plan, GcOptions *options,
 Object *generational_allocate(Mutator *mutator, size_t size);
 void generational_collect(Mutator *mutator, GcCause cause, CollectionScope scope);
 HeapSnapshot generational_snapshot(void);
+void generational_label_part(HeapPart *part);
 void generational_verify(void);
 
-#define GENERATIONAL_FUNCTIONS \
-    .allocate = generational_allocate, .snapshot = generational_snapshot, .verify = generational_verify
+#define GENERATIONAL_FUNCTIONS                                                                                   \
+    .allocate = generational_allocate, .snapshot = generational_snapshot, .label_part = generational_label_part, \
+    .verify = generational_verify
 
 #define GENERATIONAL_FLAGS " NewSize MaxNewSize NewRatio SurvivorRatio MaxTenuringThreshold PretenureSizeThreshold "
 

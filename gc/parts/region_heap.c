@@ -66,8 +66,8 @@ HeapSnapshot region_heap_snapshot(void) {
         .total = {young_bytes + old_bytes, committed, max},
         .allocated = region_heap_taken() << regions.shift,
         .space_count = SPACE_OLD + 1,
-        .spaces = {{(uintptr_t)regions.base, {young_bytes, committed - old_bytes, max}, in_use - old},
-                   {(uintptr_t)regions.base, {old_bytes, old_bytes, max}, old}},
+        .spaces = {{(uintptr_t)regions.base, {young_bytes, committed - old_bytes, max}, in_use - old, NULL},
+                   {(uintptr_t)regions.base, {old_bytes, old_bytes, max}, old, NULL}},
     };
 }
 

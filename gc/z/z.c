@@ -102,6 +102,14 @@ static size_t reservation(GcOptions *options) {
     return RESERVATION_FACTOR * options->max_heap_size;
 }
 
+// An object's age is that of its page.
+static void label_page(HeapPart *page) {
+    if (region_of(page->start)->kind == REGION_FREE) return;
+    page->age = region_heap.ages[region_index_of(page->start)];
+    page->is_young = page->age != AGE_OLD;
+    page->name = page->is_young ? "young" : "old";
+}
+
 static BarrierFamily initialize(GcOptions *options, char *base) {
     sizing_check_generation_options(options);
     colours_set(COLOURS_FIRST);
@@ -124,5 +132,6 @@ const Collector z_collector = {
     .allocate = director_allocate,
     .collect = director_collect,
     .snapshot = region_heap_snapshot,
+    .label_part = label_page,
     .verify = z_verify,
 };

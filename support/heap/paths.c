@@ -1,6 +1,6 @@
 #include "support/heap/paths.h"
 
-#define UNSEEN UINT32_MAX
+#include "support/figure.h"
 
 // A method that adds to a leaking list has that list in a local variable, which is the shortest path and no
 // explanation. So the breadth-first search starts from the lasting roots, and only then from the rest.
@@ -13,14 +13,15 @@ Node *heap_paths_find(const HeapGraph *graph) {
     for (int lasting = 1; lasting >= 0; lasting--) {
         FOR_EACH_EDGE(edge, graph, HEAP_TOP) {
             Node target = graph->edges.items[edge];
-            if ((graph->roots.items[edge].kind < HEAP_ROOT_FRAME) != lasting || previous[target] != UNSEEN) continue;
+            if ((graph->roots.items[edge].kind < HEAP_ROOT_FRAME) != lasting || previous[target] != HEAP_UNREACHED)
+                continue;
             previous[target] = HEAP_TOP;
             queue[tail++] = target;
         }
         for (; head < tail; head++) {
             FOR_EACH_EDGE(edge, graph, queue[head]) {
                 Node target = graph->edges.items[edge];
-                if (previous[target] != UNSEEN) continue;
+                if (previous[target] != HEAP_UNREACHED) continue;
                 previous[target] = queue[head];
                 queue[tail++] = target;
             }
@@ -115,4 +116,16 @@ HeapPath heap_path_to(HeapGraph *graph, const Node *previous, Node target) {
     }
     free(hops.items);
     return path;
+}
+
+void heap_path_print(FILE *out, const HeapPath *path, const char *indent) {
+    fprintf(out, "%s%s%s", indent, text_equals(path->root_kind, "static") ? "static " : "", path->root);
+    if (path->thread) fprintf(out, ", in thread \"%s\"", path->thread);
+    fputc('\n', out);
+    for (const HeapStep *step = path->steps; step < path->steps + path->step_count; step++) {
+        if (step->skipped) fprintf(out, "%s  ... %s more steps ...\n", indent, figure_count(step->skipped).text);
+        fprintf(out, "%s  %s%s-> %s", indent, step->via ? step->via : "", step->via ? " " : "", step->object);
+        if (step->repeats > 1) fprintf(out, " (%s times)", figure_count(step->repeats).text);
+        fputc('\n', out);
+    }
 }

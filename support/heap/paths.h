@@ -1,6 +1,8 @@
 // Why is this object alive? The answer is a shortest path to it from a root, cut down to what a person can read.
 #pragma once
 
+#include <stdio.h>
+
 #include "support/heap/graph.h"
 
 enum { HEAP_PATH_LONGEST = 14 };
@@ -20,7 +22,12 @@ typedef struct {
     size_t step_count;
 } HeapPath;
 
-// Returns, for each reachable node, the one before it on its path. To be freed.
+#define HEAP_UNREACHED UINT32_MAX
+
+// Returns, for each node, the one before it on its path, or HEAP_UNREACHED. To be freed.
 Node *heap_paths_find(const HeapGraph *graph);
 
 HeapPath heap_path_to(HeapGraph *graph, const Node *previous, Node target);
+
+// A line for the root, and one for each step.
+void heap_path_print(FILE *out, const HeapPath *path, const char *indent);

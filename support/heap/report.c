@@ -6,18 +6,6 @@ static Figure share_of(const HeapAnalysis *analysis, uint64_t bytes) {
     return figure_decimal(bytes * 100, analysis->reachable.bytes, "%");
 }
 
-static void print_path(FILE *out, const HeapPath *path) {
-    fprintf(out, "    %s%s", text_equals(path->root_kind, "static") ? "static " : "", path->root);
-    if (path->thread) fprintf(out, ", in thread \"%s\"", path->thread);
-    fputc('\n', out);
-    for (const HeapStep *step = path->steps; step < path->steps + path->step_count; step++) {
-        if (step->skipped) fprintf(out, "      ... %s more steps ...\n", figure_count(step->skipped).text);
-        fprintf(out, "      %s%s-> %s", step->via ? step->via : "", step->via ? " " : "", step->object);
-        if (step->repeats > 1) fprintf(out, " (%s times)", figure_count(step->repeats).text);
-        fputc('\n', out);
-    }
-}
-
 static void print_suspect(FILE *out, const HeapAnalysis *analysis, size_t index) {
     const HeapSuspect *suspect = &analysis->suspects[index];
     const HeapTally *holder = &suspect->holder;
@@ -28,7 +16,7 @@ static void print_suspect(FILE *out, const HeapAnalysis *analysis, size_t index)
     for (const HeapTally *row = suspect->contents; row < suspect->contents + suspect->content_count; row++)
         fprintf(out, "    %s in %s %s\n", figure_size(row->bytes).text, figure_count(row->count).text, row->name);
     fprintf(out, "  The path from a root%s:\n", many ? " into the largest" : "");
-    print_path(out, &suspect->path);
+    heap_path_print(out, &suspect->path, "    ");
 }
 
 static void print_loaders(FILE *out, const HeapLoaders *loaders) {
@@ -39,7 +27,7 @@ static void print_loaders(FILE *out, const HeapLoaders *loaders) {
     if (loaders->copies > 1)
         fprintf(out, "  %s is loaded %s times.\n", loaders->repeated_class, figure_count(loaders->copies).text);
     fprintf(out, "  The path from a root%s:\n", many ? " to one of them" : "");
-    print_path(out, &loaders->path);
+    heap_path_print(out, &loaders->path, "    ");
 }
 
 static void print_tables(FILE *out, const HeapAnalysis *analysis) {

@@ -6,7 +6,9 @@
 #include "vm/classes/loader.h"
 #include "vm/diagnostics/snapshot.h"
 #include "vm/interpreter/code.h"
+#include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
+#include "vm/threads/safepoint.h"
 
 enum { TABLE_ROWS = 5 };
 
@@ -91,9 +93,7 @@ static void add_roots(const Snapshot *snapshot, HeapGraph *graph) {
     }
 }
 
-static void build_and_report(void *context) {
-    Builder *builder = context;
-    snapshot_take(&builder->snapshot, true);
+static void build(Builder *builder) {
     add_roots(&builder->snapshot, &builder->graph);
     for (size_t number = 1; number <= builder->snapshot.objects.count; number++) {
         Object *object = snapshot_object(&builder->snapshot, number);
@@ -103,6 +103,20 @@ static void build_and_report(void *context) {
         else
             add_object(builder, object);
     }
+}
+
+static void release(Builder *builder) {
+    snapshot_release(&builder->snapshot);
+    map_release(&builder->types);
+    heap_graph_release(&builder->graph);
+}
+
+// ---- A full heap ----
+
+static void build_and_report(void *context) {
+    Builder *builder = context;
+    snapshot_take(&builder->snapshot, true);
+    build(builder);
     snapshot_release(&builder->snapshot); // The analysis can use its room.
 
     if (heap_graph_is_too_large(&builder->graph)) {
@@ -122,7 +136,56 @@ void explain_heap(const char *error_message, bool metaspace_is_full) {
     if (!allocation_attempt(build_and_report, &builder))
         fputs("There is too little memory outside the heap: this takes about 45 bytes for each object.\n", stderr);
     fputc('\n', stderr);
-    snapshot_release(&builder.snapshot);
-    map_release(&builder.types);
-    heap_graph_release(&builder.graph);
+    release(&builder);
+}
+
+// ---- One object ----
+
+typedef struct {
+    Builder builder;
+    Thread *asker;
+    Object *target;
+    char *answer;
+} Question;
+
+// The native method that asks has the object as its argument, which is no answer.
+static void drop_own_roots(Snapshot *snapshot, const Thread *asker) {
+    size_t kept = 0;
+    for (size_t i = 0; i < snapshot->roots.count; i++) {
+        SnapshotRoot root = snapshot->roots.items[i];
+        bool is_own = root.thread && snapshot->threads.items[root.thread - 1] == asker &&
+                      (root.kind == HPROF_ROOT_JNI_LOCAL || (root.method && root.depth == 0));
+        if (!is_own) snapshot->roots.items[kept++] = root;
+    }
+    snapshot->roots.count = kept;
+}
+
+static void find_path(void *context) {
+    Question *question = context;
+    Builder *builder = &question->builder;
+    snapshot_take(&builder->snapshot, true);
+    drop_own_roots(&builder->snapshot, question->asker);
+    build(builder);
+    Node target = snapshot_number(&builder->snapshot, question->target);
+    AUTO_FREE Node *previous = heap_paths_find(&builder->graph);
+    if (previous[target] == HEAP_UNREACHED) return;
+    HeapPath path = heap_path_to(&builder->graph, previous, target);
+    size_t length;
+    FILE *text = open_memstream(&question->answer, &length);
+    if (!text) fail("out of native memory: cannot write a path");
+    heap_path_print(text, &path, "");
+    fclose(text);
+    question->answer[length - 1] = '\0';
+}
+
+char *explain_path(Thread *thread, Handle object) {
+    SYMBOL_SCOPE();
+    safepoint_stop_world(thread, "FindPath");
+    Question question = {.asker = thread, .target = handle_get(object)};
+    heap_graph_initialize(&question.builder.graph);
+    bool had_room = allocation_attempt(find_path, &question);
+    release(&question.builder);
+    safepoint_resume_world();
+    if (!had_room) throw_new(thread, "java/lang/OutOfMemoryError", "too little native memory to find a path");
+    return question.answer;
 }

@@ -1,7 +1,12 @@
 // -XX:+ExplainOutOfMemory: the analysis that gari-lab makes of a dump, made of the heap itself.
 #pragma once
 
+#include "vm/types.h"
 #include <stdbool.h>
 
 // Prints to stderr. The world is stopped.
 void explain_heap(const char *error_message, bool metaspace_is_full);
+
+// Why the argument of the running native method is alive, in lines; to be freed. NULL if nothing else holds it, and
+// after throwing. It stops the world.
+char *explain_path(Thread *thread, Handle object);

@@ -69,6 +69,7 @@ void options_find_stubs(void) {
     AUTO_FREE char *home = home_of("/proc/self/exe");
     if (!home) fail("cannot find gari's own executable through /proc/self/exe: %m");
     options.stubs_path = text_format("%s/lib/gari/stubs.jar", home);
+    options.api_path = text_format("%s/lib/gari/api", home);
     if (access(options.stubs_path, R_OK) != 0)
         fail("cannot read %s: %m. It must be kept together with bin/gari", options.stubs_path);
 }

@@ -34,6 +34,7 @@ typedef struct {
 
     const char *java_home;       // Checked to hold a supported JDK.
     const char *stubs_path;      // The compiled jdk-stubs/.
+    const char *api_path;        // The folder with the class gari.Heap.
     const char *boot_class_path; // -Xbootclasspath/a, or NULL.
 
     VECTOR(Property) properties;       // All system properties that the VM supplies; each key stands once.

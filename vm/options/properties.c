@@ -122,4 +122,7 @@ void options_supply_properties(void) {
     supply("jdk.debug", "release");
     supply("sun.nio.MaxDirectMemorySize", "-1"); // The JDK then takes the size of the heap.
     supply_launch_properties();
+    // The compiler prefers this to java.class.path, and so finds gari.Heap. A folder opens faster than a jar.
+    if (launch.mode == LAUNCH_SOURCE)
+        supply("env.class.path", text_format("%s:%s", options_property("java.class.path"), options.api_path));
 }
