@@ -3,7 +3,7 @@
 .PHONY: test test-debug test-sanitize test-unit test-launcher test-lab test-pages test-programs test-jdk bench-lab
 
 test:
-	@$(MAKE) --keep-going test-unit test-launcher test-lab test-pages test-programs 2>&1 | scripts/tally
+	@$(MAKE) --keep-going test-unit test-launcher test-lab test-pages test-programs test-differential 2>&1 | scripts/tally
 
 # The part of `test` that depends on the JDK.
 test-jdk:
@@ -87,13 +87,23 @@ PROGRAM_RUNS := $(JDK_RUNS) \
     heap,$(G1),-XX:-OptimizeBytecode,-XX:-LinkCallSitesInVM
 
 TOOLS := $(BUILD)/tests/tools/compiled
-$(TOOLS): $(wildcard tests/tools/*.java)
+$(TOOLS): $(wildcard tests/tools/*.java tests/differential/*.java)
 	$(call step,JAVAC)
 	$(Q)$(JAVAC) --release 17 -d $(@D) $^ && touch $@
 TOOL_OPTIONS := -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp $(BUILD)/tests/tools -Dclasses=$(BUILD)/tests/classes
 
 test-programs: all $(TOOLS)
 	@$(JAVA) $(TOOL_OPTIONS) RunPrograms $(GARI) $(PROGRAM_RUNS:%=tests/programs/%)
+
+# ---- Generated programs, whose output must equal HotSpot's. docs/testing.md describes the variables ----
+
+.PHONY: test-differential
+SEED ?= 1
+DIFFERENTIAL_RUNS := $(COLLECTORS) $(call with,$(COLLECTORS),-XX:-OptimizeBytecode) \
+    $(SERIAL),-XX:GCStressInterval=500 $(G1),-XX:-UseCompressedOops,-XX:-LinkCallSitesInVM
+test-differential: all $(TOOLS)
+	@$(JAVA) $(TOOL_OPTIONS) -Dtrace=tests/differential/Trace.java Differential $(GARI) $(SEED) $(or $(COUNT),20) \
+	    $(DIFFERENTIAL_RUNS)
 
 # docs/performance.md describes the parts.
 BENCH ?= interpreter gc pedidos startup apps scaling experiments latency
