@@ -5,6 +5,7 @@
 # make test            all tests; or test-unit, test-launcher, test-programs, test-lab, test-pages, test-unit-AREA
 # make lint            formatting and static checks
 # make bench           speed beside HotSpot 25 (PEER_JDK=dir names that JDK); bench-lab measures gari-lab
+# make install         installs into PREFIX (/usr/local); uninstall removes it again, and deb builds a Debian package
 # make debug           build/debug/bin/gari, with assertions; test-debug tests it
 # make sanitize        build/sanitize/bin/gari, with assertions, ASan and UBSan; test-sanitize tests it
 #
@@ -153,6 +154,7 @@ picture: demo
 
 include tests/tests.mk
 include scripts/lint.mk
+include packaging/package.mk
 -include $(call find_files,$(BUILD)/obj,-name '*.d')
 
 endif

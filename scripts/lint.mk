@@ -32,4 +32,4 @@ lint-js:
 	@echo "  tsc --checkJs" && tsc --project lab
 
 lint-shell:
-	@echo "  shellcheck" && grep -rlE '^#!.*\b(ba)?sh$$|^# shellcheck shell=' .ci scripts tests | xargs shellcheck -x
+	@echo "  shellcheck" && grep -rlE '^#!.*\b(ba)?sh$$|^# shellcheck shell=' .ci packaging scripts tests | xargs shellcheck -x

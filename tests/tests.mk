@@ -3,7 +3,7 @@
 .PHONY: test test-debug test-sanitize test-unit test-launcher test-lab test-pages test-programs test-jdk bench-lab
 
 test:
-	@$(MAKE) --keep-going test-unit test-launcher test-lab test-pages test-programs test-differential 2>&1 | scripts/tally
+	@$(MAKE) --keep-going test-unit test-launcher test-package test-lab test-pages test-programs test-differential 2>&1 | scripts/tally
 
 # The part of `test` that depends on the JDK.
 test-jdk:

@@ -5,6 +5,7 @@
 #include <libgen.h>
 #include <unistd.h>
 
+#include "support/jdk_home.h"
 #include "support/printable.h"
 
 char *contender_label(const Contender *contender) {
@@ -20,10 +21,16 @@ char *contender_label(const Contender *contender) {
     return printable_text(*label ? label : "default");
 }
 
-// HotSpot is the one whose class library gari uses, and gari is the one beside this program.
-static char *launcher_of(const Contender *contender) {
-    const char *home = getenv("JAVA_HOME");
-    if (contender->is_hotspot) return home && *home ? text_format("%s/bin/java", home) : text_format("java");
+// HotSpot is the one whose class library gari uses. In a folder made by gari-jdk, bin/java is gari, but `release` is a
+// link into the real JDK.
+static char *hotspot_launcher(void) {
+    AUTO_FREE char *home = jdk_home_find().path;
+    AUTO_FREE char *link = text_format("%s/release", home), *release = realpath(link, NULL);
+    return text_format("%s/bin/java", release ? dirname(release) : home);
+}
+
+// gari is the one beside this program.
+static char *gari_launcher(void) {
     AUTO_FREE char *self = realpath("/proc/self/exe", NULL);
     if (!self) fail("cannot find gari-lab's own folder: %s", strerror(errno));
     return text_format("%s/gari", dirname(self));
@@ -52,7 +59,7 @@ static void add_flags(Names *command, const char *flags) {
 // The shared arguments end with the program's own, so all that is added comes before them.
 static Names command_of(const Contender *contender, const Comparison *comparison, const char *log_path) {
     Names command = {0};
-    VECTOR_PUSH(&command, launcher_of(contender));
+    VECTOR_PUSH(&command, contender->is_hotspot ? hotspot_launcher() : gari_launcher());
     if (contender->is_hotspot && contender->collector == COLLECTOR_EPSILON)
         VECTOR_PUSH(&command, text_format("-XX:+UnlockExperimentalVMOptions"));
     if (contender->collector)

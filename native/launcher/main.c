@@ -17,11 +17,20 @@ static bool only_informs(void) {
     return launch.stop_after_version || launch.list_modules || launch.validate_modules || launch.described_module;
 }
 
+// Build tools look for the second line.
+static void print_version(JNIEnv *env, FILE *stream) {
+    jstring property =
+        launcher_call_static(env, "java/lang/System", "getProperty", "(Ljava/lang/String;)Ljava/lang/String;",
+                             launcher_string(env, "java.version"));
+    launcher_check(env, "cannot read the JDK's version");
+    AUTO_FREE char *version = launcher_text(env, property);
+    fprintf(stream, "gari " GARI_VERSION " (interpreted mode, %s collector)\njava version \"%s\"\nJDK %d in %s\n",
+            gc_collector_name(options.gc.collector), version, jdk->version, options.java_home);
+}
+
 static void print_information(JNIEnv *env) {
     if (launch.print_flags) options_print_flags(stdout);
-    if (launch.version_stream)
-        fprintf(launch.version_stream, "gari " GARI_VERSION " (interpreted mode, %s collector)\nJDK %d in %s\n",
-                gc_collector_name(options.gc.collector), jdk->version, options.java_home);
+    if (launch.version_stream) print_version(env, launch.version_stream);
     fflush(stdout); // Java writes to the same file, but not through C's buffer.
 
     if (launch.show_settings) {

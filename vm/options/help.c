@@ -25,9 +25,9 @@ static void print_option(FILE *stream, const Option *option) {
 
 void options_print_help(FILE *stream) {
     fputs("Usage: gari [options] MainClass [arguments]\n"
-          "       gari [options] -jar FILE.jar [arguments]\n"
-          "       gari [options] -m MODULE[/CLASS] [arguments]\n"
-          "       gari [options] FILE.java [arguments]\n\n"
+          "  or:  gari [options] -jar FILE.jar [arguments]\n"
+          "  or:  gari [options] -m MODULE[/CLASS] [arguments]\n"
+          "  or:  gari [options] FILE.java [arguments]\n\n"
           "gari runs Java on the class library of a JDK 17, 21 or 25: JAVA_HOME, or else that of the java on PATH.\n"
           "@FILE among the options stands for the words in that file.\n\nCollectors:\n",
           stream);
