@@ -3,6 +3,7 @@
 .PHONY: install uninstall deb test-package
 
 PREFIX ?= /usr/local
+DEB_FOLDER ?= $(BUILD)
 VERSION := $(shell sed -n 's/.*GARI_VERSION "\(.*\)"/\1/p' vm/vm.h)
 # Paths and names go to the scripts in the environment, where no character needs quoting.
 install uninstall: export PREFIX := $(PREFIX)
@@ -23,7 +24,7 @@ uninstall:
 	$(Q)packaging/install
 
 deb: all
-	$(Q)$(with_tree) packaging/deb "$$tree" $(BUILD) $(VERSION)
+	$(Q)$(with_tree) packaging/deb "$$tree" $(DEB_FOLDER) $(VERSION)
 
 test-package: all
 	@tests/package/run $(BUILD)
