@@ -49,9 +49,10 @@ struct Collector {
     void (*verify)(void);
 };
 
-// The collector in use and its final options. Both are constant after gc_initialize.
+// The collector in use, its final options, and the addresses that it has. All are constant after gc_initialize.
 extern const Collector *gc_collector;
 extern GcOptions gc_options;
+extern Range gc_heap;
 
 extern const Collector g1_collector, serial_collector, parallel_collector, cms_collector, mark_sweep_collector,
     z_collector, shenandoah_collector, epsilon_collector;

@@ -24,22 +24,23 @@ const Collector *const gc_collectors[] = {&g1_collector,         &serial_collect
 
 const Collector *gc_collector;
 GcOptions gc_options;
+Range gc_heap;
 
 const char *gc_collector_name(const Collector *collector) { return collector->name; }
 
 // Narrow references have no base to add, so they need the heap low. Where it does not fit, they become wide.
-static char *reserve_heap(GcOptions *options) {
+static Range reserve_heap(GcOptions *options) {
     size_t size = gc_collector->reservation ? gc_collector->reservation(options) : options->max_heap_size;
     if (options->use_compressed_oops) {
         for (uintptr_t address = SHAPE_SPACE_END; address + size <= NARROW_HEAP_END; address += 256 * MB)
-            if (memory_reserve_at(address, size)) return (char *)address;
+            if (memory_reserve_at(address, size)) return (Range){(char *)address, (char *)address + size};
         options->use_compressed_oops = false;
     }
     char *base = memory_reserve(size);
     if (!base)
         fail("Could not reserve a heap of %zum (%s): -Xmx must be from %zum to what the address space has free",
              size / MB, strerror(errno), HEAP_SMALLEST_MAX / MB);
-    return base;
+    return (Range){base, base + size};
 }
 
 static BarrierKind choose_barrier(BarrierFamily family, bool narrow) {
@@ -75,9 +76,9 @@ void gc_initialize(GcOptions *options) {
     gc_collector = options->collector;
     drop_ignored_flags(options);
     sizing_choose_heap(options);
-    char *base = reserve_heap(options);
+    gc_heap = reserve_heap(options);
     space_create_filler_shape();
-    gc_barrier = choose_barrier(gc_collector->initialize(options, base), options->use_compressed_oops);
+    gc_barrier = choose_barrier(gc_collector->initialize(options, gc_heap.start), options->use_compressed_oops);
     gc_options = *options;
     events_listen(event_log);
     if (options->use_legacy_gc_logging) events_listen(legacy_log);

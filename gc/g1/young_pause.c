@@ -2,6 +2,7 @@
 #include "gc/g1/pauses.h"
 #include "gc/g1/policy.h"
 #include "gc/parts/pause.h"
+#include "gc/watch.h"
 #include "support/clock.h"
 
 static Evacuator evacuator;
@@ -97,6 +98,7 @@ static void retain_failed_regions(void) {
         for (; stranded < end && region_of(stranded->object) == region; stranded++) {
             char *object = (char *)stranded->object;
             size_t size = object_size(stranded->object);
+            if (UNLIKELY(watch_is_on)) watch_freed((Range){filled, object});
             space_fill((Range){filled, object});
             card_table_record_object(object, size);
             card_table_set(object, object + size, CARD_DIRTY);

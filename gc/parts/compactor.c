@@ -4,10 +4,12 @@
 
 #include <sched.h>
 
+#include "gc/collector.h"
 #include "gc/parts/card_table.h"
 #include "gc/parts/memory.h"
 #include "gc/parts/slots.h"
 #include "gc/parts/workers.h"
+#include "gc/watch.h"
 
 enum { PREFETCH_DISTANCE = 2048 };
 
@@ -187,9 +189,15 @@ static void clear_chunk(Compactor *compactor, Chunk *chunk) {
         bitmap_clear(compactor->bitmap, chunk->bounds.start, chunk->bounds.end);
 }
 
+static Object *new_place(const Object *object, void *context) {
+    const Compactor *compactor = context;
+    return bitmap_test(compactor->bitmap, object) ? (Object *)new_address(compactor, (const char *)object) : NULL;
+}
+
 void compactor_move_objects(Compactor *compactor) {
     compactor->moved_chunks = 0;
     for_each_chunk(compactor, move_chunk);
+    if (UNLIKELY(watch_is_on)) watch_moved(gc_heap, true, new_place, compactor);
     for_each_chunk(compactor, clear_chunk);
     compactor->chunks.count = 0;
 }

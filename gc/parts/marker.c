@@ -4,6 +4,7 @@
 #include "gc/parts/marker.h"
 
 #include "gc/parts/workers.h"
+#include "gc/watch.h"
 #include "support/clock.h"
 #include "support/cpu.h"
 
@@ -91,7 +92,7 @@ ALWAYS_INLINE void mark(Tracing *tracing, bool narrow, Cover cover, bool paralle
 }
 
 // Marks until the worklist is empty, or has given out about `budget` objects or pieces of arrays.
-ALWAYS_INLINE void drain_as(Tracing *tracing, bool narrow, Cover cover, bool parallel, size_t budget) {
+ALWAYS_INLINE void drain_as(Tracing *tracing, bool narrow, Cover cover, bool parallel, size_t budget, bool watched) {
     Object *queue[PREFETCH_DEPTH];
     size_t front = 0, back = 0;
     do {
@@ -103,6 +104,7 @@ ALWAYS_INLINE void drain_as(Tracing *tracing, bool narrow, Cover cover, bool par
             }
             if (front == back) break;
             mark(tracing, narrow, cover, parallel, queue[front++ % PREFETCH_DEPTH]);
+            if (watched) watch_marked(queue[(front - 1) % PREFETCH_DEPTH], tracing->marker->bitmap);
             if (parallel) worklist_share(&tracing->work, &tracing->marker->team);
         }
     } while (back < budget-- && worklist_resume_run(&tracing->work, narrow, shader(cover), tracing));
@@ -110,12 +112,21 @@ ALWAYS_INLINE void drain_as(Tracing *tracing, bool narrow, Cover cover, bool par
 
 ALWAYS_INLINE void drain_covering(Tracing *tracing, Cover cover, bool parallel, size_t budget) {
     if (cover != COVER_BY_STAMPS_COLOURED && slots_are_narrow())
-        parallel ? drain_as(tracing, true, cover, true, budget) : drain_as(tracing, true, cover, false, budget);
+        parallel ? drain_as(tracing, true, cover, true, budget, false)
+                 : drain_as(tracing, true, cover, false, budget, false);
     else
-        parallel ? drain_as(tracing, false, cover, true, budget) : drain_as(tracing, false, cover, false, budget);
+        parallel ? drain_as(tracing, false, cover, true, budget, false)
+                 : drain_as(tracing, false, cover, false, budget, false);
+}
+
+// The recorder has a loop of its own, so that the others need not test for it.
+static NOINLINE __attribute__((cold)) void drain_watched(Tracing *tracing, bool parallel, size_t budget) {
+    Cover cover = tracing->cover;
+    drain_as(tracing, slots_are_narrow(), cover, parallel, cover == COVER_ALL ? SIZE_MAX : budget, true);
 }
 
 static void drain(Tracing *tracing, bool parallel, size_t budget) {
+    if (UNLIKELY(watch_is_on)) return drain_watched(tracing, parallel, budget);
     switch (tracing->cover) {
     case COVER_ALL: return drain_covering(tracing, COVER_ALL, parallel, SIZE_MAX);
     case COVER_BY_LIMITS: return drain_covering(tracing, COVER_BY_LIMITS, false, budget);

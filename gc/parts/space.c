@@ -4,6 +4,7 @@
 #include "gc/collector.h"
 #include "gc/parts/card_table.h"
 #include "gc/parts/memory.h"
+#include "gc/watch.h"
 
 void space_initialize(Space *space, const char *name, char *start, size_t reserved) {
     *space = (Space){.name = name, .start = start, .top = start, .end = start, .limit = start + reserved};
@@ -37,6 +38,7 @@ void space_set_top(Space *space, char *top) {
 }
 
 void space_poison(Range range) {
+    if (UNLIKELY(watch_is_on)) watch_freed(range);
     if (gc_options.stress_interval || gc_options.stress_concurrent)
         memset(range.start, SPACE_POISON, range_size(range));
 }

@@ -70,5 +70,6 @@ void space_grow(Space *space, size_t capacity);
 // Moves the top after a collection. What is given up is poisoned.
 void space_set_top(Space *space, char *top);
 
-// Under stress, overwrites memory whose objects are gone, so that a stale pointer fails at once.
+// For memory whose objects are gone. It tells the recorder, and under stress overwrites the memory, so that a stale
+// pointer fails at once.
 void space_poison(Range range);

@@ -3,6 +3,7 @@
 #include "gc/parts/tlab.h"
 
 #include "gc/host.h"
+#include "gc/watch.h"
 
 #define TLAB_LARGEST (16 * KB)
 
@@ -17,7 +18,7 @@ size_t tlab_choose_size(const GcOptions *options, size_t capacity) {
 }
 
 bool tlab_should_refill(const Mutator *mutator, size_t tlab_size, size_t size) {
-    return size < tlab_size && (size_t)(mutator->end - mutator->top) <= tlab_size / TLAB_WASTE_DIVISOR;
+    return size < tlab_size && (size_t)(mutator->end - mutator->top) <= tlab_size / TLAB_WASTE_DIVISOR && !watch_is_on;
 }
 
 Object *tlab_refill(Mutator *mutator, Range buffer, size_t size) {

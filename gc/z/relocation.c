@@ -3,6 +3,7 @@
 #include "gc/parts/director.h"
 #include "gc/parts/memory.h"
 #include "gc/parts/workers.h"
+#include "gc/watch.h"
 #include "gc/z/remembered.h"
 
 // An entry has the new place above this many bits, and the old one plus one in them, both counted in words.
@@ -83,6 +84,8 @@ static void move(Table *table, Object *object, size_t size, char *place) {
     STORE_RELEASE(find_entry(table, object), words << KEY_BITS | key_of(object));
 }
 
+static Object *new_place(const Object *object, void *table) { return find(table, object); }
+
 // No thread has the address of an object that has yet to move. What is left of the page then takes further copies.
 static void compact_in_place(Table *table) {
     Region *page = table->page;
@@ -94,6 +97,7 @@ static void compact_in_place(Table *table) {
         move(table, (Object *)object, (size_t)(object_end - object), top);
         top += object_end - object;
     }
+    if (UNLIKELY(watch_is_on)) watch_moved(region_objects(page), true, new_place, table);
     region_clear_marks(page);
     space_set_top(&page->space, top);
     table->is_compacted = true;
@@ -123,6 +127,7 @@ static void relocate_page(Table *table) {
     }
     pthread_mutex_unlock(&table->lock);
     if (table->is_compacted) return;
+    if (UNLIKELY(watch_is_on)) watch_moved(region_objects(page), false, new_place, table);
     region_clear_marks(page);
     if (region_heap_is_old(page->space.start)) remembered_forget_all(page);
     director_free(page);
