@@ -1,7 +1,7 @@
 // Names and descriptors spelt as a Java programmer writes them, for messages.
 #include "classfile/descriptor.h"
 
-typedef VECTOR(char) Spelling;
+typedef VECTOR(char) Letters;
 
 const char *type_keyword(char type) {
     switch (type) {
@@ -18,55 +18,55 @@ const char *type_keyword(char type) {
     }
 }
 
-static void spell(Spelling *spelling, const char *text) {
-    while (*text) VECTOR_PUSH(spelling, *text++);
+static void spell(Letters *letters, const char *text) {
+    while (*text) VECTOR_PUSH(letters, *text++);
 }
 
-static void spell_name(Spelling *spelling, const char *name, char terminator) {
-    for (; *name && *name != terminator; name++) VECTOR_PUSH(spelling, (char)(*name == '/' ? '.' : *name));
+static void spell_name(Letters *letters, const char *name, char terminator) {
+    for (; *name && *name != terminator; name++) VECTOR_PUSH(letters, (char)(*name == '/' ? '.' : *name));
 }
 
-static void spell_type(Spelling *spelling, const char *at) {
+static void spell_type(Letters *letters, const char *at) {
     size_t dimensions = strspn(at, "[");
     const char *keyword = type_keyword(at[dimensions]);
     if (keyword)
-        spell(spelling, keyword);
+        spell(letters, keyword);
     else
-        spell_name(spelling, at + dimensions + 1, ';');
-    for (; dimensions > 0; dimensions--) spell(spelling, "[]");
+        spell_name(letters, at + dimensions + 1, ';');
+    for (; dimensions > 0; dimensions--) spell(letters, "[]");
 }
 
-static char *finish(Spelling *spelling) {
-    VECTOR_PUSH(spelling, '\0');
-    return spelling->items;
+static char *finish(Letters *letters) {
+    VECTOR_PUSH(letters, '\0');
+    return letters->items;
 }
 
 char *name_with_dots(const char *name) {
-    Spelling spelling = {0};
-    spell_name(&spelling, name, '\0');
-    return finish(&spelling);
+    Letters letters = {0};
+    spell_name(&letters, name, '\0');
+    return finish(&letters);
 }
 
 char *descriptor_to_java(const char *at) {
-    Spelling spelling = {0};
-    spell_type(&spelling, at);
-    return finish(&spelling);
+    Letters letters = {0};
+    spell_type(&letters, at);
+    return finish(&letters);
 }
 
 char *descriptor_method_to_java(const char *class_name, const char *name, const char *descriptor) {
-    Spelling spelling = {0};
-    spell_type(&spelling, descriptor_result(descriptor));
-    spell(&spelling, " ");
+    Letters letters = {0};
+    spell_type(&letters, descriptor_result(descriptor));
+    spell(&letters, " ");
     if (class_name) {
-        spell_name(&spelling, class_name, '\0');
-        spell(&spelling, ".");
+        spell_name(&letters, class_name, '\0');
+        spell(&letters, ".");
     }
-    spell(&spelling, name);
-    spell(&spelling, "(");
+    spell(&letters, name);
+    spell(&letters, "(");
     FOR_EACH_PARAMETER(at, descriptor) {
-        if (at > descriptor + 1) spell(&spelling, ", ");
-        spell_type(&spelling, at);
+        if (at > descriptor + 1) spell(&letters, ", ");
+        spell_type(&letters, at);
     }
-    spell(&spelling, ")");
-    return finish(&spelling);
+    spell(&letters, ")");
+    return finish(&letters);
 }

@@ -71,3 +71,12 @@ char *text_format(const char *format, ...) {
     va_end(arguments);
     return text;
 }
+
+char *text_join(const char *separator, const char *const *words) {
+    size_t size = 1;
+    for (const char *const *word = words; *word; word++) size += strlen(separator) + strlen(*word);
+    char *text = allocate_zeroed(size, 1), *end = text;
+    for (const char *const *word = words; *word; word++)
+        end = stpcpy(stpcpy(end, word == words ? "" : separator), *word);
+    return text;
+}

@@ -55,6 +55,7 @@ _Noreturn void panic(const char *format, ...) PRINTF_LIKE(1);
 void *allocate_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *reallocate(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
 char *text_format(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
+char *text_join(const char *separator, const char *const *words) __attribute__((returns_nonnull)); // NULL ends them.
 char *text_vformat(const char *format, va_list arguments) __attribute__((returns_nonnull));
 
 // For work whose large tables may not fit, in a process that should go on without it. If a request of 64 KB or more

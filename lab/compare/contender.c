@@ -11,13 +11,11 @@
 char *contender_label(const Contender *contender) {
     CollectorId collector = contender->collector;
     if (collector == COLLECTOR_UNKNOWN && contender->runs.count) collector = contender->runs.items[0].log.collector;
-    const char *words[] = {contender->is_hotspot ? "HotSpot" : "", collector ? collector_names[collector].name : "",
-                           contender->flags};
-    AUTO_FREE char *label = text_format("%s", "");
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        AUTO_FREE char *before = label;
-        label = text_format("%s%s%s", before, *before && *words[i] ? " " : "", words[i]);
-    }
+    const char *words[4] = {0}, **next = words;
+    if (contender->is_hotspot) *next++ = "HotSpot";
+    if (collector) *next++ = collector_names[collector].name;
+    if (*contender->flags) *next = contender->flags;
+    AUTO_FREE char *label = text_join(" ", words);
     return printable_text(*label ? label : "default");
 }
 

@@ -47,8 +47,7 @@ static void add_ranges(Table *table, const Run *runs, size_t count) {
 }
 
 static int by_wall_time(const void *first, const void *second) {
-    double a = ((const Run *)first)->trial.wall_time, b = ((const Run *)second)->trial.wall_time;
-    return (a > b) - (a < b);
+    return compare_numbers(((const Run *)first)->trial.wall_time, ((const Run *)second)->trial.wall_time);
 }
 
 // A row shows one real run, so that its figures agree with each other, with the charts and with a log.
@@ -73,11 +72,7 @@ static void add_row(Report *report, Contender *contender) {
 }
 
 static char *subject_of(const Comparison *comparison) {
-    AUTO_FREE char *words = text_format("%s", comparison->arguments[0]);
-    for (char *const *word = comparison->arguments + 1; *word; word++) {
-        AUTO_FREE char *before = words;
-        words = text_format("%s %s", before, *word);
-    }
+    AUTO_FREE char *words = text_join(" ", (const char *const *)comparison->arguments);
     return printable_text(words);
 }
 

@@ -1,8 +1,5 @@
-// Reads files into logs, and finds the files that are parts of one rotated log.
-//
-// Names alone cannot tell: a JVM that starts also renames the previous run's gc.log to gc.log.0, and the numbers of the
-// parts go round in a circle. So each file is first read alone, to see which stretch of a run it covers. Files that
-// continue each other are then read again as one text, because a record can start in one part and end in the next.
+// Reads files into logs. Each file is first read alone, to see which stretch of a run it covers. Files that continue
+// each other are then read again as one text, because a record can start in one part and end in the next.
 #include "lab/log/gc_log.h"
 
 #include <stdio.h>
@@ -11,6 +8,8 @@
 
 #include "lab/log/legacy.h"
 #include "lab/log/lines.h"
+#include "lab/log/rotation.h"
+#include "lab/log/shenandoah.h"
 #include "lab/log/unified.h"
 #include "support/printable.h"
 
@@ -22,23 +21,13 @@ typedef struct {
     LegacyParser legacy;
 } Reader;
 
-typedef struct Part {
-    const char *path;
-    size_t position;   // On the command line.
-    bool is_regular;   // It can be read again.
-    bool has_namesake; // Another file has the same stem.
-    struct timespec written;
-    Extent extent;
-    GcLog log; // Of this part alone.
-    struct Part *previous, *next;
-} Part;
-
 static char *shown_name(const char *path) { return printable_text(text_equals(path, "-") ? "standard input" : path); }
 
 static void read_line(void *context, const char *line, size_t number) {
     Reader *reader = context;
     reader->builder.line = number;
     if (!unified_read(&reader->unified, &reader->builder, line)) legacy_read(&reader->legacy, &reader->builder, line);
+    shenandoah_read(&reader->builder, line);
 }
 
 // Reads a part and those after it into the part's log. Returns NULL, or what is wrong with one of the files.
@@ -78,74 +67,6 @@ void gc_log_warn(const GcLog *log) {
         fprintf(stderr, "Warning: %s: %s\n", log->name, log->warnings.items[i]);
 }
 
-// ---- Rotation ----
-
-// The path without ".3" or ".3.current".
-static Span stem_of(const char *path) {
-    const char *end = path + strlen(path);
-    if (end - path > 8 && text_equals(end - 8, ".current")) end -= 8;
-    const char *digits = end;
-    while (digits > path && is_digit(digits[-1])) digits--;
-    if (digits < end && digits > path && digits[-1] == '.') end = digits - 1;
-    return (Span){path, (size_t)(end - path)};
-}
-
-static bool share_stem(const Part *a, const Part *b) {
-    Span first = stem_of(a->path), second = stem_of(b->path);
-    return first.length == second.length && memcmp(first.start, second.start, first.length) == 0;
-}
-
-// Every comparison with NAN is false, so what a log does not hold speaks neither for nor against.
-static bool continues(const Part *earlier, const Part *later) {
-    const Extent *a = &earlier->extent, *b = &later->extent;
-    const double disorder = 100 * MILLISECOND; // A thread takes its stamp before it queues for the log.
-    CollectorId first = earlier->log.collector, second = later->log.collector;
-    if (!earlier->is_regular || !later->is_regular || text_equals(earlier->path, later->path)) return false;
-    if (b->has_header && (a->has_header || a->has_records)) return false;
-    if (b->first_stamp < a->last_stamp - disorder) return false;
-    if (isnan(b->first_stamp) && b->first_id == 0 && a->highest_id > 1) return false;
-    if (share_stem(earlier, later)) return true;
-    // Parts that were renamed are known by their GC numbers.
-    if (earlier->has_namesake || later->has_namesake || b->first_stamp < a->last_stamp) return false;
-    bool same_collector = first == second || first == COLLECTOR_UNKNOWN || second == COLLECTOR_UNKNOWN;
-    return same_collector && b->first_id > 0 && fabs(b->first_id - a->highest_id) <= 1;
-}
-
-static int compare(double a, double b) { return (a > b) - (a < b); }
-
-static int by_age(const void *first, const void *second) {
-    const Part *a = first, *b = second;
-    const double keys[][2] = {
-        {fmax(a->extent.first_stamp, -1), fmax(b->extent.first_stamp, -1)},
-        {fmax(a->extent.last_stamp, -1), fmax(b->extent.last_stamp, -1)},
-        {fmax(a->extent.highest_id, -1), fmax(b->extent.highest_id, -1)},
-        {fmax(a->extent.first_id, -1), fmax(b->extent.first_id, -1)},
-        {(double)a->written.tv_sec, (double)b->written.tv_sec},
-        {(double)a->written.tv_nsec, (double)b->written.tv_nsec},
-        {(double)a->position, (double)b->position},
-    };
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        if (keys[i][0] != keys[i][1]) return compare(keys[i][0], keys[i][1]);
-    }
-    return 0;
-}
-
-// Each part joins the chain that it continues and that ends last.
-static void link_parts(Part *parts, size_t count) {
-    qsort(parts, count, sizeof *parts, by_age);
-    for (size_t i = 0; i < count; i++) {
-        for (size_t j = 0; j < count; j++) parts[i].has_namesake |= i != j && share_stem(&parts[i], &parts[j]);
-    }
-    for (Part *part = parts; part < parts + count; part++) {
-        for (Part *earlier = parts; earlier < part; earlier++) {
-            if (earlier->next || !continues(earlier, part)) continue;
-            if (!part->previous || !(earlier->extent.last_stamp < part->previous->extent.last_stamp))
-                part->previous = earlier;
-        }
-        if (part->previous) part->previous->next = part;
-    }
-}
-
 static void join_parts(Part *first) {
     char *gap = NULL;
     double highest = NAN;
@@ -156,21 +77,21 @@ static void join_parts(Part *first) {
                               "allocation rate are too low.",
                               highest, part->extent.first_id);
         highest = fmax(highest, part->extent.highest_id);
-        one_stem &= share_stem(first, part);
+        one_stem &= rotation_share_stem(first, part);
         first->position = MIN(first->position, part->position);
         free(part->log.pauses.items);
         free(part->log.heap.items);
     }
     const char *problem = read_parts(first);
     if (problem) fail("a part of %s %s", shown_name(first->path), problem);
-    Span stem = one_stem ? stem_of(first->path) : span_of(first->path);
+    Span stem = one_stem ? rotation_stem(first->path) : span_of(first->path);
     AUTO_FREE char *name = text_format("%.*s (%zu parts)", (int)stem.length, stem.start, first->log.files.count);
     first->log.name = printable_text(name);
     if (gap) VECTOR_PUSH(&first->log.warnings, gap);
 }
 
 static int by_position(const void *a, const void *b) {
-    return compare((double)((const Part *)a)->position, (double)((const Part *)b)->position);
+    return compare_numbers((double)((const Part *)a)->position, (double)((const Part *)b)->position);
 }
 
 GcLogs gc_logs_read(char *const *paths, size_t count) {
@@ -188,7 +109,7 @@ GcLogs gc_logs_read(char *const *paths, size_t count) {
         const char *problem = read_parts(&parts[i]);
         if (problem) fail("%s %s", shown_name(paths[i]), problem);
     }
-    link_parts(parts, count);
+    rotation_link(parts, count);
     for (Part *part = parts; part < parts + count; part++) {
         if (!part->previous && part->next) join_parts(part);
     }

@@ -9,6 +9,9 @@
 #define MILLISECOND 1e6
 #define SECOND 1e9
 
+// The order of two such numbers, for qsort.
+static inline int compare_numbers(double a, double b) { return (a > b) - (a < b); }
+
 // One interval in which the world was stopped.
 typedef struct {
     double start; // Since the log's start.

@@ -160,15 +160,6 @@ static void read_epsilon_occupancy(Builder *builder, const char *text) {
     builder->extent.has_records = true;
 }
 
-// "68 of 214 ms ( 31.8%): <total>"
-static void read_pacing(Builder *builder, const char *line, const char *total) {
-    const char *at = total;
-    while (at > line && !begins(at, " of ")) at--;
-    at = number_start(line, at);
-    double delay;
-    if (scan_number(&at, MILLISECOND, &delay)) builder->log.pacing = fmax(builder->log.pacing, 0) + delay;
-}
-
 // "Using G1"
 static CollectorId collector_in_header(const char *text) {
     if (!scan_text(&text, "Using ")) return COLLECTOR_UNKNOWN;
@@ -210,10 +201,6 @@ static bool read_unnumbered(Builder *builder, const char *at) {
         read_stall(builder, at);
     else if (begins(at, "Heap: ") && strstr(at, " reserved, "))
         read_epsilon_occupancy(builder, at);
-    else if (begins(at, "Failed to allocate TLAB, ") || begins(at, "Failed to allocate Shared, "))
-        builder->failed_allocations++;
-    else if (begins(at, "Cancelling GC: Allocation Failure"))
-        builder->cancelled_cycles++;
     else if (begins(at, "Promotion failed") && !begins(at, "Promotion failed, size")) // Shenandoah's is harmless.
         builder->log.troubles[TROUBLE_PROMOTION_FAILED]++;
     else if (begins(at, "Heap Max Capacity: ") || begins(at, "Regions: ") ||
@@ -274,7 +261,7 @@ static const char *find_message(const char *line, Message *message) {
 
 // Without decorators nothing shows where a prefix ends, so the message may start at any word.
 static bool read_undecorated(Builder *builder, const char *line) {
-    for (const char *at = line; (at = strpbrk(at, "ACFHIPU")); at++) {
+    for (const char *at = line; (at = strpbrk(at, "AHIPU")); at++) {
         if (read_unnumbered(builder, at)) return true;
     }
     return false;
@@ -293,16 +280,10 @@ static bool is_timed_message(const char *text) {
            (begins(text, "Heap: ") && strstr(text, " reserved, "));
 }
 
-// Shenandoah's messages without a GC number are the same in both formats.
-static bool has_only_legacy_messages(const Builder *builder) {
-    const Extent *extent = &builder->extent;
-    return builder->log.is_legacy && isnan(extent->first_id) && builder->log.collector != COLLECTOR_SHENANDOAH;
-}
-
 bool unified_read(UnifiedParser *parser, Builder *builder, const char *line) {
     Message message = {0};
     const char *number = find_message(line, &message);
-    if (!number && has_only_legacy_messages(builder)) return false;
+    if (!number && builder->log.is_legacy && isnan(builder->extent.first_id)) return false;
     Decorators decorators = decorators_find(line, number ? number : line + strlen(line));
     if (number) {
         message.has_gc_tag_only = decorators.has_gc_tag_only;
@@ -318,8 +299,6 @@ bool unified_read(UnifiedParser *parser, Builder *builder, const char *line) {
     if (is_ours) builder_stamp(builder, decorators.stamp);
     if (is_ours && builder->clue < CLUE_CERTAIN) read_names(builder, text);
     if (is_ours ? read_unnumbered(builder, text) : read_undecorated(builder, line)) return true;
-    const char *total = builder->log.collector == COLLECTOR_SHENANDOAH ? strstr(line, "%): <total>") : NULL;
-    if (total) read_pacing(builder, line, total);
     if (looks_like_pause(line)) builder_unread(builder, builder->line);
     return is_ours;
 }

@@ -1,6 +1,7 @@
 #include "lab/stats/summary.h"
 
-double percentile_of(const double *sorted, size_t count, double share) {
+// The nearest rank: the least of the sorted values that this share of them does not exceed.
+static double percentile_of(const double *sorted, size_t count, double share) {
     // The product can be a hair above the whole number that it should be.
     size_t rank = (size_t)ceil(share * (double)count - 1e-6);
     return count ? sorted[MAX(rank, 1) - 1] : NAN;

@@ -26,6 +26,3 @@ typedef struct {
 } Summary;
 
 Summary summary_of(const GcLog *log);
-
-// The nearest rank: the least of the sorted values that this share of them does not exceed.
-double percentile_of(const double *sorted, size_t count, double share);
