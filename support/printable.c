@@ -1,5 +1,7 @@
 #include "support/printable.h"
 
+#include <math.h>
+
 #include <stdio.h>
 
 // Returns the bytes that the first character takes, or 0 if they are malformed. No library decodes modified UTF-8.
@@ -47,4 +49,30 @@ char *printable_text(const char *text) {
         at += width;
     }
     return result;
+}
+
+FILE *text_stream_open(TextStream *text) {
+    text->stream = open_memstream(&text->bytes, &text->length);
+    if (!text->stream) fail("the C heap is exhausted");
+    return text->stream;
+}
+
+char *text_stream_finish(TextStream *text) {
+    if (fclose(text->stream) != 0) fail("the C heap is exhausted");
+    AUTO_FREE char *bytes = text->bytes;
+    return printable_text(bytes);
+}
+
+void print_real(FILE *out, double value, bool is_float) {
+    if (!isfinite(value)) {
+        fputs(isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity", out);
+        return;
+    }
+    char text[32];
+    for (int digits = is_float ? 6 : 15; digits <= 17; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, value);
+        if ((is_float ? strtof(text, NULL) : strtod(text, NULL)) == value) break;
+    }
+    for (char *comma = text; (comma = strchr(comma, ','));) *comma = '.'; // The JDK sets the user's locale.
+    fprintf(out, "%s%c", text, is_float ? 'f' : 'd');
 }

@@ -14,6 +14,7 @@
 #include "vm/options/options.h"
 #include "vm/stack/backtrace.h"
 #include "vm/threads/safepoint.h"
+#include "vm/traces/traces.h"
 
 const NativeInterface *vm_natives;
 
@@ -135,6 +136,7 @@ void vm_halt(int status) {
     if (thread) {
         if (thread->safe) safepoint_leave(thread);
         safepoint_stop_world(thread, "Exit");
+        traces_exit();
         gc_exit();
     }
     exit(status);

@@ -5,6 +5,7 @@
 #include "vm/classes/construction.h"
 #include "vm/classes/modules.h"
 #include "vm/interpreter/link.h"
+#include "vm/traces/traces.h"
 
 typedef struct {
     LivenessTest *is_live;
@@ -60,6 +61,7 @@ void classes_unload(LivenessTest *is_live, void *context) {
     Sweep sweep = {.is_live = is_live, .context = context};
     pthread_mutex_lock(&classes_lock);
     sweep_loaders(&sweep);
+    traces_before_unloading(sweep.classes);
     if (sweep.loaders) constraints_purge();
     pthread_mutex_unlock(&classes_lock);
     if (sweep.classes) link_purge_caches();

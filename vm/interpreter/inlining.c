@@ -3,6 +3,7 @@
 #include "classfile/bytecode.h"
 #include "vm/classes/resolve.h"
 #include "vm/jdk/known.h"
+#include "vm/traces/traces.h"
 
 typedef struct {
     const Method *method;
@@ -25,7 +26,7 @@ static const Field *read_field(Reader *reader, Opcode opcode) {
 }
 
 static bool may_be_trivial(const Method *method) {
-    return method->bytecode && !(method->flags & (ACC_STATIC | ACC_SYNCHRONIZED));
+    return method->bytecode && !(method->flags & (ACC_STATIC | ACC_SYNCHRONIZED)) && !method_is_traced(method);
 }
 
 const Field *trivial_getter(const Method *method) {

@@ -4,10 +4,13 @@
 #include "vm/classes/loader.h"
 #include "vm/classes/resolve.h"
 #include "vm/interpreter/translator.h"
+#include "vm/jdk/known.h"
 #include "vm/natives.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
 #include "vm/options/options.h"
+#include "vm/traces/slot_types.h"
+#include "vm/traces/traces.h"
 
 // A call always copies two arguments, and may add an appendix; a native method needs a slot for its result.
 enum { SPARE_SLOTS = 2 };
@@ -147,7 +150,8 @@ static bool calls_object_constructor(const Translator *translator) {
     return translator->bytecode.opcode == OP_INVOKESPECIAL &&
            constant_name_and_type(file, index).name == SYMBOL("<init>") &&
            constant_name_and_type(file, index).descriptor == SYMBOL("()V") &&
-           constant_text(file, file->constants[index].first) == SYMBOL("java/lang/Object");
+           constant_text(file, file->constants[index].first) == SYMBOL("java/lang/Object") &&
+           !method_is_traced(class_declared_method(known_class.Object, SYMBOL("<init>"), SYMBOL("()V")));
 }
 
 static void translate_call(Translator *translator, StackEffect effect) {
@@ -218,6 +222,9 @@ static void translate_operation(Translator *translator, StackEffect effect) {
 // Returns whether control can go on to the next bytecode.
 static bool translate_bytecode(Translator *translator) {
     bool goes_on = true;
+    if (translator->traced_types)
+        emit_instruction(translator,
+                         (Instruction){op_trace, .table = translator->traced_types[translator->bytecode.bci]});
     if (opcode_is_shuffle(translator->bytecode.opcode)) {
         translate_shuffle(translator);
     } else {
@@ -305,16 +312,18 @@ static Handler *intrinsic_of(const Method *method) {
 
 static Code *translate(Method *method, uint32_t stack_start, uint32_t slot_count) {
     Arena scratch = {0};
+    bool traced = method_is_traced(method);
     Translator translator = {
         .method = method,
-        .optimize = options.optimize_bytecode,
+        .optimize = options.optimize_bytecode && !traced,
+        .traced_types = traced ? slot_types_infer(method, &scratch) : NULL,
         .flow = {method->owner->file, method->bytecode, stack_start, (slot_count + 63) / 64, .arena = &scratch},
         .slot_count = slot_count,
         .stack = ARENA_NEW(&scratch, Operand, slot_count - stack_start),
     };
     translator.state = flow_state_new(&translator.flow);
     translator.map = flow_state_new(&translator.flow);
-    Handler *intrinsic = intrinsic_of(method);
+    Handler *intrinsic = traced ? NULL : intrinsic_of(method);
     translate_method(&translator, intrinsic);
 
     Code *code = emit_finish(&translator);

@@ -55,6 +55,7 @@ typedef struct {
 typedef struct {
     Method *method;
     bool optimize;
+    char **traced_types; // NULL unless the method is traced: see vm/traces/slot_types.h.
     Flow flow;
     uint32_t slot_count;
 

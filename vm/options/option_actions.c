@@ -19,6 +19,14 @@ void option_set_text(const Option *option, const char *typed, const char *value)
     *(const char **)option->target = value;
 }
 
+// A repeated flag adds its patterns to the earlier ones.
+void option_method_patterns(const Option *option, const char *typed, const char *value) {
+    if (!strpbrk(value, ".*") || strpbrk(value, "(:"))
+        fail("%s needs CLASS.METHOD, such as Main.main or 'java.util.ArrayList.*', with no parameters", typed);
+    const char **patterns = option->target;
+    *patterns = *patterns ? text_format("%s,%s", *patterns, value) : value;
+}
+
 void option_set_boolean(const Option *option, UNUSED const char *typed, const char *value) {
     *(bool *)option->target = *value == '+';
 }

@@ -28,6 +28,7 @@ typedef struct {
     bool optimize_bytecode;     // Off, each bytecode becomes an instruction of its own, and no call is inlined.
     bool link_call_sites_in_vm; // Off, lambdas, concatenation and record methods go through java.lang.invoke.
     uint64_t max_java_stack_trace_depth;
+    const char *trace_bytecodes, *print_translation; // Patterns of methods, joined by commas; or NULL.
 
     bool user_assertions, system_assertions;
     VECTOR(AssertionRule) assertion_rules; // In the command line's order.

@@ -6,6 +6,7 @@
 #include "vm/objects/exceptions.h"
 #include "vm/objects/handle.h"
 #include "vm/threads/safepoint.h"
+#include "vm/traces/traces.h"
 
 // Once the frame is written back, the collector and stack traces see the thread as it is.
 NOINLINE Handler *slow_path_run(Instruction *ip, SlowPath *path, Frame *frame, Thread *thread) {
@@ -26,6 +27,11 @@ SLOW_PATH(op_link) { return link_instruction(thread, thread->frame); }
 SLOW_PATH(op_safepoint) {
     safepoint_poll(thread);
     return op_retry;
+}
+
+SLOW_PATH(op_trace) {
+    trace_bytecode(thread, thread->frame, ip->table);
+    return op_next;
 }
 
 SLOW_PATH(op_throw) {

@@ -132,6 +132,7 @@ Handler *return_handler(char type); // Returns b, narrowed to the type.
 
 Handler op_next, op_retry;
 Handler op_link;  // Resolves the names in the instruction's bytecode, and rewrites it: see vm/interpreter/link.h.
+Handler op_trace; // Prints the next bytecode, and the frame by the types in `table`: see vm/traces/traces.h.
 Handler op_throw; // Throws b.
 Handler op_throw_null, op_throw_again; // The second throws an exception like constants[x] of `class`.
 Handler op_unwind;                     // Throws the pending exception from the thread's top frame.

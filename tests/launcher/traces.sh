@@ -1,0 +1,67 @@
+# shellcheck shell=bash disable=SC2154 # The variables are those of ./run.
+# The traces of docs/traces.md.
+
+javac -g --release 17 -d traced "$here/Traced.java"
+javac --release 17 -d nameless "$here/Traced.java"
+result='ação363true1007 30 -13'
+
+# What `javap -c` shows of the methods of a class whose names match, as "METHOD OFFSET: INSTRUCTION".
+javap_instructions() {
+    "$JAVA_HOME/bin/javap" -J-XX:TieredStopAtLevel=1 -c -p -cp traced "$1" | awk -v wanted="^($2)$" '
+        /^  [^ ].*[(]/ { sub(/[(].*/, ""); method = $NF == "Traced" ? "<init>" : $NF }
+        /^ +[0-9]+: [a-z]/ && method ~ wanted { sub(/ *(\/\/|[{]).*/, ""); $1 = $1; print method, $0 }' | sort -u
+}
+
+# The same from the last trace.
+traced_instructions() {
+    sed -nE 's/^\[main\] Traced\.([^ ]+) +([0-9]+: .*) locals \[.*/\1 \2/p' <<<"$out" | sed -E 's/ *(\/\/.*|[{].*)?$//' |
+        sort -u
+}
+
+methods='<init>|size|straight|branches|locked'
+expected=$(javap_instructions Traced "$methods")
+holds test "$(wc -l <<<"$expected")" -gt 150
+for collector in G1 Z; do
+    shows "^$result$" "-XX:+Use${collector}GC" "-XX:TraceBytecodes=Traced.${methods//|/,Traced.}" -cp traced Traced
+    holds diff <(echo "$expected") <(traced_instructions)
+    holds test -z "$err"
+done
+holds has 'straight +0: iconst_2 +locals \[i=7, l=1099511627776L, f=0.1f, d=-2.5d, text="ação"\] stack \[\]$' "$out"
+holds has 'dup2_x2 .* grid=int\[2\]\[\]@0x.* stack \[long\[2\]@0x[0-9a-f]+, 0, long.*, 1, 5000000000L\]$' "$out"
+holds has 'ldc #[0-9]+ // "line\\u000[aA]break" ' "$out"
+holds has 'locked +[0-9]+: astore_1 +locals \[divisor=0\] stack \[java.lang.ArithmeticException@0x' "$out"
+holds has 'lookupswitch \{ 0: [0-9]+, 4000: [0-9]+, default: [0-9]+ \}' "$out"
+holds test "$(grep -c 'branches .*: iinc 2, 1 ' <<<"$out")" -eq 5
+holds test "$(tail -n 1 <<<"$out")" = "$result"
+
+# A traced method is not inlined into a caller that is not traced, nor replaced by its intrinsic.
+shows 'Traced.size +4: ireturn +locals \[0=Traced@0x[0-9a-f]+\] stack \[63\]' -XX:TraceBytecodes='*aced.size' \
+    -XX:TraceBytecodes='Traced.<init>,java/lang/Math.max,Object.<init>' -cp nameless Traced
+holds has 'Traced.<init> +6: putfield #[0-9]+ // Traced.size ' "$out"
+holds has 'java.lang.Object.<init> +0: return +locals \[(this|0)=Traced@' "$out"
+holds has 'java.lang.Math.max +0: iload_0 +locals \[(a|0)=1007, (b|1)=3\]' "$out"
+holds lacks 'Traced.straight' "$out"
+
+shows '^Translation of int Traced.branches\(int\)$' '-XX:PrintTranslation=Traced.*' -cp traced Traced unload
+holds diff <(javap_instructions Traced branches) <(sed -n '/^Translation of.*branches/,/^$/p' <<<"$out" |
+    sed -nE 's/^ *([0-9]+: [^|{/]*[^|{/ ]).*/branches \1/p' | sort -u)
+holds has '^Slots: 0 n, 1 sum, 2 i, the operand stack from 3$' "$out"
+holds has ': iinc 1, 4 +\| +[0-9]+ +iadd_constant +1 +1 +0 +0 +#4 +\|$' "$out"
+holds has 'invokestatic .* Traced.branches +\| +[0-9]+ +call_static .* Traced.branches +\| 0 ' "$out"
+holds has ': if_icmpge [0-9]+ +\| +[0-9]+ +[a-z_]+ +0 +2 +0 +0 +-> [0-9]+ ' "$out"
+holds lacks '\| +[0-9]+ +0x' "$out"
+
+# A class that is unloaded has its turn then.
+shows '^Translation of void Traced.Brief.*<clinit>' '-XX:PrintTranslation=*Brief*.<clinit>' -cp traced Traced unload
+holds test "$(tail -n 1 <<<"$out")" = collected -a -z "$err"
+
+prints "$result" -XX:TraceBytecodes=Traced.nothing,Traced.unused,Object.hashCode -XX:PrintTranslation=Nobody.* \
+    -XX:PrintTranslation=Traced.size -cp traced Traced
+holds has '^Warning: -XX:TraceBytecodes=Traced.nothing matched no method' "$err"
+holds has '^Warning: -XX:TraceBytecodes=Traced.unused matched only methods that never ran' "$err"
+holds has '^Warning: -XX:TraceBytecodes=Object.hashCode matched only native' "$err"
+holds has '^Warning: -XX:PrintTranslation=Nobody.\* matched no method' "$err"
+holds has '^Warning: -XX:PrintTranslation=Traced.size matched only .* inlined' "$err"
+refuses 'needs CLASS.METHOD' -XX:TraceBytecodes=Traced -cp traced Traced
+refuses 'with no parameters' '-XX:PrintTranslation=Traced.size()' -cp traced Traced
+refuses 'TraceBytecodes' -XX:+TraceBytecodes -cp traced Traced

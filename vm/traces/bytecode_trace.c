@@ -1,0 +1,54 @@
+// One line of -XX:TraceBytecodes.
+#include "classfile/disassembly.h"
+#include "support/printable.h"
+#include "vm/traces/slot_types.h"
+#include "vm/traces/traces.h"
+#include "vm/traces/values.h"
+
+enum { BYTECODE_WIDTH = 36 };
+
+static void print_locals(FILE *out, const Frame *frame, const char *types) {
+    const Method *method = frame_method(frame);
+    const char *separator = "";
+    for (uint32_t slot = 0; slot < method->bytecode->max_locals; slot++) {
+        if (types[slot] == TYPE_NONE) continue;
+        Symbol name = code_local_name(method->owner->file, method->bytecode, frame_bci(frame), slot);
+        if (name)
+            fprintf(out, "%s%s=", separator, name);
+        else
+            fprintf(out, "%s%u=", separator, slot);
+        print_value(out, types[slot], frame->slots[slot]);
+        separator = ", ";
+    }
+}
+
+static void print_stack(FILE *out, const Slot *slots, const char *types) {
+    for (size_t i = 0; types[i]; i++) {
+        if (types[i] == TYPE_NONE) continue;
+        if (i > 0) fputs(", ", out);
+        print_value(out, types[i], slots[i]);
+    }
+}
+
+void trace_bytecode(Thread *thread, const Frame *frame, const char *types) {
+    const Method *method = frame_method(frame);
+    Bytecode bytecode;
+    bytecode_decode(method->bytecode, frame_bci(frame), &bytecode);
+    AUTO_FREE char *instruction = disassemble(method->owner->file, method->bytecode, &bytecode);
+
+    TextStream text;
+    FILE *out = text_stream_open(&text);
+    fputc('[', out);
+    print_thread_name(out, thread);
+    fprintf(out, "] %s.%s %3u: %-*s locals [", class_java_name(method->owner), method->name, bytecode.bci,
+            BYTECODE_WIDTH, instruction);
+    print_locals(out, frame, types);
+    fputs("] stack [", out);
+    print_stack(out, frame->slots + frame->code->stack_start, types + method->bytecode->max_locals);
+    fputc(']', out);
+
+    // The program's own output does not pass through C's buffer, and must stay in order with this.
+    AUTO_FREE char *line = text_stream_finish(&text);
+    puts(line);
+    fflush(stdout);
+}

@@ -1,0 +1,113 @@
+// Which methods the two flags select. Each has a list of patterns, such as "Main.sum,java.util.ArrayList.*".
+#include <fnmatch.h>
+#include <stdio.h>
+
+#include "support/printable.h"
+#include "vm/classes/construction.h"
+#include "vm/options/options.h"
+#include "vm/traces/traces.h"
+#include "vm/traces/translation.h"
+
+// The best that a pattern has met.
+typedef enum { MET_NOTHING, MET_NO_BYTECODE, MET_UNTRANSLATED, MET_TRANSLATED } Outcome;
+
+typedef struct {
+    const char *text;
+    Outcome outcome;
+} Pattern;
+
+typedef VECTOR(Pattern) Patterns;
+
+static Patterns traced, printed;
+
+static void split(const char *list, Patterns *patterns) {
+    char *rest = text_format("%s", list ? list : "");
+    for (char *text; (text = strsep(&rest, ", "));) {
+        for (char *slash = text; (slash = strchr(slash, '/'));) *slash = '.';
+        if (*text) VECTOR_PUSH(patterns, (Pattern){text, MET_NOTHING});
+    }
+}
+
+static void split_both(void) {
+    split(options.trace_bytecodes, &traced);
+    split(options.print_translation, &printed);
+}
+
+static void read_patterns(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, split_both);
+}
+
+// The class may be named with its package or without.
+static bool matches(const Pattern *pattern, const Method *method) {
+    AUTO_FREE char *name = text_format("%s.%s", method->owner->name, method->name);
+    for (char *slash = name; (slash = strchr(slash, '/'));) *slash = '.';
+    size_t package = strlen(method->owner->package);
+    return fnmatch(pattern->text, name, FNM_NOESCAPE) == 0 ||
+           (package > 0 && fnmatch(pattern->text, name + package + 1, FNM_NOESCAPE) == 0);
+}
+
+bool method_is_traced(const Method *method) {
+    if (LIKELY(!options.trace_bytecodes) || !method->bytecode) return false;
+    read_patterns();
+    for (size_t i = 0; i < traced.count; i++)
+        if (matches(&traced.items[i], method)) return true;
+    return false;
+}
+
+// ---- When a class or the process ends. ----
+
+// Returns whether any of the patterns matches.
+static bool note_method(Patterns *patterns, const Method *method) {
+    Outcome outcome = !method->bytecode ? MET_NO_BYTECODE : method->code ? MET_TRANSLATED : MET_UNTRANSLATED;
+    bool matched = false;
+    for (Pattern *pattern = patterns->items; pattern != patterns->items + patterns->count; pattern++) {
+        if (!matches(pattern, method)) continue;
+        pattern->outcome = MAX(pattern->outcome, outcome);
+        matched = true;
+    }
+    return matched;
+}
+
+static void finish_classes(const Class *first, KnownPointers *known) {
+    for (const Class *class = first; class; class = class->next) {
+        for (const Method *method = class->methods; method != class->methods + class->method_count; method++) {
+            note_method(&traced, method);
+            if (note_method(&printed, method) && method->bytecode && method->code) translation_print(method, known);
+        }
+    }
+}
+
+void traces_before_unloading(const Class *dead) {
+    if (!options.trace_bytecodes && !options.print_translation) return;
+    read_patterns();
+    KnownPointers known = {.dead = dead};
+    finish_classes(dead, &known);
+    known_pointers_release(&known);
+}
+
+static void warn(const char *flag, const Patterns *patterns, const char *untranslated) {
+    const char *const faults[] = {
+        [MET_NOTHING] = "no method of any class that was loaded",
+        [MET_NO_BYTECODE] = "only native or abstract methods, which have no bytecode",
+        [MET_UNTRANSLATED] = untranslated,
+    };
+    for (const Pattern *pattern = patterns->items; pattern != patterns->items + patterns->count; pattern++) {
+        if (pattern->outcome == MET_TRANSLATED) continue;
+        AUTO_FREE char *text = printable_text(pattern->text);
+        fprintf(stderr, "Warning: -XX:%s=%s matched %s\n", flag, text, faults[pattern->outcome]);
+    }
+}
+
+void traces_exit(void) {
+    if (!options.trace_bytecodes && !options.print_translation) return;
+    read_patterns();
+    KnownPointers known = {0};
+    pthread_mutex_lock(&classes_lock);
+    for (const Loader *loader = &boot_loader; loader; loader = loader->next) finish_classes(loader->defined, &known);
+    warn("TraceBytecodes", &traced, "only methods that never ran");
+    warn("PrintTranslation", &printed,
+         "only methods that never ran, or that were always inlined (-XX:-OptimizeBytecode prevents that)");
+    pthread_mutex_unlock(&classes_lock);
+    known_pointers_release(&known);
+}
