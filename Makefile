@@ -153,6 +153,7 @@ picture: demo
 	node tests/lab/screenshot.js $(BUILD)/demo/report.html docs/report.png 1280 '#charts'
 
 include tests/tests.mk
+include tests/fuzz/fuzz.mk
 include scripts/lint.mk
 include packaging/package.mk
 -include $(call find_files,$(BUILD)/obj,-name '*.d')

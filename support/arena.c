@@ -8,7 +8,11 @@ typedef struct ArenaChunk {
 // Chunks grow with the arena, so that a large one seldom calls malloc; but slowly, since every class has an arena, and
 // the rest of its last chunk is wasted.
 #define SMALLEST_CHUNK (2 * KB)
+#ifdef FUZZING
+#define LARGEST_CHUNK 0 // Each piece is then a chunk, whose end ASan guards.
+#else
 #define LARGEST_CHUNK (256 * KB)
+#endif
 
 static char *add_chunk(Arena *arena, size_t size) {
     ArenaChunk *chunk = allocate_zeroed(1, sizeof(ArenaChunk) + size);

@@ -3,7 +3,7 @@
 .PHONY: test test-debug test-sanitize test-unit test-launcher test-lab test-pages test-programs test-jdk bench-lab
 
 test:
-	@$(MAKE) --keep-going test-unit test-launcher test-package test-lab test-pages test-programs test-differential 2>&1 | scripts/tally
+	@$(MAKE) --keep-going test-unit test-launcher test-package test-lab test-pages test-programs test-differential test-altered 2>&1 | scripts/tally
 
 # The part of `test` that depends on the JDK.
 test-jdk:
@@ -87,7 +87,7 @@ PROGRAM_RUNS := $(JDK_RUNS) \
     heap,$(G1),-XX:-OptimizeBytecode,-XX:-LinkCallSitesInVM
 
 TOOLS := $(BUILD)/tests/tools/compiled
-$(TOOLS): $(wildcard tests/tools/*.java tests/differential/*.java)
+$(TOOLS): $(wildcard tests/tools/*.java tests/differential/*.java tests/fuzz/*.java)
 	$(call step,JAVAC)
 	$(Q)$(JAVAC) --release 17 -d $(@D) $^ && touch $@
 TOOL_OPTIONS := -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp $(BUILD)/tests/tools -Dclasses=$(BUILD)/tests/classes

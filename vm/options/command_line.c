@@ -18,16 +18,12 @@ typedef struct {
     bool for_vm_only;     // Neither argument files nor the launcher's options are allowed.
 } Reader;
 
-static bool argument_files_disabled;
-
-// The first unknown option. It is reported at the end, because -XX:+IgnoreUnrecognizedVMOptions may follow it.
-static const char *unrecognized;
-
 static const char *next_word(Reader *reader) {
     while (reader->next_in_file == reader->file_words.count) {
         if (reader->next == reader->words.count) return NULL;
         const char *word = reader->words.items[reader->next++];
-        if (word[0] != '@' || !word[1] || launch.target || argument_files_disabled || reader->for_vm_only) return word;
+        bool allows_files = !launch.target && !parser_settings.argument_files_disabled && !reader->for_vm_only;
+        if (word[0] != '@' || !word[1] || !allows_files) return word;
         if (word[1] == '@') return word + 1;
         words_add_file(&reader->file_words, word + 1);
     }
@@ -148,7 +144,7 @@ static void apply_option(Reader *reader, const char *word) {
         option = find_option(word, false, &value);
     }
     if (!option) {
-        if (!unrecognized) unrecognized = word;
+        if (!parser_settings.unrecognized) parser_settings.unrecognized = word;
         return;
     }
 
@@ -171,7 +167,7 @@ static void read_words(Reader *reader) {
         if (launch.target && !reader->variable)
             VECTOR_PUSH(&launch.arguments, word);
         else if (text_equals(word, "--disable-@files"))
-            argument_files_disabled = true;
+            parser_settings.argument_files_disabled = true;
         else if (word[0] == '-')
             apply_option(reader, word);
         else if (reader->variable)
@@ -215,6 +211,7 @@ void options_parse(size_t count, const char *const *words) {
     read_words(&reader);
     read_variable("_JAVA_OPTIONS", true);
 
+    const char *unrecognized = parser_settings.unrecognized;
     if (unrecognized && !parser_settings.ignore_unrecognized) fail_unrecognized(unrecognized);
     if (launch.target) recognize_source_file();
     option_finish();

@@ -45,7 +45,9 @@ char *option_value_text(const Option *option);
 
 // Settings that only matter until the command line has been read, because their place on it does not.
 typedef struct {
-    bool ignore_unrecognized;
+    // The first unknown option. It is reported at the end, because -XX:+IgnoreUnrecognizedVMOptions may follow it.
+    const char *unrecognized;
+    bool ignore_unrecognized, argument_files_disabled;
     bool print_gc, print_gc_details;
     const char *gc_log_file;
     uint64_t max_direct_memory_size; // UINT64_MAX if none was given.
