@@ -3,6 +3,7 @@
 # make demo            compares five collectors on examples/Pedidos.java, in a table and a page
 # make picture         the same, and saves a picture of the page as docs/report.png
 # make test            all tests; or test-unit, test-launcher, test-programs, test-lab, test-pages, test-unit-AREA
+# make fuzz            libFuzzer on each parser, for FUZZ_SECONDS; soak runs each collector for MINUTES
 # make lint            formatting and static checks
 # make bench           speed beside HotSpot 25 (PEER_JDK=dir names that JDK); bench-lab measures gari-lab
 # make install         installs into PREFIX (/usr/local); uninstall removes it again, and deb builds a Debian package

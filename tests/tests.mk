@@ -3,7 +3,8 @@
 .PHONY: test test-debug test-sanitize test-unit test-launcher test-lab test-pages test-programs test-jdk bench-lab
 
 test:
-	@$(MAKE) --keep-going test-unit test-launcher test-package test-lab test-pages test-programs test-differential test-altered 2>&1 | scripts/tally
+	@$(MAKE) --keep-going test-unit test-launcher test-package test-lab test-pages test-programs \
+	    test-differential test-altered 2>&1 | scripts/tally
 
 # The part of `test` that depends on the JDK.
 test-jdk:
@@ -87,7 +88,7 @@ PROGRAM_RUNS := $(JDK_RUNS) \
     heap,$(G1),-XX:-OptimizeBytecode,-XX:-LinkCallSitesInVM
 
 TOOLS := $(BUILD)/tests/tools/compiled
-$(TOOLS): $(wildcard tests/tools/*.java tests/differential/*.java tests/fuzz/*.java)
+$(TOOLS): $(wildcard tests/tools/*.java tests/differential/*.java tests/fuzz/*.java tests/soak/*.java)
 	$(call step,JAVAC)
 	$(Q)$(JAVAC) --release 17 -d $(@D) $^ && touch $@
 TOOL_OPTIONS := -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp $(BUILD)/tests/tools -Dclasses=$(BUILD)/tests/classes
@@ -104,6 +105,14 @@ DIFFERENTIAL_RUNS := $(COLLECTORS) $(call with,$(COLLECTORS),-XX:-OptimizeByteco
 test-differential: all $(TOOLS)
 	@$(JAVA) $(TOOL_OPTIONS) -Dtrace=tests/differential/Trace.java Differential $(GARI) $(SEED) $(or $(COUNT),20) \
 	    $(DIFFERENTIAL_RUNS)
+
+# ---- Many threads for a long time ----
+
+.PHONY: soak
+MINUTES ?= 10
+SOAK_RUNS := $(COLLECTORS)
+soak: all $(TOOLS)
+	@tests/soak/run $(GARI) $(BUILD)/tests/tools $(MINUTES) $(SOAK_RUNS)
 
 # docs/performance.md describes the parts.
 BENCH ?= interpreter gc pedidos startup apps scaling experiments latency

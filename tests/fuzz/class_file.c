@@ -14,8 +14,8 @@ static Thread *thread;
 
 // The seeds' other classes come from the class path.
 int LLVMFuzzerInitialize(UNUSED int *argc, UNUSED char ***argv) {
-    static const char *const words[] = {
-        "-XX:+UseSerialGC", "-Xmx32m", "-Xmn2m", "-Xrs", "-XX:MaxMetaspaceSize=64m", "--enable-preview"};
+    static const char *const words[] = {"-XX:+UseSerialGC",         "-Xmx32m",         "-Xmn2m", "-Xrs",
+                                        "-XX:MaxMetaspaceSize=64m", "--enable-preview"};
     options_parse(COUNT_OF(words), words);
     options_find_jdk();
     options_find_stubs();

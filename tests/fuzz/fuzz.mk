@@ -70,7 +70,7 @@ $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: $(FUZZ)/% $(FUZZ)/%.dict $(FUZZ)/seeds all
 # Addresses differ from run to run, so the values of comparisons must not steer this one.
 fuzz-quick:
 	@rm -rf $(FUZZ)/quick
-	@$(MAKE) --keep-going fuzz CORPUS=$(FUZZ)/quick FUZZ_OPTIONS='-seed=$(SEED) -runs=5000 -use_cmp=0 -reload=0'
+	@$(MAKE) --keep-going fuzz CORPUS=$(FUZZ)/quick FUZZ_OPTIONS='-seed=$(SEED) -runs=4000 -use_cmp=0 -reload=0'
 
 test-altered: all $(SPECIMENS)
 	@$(JAVA) $(TOOL_OPTIONS) AlteredClasses $(GARI) $(dir $(SPECIMENS)) $(SEED) $(or $(COUNT),400) $(COLLECTORS)

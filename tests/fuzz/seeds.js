@@ -1,4 +1,5 @@
 // node seeds.js FOLDER SPECIMENS writes the first inputs of each fuzzing target into FOLDER/TARGET.
+/* global BigInt */
 "use strict";
 
 const fs = require("fs");
@@ -55,7 +56,8 @@ function heapDump(idSize) {
     return join(
         "JAVA PROFILE 1.0.2\0", u4(idSize), u4(0), u4(0),
         names.map(text => record(1, name(text), text)),
-        idSize === 8 ? [record(1, id(1n << 62n), "gari: 4-byte references"), record(1, id((1n << 62n) + 1n), "x")] : [],
+        idSize === 8 ? ["gari: 4-byte references", "x"].map((text, i) => record(1, id(`0x400000000000000${i}`), text))
+            : [],
         names.slice(0, 9).map((text, i) => record(2, u4(i + 1), id(8 * (i + 1)), u4(0), name(text))),
         record(4, id(1), name("run"), id(0), id(0), u4(7), u4(12)),
         record(5, u4(1), u4(1), u4(1), id(1)),
