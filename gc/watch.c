@@ -71,12 +71,11 @@ void watch_freed(Range range) {
     pthread_mutex_unlock(&lock);
 }
 
-bool watch_add(Object *object, void *note) {
+void watch_add(Object *object, void *note) {
     pthread_mutex_lock(&lock);
-    bool has_room = count < WATCH_CAPACITY;
-    if (has_room) watched[count++] = (Watched){.object = object, .note = note};
+    assert(count < WATCH_CAPACITY);
+    watched[count++] = (Watched){.object = object, .note = note};
     pthread_mutex_unlock(&lock);
-    return has_room;
 }
 
 size_t watch_take_changes(Watched entries[WATCH_CAPACITY], bool is_settled) {

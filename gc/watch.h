@@ -42,8 +42,8 @@ typedef struct {
     const Bitmap *marks; // NULL unless it is marked.
 } Watched;
 
-// Returns false if there is no room.
-bool watch_add(Object *object, void *note);
+// There must be room.
+void watch_add(Object *object, void *note);
 
 // Copies all entries, forgets the freed ones and the changes of the others, and returns the count. `is_settled` says
 // that no object is on its way anywhere, as at the end of a pause.

@@ -11,7 +11,7 @@ typedef struct {
     void (*run)(int argc, char **argv);
 } Command;
 
-extern const Command compare_command, stats_command, report_command, heap_command;
+extern const Command compare_command, stats_command, report_command, heap_command, replay_command;
 
 // For getopt_long's result '?' or ':', when its string of options starts with ':'.
 _Noreturn void command_fail_option(int result, char **argv);

@@ -5,7 +5,8 @@
 
 #include "lab/command.h"
 
-static const Command *const commands[] = {&compare_command, &stats_command, &report_command, &heap_command};
+static const Command *const commands[] = {&compare_command, &stats_command, &report_command, &heap_command,
+                                          &replay_command};
 
 static bool asks_for_help(const char *word) { return text_equals(word, "--help") || text_equals(word, "-h"); }
 

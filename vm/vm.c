@@ -12,6 +12,7 @@
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
 #include "vm/options/options.h"
+#include "vm/recorder/recorder.h"
 #include "vm/stack/backtrace.h"
 #include "vm/threads/safepoint.h"
 #include "vm/traces/traces.h"
@@ -109,6 +110,7 @@ static void boot_java(Thread *thread) {
 Thread *vm_create(const NativeInterface *natives) {
     vm_natives = natives;
     gc_initialize(&options.gc);
+    if (options.record_heap) recorder_start();
     Thread *thread = thread_adopt_os_thread(false);
     if (!thread) fail("there is no memory for the main thread's stack; lower -Xss");
     load_first_classes(thread);

@@ -39,7 +39,7 @@ class Connection {
 }
 
 // Opens a file. The page's `problems` are its exceptions, console messages, and requests for anything else.
-async function openPage(connection, file, {width = 1280, height = 900, dark = false} = {}) {
+async function openPage(connection, file, {width = 1280, height = 900, dark = false, fragment = ""} = {}) {
     const {targetId} = await connection.send("Target.createTarget", {url: "about:blank"});
     const {sessionId} = await connection.send("Target.attachToTarget", {targetId, flatten: true});
     const send = (method, params) => connection.send(method, params, sessionId);
@@ -62,7 +62,7 @@ async function openPage(connection, file, {width = 1280, height = 900, dark = fa
             if (isRequest || isMessage) problems.push(JSON.stringify(params));
         });
     });
-    await send("Page.navigate", {url});
+    await send("Page.navigate", {url: url + fragment});
     await loaded;
 
     // Runs a function in the page, once that has been painted, and returns its result.

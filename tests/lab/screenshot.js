@@ -1,10 +1,12 @@
 // node screenshot.js PAGE PICTURE [WIDTH [LAST-ELEMENT [dark]]] saves a picture of a page, down to that CSS selector.
+// PAGE may end in a #fragment.
 "use strict";
 const {withBrowser} = require("./browser");
 
-const [file, picture, width = "1280", last = "html", theme = "light"] = process.argv.slice(2);
+const [address, picture, width = "1280", last = "html", theme = "light"] = process.argv.slice(2);
+const [file, fragment] = address.split(/(?=#[^/]*$)/);
 withBrowser(async open => {
-    const page = await open(file, {width: Number(width), dark: theme === "dark"});
+    const page = await open(file, {width: Number(width), dark: theme === "dark", fragment});
     await page.screenshot(picture, last);
     if (page.problems.length) throw new Error(page.problems.join("\n"));
 });

@@ -2,11 +2,13 @@
 #include "vm/options/option_table.h"
 
 #include "support/processors.h"
+#include "support/recording_format.h"
 
 Options options = {
     .gc = GC_DEFAULT_OPTIONS,
     .thread_stack_size = 1 * MB,
     .max_metaspace_size = SIZE_MAX,
+    .record_heap_limit = 16 * MB,
     .verify_bytecode = true,
     .show_null_details = true,
     .optimize_bytecode = true,
@@ -146,6 +148,12 @@ const Option option_table[] = {
     BOOLEAN("VerifyAfterGC", options.gc.verify_after_gc, "check the heap after each collection"),
     NUMBER("GCStressInterval", options.gc.stress_interval, "collect at every Nth allocation"),
     BOOLEAN("GCStressConcurrent", options.gc.stress_concurrent, "run concurrent cycles back to back", TUNING),
+
+    HEADING("Recording"),
+    ROW(FORM_TEXT, NAMES("RecordHeap"), "FILE", "record the heap, for gari-lab replay", option_set_text,
+        .target = &options.record_heap),
+    SIZE("RecordHeapLimit", options.record_heap_limit, "the size at which the recording stops", .min = 4 * KB,
+         .max = RECORDING_LARGEST),
 
     HEADING("At the first OutOfMemoryError"),
     BOOLEAN("ExplainOutOfMemory", options.explain_out_of_memory, "say what fills the heap, and what keeps it"),

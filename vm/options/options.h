@@ -20,6 +20,8 @@ typedef struct {
     bool disable_explicit_gc;
     bool heap_dump_on_out_of_memory, exit_on_out_of_memory, explain_out_of_memory;
     const char *heap_dump_path; // A file or a folder, or NULL.
+    const char *record_heap;    // A file, or NULL.
+    size_t record_heap_limit;
     bool enable_preview;
     bool reduce_signal_usage;   // -Xrs
     bool verify_bytecode;       // Of classes from outside the JDK.

@@ -4,17 +4,19 @@
 #include "vm/interpreter/handlers/handlers.h"
 #include "vm/interpreter/locking.h"
 #include "vm/objects/exceptions.h"
+#include "vm/recorder/recorder.h"
 #include "vm/threads/monitor.h"
 
 // ---- Allocation. ----
 
 // A failed instruction must leave its result's slot alone: that may be a local which a catch block reads.
-static Handler *give_object(Slot *result, Handle object) {
+static Handler *give_object(Thread *thread, Slot *result, Handle object) {
     if (object) result->ref = handle_get(object);
+    if (UNLIKELY(watch_is_on) && object) recorder_note_allocation(thread, result->ref);
     return op_next;
 }
 
-SLOW_PATH(op_new_slowly) { return give_object(&slots[ip->a], object_new(thread, ip->class)); }
+SLOW_PATH(op_new_slowly) { return give_object(thread, &slots[ip->a], object_new(thread, ip->class)); }
 
 HANDLER(op_new) {
     Object *object = object_try_new(thread, ip->class);
@@ -24,7 +26,7 @@ HANDLER(op_new) {
 }
 
 SLOW_PATH(op_new_array_slowly) {
-    return give_object(&slots[ip->a], array_new(thread, ip->class, (int32_t)slots[ip->b].i));
+    return give_object(thread, &slots[ip->a], array_new(thread, ip->class, (int32_t)slots[ip->b].i));
 }
 
 HANDLER(op_new_array) {
@@ -38,7 +40,7 @@ HANDLER(op_new_array) {
 SLOW_PATH(op_new_multi_array) {
     int32_t lengths[UINT8_MAX];
     for (int32_t i = 0; i < ip->x; i++) lengths[i] = (int32_t)slots[ip->b + i].i;
-    return give_object(&slots[ip->a], array_new_multi(thread, ip->class, ip->x, lengths));
+    return give_object(thread, &slots[ip->a], array_new_multi(thread, ip->class, ip->x, lengths));
 }
 
 SLOW_PATH(op_register_finalizer) {

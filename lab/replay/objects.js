@@ -1,0 +1,168 @@
+// Draws a step of the story: the roots on top, then a lane for each space or region, with its objects in address order.
+/* global CARD, GRID, boxOf, planFloor, pointOn, routeBetween */
+/* global PartCursor, byId, shortClassName, sizeText, tellStory, variableName */
+/* exported objectsView, svgElement */
+"use strict";
+
+const MOST_LABELLED_ARROWS = 40;
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string|number>} attributes
+ * @param {...(Node|string)} children
+ */
+function svgElement(tag, attributes, ...children) {
+    const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+    for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+    made.append(...children);
+    return made;
+}
+
+/**
+ * @param {number} x
+ * @param {number} y
+ * @param {string} style
+ * @param {string} text
+ * @param {number} room In characters.
+ */
+function textAt(x, y, style, text, room = Infinity) {
+    const characters = [...text];
+    const shown = characters.length > room ? `${characters.slice(0, room - 1).join("")}…` : text;
+    return svgElement("text", {x, y, class: style}, shown);
+}
+
+/**
+ * Gives a group one child for each key. A child that was there before is kept, so that it glides to its new place.
+ * @template Item
+ * @param {string} id
+ * @param {Map<string, Item>} items
+ * @param {(node: SVGElement, item: Item) => void} update
+ */
+function reconcile(id, items, update) {
+    const group = byId(id), nodes = new Map([...group.children].map(node => [node.getAttribute("data-key"), node]));
+    for (const [key, node] of nodes) {
+        if (!items.has(key || "")) node.remove();
+    }
+    for (const [key, item] of items) {
+        const node = nodes.get(key) || group.appendChild(svgElement("g", {"data-key": key}));
+        update(/** @type {SVGElement} */ (node), item);
+    }
+}
+
+/** @param {Record<string, boolean>} flags */
+const classesOf = flags => Object.keys(flags).filter(name => flags[name]).join(" ");
+
+/**
+ * @param {Picture} step
+ * @param {Floor} floor
+ * @param {Part[]} parts
+ * @param {boolean} areRegions
+ */
+function drawLanes(step, floor, parts, areRegions) {
+    const width = GRID.columns * GRID.across - GRID.laneGap;
+    const roots = svgElement("g", {class: "lane", "data-role": "roots"},
+        svgElement("rect", {width, height: floor.rootsHeight, rx: 9}), textAt(10, 17, "strong", "roots"));
+    byId("lanes").replaceChildren(roots, ...[...floor.lanes].map(([index, {x, y, width, height}]) => {
+        const occupant = [...step.cards, ...step.ghosts].find(card => card.part === index), part = parts[index];
+        const role = occupant ? occupant.space : part ? part.name : "free";
+        const usage = !part || step.isUnderWay ? "" : part.used ? `${sizeText(part.used)} in use` : "empty";
+        const title = textAt(x + 10, y + 18, "strong", role);
+        if (areRegions) title.append(svgElement("tspan", {class: "small", dx: 8}, `region ${index}`));
+        return svgElement("g", {class: "lane", "data-role": role}, svgElement("rect", {x, y, width, height, rx: 9}),
+            title, textAt(x + width - 10, y + 18, "small end", usage));
+    }));
+}
+
+/**
+ * @param {Picture} step
+ * @param {Floor} floor
+ */
+function drawRoots({scene, lit}, floor) {
+    byId("roots").replaceChildren(...scene.roots.map((root, index) => {
+        const box = floor.roots[index], middle = box.x + box.width / 2;
+        const owner = root.kind === "static" ? `static in ${shortClassName(root.owner)}`
+            : `in ${root.owner.replace(/.*\./, "")}()`;
+        return svgElement("g", {class: classesOf({root: true, lit: lit.includes(root)})},
+            svgElement("rect", {...box, rx: 18}), svgElement("title", {}, `${root.owner}: ${root.name}`),
+            textAt(middle, box.y + 16, "strong middle", variableName(root), 14),
+            textAt(middle, box.y + 29, "small middle", owner, 19));
+    }));
+}
+
+/**
+ * @param {Picture} step
+ * @param {Floor} floor
+ */
+function drawCards({cards, ghosts, lit}, floor) {
+    const {width, height} = CARD;
+    reconcile("cards", new Map(cards.map(card => [String(card.id), card])), (node, card) => {
+        const {x, y} = boxOf(floor, card), address = card.address.toString(16), number = `#${card.id}`;
+        const name = shortClassName(card.className);
+        const {isGarbage: dead, isMarked: marked, isFreed: freed} = card;
+        node.setAttribute("class", classesOf({object: true, dead, marked, freed, lit: lit.includes(card.id)}));
+        node.style.transform = `translate(${x}px, ${y}px)`;
+        node.replaceChildren(svgElement("rect", {width, height, rx: 7}),
+            svgElement("title", {}, [`${card.className} ${number} ${card.label}`, `${card.size} bytes`,
+                `at 0x${address}`, `in ${card.space}`, `age ${card.age}`].join("\n")),
+            textAt(7, 17, "strong", name, 14), textAt(7, 35, "", card.label, 13 - number.length),
+            textAt(width - 7, 35, "small end", number), textAt(7, 52, "small", `…${address.slice(-7)}`),
+            textAt(width - 7, 52, "small end strong", card.age ? `age ${card.age}` : ""),
+            svgElement("path", {class: "cross", d: `M4 4L${width - 4} ${height - 4}M4 ${height - 4}L${width - 4} 4`}));
+    });
+    byId("ghosts").replaceChildren(...ghosts.flatMap(ghost => {
+        const box = boxOf(floor, ghost);
+        return [svgElement("rect", {...box, rx: 7}),
+            textAt(box.x + width / 2, box.y + height / 2 + 4, "small middle", `#${ghost.id} has moved`)];
+    }));
+}
+
+/**
+ * @param {Picture} step
+ * @param {Floor} floor
+ */
+function drawArrows({scene, cards, lit}, floor) {
+    const cardsById = new Map(cards.map(card => [card.id, card])), boxes = cards.map(card => boxOf(floor, card));
+    /** @type {Map<string, {from: Box, to: Box, label: string, style: Record<string, boolean>}>} */
+    const arrows = new Map();
+    scene.roots.forEach((root, index) => {
+        const to = cardsById.get(root.to), style = {lit: lit.includes(root)};
+        const key = `root ${index} ${root.to} ${floor.roots[index].x}`;
+        if (to) arrows.set(key, {from: floor.roots[index], to: boxOf(floor, to), label: "", style});
+    });
+    for (const edge of scene.edges) {
+        const from = cardsById.get(edge.from), to = cardsById.get(edge.to);
+        if (!from || !to) continue;
+        const style = {lit: lit.includes(edge), weak: edge.strength !== "strong", dead: from.isGarbage};
+        const label = style.lit || scene.edges.length <= MOST_LABELLED_ARROWS ? edge.field : "";
+        const key = `${edge.from} ${edge.field} ${edge.to}`;
+        arrows.set(key, {from: boxOf(floor, from), to: boxOf(floor, to), label, style});
+    }
+    reconcile("arrows", arrows, (node, {from, to, label, style}) => {
+        if (!node.firstChild) node.append(svgElement("path", {}), textAt(0, -4, "small middle", ""));
+        const [path, text] = /** @type {SVGElement[]} */ ([...node.children]);
+        const route = routeBetween(from, to, boxes), [x, y] = pointOn(route[2], 0.5);
+        node.setAttribute("class", classesOf({arrow: true, ...style}));
+        path.setAttribute("d", `M${route[0].slice(0, 2)}${route.map(curve => `C${curve.slice(2)}`).join("")}`);
+        text.textContent = label;
+        text.style.transform = `translate(${x}px, ${y}px)`;
+    });
+}
+
+/**
+ * @param {Run} run
+ * @returns {View}
+ */
+function objectsView(run) {
+    const steps = tellStory(run), cursor = new PartCursor(run), areRegions = run.regionSize > 0;
+    /** @param {number} index */
+    const show = index => {
+        const step = steps[index], parts = cursor.at(step.moment - Number(step.isUnderWay));
+        const floor = planFloor(step.scene, areRegions ? [] : parts);
+        byId("stage").setAttribute("viewBox", `-1 -1 ${GRID.columns * GRID.across - GRID.laneGap + 2} ${floor.height}`);
+        drawLanes(step, floor, parts, areRegions);
+        drawRoots(step, floor);
+        drawCards(step, floor);
+        drawArrows(step, floor);
+    };
+    return {steps, show};
+}

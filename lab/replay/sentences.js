@@ -1,0 +1,146 @@
+// The words for figures, and for the collector's events.
+/* exported sizeText, counted, listed, collectorTitle, momentTitle, chapterName, eventSentence */
+"use strict";
+
+/** @param {number} value */
+const threeDigits = value => (value >= 100 ? Math.round(value) : Number(value.toPrecision(3))).toLocaleString("en");
+
+/** @param {number} bytes */
+function sizeText(bytes) {
+    const power = Math.min(Math.floor(Math.log2(bytes || 1) / 10), 3);
+    return `${threeDigits(bytes / 1024 ** power)} ${["bytes", "KB", "MB", "GB"][power]}`;
+}
+
+/** @param {number} micros */
+const timeText = micros => (micros < 1e6 ? `${threeDigits(micros / 1e3)} ms` : `${threeDigits(micros / 1e6)} s`);
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {string[]} names */
+function listed(names) {
+    const shown = names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names;
+    return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown[shown.length - 1]}`;
+}
+
+/** @param {Run} run */
+function collectorTitle({collector}) {
+    return new Map([["Z", "ZGC"], ["ConcMarkSweep", "CMS"]]).get(collector) || collector;
+}
+
+/** @param {Moment} moment */
+function momentTitle({kind, gc, name, time}) {
+    const what = kind === "stall" ? "Allocation stall" : name ? `GC(${gc}) ${name}` : "The program runs";
+    return `${kind === "exit" ? "Exit" : what} · at ${timeText(time)}`;
+}
+
+/** @param {Moment} moment */
+const chapterName = ({kind, gc, name}) =>
+    (name ? `${gc} ${name.replace(/^Pause | Collection$| \(Normal\)/g, "")}` : kind === "exit" ? "Exit" : "Request");
+
+/**
+ * What pauses and phases do, by their names in the log. The first match counts.
+ * @type {[RegExp, string][]}
+ */
+const PURPOSES = [
+    [/Young \(Mixed/, "copy the live objects out of the young regions and out of some old ones with much garbage"],
+    [/Young \(Concurrent Start/, "copy the live young objects, and to start marking the old ones"],
+    [/Pause Young/, "copy the live objects out of the young generation"],
+    [/Pause Full/, "collect the whole heap"],
+    [/Pause Count/, "bring the reference counts up to date"],
+    [/Degenerated/, "do the rest of the cycle, since memory has run out"],
+    [/Pause (Initial Mark|Init Mark|Mark Start)/, "start marking from the roots"],
+    [/Pause (Remark|Mark End|Final Mark)/, "finish the marking"],
+    [/Pause Cleanup/, "decide whether mixed collections will follow"],
+    [/Relocate Start/, "change the good colour, so that the next load of any reference looks for a move"],
+    [/Init Update Refs/, "start updating references"],
+    [/Final Update Refs/, "turn the load barrier off"],
+    [/Minor Collection/, "collect the young generation"],
+    [/Major Collection/, "collect both generations"],
+    [/^Cycle$/, "mark the heap and empty its sparse regions"],
+    [/Update counts/, "counts the references that were made or dropped since the last pause"],
+    [/Release dead/, "releases each object whose count is zero, which lowers the counts of those that it refers to"],
+    [/Count live/, "counts the references to the survivors anew"],
+    [/Mark Abort/, "gives up the marking"],
+    [/Cleanup for Next Mark|Concurrent Reset$|Concurrent reset/, "clears its marks for the next cycle"],
+    [/Rebuild/, "notes which old regions refer to which, for the mixed collections"],
+    [/Reset Metadata/, "resets its tables for the compacted heap"],
+    [/^y: Concurrent Mark/i, "follows references from the roots, and marks the young objects that it reaches"],
+    [/^O: Concurrent Mark/, "follows references from the roots, and marks the old objects that it reaches"],
+    [/mark/i, "follows references from the roots, and marks each object that it reaches"],
+    [/Sweep/, "sweeps the heap, and turns unmarked memory into holes for new objects"],
+    [/Compute new|Prepare compaction|Summary/, "works out where each marked object will lie once the gaps are closed"],
+    [/Adjust/, "changes every reference to the address that its object is about to get"],
+    [/Move objects|Compact/, "slides the marked objects together, over the garbage"],
+    [/Select Relocation/, "picks the sparse regions to empty, frees the dead ones, and lets the full ones age in place"],
+    [/Concurrent Relocate|Concurrent evacuation/, "copies the marked objects out of the regions that it has picked"],
+    [/update references/, "makes every reference lead to the new copy"],
+    [/Concurrent cleanup/, "frees the regions in which nothing is alive any more"],
+    [/Non-Strong|weak references/, "clears the weak references to unmarked objects"],
+];
+
+/**
+ * @param {string} name
+ * @param {string} otherwise
+ */
+function purposeOf(name, otherwise) {
+    const found = PURPOSES.find(([pattern]) => pattern.test(name));
+    return found ? found[1] : otherwise;
+}
+
+const CAUSES = new Map([
+    ["System.gc()", "The program asks for a collection"],
+    ["Heap.collectYoung()", "The program asks for a young collection"],
+    ["Allocation Failure", "A new object does not fit"],
+    ["G1 Evacuation Pause", "Eden is full"],
+    ["G1 Humongous Allocation", "A humongous object needs room"],
+    ["G1 Compaction Pause", "Too few regions are free"],
+    ["Allocation Rate", "At this rate of allocation the heap would soon be full"],
+    ["Allocation Stall", "A thread is waiting for memory"],
+    ["Warmup", "The heap is filling for the first time"],
+    ["Proactive", "A major collection would now cost little"],
+    ["Stress", "A stress flag asks for a collection"],
+]);
+
+/**
+ * @param {Moment} moment
+ * @param {string} consequence
+ */
+function because({cause}, consequence) {
+    if (!cause) return `${consequence[0].toUpperCase()}${consequence.slice(1)}.`;
+    return `${CAUSES.get(cause) || `The cause is ${cause}`}, so ${consequence}.`;
+}
+
+/** @param {Moment} moment */
+function outcome({used, usedBefore, note}) {
+    const [before, after] = [sizeText(usedBefore), sizeText(used)];
+    const change = before !== after ? `has gone from ${before} to ${after}`
+        : used < usedBefore ? `has shrunk by ${sizeText(usedBefore - used)}` : `still holds ${after}`;
+    return `the heap ${change}${note ? ` (${note})` : ""}`;
+}
+
+/** @param {Moment} moment */
+function eventSentence(moment) {
+    const {name, used, committed, duration} = moment;
+    const aim = purposeOf(name, "collect"), work = purposeOf(name, `runs its phase “${name}”`);
+    switch (moment.kind) {
+    case "start": return `The JVM starts with an empty heap of ${sizeText(committed)}.`;
+    case "pause": return because(moment, `the collector stops the program to ${aim}`);
+    case "brief-pause": return `The collector stops the program for a moment, to ${aim}.`;
+    case "pause-end": return `The pause ends after ${timeText(duration)}, and ${outcome(moment)}.`;
+    case "collection": return because(moment, `a concurrent cycle starts, to ${aim}`);
+    case "collection-end": return `The cycle ends after ${timeText(duration)}, and ${outcome(moment)}.`;
+    case "phase": return `The collector ${work}.`;
+    case "concurrent":
+    case "concurrent-end": return `While the program is free to run, the collector ${work}.`;
+    case "aborted": return `The concurrent cycle is given up: ${name}.`;
+    case "promotion-failed": return "The survivors do not fit the old generation, so a full collection must follow.";
+    case "stall": return `The thread “${name}” has waited ${timeText(duration)} for the collector to free memory.`;
+    case "ignored": return "The program asks for a collection, and this collector does nothing.";
+    case "exit": return `The program ends, with ${sizeText(used)} in the heap.`;
+    default: return `The program has filled ${sizeText(used)} of the heap.`;
+    }
+}

@@ -1,0 +1,35 @@
+// What the recorder keeps about an object. It is enough to read the object even after its class has been unloaded.
+#pragma once
+
+#include "vm/classes/class.h"
+
+typedef struct {
+    Symbol name;
+    uint32_t offset;
+    const char *strength; // "strong", or that of a referent.
+} NotedField;
+
+typedef struct {
+    uint64_t id;
+    char *class_name, *label; // The label is a field's value that tells it from others of its class; or NULL.
+    size_t size;
+    VECTOR(NotedField) fields; // The references that are worth showing.
+    int32_t element_count;     // Of an array of references.
+    bool is_own_class;
+
+    uint64_t birth_epoch; // See watch_epoch.
+    bool is_listed;       // A census has had it.
+    bool was_dead;        // At the last census.
+    Object *former;       // Its address then, or at its birth.
+    const char *space;    // As last recorded.
+    unsigned age;
+} ObjectNote;
+
+// Whether the class is the program's, and not the JDK's.
+bool class_is_programs(const Class *class);
+
+ObjectNote *object_note_new(Object *object, uint64_t id);
+void object_note_free(ObjectNote *note);
+
+// The object's references must be good.
+void object_note_relabel(ObjectNote *note, Object *object);

@@ -1,0 +1,251 @@
+// Garbage is half of the picture, and no trace finds it. So objects are noted when they are made, and a census reads
+// the dead ones too, with care: their references may lead to memory that has been used again.
+#include "vm/recorder/program_objects.h"
+
+#include "gc/layout.h"
+#include "gc/watch.h"
+#include "vm/diagnostics/snapshot.h"
+#include "vm/interpreter/code.h"
+#include "vm/jdk/known.h"
+#include "vm/recorder/object_note.h"
+#include "vm/recorder/recording_file.h"
+
+enum {
+    MOST_CENSUSES = 50,
+    MOST_ROOTS = 64,
+    MOST_EDGES = 1000,
+    // A loop that makes garbage must not crowd out the rest. What it keeps is found by the next census anyway.
+    MOST_NEW_PER_SITE = 8,
+    MOST_NOTED_AT_BIRTH = WATCH_CAPACITY / 2,
+};
+
+static uint64_t last_id, censuses, note_count;
+static uint64_t unnoted; // New objects since the last census that got no note.
+static Map new_by_site;  // From an instruction to how many of its objects were noted since then.
+
+// NULL if there is no room.
+static ObjectNote *start_watching(Object *object) {
+    if (note_count == WATCH_CAPACITY) return NULL;
+    ObjectNote *note = object_note_new(object, ++last_id);
+    watch_add(object, note);
+    note_count++;
+    return note;
+}
+
+bool program_objects_are_made_by(const Thread *thread) {
+    const Method *method = frame_method(thread->frame);
+    return method && class_is_programs(method->owner);
+}
+
+void program_objects_note_new(const Thread *thread, Object *object) {
+    uintptr_t count = (uintptr_t)map_get(&new_by_site, thread->frame->ip);
+    if (count < MOST_NEW_PER_SITE && note_count < MOST_NOTED_AT_BIRTH) {
+        map_put(&new_by_site, thread->frame->ip, (void *)(count + 1));
+        start_watching(object);
+    } else {
+        unnoted++;
+    }
+}
+
+// ---- Changes ----
+
+static int by_mark_order(const void *a, const void *b) {
+    uint64_t first = ((const Watched *)a)->mark_order, second = ((const Watched *)b)->mark_order;
+    return (first > second) - (first < second);
+}
+
+static int by_address(const void *a, const void *b) {
+    const Object *first = ((const Watched *)a)->object, *second = ((const Watched *)b)->object;
+    return (first > second) - (first < second);
+}
+
+// Returns whether the space or the age has changed.
+static bool update_place(ObjectNote *note, const Object *object) {
+    const char *space = layout_part_of(object).name;
+    unsigned age = layout_age_of(object);
+    bool has_changed = space != note->space || age != note->age;
+    note->space = space;
+    note->age = age;
+    return has_changed;
+}
+
+static void record_change(const Watched *entry) {
+    static const char *const ways[] = {[WATCH_STAYED] = "stay", [WATCH_COPIED] = "copy", [WATCH_SLID] = "slide"};
+    ObjectNote *note = entry->note;
+    if (entry->fate == WATCH_FREED) return recording_add("free", "n", note->id);
+    if (update_place(note, entry->object) || entry->fate != WATCH_STAYED)
+        recording_add("move", "nsnsn", note->id, ways[entry->fate], (uint64_t)entry->object, note->space,
+                      (uint64_t)note->age);
+    if (entry->is_unmarked) recording_add("unmark", "n", note->id);
+}
+
+void program_objects_record_changes(bool is_settled) {
+    Watched entries[WATCH_CAPACITY];
+    size_t count = watch_take_changes(entries, is_settled);
+    qsort(entries, count, sizeof *entries, by_mark_order);
+    for (const Watched *entry = entries; entry < entries + count; entry++) {
+        const ObjectNote *note = entry->note;
+        if (entry->mark_order && note->is_listed) recording_add("mark", "n", note->id);
+    }
+    qsort(entries, count, sizeof *entries, by_address);
+    for (const Watched *entry = entries; entry < entries + count; entry++) {
+        if (((ObjectNote *)entry->note)->is_listed) record_change(entry);
+        if (entry->fate != WATCH_FREED) continue;
+        object_note_free(entry->note);
+        note_count--;
+    }
+}
+
+// ---- The census ----
+
+typedef struct {
+    Object *object;
+    ObjectNote *note;
+    bool is_intact; // Its references are good.
+} Member;
+
+typedef struct {
+    Snapshot snapshot;
+    Member members[WATCH_CAPACITY];
+    size_t count, roots, edges;
+    bool has_overflowed;
+} Census;
+
+static ObjectNote *find(const Census *census, const Object *object, bool by_former_address) {
+    for (const Member *member = census->members; member < census->members + census->count; member++) {
+        if ((by_former_address ? member->note->former : member->object) == object) return member->note;
+    }
+    return NULL;
+}
+
+static ObjectNote *find_or_add(Census *census, Object *object) {
+    ObjectNote *note = find(census, object, false);
+    if (note) return note;
+    note = start_watching(object);
+    if (note) census->members[census->count++] = (Member){object, note, .is_intact = true};
+    census->has_overflowed |= !note;
+    return note;
+}
+
+static bool is_string(const Object *object) { return object_class(object) == known_class.String; }
+
+// A dead object's slot is only compared, and never followed or healed.
+static ObjectNote *target_of_dead(const Census *census, const HeapSlot *slot) {
+    if (gc_barrier != BARRIER_COLOURED) return find(census, slot_read(barrier_is_narrow(gc_barrier), slot), false);
+    uintptr_t bits = coloured_read(slot);
+    return find(census, coloured_address(bits), bits & colours.bad_for_load);
+}
+
+// The strings of the program's own classes are left to their labels.
+static ObjectNote *target_of(Census *census, const Member *holder, HeapSlot *slot, bool is_referent) {
+    if (!holder->is_intact) return target_of_dead(census, slot);
+    Object *target = is_referent ? access_peek_referent(slot) : access_load(slot);
+    if (!target) return NULL;
+    return holder->note->is_own_class && is_string(target) ? find(census, target, false) : find_or_add(census, target);
+}
+
+static void record_edge(Census *census, const ObjectNote *from, const ObjectNote *to, const char *name,
+                        const char *strength) {
+    census->has_overflowed |= ++census->edges > MOST_EDGES;
+    recording_add("edge", "nnss", from->id, to->id, name, strength);
+}
+
+static void record_edges(Census *census, const Member *member) {
+    const ObjectNote *note = member->note;
+    for (const NotedField *field = note->fields.items; field < note->fields.items + note->fields.count; field++) {
+        const ObjectNote *target = target_of(census, member, object_slot(member->object, field->offset),
+                                             !text_equals(field->strength, "strong"));
+        if (target) record_edge(census, note, target, field->name, field->strength);
+    }
+    for (int32_t i = 0; i < note->element_count && !census->has_overflowed; i++) {
+        const ObjectNote *target = target_of(census, member, array_slot(member->object, (size_t)i), false);
+        AUTO_FREE char *name = target ? text_format("[%d]", i) : NULL;
+        if (target) record_edge(census, note, target, name, "strong");
+    }
+}
+
+// An object that was dead already has the references that it had then.
+static void record_member(Census *census, const Member *member) {
+    ObjectNote *note = member->note;
+    bool is_dead = !snapshot_number(&census->snapshot, member->object), is_unchanged = is_dead && note->was_dead;
+    if (member->is_intact) object_note_relabel(note, member->object);
+    update_place(note, member->object);
+    const char *state = is_unchanged ? "still-dead" : is_dead ? "dead" : "reachable";
+    recording_add("object", "nssnnsns", note->id, note->class_name, note->label, note->size, (uint64_t)member->object,
+                  note->space, (uint64_t)note->age, state);
+    if (!is_unchanged) record_edges(census, member);
+    note->is_listed = true;
+    note->was_dead = is_dead;
+}
+
+static void record_root(Census *census, Object *object, const char *kind, const char *owner, const char *name) {
+    const ObjectNote *note = census->has_overflowed ? NULL : find_or_add(census, object);
+    census->has_overflowed |= ++census->roots > MOST_ROOTS;
+    if (note) recording_add("root", "nsss", note->id, kind, owner, name);
+}
+
+// Constant strings and what the compiler adds are left out.
+static void record_statics(Census *census, Object *mirror, const Class *class) {
+    for (const Field *field = class->fields; field < class->fields + class->field_count; field++) {
+        if (!(field->flags & ACC_STATIC) || field->flags & ACC_SYNTHETIC || field->type != 'L') continue;
+        Object *value = snapshot_load(mirror, field);
+        if (value && !(field->flags & ACC_FINAL && is_string(value)))
+            record_root(census, value, "static", class_java_name(class), field->name);
+    }
+}
+
+// So is the empty array that main gets.
+static void record_roots(Census *census) {
+    const Snapshot *snapshot = &census->snapshot;
+    for (const SnapshotRoot *root = snapshot->roots.items; root < snapshot->roots.items + snapshot->roots.count;
+         root++) {
+        if (!root->method || !class_is_programs(root->method->owner)) continue;
+        if (object_class(root->object)->component == known_class.String && array_length(root->object) == 0) continue;
+        AUTO_FREE char *method = text_format("%s.%s", class_java_name(root->method->owner), root->method->name);
+        record_root(census, root->object, "frame", method, root->variable);
+    }
+    for (size_t number = 1; number <= snapshot->objects.count; number++) {
+        Object *object = snapshot_object(snapshot, number);
+        const Class *class = snapshot_mirrored_class(object);
+        if (class && class_is_programs(class) && !class->is_hidden) record_statics(census, object, class);
+    }
+}
+
+// The members are also the queue of a breadth-first search.
+static void take_census(void *context) {
+    Census *census = context;
+    snapshot_take(&census->snapshot, false);
+    Watched entries[WATCH_CAPACITY];
+    census->count = watch_take_changes(entries, false);
+    for (size_t i = 0; i < census->count; i++) {
+        ObjectNote *note = entries[i].note;
+        bool is_intact = snapshot_number(&census->snapshot, entries[i].object) ||
+                         (!note->is_listed && note->birth_epoch == watch_epoch());
+        census->members[i] = (Member){entries[i].object, note, is_intact};
+    }
+    record_roots(census);
+    for (size_t i = 0; i < census->count && !census->has_overflowed; i++) record_member(census, &census->members[i]);
+    for (size_t i = 0; i < census->count; i++) census->members[i].note->former = census->members[i].object;
+}
+
+static void give_up(const char *reason) {
+    recording_add("objects-end", "s", reason);
+    watch_is_on = false;
+}
+
+void program_objects_record_census(void) {
+    if (last_id == 0) return; // The program has not begun.
+    if (++censuses > MOST_CENSUSES) return give_up("long");
+    SYMBOL_SCOPE();
+    size_t start = recording_position();
+    AUTO_FREE Census *census = allocate_zeroed(1, sizeof *census);
+    bool is_whole = allocation_attempt(take_census, census) && !census->has_overflowed;
+    snapshot_release(&census->snapshot);
+    if (!is_whole) {
+        recording_rewind(start);
+        return give_up("many");
+    }
+    recording_add("census", "n", unnoted);
+    unnoted = 0;
+    map_release(&new_by_site);
+}

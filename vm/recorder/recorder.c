@@ -1,0 +1,113 @@
+#include "vm/recorder/recorder.h"
+
+#include "gc/collector.h"
+#include "gc/parts/concurrent.h"
+#include "gc/parts/regions.h"
+#include "support/log.h"
+#include "vm/options/command_line.h"
+#include "vm/recorder/program_objects.h"
+#include "vm/recorder/recording_file.h"
+#include "vm/threads/safepoint.h"
+
+enum { NANOS_PER_MICRO = 1000 };
+
+// Is never held across a safepoint.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static VECTOR(HeapPart) recorded_parts;
+static int open_collections; // Of a director, which may be moving objects even while the world is stopped.
+
+// The events that are recorded, under the format's names.
+static const char *const event_names[EVENT_EXIT + 1] = {
+    [EVENT_INITIALIZED] = "start",
+    [EVENT_PAUSE_START] = "pause",
+    [EVENT_PAUSE_END] = "pause-end",
+    [EVENT_BRIEF_PAUSE_START] = "brief-pause",
+    [EVENT_PHASE_START] = "phase",
+    [EVENT_CYCLE_START] = "concurrent",
+    [EVENT_CYCLE_END] = "concurrent-end",
+    [EVENT_MARKING_START] = "concurrent",
+    [EVENT_MARKING_END] = "concurrent-end",
+    [EVENT_CONCURRENT_START] = "concurrent",
+    [EVENT_CONCURRENT_END] = "concurrent-end",
+    [EVENT_COLLECTION_START] = "collection",
+    [EVENT_COLLECTION_END] = "collection-end",
+    [EVENT_CYCLE_ABORTED] = "aborted",
+    [EVENT_PROMOTION_FAILED] = "promotion-failed",
+    [EVENT_STALL] = "stall",
+    [EVENT_OCCUPANCY] = "sample",
+    [EVENT_REQUEST_IGNORED] = "ignored",
+    [EVENT_EXIT] = "exit",
+};
+
+// ---- The map ----
+
+static bool parts_equal(const HeapPart *a, const HeapPart *b) {
+    return a->name == b->name && a->top == b->top && a->end == b->end && a->used == b->used && a->age == b->age;
+}
+
+static void record_part(const HeapPart *part, void *next_index) {
+    size_t index = (*(size_t *)next_index)++;
+    if (index == recorded_parts.count) VECTOR_PUSH(&recorded_parts, (HeapPart){0});
+    if (parts_equal(&recorded_parts.items[index], part)) return;
+    recorded_parts.items[index] = *part;
+    recording_add("part", "nsnnnnn", index, part->name, (uint64_t)part->start, (uint64_t)(part->end - part->start),
+                  (uint64_t)(part->top - part->start), part->used, (uint64_t)(part->is_young ? MAX(part->age, 0) : 0));
+}
+
+// ---- Events ----
+
+// Whether the world is stopped, no object is half moved, and a trace may be about to start.
+static bool allows_census(const Event *event) {
+    switch (event->kind) {
+    case EVENT_PAUSE_START: return !forwarding.active;
+    case EVENT_BRIEF_PAUSE_START: return strstr(event->name, "Mark Start") || strstr(event->name, "Init Mark");
+    case EVENT_REQUEST_IGNORED: return true;
+    case EVENT_EXIT: return open_collections == 0 && !concurrent_is_running();
+    default: return false;
+    }
+}
+
+// A stall is reported by a thread of the program, in the middle of whatever the collector is doing.
+static void record(const Event *event) {
+    open_collections += (event->kind == EVENT_COLLECTION_START) - (event->kind == EVENT_COLLECTION_END);
+    bool follows_objects = watch_is_on && event->kind != EVENT_STALL;
+    if (follows_objects) program_objects_record_changes(event->kind == EVENT_PAUSE_END);
+    if (follows_objects && allows_census(event)) program_objects_record_census();
+    layout_visit(record_part, &(size_t){0});
+    HeapUsage usage = gc_usage();
+    recording_add("event", "snnssnnns", event_names[event->kind], (uint64_t)(log_uptime() / NANOS_PER_MICRO),
+                  (uint64_t)event->id, event->name,
+                  event->cause == GC_CAUSE_NONE ? NULL : events_cause_name(event->cause),
+                  (uint64_t)(event->duration / NANOS_PER_MICRO), usage.used, usage.committed, event->note);
+    recording_flush();
+    if (event->kind == EVENT_EXIT && recording_is_open()) recording_close();
+    if (!recording_is_open()) watch_is_on = false;
+}
+
+// A collector that ignores a request has not stopped the world for it.
+static void listen(const Event *event) {
+    bool stops_world = event->kind == EVENT_REQUEST_IGNORED && watch_is_on;
+    if (stops_world) safepoint_stop_world(current_thread, "RecordHeap");
+    pthread_mutex_lock(&lock);
+    if (recording_is_open() && event->kind == EVENT_AGES)
+        recording_add("threshold", "n", (uint64_t)event->ages->threshold);
+    if (recording_is_open() && event->kind < COUNT_OF(event_names) && event_names[event->kind]) record(event);
+    pthread_mutex_unlock(&lock);
+    if (stops_world) safepoint_resume_world();
+}
+
+void recorder_note_allocation(Thread *thread, Object *object) {
+    if (!program_objects_are_made_by(thread)) return;
+    pthread_mutex_lock(&lock);
+    program_objects_note_new(thread, object);
+    pthread_mutex_unlock(&lock);
+}
+
+void recorder_start(void) {
+    recording_open(options.record_heap, options.record_heap_limit);
+    recording_add("run", "ssnn", gc_collector->name, launch.target, gc_options.max_heap_size, regions.region_size);
+    recording_add("threshold", "n", gc_options.max_tenuring_threshold);
+    watch_is_on = true;
+    events_listen(listen);
+    listen(&(Event){.kind = EVENT_INITIALIZED});
+}

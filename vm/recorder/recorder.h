@@ -1,0 +1,11 @@
+// -XX:RecordHeap: a listener that writes down the collector's events, with what has changed in the heap at each.
+#pragma once
+
+#include "gc/watch.h"
+#include "vm/types.h"
+
+// Follows gc_initialize.
+void recorder_start(void);
+
+// A bytecode of the thread's top frame has made this object. For while watch_is_on; it reaches no safepoint.
+void recorder_note_allocation(Thread *thread, Object *object);

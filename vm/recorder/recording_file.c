@@ -1,0 +1,98 @@
+#include "vm/recorder/recording_file.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "support/printable.h"
+#include "support/recording_format.h"
+
+// Is kept free for the last line.
+enum { CLOSING_ROOM = 32 };
+
+static FILE *file;
+static const char *shown_path;
+static size_t written, size_limit;
+
+static FILE *pending;
+static char *pending_text;
+static size_t pending_size;
+
+static bool holds_other_data(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0) return false;
+    char start[sizeof RECORDING_MAGIC] = "";
+    FILE *existing = fopen(path, "re");
+    bool is_recording = existing && fgets(start, sizeof start, existing) && text_equals(start, RECORDING_MAGIC);
+    if (existing) fclose(existing);
+    return !is_recording;
+}
+
+void recording_open(const char *path, size_t limit) {
+    shown_path = printable_text(path);
+    size_limit = limit;
+    if (holds_other_data(path)) fail("%s exists and is no heap recording, so it is not replaced", shown_path);
+    file = fopen(path, "we");
+    pending = open_memstream(&pending_text, &pending_size);
+    int length = file && pending ? fprintf(file, RECORDING_MAGIC "\t%d\n", RECORDING_VERSION) : -1;
+    if (length < 0 || fflush(file) != 0) fail("cannot write the heap recording %s: %m", shown_path);
+    written = (size_t)length;
+}
+
+bool recording_is_open(void) { return file != NULL; }
+
+void recording_add(const char *keyword, const char *fields, ...) {
+    va_list arguments;
+    va_start(arguments, fields);
+    fputs(keyword, pending);
+    for (const char *field = fields; *field; field++) {
+        if (*field == 'n') {
+            fprintf(pending, "\t%" PRIu64, va_arg(arguments, uint64_t));
+        } else {
+            const char *text = va_arg(arguments, const char *);
+            AUTO_FREE char *escaped = printable_text(text ? text : "");
+            fprintf(pending, "\t%s", escaped);
+        }
+    }
+    fputc('\n', pending);
+    va_end(arguments);
+}
+
+size_t recording_position(void) { return (size_t)ftell(pending); }
+void recording_rewind(size_t position) { fseek(pending, (long)position, SEEK_SET); }
+
+static void close_file(void) {
+    fclose(file);
+    file = NULL;
+}
+
+// A failure must not end the program, whose own work may be worth more than its recording.
+static void write_pending(void) {
+    size_t size = recording_position();
+    fflush(pending);
+    recording_rewind(0);
+    written += size;
+    if (fwrite(pending_text, 1, size, file) == size && fflush(file) == 0) return;
+    fprintf(stderr, "Warning: cannot write the heap recording %s: %m. It ends here, and the program goes on.\n",
+            shown_path);
+    close_file();
+}
+
+void recording_flush(void) {
+    if (written + recording_position() + CLOSING_ROOM <= size_limit) return write_pending();
+    fprintf(stderr,
+            "Warning: the heap recording %s has reached its limit of %zuK (-XX:RecordHeapLimit). It ends here, and the "
+            "program goes on.\n",
+            shown_path, size_limit / KB);
+    recording_rewind(0);
+    recording_add("end", "s", "limit");
+    write_pending();
+    if (file) close_file();
+}
+
+void recording_close(void) {
+    recording_add("end", "s", "exit");
+    write_pending();
+    if (file) close_file();
+}

@@ -1,0 +1,21 @@
+// The file of -XX:RecordHeap. Lines are gathered and then written together, so that a crash loses at most one moment.
+// The caller has the recorder's lock.
+#pragma once
+
+#include "support/base.h"
+
+// Ends the process with a message if the file cannot be written, or exists and is no recording.
+void recording_open(const char *path, size_t limit);
+
+// It is closed at the end of the run, at its limit, and when a write fails.
+bool recording_is_open(void);
+
+// Adds a line. `fields` has a letter for each argument: s for a text, which may be NULL, and n for a uint64_t.
+void recording_add(const char *keyword, const char *fields, ...);
+
+// Takes back the lines from a position on.
+size_t recording_position(void);
+void recording_rewind(size_t position);
+
+void recording_flush(void);
+void recording_close(void);
