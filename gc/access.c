@@ -27,6 +27,7 @@ static Object *exchange_coloured(HeapSlot *slot, Object *expected, Object *value
 static Object *exchange(BarrierKind kind, HeapSlot *slot, Object *expected, Object *value) {
     if (kind == BARRIER_COLOURED) return exchange_coloured(slot, expected, value);
     if (barrier_guards_loads(kind)) access_load_as(kind, slot);
+    if (barrier_counts(kind)) access_prepare_store(kind, slot);
     Object *found = slot_compare_and_exchange(barrier_is_narrow(kind), slot, expected, value);
     if (found == expected) barrier_keep_alive(kind, found);
     if (found == expected && barrier_marks_cards(kind)) card_mark(slot);
@@ -76,7 +77,8 @@ void access_copy(HeapSlot *to, HeapSlot *from, size_t count) {
     size_t size = count * slot_size();
     if (gc_barrier == BARRIER_COLOURED) return copy_one_by_one(BARRIER_COLOURED, to, from, size);
     if (forwarding.active) return copy_one_by_one(gc_barrier, to, from, size);
-    for (size_t offset = 0; barrier_is_logging(gc_barrier) && offset < size; offset += slot_size())
+    bool prepares = barrier_is_logging(gc_barrier) || barrier_counts(gc_barrier);
+    for (size_t offset = 0; prepares && offset < size; offset += slot_size())
         access_prepare_store(gc_barrier, (HeapSlot *)((char *)to + offset));
     if (is_copied_upwards(to, from, size))
         copy_upwards((char *)to, (char *)from, size);
@@ -89,11 +91,16 @@ static void refresh_slot(UNUSED bool narrow, HeapSlot *slot, UNUSED void *contex
     gc_barrier == BARRIER_COLOURED ? coloured_refresh(slot) : access_load(slot);
 }
 
+static void prepare_slot(UNUSED bool narrow, HeapSlot *slot, UNUSED void *context) {
+    access_prepare_store(gc_barrier, slot);
+}
+
 // The cycle that is under way passes over a new object, so a clone must not keep references that are out of date.
 void access_clone(Object *copy, Object *original) {
     const Shape *shape = object_shape(original);
     size_t size = object_size_as(original, shape) - OBJECT_HEADER_SIZE;
     char *body = (char *)copy + OBJECT_HEADER_SIZE;
+    if (barrier_counts(gc_barrier)) slots_visit(slots_are_narrow(), copy, shape, prepare_slot, NULL);
     copy_upwards(body, (char *)original + OBJECT_HEADER_SIZE, size);
     if (shape->kind == SHAPE_PRIMITIVE_ARRAY) return;
     if (barrier_marks_cards(gc_barrier)) card_table_set(body, body + size, CARD_DIRTY);

@@ -44,6 +44,7 @@ static inline Object *access_load(HeapSlot *slot) { return access_load_as(gc_bar
 // ---- Stores ----
 
 ALWAYS_INLINE bool access_store_needs_preparing(BarrierKind kind, const HeapSlot *slot) {
+    if (barrier_counts(kind)) return UNLIKELY(!counting_is_logged(slot));
     return kind == BARRIER_COLOURED ? UNLIKELY(coloured_read(slot) & colours.bad_for_store) : barrier_is_logging(kind);
 }
 
@@ -51,6 +52,8 @@ ALWAYS_INLINE void access_prepare_store(BarrierKind kind, HeapSlot *slot) {
     if (!access_store_needs_preparing(kind, slot)) return;
     if (kind == BARRIER_COLOURED)
         coloured_prepare_store(slot);
+    else if (barrier_counts(kind))
+        counting_log(slot);
     else
         barrier_keep_alive(kind, slot_read(barrier_is_narrow(kind), slot));
 }

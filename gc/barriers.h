@@ -1,6 +1,7 @@
 // The kinds of barrier, and the fast path of each. Their slow paths belong to the collectors.
 //
 //     PLAIN        nothing
+//     COUNTING     the first store to a slot since the last pause logs what it overwrites (gc/ref_count)
 //     CARD         a store marks the card of its slot
 //     SATB         that, and while marking is on it first logs what it overwrites (gc/parts/satb.h)
 //     FORWARDING   a store logs likewise; a load leads from an object's old copy to its new one (gc/shenandoah)
@@ -13,8 +14,8 @@
 
 // clang-format off
 #define BARRIER_KINDS(X) \
-    X(PLAIN_NARROW) X(PLAIN_WIDE) X(CARD_NARROW) X(CARD_WIDE) X(SATB_NARROW) X(SATB_WIDE) \
-    X(FORWARDING_NARROW) X(FORWARDING_WIDE) X(COLOURED)
+    X(PLAIN_NARROW) X(PLAIN_WIDE) X(COUNTING_NARROW) X(COUNTING_WIDE) X(CARD_NARROW) X(CARD_WIDE) \
+    X(SATB_NARROW) X(SATB_WIDE) X(FORWARDING_NARROW) X(FORWARDING_WIDE) X(COLOURED)
 
 typedef enum {
 #define X(kind) BARRIER_##kind,
@@ -63,6 +64,24 @@ ALWAYS_INLINE Object *slot_compare_and_exchange(bool narrow, HeapSlot *slot, Obj
     COMPARE_AND_SWAP((uint32_t *)slot, &bits, (uint32_t)((uintptr_t)value >> NARROW_SHIFT));
     return (Object *)((uintptr_t)bits << NARROW_SHIFT);
 }
+
+// ---- Counting ----
+
+// A bit for each 4 bytes of the heap says that a slot there needs no logging. See gc/ref_count/changes.h.
+enum { LOGGED_BIT_SHIFT = 2, LOGGED_BYTE_SHIFT = LOGGED_BIT_SHIFT + 3 };
+
+extern uintptr_t logged_slots_bias; // As gc_card_bias, for the byte that has the bit.
+
+ALWAYS_INLINE bool barrier_counts(BarrierKind kind) {
+    return kind == BARRIER_COUNTING_NARROW || kind == BARRIER_COUNTING_WIDE;
+}
+
+ALWAYS_INLINE bool counting_is_logged(const HeapSlot *slot) {
+    uint8_t bits = LOAD_ACQUIRE((uint8_t *)(logged_slots_bias + ((uintptr_t)slot >> LOGGED_BYTE_SHIFT)));
+    return bits >> ((uintptr_t)slot >> LOGGED_BIT_SHIFT & 7) & 1;
+}
+
+void counting_log(HeapSlot *slot);
 
 // ---- Cards ----
 

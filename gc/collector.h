@@ -1,4 +1,4 @@
-// What a collector's plan fills in. gc.c picks one at start-up and passes the VM's calls on to it.
+// What a collector's plan fills in. gc.c picks one of gc/collector_list.h at start-up, and passes the VM's calls on.
 #pragma once
 
 #include "gc/barriers.h"
@@ -16,6 +16,7 @@ typedef enum {
 // The narrow kind of each pair of barriers. See gc/barriers.h.
 typedef enum {
     BARRIERS_PLAIN = BARRIER_PLAIN_NARROW,
+    BARRIERS_COUNTING = BARRIER_COUNTING_NARROW,
     BARRIERS_CARD = BARRIER_CARD_NARROW,
     BARRIERS_SATB = BARRIER_SATB_NARROW,
     BARRIERS_FORWARDING = BARRIER_FORWARDING_NARROW,
@@ -25,7 +26,7 @@ typedef enum {
 struct Collector {
     const char *name;         // In its flag.
     const char *title;        // In the log.
-    const char *tuning_flags; // Those that it heeds, each between spaces.
+    const char *tuning_flags; // Those that it heeds, each between spaces. NULL if it heeds none.
 
     // Its pools and its kinds of collection, for the management beans.
     const HeapDescription *description;
@@ -54,7 +55,8 @@ extern const Collector *gc_collector;
 extern GcOptions gc_options;
 extern Range gc_heap;
 
-extern const Collector g1_collector, serial_collector, parallel_collector, cms_collector, mark_sweep_collector,
-    z_collector, shenandoah_collector, epsilon_collector;
+#define COLLECTOR(name) extern const Collector name##_collector;
+#include "gc/collector_list.h"
+#undef COLLECTOR
 
 bool gc_flag_was_given(const GcOptions *options, const char *name);

@@ -17,10 +17,10 @@
 // Under stress, one collection in this many is a full one.
 enum { STRESS_FULL_PERIOD = 32 };
 
-// The first is the default.
-const Collector *const gc_collectors[] = {&g1_collector,         &serial_collector,  &parallel_collector,
-                                          &cms_collector,        &z_collector,       &shenandoah_collector,
-                                          &mark_sweep_collector, &epsilon_collector, NULL};
+const Collector *const gc_collectors[] = {
+#define COLLECTOR(name) &name##_collector,
+#include "gc/collector_list.h"
+    NULL};
 
 const Collector *gc_collector;
 GcOptions gc_options;
@@ -55,7 +55,7 @@ bool gc_flag_was_given(const GcOptions *options, const char *name) {
 
 static bool is_heeded(const char *flag) {
     AUTO_FREE char *word = text_format(" %s ", flag);
-    return strstr(gc_collector->tuning_flags, word);
+    return gc_collector->tuning_flags && strstr(gc_collector->tuning_flags, word);
 }
 
 // The log and the shared parts must not take an ignored value for the truth.

@@ -20,6 +20,7 @@ typedef struct {
     uint64_t initiating_heap_occupancy_percent, cms_initiating_occupancy_fraction;
     bool use_parallel_old_gc, use_par_new_gc;
     bool single_generation_concurrent; // -Xgc:singlecon
+    bool collect_cycles;               // Back reference counting up with a trace.
     bool stress_concurrent;            // Run concurrent cycles back to back.
     bool use_legacy_gc_logging, legacy_log_has_times;
     VECTOR(const char *)

@@ -65,10 +65,13 @@ bench-lab: $(LAB)
 SERIAL := -XX:+UseSerialGC
 G1 := -XX:+UseG1GC
 CONCURRENT_COLLECTORS := $(G1) -XX:+UseConcMarkSweepGC -Xgc:singlecon -XX:+UseZGC -XX:+UseShenandoahGC
-COLLECTORS := $(SERIAL) -XX:+UseParallelGC -XX:+UseMarkSweepGC $(CONCURRENT_COLLECTORS)
+comma := ,
+# $(call with_cycles,FLAGS) lets reference counting free cycles, as the programs expect.
+with_cycles = $(patsubst %RefCountGC,%RefCountGC$(comma)-XX:+CollectCycles,$(1))
+# All that free memory. gari itself lists them, so only a recipe may use this.
+COLLECTORS = $(call with_cycles,$(shell $(GARI) --help | grep -oP '^  \K-XX:\+Use(?!Epsilon)\w+GC$$')) -Xgc:singlecon
 
 # $(call runs,FOLDERS,OPTION LISTS) is each folder with each list of options.
-comma := ,
 runs = $(foreach folder,$(1),$(addprefix $(folder)$(comma),$(2)))
 with = $(addsuffix $(comma)$(2),$(1))
 
@@ -79,7 +82,7 @@ JDK_RUNS := \
     core,$(SERIAL),-XX:-OptimizeBytecode,-XX:-LinkCallSitesInVM \
     references/EpsilonBeans.java,-XX:+UseEpsilonGC
 
-PROGRAM_RUNS := $(JDK_RUNS) \
+PROGRAM_RUNS = $(JDK_RUNS) \
     $(call runs,heap concurrent-heap references reported,$(call with,$(COLLECTORS),-XX:+VerifyAfterGC)) \
     $(call runs,heap concurrent-heap references,$(call with,$(CONCURRENT_COLLECTORS),-XX:+GCStressConcurrent)) \
     $(call runs,heap,$(call with,$(COLLECTORS),-XX:-UseCompressedOops)) \
@@ -110,9 +113,15 @@ test-differential: all $(TOOLS)
 
 .PHONY: soak
 MINUTES ?= 10
-SOAK_RUNS := $(COLLECTORS)
+SOAK_RUNS = $(COLLECTORS)
 soak: all $(TOOLS)
 	@tests/soak/run $(GARI) $(BUILD)/tests/tools $(MINUTES) $(SOAK_RUNS)
+
+# `make test-collector GC=Serial` runs all that any collector must pass, on that one.
+.PHONY: test-collector
+test-collector: all $(TOOLS) $(BUILD)/tests/unit/gc
+	@CK_DEFAULT_TIMEOUT=120 $(BUILD)/tests/unit/gc '$(or $(GC),$(error name a collector, as in GC=Serial))'
+	@$(JAVA) $(TOOL_OPTIONS) RunPrograms $(GARI) tests/programs,$(call with_cycles,-XX:+Use$(GC)GC),-XX:+VerifyAfterGC
 
 # docs/performance.md describes the parts.
 BENCH ?= interpreter gc pedidos startup apps scaling experiments latency

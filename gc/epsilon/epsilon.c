@@ -75,7 +75,6 @@ static const HeapDescription description = {
 const Collector epsilon_collector = {
     .name = "Epsilon",
     .title = "Epsilon",
-    .tuning_flags = "",
     .description = &description,
     .initialize = initialize,
     .allocate = allocate,

@@ -122,7 +122,8 @@ static Object *allocate_after_full(Mutator *mutator, size_t size, bool clear_all
     return allocate_in_new_regions(mutator, size);
 }
 
-static const SlowPath slow_path = {allocate_without_collecting, allocate_after_young, allocate_after_full, &g1_marker};
+static const SlowPath slow_path = {allocate_without_collecting, allocate_after_young, allocate_after_full,
+                                   &g1_marker.references};
 
 static Object *allocate(Mutator *mutator, size_t size) {
     Object *object = regions_is_humongous(size) ? NULL : allocate_in_eden(mutator, size);

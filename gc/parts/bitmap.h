@@ -47,6 +47,15 @@ ALWAYS_INLINE bool bitmap_claim(Bitmap *bitmap, const void *address, size_t size
     return true;
 }
 
+// The opposite of bitmap_set.
+ALWAYS_INLINE void bitmap_unset(Bitmap *bitmap, const void *address, size_t size) {
+    size_t first = bitmap_index(bitmap, address), last = first + size / OBJECT_ALIGNMENT - 1;
+    uint64_t *cell = &bitmap->cells[first / BITMAP_CELL_BITS], *last_cell = &bitmap->cells[last / BITMAP_CELL_BITS];
+    uint64_t bits = UINT64_MAX << (first % BITMAP_CELL_BITS);
+    for (; cell < last_cell; cell++, bits = UINT64_MAX) *cell &= ~bits;
+    *cell &= ~(bits & UINT64_MAX >> (BITMAP_CELL_BITS - 1 - last % BITMAP_CELL_BITS));
+}
+
 // How many bytes of [start, end) are marked.
 size_t bitmap_count(const Bitmap *bitmap, const char *start, const char *end);
 

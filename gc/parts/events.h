@@ -45,6 +45,7 @@ typedef enum {
     EVENT_CONCURRENT_END,
     EVENT_STALL,            // name of the thread, duration
     EVENT_FRAGMENTATION,    // id, fragmentation
+    EVENT_COUNTED,          // id, counting
     EVENT_PHASE_START,      // id, name
     EVENT_PHASE_END,        // id, name, duration
     EVENT_VERIFY_START,     // id, name
@@ -62,6 +63,11 @@ typedef struct {
     size_t above_top, largest;
 } Fragmentation;
 
+// What a pause of reference counting has done.
+typedef struct {
+    size_t new_objects, changed_slots, freed_objects;
+} CountingWork;
+
 // The comments above tell which members each kind sets. The pointers are good only during the call.
 typedef struct {
     EventKind kind;
@@ -72,6 +78,7 @@ typedef struct {
     const HeapSnapshot *heap, *before;
     const AgeTable *ages;
     const Fragmentation *fragmentation;
+    const CountingWork *counting;
     const char *note; // What went wrong in a pause, or NULL.
     unsigned count;
 } Event;

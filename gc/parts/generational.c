@@ -176,7 +176,8 @@ static Object *allocate_after_full(Mutator *mutator, size_t size, bool clear_all
     return (Object *)space_allocate(&heap->eden, size);
 }
 
-static const SlowPath slow_path = {allocate_in_place, allocate_after_young, allocate_after_full, &generational_marker};
+static const SlowPath slow_path = {allocate_in_place, allocate_after_young, allocate_after_full,
+                                   &generational_marker.references};
 
 Object *generational_allocate(Mutator *mutator, size_t size) {
     Object *object = belongs_in_eden(size) ? tlab_allocate(mutator, &heap->eden, tlab_size, size) : NULL;

@@ -54,3 +54,12 @@ ALWAYS_INLINE void slots_visit_between(bool narrow, Object *object, const Shape 
 ALWAYS_INLINE void slots_visit(bool narrow, Object *object, const Shape *shape, SlotVisitor *visit, void *context) {
     slots_visit_between(narrow, object, shape, NULL, (char *)UINTPTR_MAX, visit, context);
 }
+
+// Visits all slots but a Reference's referent.
+ALWAYS_INLINE void slots_visit_strong(bool narrow, Object *object, const Shape *shape, SlotVisitor *visit,
+                                      void *context) {
+    for (uint32_t i = 0; i < shape->reference_count; i++)
+        visit(narrow, object_slot(object, shape->reference_offsets[i]), context);
+    SlotRun run = slots_run(narrow, object, shape);
+    for (char *slot = run.start; slot < run.end; slot += slots_width(narrow)) visit(narrow, (HeapSlot *)slot, context);
+}

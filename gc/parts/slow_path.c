@@ -6,7 +6,7 @@
 static Object *collect_and_allocate(const SlowPath *path, Mutator *mutator, size_t size) {
     Object *object = path->after_young ? path->after_young(mutator, size) : NULL;
     if (!object) object = path->after_full(mutator, size, false);
-    if (!object && path->marker->references.spared_soft) object = path->after_full(mutator, size, true);
+    if (!object && path->references->spared_soft) object = path->after_full(mutator, size, true);
     return object;
 }
 

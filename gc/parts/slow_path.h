@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gc/collector.h"
-#include "gc/parts/marker.h"
+#include "gc/parts/references.h"
 
 // Each function is called with the heap's lock, and returns NULL if it finds no room.
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
     Object *(*after_young)(Mutator *mutator, size_t size);
     Object *(*after_full)(Mutator *mutator, size_t size, bool clear_all_soft);
 
-    const Marker *marker; // That of the full collection.
+    const ReferenceProcessor *references; // That of the full collection.
 } SlowPath;
 
 // Tries ever costlier ways to find room, and returns NULL if the heap is exhausted.

@@ -87,6 +87,17 @@ holds lacks 'Concurrent' "$out"
 cycles 'Concurrent Reset' -Xgc:singlecon
 in_order "$log" "${sweeping[@]}"
 
+# ---- Reference counting ----
+
+launch -XX:+UseRefCountGC "${logged[@]}"
+in_order "$out" 'Using Reference Counting' "Phase 1: Update counts $took" \
+    'Counted [1-9][0-9]* new objects and [0-9]+ changed fields, freed [1-9][0-9]* objects' \
+    "Pause Count \(Allocation Failure\) $change" "Pause Count \(System.gc\(\)\) $change"
+holds lacks 'Pause Full|Mark live' "$out"
+launch -XX:+UseRefCountGC -XX:+CollectCycles "${logged[@]}"
+in_order "$out" "Pause Count \(Allocation Failure\) $change" "Phase 3: Count live objects $took" \
+    "Pause Full \(System.gc\(\)\) $change"
+
 # ---- JDK 6's lines ----
 
 legacy='[0-9]+K->[0-9]+K\([0-9]+K\), [0-9]+\.[0-9]{7} secs\]'
@@ -112,6 +123,7 @@ warns() {
 warns 'MaxGCPauseMillis has no effect under -XX:.UseSerialGC' -XX:+UseSerialGC -XX:MaxGCPauseMillis=5 -XX:MaxGCPauseMillis=6
 warns 'G1HeapRegionSize has no effect under -XX:.UseParallelGC' -XX:+UseParallelGC -XX:G1HeapRegionSize=2m
 warns 'NewSize has no effect under -XX:.UseMarkSweepGC' -XX:+UseMarkSweepGC -Xmn8m
+warns 'CollectCycles has no effect under -XX:.UseG1GC' -XX:+CollectCycles
 warns 'UseParNewGC has no effect under -XX:.UseG1GC' -XX:+UseParNewGC
 warns 'G1ReservePercent has no effect' -XX:G1ReservePercent=20
 warns 'UseCMSInitiatingOccupancyOnly has no effect' -XX:+UseConcMarkSweepGC -XX:+UseCMSInitiatingOccupancyOnly

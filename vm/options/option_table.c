@@ -141,6 +141,7 @@ const Option option_table[] = {
     NUMBER("InitiatingHeapOccupancyPercent", options.gc.initiating_heap_occupancy_percent,
            "G1: old percent of the heap that starts a cycle", .max = 100, TUNING),
     JOINED(NAMES("-Xgc:"), "singlecon", "mark-sweep, with concurrent marking and sweeping", option_jrockit_collector),
+    BOOLEAN("CollectCycles", options.gc.collect_cycles, "RefCount: free cycles too, by tracing now and then", TUNING),
     NUMBER("SoftRefLRUPolicyMSPerMB", options.gc.soft_ref_lru_policy_ms_per_mb,
            "life of an unused soft reference for each free MB", .max = INT32_MAX),
     BOOLEAN("DisableExplicitGC", options.disable_explicit_gc, "ignore System.gc()"),

@@ -1,11 +1,12 @@
-// The collectors under test. A new one needs only its rows here.
+// The collectors under test. One that has no row here is tested with both widths of reference, as a collector of one
+// generation that stops the world.
 #include "tests/unit/gc/mock_host.h"
 
 #define NARROW true
 #define WIDE false
 
 // There are more workers than a small machine has processors, so that they are interrupted at awkward moments.
-const Configuration configurations[] = {
+static const Configuration rows[] = {
     {"G1", NARROW, 4, .has_young = true, .marking = "Concurrent Mark From Roots"},
     {"G1", WIDE, 3, .has_young = true, .marking = "Concurrent Mark From Roots"},
     {"G1", NARROW, 1, .has_young = true, .marking = "Concurrent Mark From Roots"},
@@ -25,30 +26,60 @@ const Configuration configurations[] = {
     {"Parallel", WIDE, 3, .has_young = true},
     {"MarkSweep", NARROW, .workers = 1},
     {"MarkSweep", WIDE, .workers = 1},
-
-    {"Epsilon", NARROW, .workers = 1},
-    {"Epsilon", WIDE, .workers = 1},
+    {"RefCount", NARROW, 1, .has_young = true},
+    {"RefCount", WIDE, 1, .has_young = true},
 };
+
+Configuration *configurations;
+static int configuration_count;
+
+static void add(Configuration row, const char *only) {
+    if (only && !text_equals(row.collector, only)) return;
+    configurations = reallocate(configurations, (size_t)configuration_count + 1, sizeof row);
+    configurations[configuration_count++] = row;
+}
+
+static void add_both_widths(const char *collector, const char *only) {
+    add((Configuration){collector, NARROW, .workers = 1}, only);
+    add((Configuration){collector, WIDE, .workers = 1}, only);
+}
+
+static bool has_row(const char *collector) {
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        if (text_equals(rows[i].collector, collector)) return true;
+    return false;
+}
+
+static bool frees_memory(const char *collector) { return !text_equals(collector, "Epsilon"); }
+
+void mock_choose_configurations(const char *only) {
+    for (size_t i = 0; i < COUNT_OF(rows); i++) add(rows[i], only);
+    for (const Collector *const *each = gc_collectors; *each; each++) {
+        const char *name = gc_collector_name(*each);
+        if (!has_row(name) && frees_memory(name)) add_both_widths(name, only);
+    }
+    add_both_widths("Epsilon", only);
+}
 
 int mock_concurrent_configurations(void) {
     int count = 0;
-    while (configurations[count].marking) count++;
+    for (int i = 0; i < configuration_count; i++) count += configurations[i].marking != NULL;
     return count;
 }
 
 int mock_directed_configurations(void) {
     int count = 0;
-    while (configurations[mock_concurrent_configurations() + count].has_director) count++;
+    for (int i = 0; i < configuration_count; i++) count += configurations[i].has_director;
     return count;
 }
 
 int mock_collecting_configurations(void) {
     int count = 0;
-    while (!text_equals(configurations[count].collector, "Epsilon")) count++;
+    for (int i = 0; i < configuration_count; i++) count += frees_memory(configurations[i].collector);
     return count;
 }
 
-int mock_configurations(void) { return COUNT_OF(configurations); }
+int mock_configurations(void) { return configuration_count; }
 
 GcOptions mock_configuration(int index, size_t heap_size) {
     const Configuration *row = &configurations[index];
@@ -56,6 +87,7 @@ GcOptions mock_configuration(int index, size_t heap_size) {
     options.parallel_gc_threads = row->workers;
     if (row->has_director) options.conc_gc_threads = row->workers;
     options.single_generation_concurrent = row->marking && text_equals(row->collector, "MarkSweep");
+    options.collect_cycles = true;
     return options;
 }
 

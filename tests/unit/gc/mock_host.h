@@ -26,7 +26,7 @@ static inline Object *first_pending(void) { return root_load(&pending_references
 
 extern __thread Mutator mutator;
 extern GcOptions mock_options;                                   // As gc_initialize left them.
-extern unsigned pauses, young_pauses, mixed_pauses, full_pauses; // A mixed pause counts as a young one too.
+extern unsigned pauses, young_pauses, mixed_pauses, full_pauses; // A mixed or counting pause is a young one too.
 extern unsigned promotion_failures;                              // Or evacuation failures.
 extern int64_t soft_clock;
 
@@ -40,7 +40,10 @@ typedef struct {
     const char *marking; // The name of its concurrent marking phase, or NULL.
 } Configuration;
 
-extern const Configuration configurations[];
+extern Configuration *configurations;
+
+// Fills that table, for the collector of that name or, with NULL, for all.
+void mock_choose_configurations(const char *only);
 
 // Loop tests run over those that have concurrent cycles, those that free memory, or all. That is the table's order.
 int mock_concurrent_configurations(void);
@@ -121,4 +124,4 @@ void check_process(void (*body)(int argument), int argument, int status, const c
 
 TCase *access_tests(void), *graph_tests(void), *allocation_tests(void), *reference_tests(void), *serial_tests(void),
     *verifier_tests(void), *option_tests(void), *log_tests(void), *concurrent_tests(void), *g1_tests(void),
-    *free_list_tests(void), *phase_tests(void), *director_tests(void);
+    *free_list_tests(void), *phase_tests(void), *director_tests(void), *ref_count_tests(void);

@@ -1,0 +1,129 @@
+#include "gc/ref_count/counts.h"
+
+#include "gc/parts/free_list_heap.h"
+#include "gc/parts/memory.h"
+#include "gc/parts/verifier.h"
+#include "gc/ref_count/changes.h"
+#include "support/map.h"
+
+#define COUNT_ONE ((uint64_t)1 << HEADER_COUNT_SHIFT)
+#define COUNT_FULL (((1U << HEADER_COUNT_BITS) - 1) * COUNT_ONE)
+
+Objects counted_references;
+
+static Space *const space = &free_list_heap.space;
+static Map excesses; // From an object to the part of its count that its header cannot hold.
+static Bitmap zero_counts;
+static CountingWork work;
+
+void counts_initialize(void) { bitmap_initialize(&zero_counts, space->start, space_reserved(space)); }
+
+// ---- One count ----
+
+static bool is_full(const Object *object) { return (object->header & COUNT_FULL) == COUNT_FULL; }
+static uintptr_t excess_of(const Object *object) { return is_full(object) ? (uintptr_t)map_get(&excesses, object) : 0; }
+static bool is_above_zero(MapEntry *excess) { return excess->value; }
+
+void count_increment(Object *object) {
+    if (is_full(object))
+        map_put(&excesses, object, (void *)(excess_of(object) + 1));
+    else
+        object->header += COUNT_ONE;
+}
+
+bool count_decrement(Object *object) {
+    assert(!count_is_zero(object));
+    uintptr_t excess = excess_of(object);
+    if (excess > 0)
+        map_put(&excesses, object, (void *)(excess - 1));
+    else
+        object->header -= COUNT_ONE;
+    return count_is_zero(object);
+}
+
+// ---- The zero count table ----
+
+void counts_add_zero(Object *object) { bitmap_set(&zero_counts, object, OBJECT_ALIGNMENT); }
+
+void counts_take_zero(void (*visit)(Object *object)) {
+    char *top = space->top;
+    for (char *at = space->start; (at = bitmap_find(&zero_counts, true, at, top)) < top; at += OBJECT_ALIGNMENT)
+        if (count_is_zero((Object *)at)) visit((Object *)at);
+    bitmap_clear(&zero_counts, space->start, top);
+}
+
+// ---- Keeping up with the program ----
+
+ALWAYS_INLINE void count_slot(bool narrow, HeapSlot *slot, UNUSED void *context) {
+    Object *target = slot_read(narrow, slot);
+    if (target) count_increment(target);
+}
+
+static void count_new_objects(Range memory) {
+    WALK_OBJECTS(object, (Unswept){0}, memory.start, memory.end) {
+        if (space_is_filler(object)) continue;
+        const Shape *shape = object_shape(object);
+        bitmap_set(&free_list_heap.live, object, object_size_as(object, shape));
+        if (count_is_zero(object)) counts_add_zero(object);
+        if (shape->kind == SHAPE_REFERENCE) VECTOR_PUSH(&counted_references, object);
+        slots_visit_strong(slots_are_narrow(), object, shape, count_slot, NULL);
+        work.new_objects++;
+    }
+}
+
+static void count_change(HeapSlot *slot, Object *former) {
+    count_slot(slots_are_narrow(), slot, NULL);
+    if (former && count_decrement(former)) counts_add_zero(former);
+    work.changed_slots++;
+}
+
+CountingWork counts_update(void) {
+    work = (CountingWork){0};
+    changes_take(count_new_objects, count_change);
+    map_filter(&excesses, is_above_zero);
+    // The barrier cannot tell a referent from another field.
+    for (size_t i = 0; i < counted_references.count; i++) changes_ignore(slots_referent(counted_references.items[i]));
+    return work;
+}
+
+void counts_rebuild(void) {
+    changes_take(NULL, NULL);
+    map_release(&excesses);
+    counted_references.count = 0;
+    bitmap_clear(&zero_counts, space->start, MAX(space->top, space->fresh));
+    WALK_OBJECTS(object, (Unswept){0}, space->start, space->top) object->header &= ~COUNT_FULL;
+    count_new_objects((Range){space->start, space->top});
+    counts_update();
+}
+
+// ---- Verifying ----
+
+static uint32_t *tally_of(uint32_t *tallies, const Object *object) {
+    return &tallies[bitmap_index(&zero_counts, object)];
+}
+
+static void tally_slot(bool narrow, HeapSlot *slot, void *tallies) {
+    Object *target = slot_read(narrow, slot);
+    if (target) ++*tally_of(tallies, target);
+}
+
+static void verify_count(const Object *object, uint32_t tally) {
+    size_t count = (object->header & COUNT_FULL) / COUNT_ONE + excess_of(object);
+    if (count != tally)
+        panic(VERIFIER_FAILED "wrong count: %s %p has the count %zu, but the number of fields that refer to it is %u",
+              host_shape_name(object_shape(object)), (const void *)object, count, tally);
+    if (count == 0 && !bitmap_test(&zero_counts, object))
+        panic(VERIFIER_FAILED "%s %p has the count 0, but is not in the zero count table",
+              host_shape_name(object_shape(object)), (const void *)object);
+}
+
+void counts_verify(void) {
+    static uint32_t *tallies; // One for each word of the heap. All are zero between checks.
+    if (!tallies) tallies = memory_reserve_table(space_reserved(space) / OBJECT_ALIGNMENT * sizeof *tallies);
+    WALK_OBJECTS(object, (Unswept){0}, space->start, space->top)
+    slots_visit_strong(slots_are_narrow(), object, object_shape(object), tally_slot, tallies);
+    WALK_OBJECTS(object, (Unswept){0}, space->start, space->top) {
+        if (!space_is_filler(object)) verify_count(object, *tally_of(tallies, object));
+        *tally_of(tallies, object) = 0;
+    }
+}
