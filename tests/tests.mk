@@ -103,7 +103,7 @@ test-programs: all $(TOOLS)
 
 .PHONY: test-differential
 SEED ?= 1
-DIFFERENTIAL_RUNS := $(COLLECTORS) $(call with,$(COLLECTORS),-XX:-OptimizeBytecode) \
+DIFFERENTIAL_RUNS = $(COLLECTORS) $(call with,$(COLLECTORS),-XX:-OptimizeBytecode) \
     $(SERIAL),-XX:GCStressInterval=500 $(G1),-XX:-UseCompressedOops,-XX:-LinkCallSitesInVM
 test-differential: all $(TOOLS)
 	@$(JAVA) $(TOOL_OPTIONS) -Dtrace=tests/differential/Trace.java Differential $(GARI) $(SEED) $(or $(COUNT),20) \

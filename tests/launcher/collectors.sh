@@ -98,6 +98,19 @@ launch -XX:+UseRefCountGC -XX:+CollectCycles "${logged[@]}"
 in_order "$out" "Pause Count \(Allocation Failure\) $change" "Phase 3: Count live objects $took" \
     "Pause Full \(System.gc\(\)\) $change"
 
+javac -nowarn -d counted "$here/Counted.java"
+counted() {
+    prints "a kept chain is freed: false
+a dropped chain is freed: true
+its reference is enqueued: true
+ten more chains fit in the heap, one after another
+a dropped cycle is freed: $1
+a cut cycle is freed: true
+a finalizer has run" -XX:+UseRefCountGC "${@:2}" -XX:+VerifyAfterGC -Xmx64m -cp counted Counted
+}
+counted false
+counted true -XX:+CollectCycles
+
 # ---- JDK 6's lines ----
 
 legacy='[0-9]+K->[0-9]+K\([0-9]+K\), [0-9]+\.[0-9]{7} secs\]'
