@@ -1,5 +1,6 @@
 #include "classfile/bytecode.h"
 
+#include "classfile/descriptor.h"
 #include "classfile/reader.h"
 
 const OpcodeInfo opcode_info[OPCODE_COUNT] = {
@@ -7,6 +8,12 @@ const OpcodeInfo opcode_info[OPCODE_COUNT] = {
     OPCODES(X)
 #undef X
 };
+
+unsigned opcode_effect_slots(const char *effect) {
+    unsigned slots = 0;
+    for (; *effect && *effect != '*'; effect++) slots += type_slots(*effect);
+    return slots;
+}
 
 static int32_t s32_at(const uint8_t *bytes) { return (int32_t)big_endian_u4(bytes); }
 

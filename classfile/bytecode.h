@@ -37,3 +37,6 @@ typedef struct {
 
 static inline bool opcode_is_shuffle(Opcode opcode) { return opcode >= OP_POP && opcode <= OP_SWAP; }
 StackShuffle bytecode_shuffle(Opcode opcode);
+
+// The slots that the `pops` or `pushes` of an opcode take. An effect that the table leaves open counts as none.
+unsigned opcode_effect_slots(const char *effect);

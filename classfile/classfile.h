@@ -4,6 +4,8 @@
 #include "support/arena.h"
 #include "support/symbol.h"
 
+#define CLASSFILE_MAGIC 0xCAFEBABEU
+enum { LONGEST_CODE = 65535 }; // The bytes of one method.
 enum { CLASSFILE_OLDEST_VERSION = 45, CLASSFILE_NEWEST_VERSION = 69 };
 
 // The major version that each Java release introduced.

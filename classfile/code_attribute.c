@@ -3,7 +3,7 @@
 #include "classfile/attributes.h"
 #include "classfile/descriptor.h"
 
-enum { LONGEST_CODE = 65535, HANDLER_SIZE = 8 };
+enum { HANDLER_SIZE = 8 };
 
 static void parse_handlers(Parser *parser, MethodCode *code) {
     code->handler_count = parser_count(parser, HANDLER_SIZE);

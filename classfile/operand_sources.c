@@ -20,12 +20,6 @@ typedef struct SourceState {
     bool reached;
 } SourceState;
 
-static uint32_t listed_slots(const char *letters) {
-    uint32_t slots = 0;
-    for (; *letters; letters++) slots += type_slots(*letters);
-    return slots;
-}
-
 static OperandSlots member_slots(Opcode opcode, Symbol descriptor) {
     switch (opcode) {
     case OP_GETSTATIC:
@@ -43,12 +37,15 @@ static OperandSlots member_slots(Opcode opcode, Symbol descriptor) {
 OperandSlots operand_slots(const ClassFile *file, const Bytecode *instruction) {
     Opcode opcode = instruction->opcode;
     switch (opcode) {
+    case OP_JSR:
     case OP_LDC: return (OperandSlots){0, 1};
     case OP_LDC2_W: return (OperandSlots){0, 2};
     case OP_MULTIANEWARRAY: return (OperandSlots){(uint32_t)instruction->value, 1};
     case OP_GETSTATIC ... OP_INVOKEDYNAMIC:
         return member_slots(opcode, constant_name_and_type(file, instruction->index).descriptor);
-    default: return (OperandSlots){listed_slots(opcode_info[opcode].pops), listed_slots(opcode_info[opcode].pushes)};
+    default:
+        return (OperandSlots){opcode_effect_slots(opcode_info[opcode].pops),
+                              opcode_effect_slots(opcode_info[opcode].pushes)};
     }
 }
 

@@ -1,7 +1,6 @@
 // The outline of a class file (JVMS 4.1): its version, its place among classes, and the order of its parts.
 #include "classfile/parser.h"
 
-#define CLASSFILE_MAGIC 0xCAFEBABEU
 #define PREVIEW_MINOR_VERSION 0xFFFF
 #define VERSION_ERROR "java/lang/UnsupportedClassVersionError"
 

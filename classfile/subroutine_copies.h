@@ -4,7 +4,6 @@
 #include "classfile/bytecode.h"
 
 // The limit of a class file's own code, for bytes and for exception handlers alike.
-enum { LONGEST_CODE = UINT16_MAX };
 #define TOO_LONG "Code exceeds 65535 bytes or handlers once its subroutines are inlined"
 
 // An exception handler that covers a copy.

@@ -1,6 +1,7 @@
 // Each table of the class file grows in a buffer of its own, and writer_finish joins them (JVMS 4.1).
 #include "classfile/writer.h"
 
+#include "classfile/bytecode.h"
 #include "classfile/descriptor.h"
 
 // Java 8's format is the last in which any method of a class may set its final fields.
@@ -104,7 +105,7 @@ static void put_table(ClassWriter *writer, ByteVector *out, const WriterTable *t
 
 uint8_t *writer_finish(ClassWriter *writer, size_t *length) {
     ByteVector out = {0};
-    put_u4(&out, 0xCAFEBABE);
+    put_u4(&out, CLASSFILE_MAGIC);
     put_u2(&out, 0);
     put_u2(&out, WRITTEN_VERSION);
     put_table(writer, &out, &writer->constants);
@@ -166,18 +167,11 @@ static void change_depth(ClassWriter *writer, unsigned popped, unsigned pushed) 
     writer->max_stack = MAX(writer->max_stack, writer->depth);
 }
 
-// An effect that the table of opcodes leaves open counts as none here.
-static unsigned effect_slots(const char *effect) {
-    unsigned slots = 0;
-    for (; *effect && *effect != '*'; effect++) slots += type_slots(*effect);
-    return slots;
-}
-
 void emit(ClassWriter *writer, Opcode opcode) {
     const OpcodeInfo *info = &opcode_info[opcode];
     put_u1(&writer->code, opcode);
-    change_depth(writer, effect_slots(info->pops) + (opcode == OP_POP),
-                 effect_slots(info->pushes) + (opcode == OP_DUP));
+    change_depth(writer, opcode_effect_slots(info->pops) + (opcode == OP_POP),
+                 opcode_effect_slots(info->pushes) + (opcode == OP_DUP));
     if (info->flow == FLOW_END) writer->depth = 0;
 }
 

@@ -24,6 +24,9 @@
 #define MB ((size_t)1 << 20)
 #define GB ((size_t)1 << 30)
 
+// 2^64 / phi. The high bits of a product with it are well spread, even for aligned addresses (Knuth, volume 3, 6.4).
+#define HASH_MULTIPLIER UINT64_C(0x9E3779B97F4A7C15)
+
 // A value written with STORE_RELEASE and seen with LOAD_ACQUIRE brings all the writer's earlier stores with it.
 #define LOAD_ACQUIRE(address) __atomic_load_n(address, __ATOMIC_ACQUIRE)
 #define STORE_RELEASE(address, value) __atomic_store_n(address, value, __ATOMIC_RELEASE)

@@ -3,7 +3,7 @@
 // Only the page of an address is scattered. Objects that are neighbours tend to be looked up together, and this way
 // their chains start in the same cache line.
 static uint32_t *chain_of(const IdIndex *index, uint64_t id) {
-    uint64_t hash = ((id >> 12) * 0x9E3779B97F4A7C15U >> 32) + (id >> 4 & 0xFF) + ((id & 0x7) << 8);
+    uint64_t hash = ((id >> 12) * HASH_MULTIPLIER >> 32) + (id >> 4 & 0xFF) + ((id & 0x7) << 8);
     return &index->heads[hash & (index->capacity / 2 - 1)];
 }
 

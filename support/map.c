@@ -1,8 +1,8 @@
 #include "support/map.h"
 
-// Open addressing with linear probing. Multiplying by 2^64 / phi spreads aligned addresses (Knuth, volume 3, 6.4).
+// Open addressing with linear probing.
 static MapEntry *find_entry(const Map *map, const void *key) {
-    size_t index = ((uintptr_t)key * 0x9E3779B97F4A7C15U) >> 32;
+    size_t index = ((uintptr_t)key * HASH_MULTIPLIER) >> 32;
     for (;; index++) {
         MapEntry *entry = &map->entries[index & (map->capacity - 1)];
         if (entry->key == key || !entry->key) return entry;

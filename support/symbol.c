@@ -22,15 +22,14 @@ __thread SymbolScope *symbol_scope;
 
 // Mixes eight bytes at a time, since descriptors are long and start-up interns thousands of them.
 static uint32_t hash_bytes(const char *bytes, size_t length) {
-    const uint64_t multiplier = 0x9E3779B97F4A7C15U;
     uint64_t hash = length, word;
     for (; length >= sizeof word; bytes += sizeof word, length -= sizeof word) {
         memcpy(&word, bytes, sizeof word);
-        hash = (hash ^ word) * multiplier;
+        hash = (hash ^ word) * HASH_MULTIPLIER;
         hash ^= hash >> 32;
     }
     for (word = 0; length > 0; length--) word = word << 8 | (uint8_t)*bytes++;
-    return (uint32_t)(((hash ^ word) * multiplier) >> 32);
+    return (uint32_t)(((hash ^ word) * HASH_MULTIPLIER) >> 32);
 }
 
 static void insert(Entry *entry) {

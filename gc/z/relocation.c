@@ -62,7 +62,7 @@ static uint64_t key_of(const Object *object) {
 // The entry for the object, or the empty one that it would get.
 static uint64_t *find_entry(Table *table, const Object *object) {
     uint64_t key = key_of(object), mask = ((uint64_t)1 << table->size_shift) - 1;
-    for (uint64_t index = key * UINT64_C(0x9E3779B97F4A7C15) >> (64 - table->size_shift);; index = (index + 1) & mask) {
+    for (uint64_t index = key * HASH_MULTIPLIER >> (64 - table->size_shift);; index = (index + 1) & mask) {
         uint64_t entry = LOAD_RELAXED(&table->entries[index]);
         if (!entry || entry % ((uint64_t)1 << KEY_BITS) == key) return &table->entries[index];
     }
