@@ -23,8 +23,8 @@ function shelve(lanes, areRegions) {
     /** @type {{rank: number, columns: number, lanes: {part: number, slots: number, columns: number}[]}[]} */
     const shelves = [];
     for (const [part, lane] of [...lanes].sort((a, b) => rank(a[1]) - rank(b[1]) || a[0] - b[0])) {
-        const wanted = areRegions || lane.role === "survivor" ? Math.max(lane.slots, 2) : GRID.columns;
-        const columns = Math.min(wanted, GRID.columns), last = shelves[shelves.length - 1];
+        const least = lane.role === "humongous" ? 1 : areRegions || lane.role === "survivor" ? 2 : GRID.columns;
+        const columns = Math.min(Math.max(lane.slots, least), GRID.columns), last = shelves[shelves.length - 1];
         if (!last || last.rank !== rank(lane) || last.columns + columns > GRID.columns) {
             shelves.push({rank: rank(lane), columns: 0, lanes: []});
         }
@@ -120,9 +120,10 @@ function pointOn(curve, t) {
  * @param {Box} from
  * @param {Box} to
  * @param {Box[]} cards
+ * @param {Map<number, number>} traffic How many arrows each gap has so far. They run side by side.
  * @returns {number[][]} Always three curves, so that the browser can turn one route into another.
  */
-function routeBetween(from, to, cards) {
+function routeBetween(from, to, cards, traffic) {
     const direct = curveBetween(from, to), [x1, y1, , , , , x2, y2] = direct;
     const between = cards.filter(({y}) => (y - from.y) * (y - to.y) < 0);
     const samples = Array.from({length: 24}, (_, index) => pointOn(direct, index / 24));
@@ -131,8 +132,9 @@ function routeBetween(from, to, cards) {
     const dot = [x1, y1, x1, y1, x1, y1, x1, y1];
     if (!isBlocked) return [dot, dot, direct];
 
-    const gap = GRID.across - to.width, spread = (from.x / GRID.across + from.y / GRID.down) % 3 * 8 - 12;
-    const x = (from.x < to.x ? to.x - gap / 2 : to.x + to.width + gap / 2) + spread;
+    const half = (GRID.across - to.width) / 2, gap = from.x < to.x ? to.x - half : to.x + to.width + half;
+    const earlier = traffic.get(gap) || 0, x = gap + [-5, 5, -13, 13][earlier % 4];
+    traffic.set(gap, earlier + 1);
     const top = Math.min(...between.map(({y}) => y)), bottom = Math.max(...between.map(({y, height}) => y + height));
     const [entry, exit] = y1 < y2 ? [top + 8, bottom - 8] : [bottom - 8, top + 8];
     /** @type {(xa: number, ya: number, xb: number, yb: number) => number[]} */

@@ -96,6 +96,7 @@ function drawPart(node, part, largest, name) {
     const holes = part.extent > part.used ? `; ${sizeText(part.extent - part.used)} more in holes` : "";
     node.dataset.role = part.name;
     node.title = `${part.index}: ${part.name}${part.age ? `, age ${part.age}` : ""}, ${amount}`;
+    node.style.setProperty("--age", String(Math.min(part.age, 4)));
     node.style.setProperty("--used", String(part.used / size));
     node.style.setProperty("--extent", String(part.extent / size));
     node.style.setProperty("--committed", String(size / largest));
@@ -112,10 +113,11 @@ function drawRoles({regionSize, maxHeap}, parts) {
     const items = totals.map(([role, {used, count}]) => {
         const sample = element("i", "sample");
         sample.dataset.role = role;
-        return element("li", "", sample, `${role}: ${sizeText(used)}${regionSize ? ` in ${counted(count, "region")}` : ""}`);
+        const where = regionSize ? ` in ${counted(count, "region")}` : "";
+        return element("li", "", sample, `${role}: ${sizeText(used)}${where}`);
     });
-    const aside = regionSize ? `The heap may have ${counted(maxHeap / regionSize, "region")} of ${sizeText(regionSize)}. ` +
-        "An outline shows a new role." : "The spaces are in address order.";
+    const aside = !regionSize ? "In address order; small spaces are widened."
+        : `Up to ${counted(maxHeap / regionSize, "region")} of ${sizeText(regionSize)}; an outline shows a new role.`;
     byId("roles").replaceChildren(...items, element("li", "aside", aside));
 }
 

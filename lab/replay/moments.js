@@ -17,7 +17,8 @@
  *     `threshold` is the one that its moves followed, and `usedBefore` is from the start of what it ends.
  * @typedef {{collector: string, program: string, maxHeap: number, regionSize: number, ending: string,
  *     moments: Moment[]}} Run
- * @typedef {{moment: number, title: string, sentence: string, chapter: string}} Step A chapter starts where one is named.
+ * @typedef {{moment: number, title: string, sentence: string, chapter: string}} Step
+ *     A chapter starts where one is named.
  * @typedef {{steps: Step[], show: (index: number) => void}} View
  */
 

@@ -4,7 +4,7 @@
 /* exported objectsView, svgElement */
 "use strict";
 
-const MOST_LABELLED_ARROWS = 40;
+const MOST_LABELLED_ARROWS = 24;
 
 /**
  * @param {string} tag
@@ -62,10 +62,11 @@ function drawLanes(step, floor, parts, areRegions) {
     const width = GRID.columns * GRID.across - GRID.laneGap;
     const roots = svgElement("g", {class: "lane", "data-role": "roots"},
         svgElement("rect", {width, height: floor.rootsHeight, rx: 9}), textAt(10, 17, "strong", "roots"));
-    byId("lanes").replaceChildren(roots, ...[...floor.lanes].map(([index, {x, y, width, height}]) => {
+    byId("lanes").replaceChildren(roots, ...[...floor.lanes].map(([index, {x, y, width, height, columns}]) => {
         const occupant = [...step.cards, ...step.ghosts].find(card => card.part === index), part = parts[index];
         const role = occupant ? occupant.space : part ? part.name : "free";
-        const usage = !part || step.isUnderWay ? "" : part.used ? `${sizeText(part.used)} in use` : "empty";
+        const hasFigure = part && !step.isUnderWay && columns > 1;
+        const usage = !hasFigure ? "" : part.used ? `${sizeText(part.used)} in use` : "empty";
         const title = textAt(x + 10, y + 18, "strong", role);
         if (areRegions) title.append(svgElement("tspan", {class: "small", dx: 8}, `region ${index}`));
         return svgElement("g", {class: "lane", "data-role": role}, svgElement("rect", {x, y, width, height, rx: 9}),
@@ -123,7 +124,7 @@ function drawCards({cards, ghosts, lit}, floor) {
 function drawArrows({scene, cards, lit}, floor) {
     const cardsById = new Map(cards.map(card => [card.id, card])), boxes = cards.map(card => boxOf(floor, card));
     /** @type {Map<string, {from: Box, to: Box, label: string, style: Record<string, boolean>}>} */
-    const arrows = new Map();
+    const arrows = new Map(), isCrowded = scene.edges.length > MOST_LABELLED_ARROWS;
     scene.roots.forEach((root, index) => {
         const to = cardsById.get(root.to), style = {lit: lit.includes(root)};
         const key = `root ${index} ${root.to} ${floor.roots[index].x}`;
@@ -133,19 +134,36 @@ function drawArrows({scene, cards, lit}, floor) {
         const from = cardsById.get(edge.from), to = cardsById.get(edge.to);
         if (!from || !to) continue;
         const style = {lit: lit.includes(edge), weak: edge.strength !== "strong", dead: from.isGarbage};
-        const label = style.lit || scene.edges.length <= MOST_LABELLED_ARROWS ? edge.field : "";
+        const label = style.lit || !isCrowded ? edge.field : "";
         const key = `${edge.from} ${edge.field} ${edge.to}`;
         arrows.set(key, {from: boxOf(floor, from), to: boxOf(floor, to), label, style});
     }
+    const traffic = new Map();
+    byId("arrows").classList.toggle("crowded", isCrowded);
     reconcile("arrows", arrows, (node, {from, to, label, style}) => {
         if (!node.firstChild) node.append(svgElement("path", {}), textAt(0, -4, "small middle", ""));
         const [path, text] = /** @type {SVGElement[]} */ ([...node.children]);
-        const route = routeBetween(from, to, boxes), [x, y] = pointOn(route[2], 0.5);
+        const route = routeBetween(from, to, boxes, traffic), [x, y] = pointOn(route[2], 0.5);
         node.setAttribute("class", classesOf({arrow: true, ...style}));
         path.setAttribute("d", `M${route[0].slice(0, 2)}${route.map(curve => `C${curve.slice(2)}`).join("")}`);
         text.textContent = label;
         text.style.transform = `translate(${x}px, ${y}px)`;
     });
+}
+
+/**
+ * A tall picture scrolls to the one object that a step is about.
+ * @param {Picture} step
+ * @param {Floor} floor
+ */
+function reveal({cards, lit}, floor) {
+    const subjects = cards.filter(({id}) => lit.includes(id));
+    if (subjects.length !== 1) return;
+    const stage = byId("stage").getBoundingClientRect(), scale = stage.height / floor.height;
+    const top = stage.top + boxOf(floor, subjects[0]).y * scale, margin = GRID.down * scale;
+    const covered = byId("player").getBoundingClientRect().bottom;
+    if (top < covered) scrollBy(0, top - covered - margin);
+    else if (top + CARD.height * scale > innerHeight) scrollBy(0, top + margin - innerHeight);
 }
 
 /**
@@ -163,6 +181,7 @@ function objectsView(run) {
         drawRoots(step, floor);
         drawCards(step, floor);
         drawArrows(step, floor);
+        reveal(step, floor);
     };
     return {steps, show};
 }

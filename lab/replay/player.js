@@ -3,7 +3,7 @@
 "use strict";
 
 const MILLIS_PER_STEP = {objects: 2400, map: 1200};
-const MOST_LISTED_CHAPTERS = 60;
+const MOST_LISTED_CHAPTERS = 100, MOST_NAMED_CHAPTERS = 10;
 
 /** @typedef {"objects"|"map"} ViewName */
 
@@ -52,7 +52,7 @@ class Player {
         this.chapters = steps.flatMap((step, index) => (step.chapter ? [index] : []));
         const listedChapters = this.chapters.length <= MOST_LISTED_CHAPTERS ? this.chapters : [];
         byId("chapters").replaceChildren(...listedChapters.map((start, index) => {
-            const button = element("button", "", steps[start].chapter);
+            const button = element("button", "", this.chapters.length <= MOST_NAMED_CHAPTERS ? steps[start].chapter : "");
             button.style.flexGrow = String((this.chapters[index + 1] || steps.length) - start);
             button.title = steps[start].title;
             button.tabIndex = -1;
@@ -67,15 +67,17 @@ class Player {
     show(wanted) {
         const last = this.steps.length - 1, index = Math.max(0, Math.min(wanted, last)), step = this.steps[index];
         this.positions[this.name] = index;
-        this.views[this.name].show(index);
         byId("title").textContent = step.title;
         byId("sentence").textContent = step.sentence;
+        this.views[this.name].show(index);
         byId("position").textContent = `${index + 1} / ${last + 1}`;
         inputById("scrubber").value = String(index);
         for (const id of ["previous", "previous-chapter"]) inputById(id).disabled = index === 0;
         for (const id of ["next", "next-chapter"]) inputById(id).disabled = index === last;
         const chapter = this.chapters.filter(start => start <= index).length - 1;
-        [...byId("chapters").children].forEach((button, at) => button.setAttribute("aria-current", String(at === chapter)));
+        for (const [at, button] of [...byId("chapters").children].entries()) {
+            button.setAttribute("aria-current", String(at === chapter));
+        }
     }
 
     /** @param {number} index Whatever the user does ends the playing. */
@@ -94,7 +96,8 @@ class Player {
 
     /** @param {1|-1} direction */
     skip(direction) {
-        const starts = [0, ...this.chapters, this.steps.length - 1].filter(start => (start - this.position) * direction > 0);
+        const starts = [0, ...this.chapters, this.steps.length - 1]
+            .filter(start => (start - this.position) * direction > 0);
         if (starts.length > 0) this.seek(starts[direction > 0 ? 0 : starts.length - 1]);
     }
 

@@ -12,7 +12,7 @@ function sizeText(bytes) {
 }
 
 /** @param {number} micros */
-const timeText = micros => (micros < 1e6 ? `${threeDigits(micros / 1e3)} ms` : `${threeDigits(micros / 1e6)} s`);
+const durationText = micros => (micros < 1e6 ? `${threeDigits(micros / 1e3)} ms` : `${threeDigits(micros / 1e6)} s`);
 
 /**
  * @param {number} count
@@ -34,7 +34,7 @@ function collectorTitle({collector}) {
 /** @param {Moment} moment */
 function momentTitle({kind, gc, name, time}) {
     const what = kind === "stall" ? "Allocation stall" : name ? `GC(${gc}) ${name}` : "The program runs";
-    return `${kind === "exit" ? "Exit" : what} · at ${timeText(time)}`;
+    return `${kind === "exit" ? "Exit" : what} · at ${durationText(time)}`;
 }
 
 /** @param {Moment} moment */
@@ -66,6 +66,7 @@ const PURPOSES = [
     [/Count live/, "counts the references to the survivors anew"],
     [/Mark Abort/, "gives up the marking"],
     [/Cleanup for Next Mark|Concurrent Reset$|Concurrent reset/, "clears its marks for the next cycle"],
+    [/Scan Root Regions/, "finds the old objects that the survivors refer to"],
     [/Rebuild/, "notes which old regions refer to which, for the mixed collections"],
     [/Reset Metadata/, "resets its tables for the compacted heap"],
     [/^y: Concurrent Mark/i, "follows references from the roots, and marks the young objects that it reaches"],
@@ -75,7 +76,7 @@ const PURPOSES = [
     [/Compute new|Prepare compaction|Summary/, "works out where each marked object will lie once the gaps are closed"],
     [/Adjust/, "changes every reference to the address that its object is about to get"],
     [/Move objects|Compact/, "slides the marked objects together, over the garbage"],
-    [/Select Relocation/, "picks the sparse regions to empty, frees the dead ones, and lets the full ones age in place"],
+    [/Select Relocation/, "picks the sparse regions to empty, frees the dead ones, and leaves the full ones in place"],
     [/Concurrent Relocate|Concurrent evacuation/, "copies the marked objects out of the regions that it has picked"],
     [/update references/, "makes every reference lead to the new copy"],
     [/Concurrent cleanup/, "frees the regions in which nothing is alive any more"],
@@ -130,15 +131,15 @@ function eventSentence(moment) {
     case "start": return `The JVM starts with an empty heap of ${sizeText(committed)}.`;
     case "pause": return because(moment, `the collector stops the program to ${aim}`);
     case "brief-pause": return `The collector stops the program for a moment, to ${aim}.`;
-    case "pause-end": return `The pause ends after ${timeText(duration)}, and ${outcome(moment)}.`;
+    case "pause-end": return `The pause ends after ${durationText(duration)}, and ${outcome(moment)}.`;
     case "collection": return because(moment, `a concurrent cycle starts, to ${aim}`);
-    case "collection-end": return `The cycle ends after ${timeText(duration)}, and ${outcome(moment)}.`;
+    case "collection-end": return `The cycle ends after ${durationText(duration)}, and ${outcome(moment)}.`;
     case "phase": return `The collector ${work}.`;
     case "concurrent":
     case "concurrent-end": return `While the program is free to run, the collector ${work}.`;
     case "aborted": return `The concurrent cycle is given up: ${name}.`;
     case "promotion-failed": return "The survivors do not fit the old generation, so a full collection must follow.";
-    case "stall": return `The thread “${name}” has waited ${timeText(duration)} for the collector to free memory.`;
+    case "stall": return `The thread “${name}” has waited ${durationText(duration)} for free memory.`;
     case "ignored": return "The program asks for a collection, and this collector does nothing.";
     case "exit": return `The program ends, with ${sizeText(used)} in the heap.`;
     default: return `The program has filled ${sizeText(used)} of the heap.`;

@@ -10,8 +10,9 @@
  * @typedef {HeapObject & {part: number, slot: number, isGarbage: boolean, isMarked: boolean, isFreed: boolean}} Card
  * @typedef {{slots: number, role: string, isTarget: boolean}} Lane
  * @typedef {{roots: Root[], edges: Edge[], lanes: Map<number, Lane>, firstCards: Card[]}} Scene
- * @typedef {Step & {scene: Scene, cards: Card[], ghosts: Card[], lit: (number|Edge|Root)[], isUnderWay: boolean}} Picture
- *     `lit` has the ids, references and roots that the sentence is about. A step that `isUnderWay` lies before its moment.
+ * @typedef {Step & {scene: Scene, cards: Card[], ghosts: Card[], lit: (number|Edge|Root)[],
+ *     isUnderWay: boolean}} Picture
+ *     `lit` has the ids, references and roots that the sentence is about. A step under way lies before its moment.
  */
 
 /** @param {string} name */
@@ -111,6 +112,12 @@ class Storyteller {
     }
 
     /** @param {Card} card */
+    liesBelowTop({part, address}) {
+        const {start, extent} = this.cursor.at(this.index)[part] || {start: 0, extent: 0};
+        return address < start + extent;
+    }
+
+    /** @param {Card} card */
     nameOf({id, className, label}) {
         const isTelling = label.startsWith("\"") && this.cardsWhere(other => other.label === label).length === 1;
         return `${shortClassName(className)} ${isTelling ? `“${label.slice(1, -1)}”` : `#${id}`}`;
@@ -166,7 +173,8 @@ class Storyteller {
 
     // Objects that are no garbage, and that no chain of strong references in the picture explains.
     tellHeldOtherwise() {
-        const strong = this.reachedFromRoots(edge => edge.strength === "strong"), any = this.reachedFromRoots(() => true);
+        const strong = this.reachedFromRoots(edge => edge.strength === "strong");
+        const any = this.reachedFromRoots(() => true);
         const weak = this.scene.edges.find(({from, to}) => strong.has(from) && !strong.has(to) && this.cards.has(to));
         const hidden = this.cardsWhere(card => card.state === "reachable" && !any.has(card.id));
         if (weak) {
@@ -197,8 +205,7 @@ class Storyteller {
         if (opening || moment.kind !== "brief-pause") this.chapter = chapterName(opening || moment);
         this.opening = null;
         if (fresh.length > 0) {
-            const more = census.undrawn ? " to show: of the many that a loop makes, only the first and the kept ones"
-                : "";
+            const more = census.undrawn ? "; of a loop's, only the first few and the kept ones are drawn" : "";
             this.tell(`The program has run, and has ${counted(fresh.length, "new object")}${more}.`, idsOf(fresh));
         }
         if (opening) this.tell(eventSentence(opening));
@@ -280,16 +287,29 @@ class Storyteller {
         }
     }
 
+    /**
+     * @param {Card[]} dead
+     * @param {boolean} isCompacting
+     */
+    fateOf(dead, isCompacting) {
+        const [are, were, their] = agree(dead, "is was its", "are were their").split(" ");
+        const phase = this.run.moments[this.index - 1].name;
+        if (isCompacting) return `${were} not marked, so live objects may take ${their} place`;
+        if (/Scrub/.test(phase)) return `${were} not marked, and ${are} overwritten with a filler`;
+        if (/Sweep/.test(phase) || (!this.run.regionSize && this.liesBelowTop(dead[0]))) {
+            return `${are} swept, and ${their} memory becomes a hole`;
+        }
+        if (dead.every(({space}) => space === "humongous")) return `${are} not reached, so ${their} regions are freed`;
+        return `${were} left behind, so ${their} memory is free again`;
+    }
+
     /** @param {boolean} isCompacting */
     tellFrees(isCompacting) {
         const dead = this.cardsOf(this.moment.frees), ids = idsOf(dead);
         if (dead.length === 0) return;
         const weak = this.scene.edges.filter(({from, to, strength}) =>
             strength !== "strong" && ids.includes(to) && !ids.includes(from) && this.cards.has(from));
-        const [were, their] = agree(dead, "was its", "were their").split(" ");
-        const fate = isCompacting ? `${were} not marked, so live objects may take ${their} place`
-            : /Sweep/.test(this.run.moments[this.index - 1].name) ? `${agree(dead, "is", "are")} swept, and ${their} ` +
-                "memory becomes a hole" : `${were} left behind, so ${their} memory is free again`;
+        const fate = this.fateOf(dead, isCompacting);
         const cleared = weak.length ? `, and the ${weak[0].strength} reference is cleared` : "";
         dead.forEach(card => this.change(card, {isFreed: true, isGarbage: true, isMarked: false}));
         this.tell(`${this.namesOf(dead)} ${fate}${cleared}.`, [...ids, ...weak], true);
@@ -297,15 +317,16 @@ class Storyteller {
     }
 
     tellChanges() {
-        const {marks, unmarks, moves} = this.moment, isCompacting = moves.some(({way}) => way === "slide");
+        const {marks, unmarks, moves} = this.moment;
+        const isCompacting = moves.some(({way}) => way === "slide") ||
+            /Move objects|Compact/.test(this.run.moments[this.index - 1].name);
         this.cardsOf(marks).forEach(card => this.tellMark(card));
         if (isCompacting) this.tellFrees(true);
         moves.filter(({way}) => way !== "stay").forEach(move => this.tellMove(move));
         this.tellStays(moves.filter(({way}) => way === "stay"));
         if (!isCompacting) this.tellFrees(false);
         this.cardsOf(unmarks).forEach(card => this.change(card, {isMarked: false}));
-        const parts = this.cursor.at(this.index);
-        this.ghosts = this.ghosts.filter(({part, address}) => parts[part] && address < parts[part].start + parts[part].extent);
+        this.ghosts = this.ghosts.filter(ghost => this.liesBelowTop(ghost));
     }
 
     tellLeftovers() {
@@ -315,8 +336,8 @@ class Storyteller {
         const reason = isLeftOld ? "a young collection does not trace the old generation"
             : name === "Pause Count" ? "references from other garbage count too, which is how a cycle leaks"
                 : "this collection has not freed that memory";
-        this.tell(`${this.namesOf(left)} ${agree(left, "is garbage and remains", "are garbage and remain")}: ${reason}.`,
-            idsOf(left));
+        const fate = agree(left, "is garbage and remains", "are garbage and remain");
+        this.tell(`${this.namesOf(left)} ${fate}: ${reason}.`, idsOf(left));
     }
 
     // A concurrent phase gets a step only if it does something to these objects.

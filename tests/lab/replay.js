@@ -1,0 +1,224 @@
+// -XX:RecordHeap and gari-lab replay, with the pages in Chromium.
+/* eslint-env browser */
+"use strict";
+const fs = require("fs");
+const path = require("path");
+const {withBrowser} = require("./browser");
+const {assert, bin, jdkTool, lab, refused, run, succeeded, test, write} = require("./harness");
+
+const gari = (...args) => run(path.join(bin, "gari"), ["-Xms64m", "-Xmx64m", "-cp", "replayed", ...args]);
+const SERIAL = "-XX:+UseSerialGC";
+const VERSION_1 = fs.readFileSync(path.join(__dirname, "version-1.recording"), "utf8");
+
+function compile() {
+    if (fs.existsSync("replayed")) return;
+    const sources = ["Replayed.java", "Littering.java"].map(source => path.join(__dirname, source));
+    const options = ["-J-XX:TieredStopAtLevel=1", "-g", "-cp", path.join(bin, "../lib/gari.jar"), "-d", "replayed"];
+    succeeded(run(jdkTool("javac"), [...options, ...sources]));
+}
+
+function record(...args) {
+    compile();
+    return gari("-XX:RecordHeap=run.recording", ...args);
+}
+
+function replay(recording = "run.recording") {
+    const result = lab(["replay", recording, "-o", "replay.html"]);
+    succeeded(result);
+    return result.stderr;
+}
+
+// Runs in the page. Goes through the steps of a view, and reads what each shows. A card's lane is the one around it.
+function readSteps(view) {
+    const text = selector => document.querySelector(selector).textContent;
+    const all = selector => [...document.querySelectorAll(selector)];
+    const readCard = card => {
+        const [name, size, address, space, age] = card.querySelector("title").textContent.split("\n");
+        const {x, y} = card.getBoundingClientRect();
+        const lane = all(".lane").find(node => {
+            const {left, right, top, bottom} = node.getBoundingClientRect();
+            return x > left && x < right && y > top && y < bottom;
+        });
+        const label = (/"(.*)"$/.exec(name) || [])[1], shown = lane.querySelector("text").firstChild.textContent;
+        const facts = [label, parseInt(size), address.slice("at 0x".length), shown, age.slice("age ".length)].join(" ");
+        return {label, facts, agrees: space === `in ${shown}`, place: `${x} ${y}`, style: card.getAttribute("class")};
+    };
+    const steps = [], next = document.getElementById("next");
+    document.head.append(Object.assign(document.createElement("style"), {textContent: "*{transition:none!important}"}));
+    for (document.getElementById(`show-${view}`).click(); ; next.click()) {
+        const parts = all(".part").map(part => part.title);
+        const cards = view === "objects" ? all(".object").map(readCard) : [];
+        steps.push({sentence: text("#sentence"), roots: all(".root title").map(root => root.textContent), cards, parts});
+        if (next.disabled) return steps;
+    }
+}
+
+// All the tests that need a browser share one.
+const pageTests = [];
+const pageTest = (name, body) => pageTests.push({name, body});
+
+test("replays in Chromium", () => withBrowser(async open => {
+    for (const {name, body} of pageTests) {
+        const pages = [];
+        const openReplay = async options => pages[pages.push(await open("replay.html", options)) - 1];
+        await body(openReplay).catch(error => assert.fail(`${name}: ${error.stack}`));
+        assert.deepEqual(pages.flatMap(page => page.problems), [], name);
+    }
+}));
+
+const textOf = (page, id) => page.evaluate(name => document.getElementById(name).textContent, id);
+const story = steps => steps.map(step => step.sentence).join("\n");
+
+// ---- Every collector against gari.Heap ----
+
+const GENERATIONAL = /“a” is copied to a survivor.*“a” has reached the tenuring threshold of 1.*The old Node “a” refers to the young Node “late”.*marks Node “a”, which the root chain holds.*“b” was not marked.* slides /s; // eslint-disable-line max-len
+const STORIES = {
+    Serial: GENERATIONAL,
+    Parallel: GENERATIONAL,
+    ConcMarkSweep: GENERATIONAL,
+    G1: GENERATIONAL,
+    Z: /free to run.*marks Node “a”.*“a” is copied to region.*The old Node “a” refers to the young/s,
+    Shenandoah: /free to run.*marks Node “a”.*“a” is copied to region.*“dropped” was left behind/s,
+    MarkSweep: /marks Node “a”.*“dropped” is swept/s,
+    Epsilon: /this collector does nothing/,
+};
+
+const collectors = succeeded(gari("--help")).match(/(?<=-XX:\+Use)\w+(?=GC)/g);
+test("the help names the collectors", () => assert.ok(Object.keys(STORIES).every(name => collectors.includes(name))));
+
+for (const collector of new Set(collectors)) {
+    pageTest(`the page agrees with gari.Heap under ${collector}`, async open => {
+        const output = succeeded(record(`-XX:+Use${collector}GC`, "-XX:MaxTenuringThreshold=1", "Replayed"));
+        const expected = output.split("\n").filter(line => line.endsWith(";")).map(line => line.split(";").slice(0, -1));
+        replay();
+        const page = await open(), steps = await page.evaluate(readSteps, "objects");
+        const ends = steps.filter(({sentence}) => /^The (pause|cycle) ends|does nothing/.test(sentence));
+        assert.deepEqual([ends.length, expected.length], [4, 4]);
+        ends.forEach(({cards, roots}, round) => {
+            const live = cards.filter(({label}) => expected[round].some(line => line.startsWith(`${label} `)));
+            assert.deepEqual(live.map(card => card.facts).sort(), expected[round].sort());
+            assert.deepEqual(roots.sort(), ["Replayed.main: local chain", "Replayed: LISTED"]);
+        });
+        for (const {cards} of steps) {
+            assert.ok(cards.every(card => card.agrees));
+            assert.equal(new Set(cards.map(card => card.place)).size, cards.length, "two cards overlap");
+        }
+        assert.match(story(steps), /No root leads to Node “dropped”.*No root leads to Node “b”/s);
+        assert.match(story(steps), STORIES[collector] || /“dropped” (is swept|was left behind)/);
+        assert.equal(ends[3].cards.some(card => card.label === "dropped"), collector === "Epsilon");
+
+        const map = await page.evaluate(readSteps, "map"), space = expected[3][0].split(" ")[3];
+        assert.ok(map[map.length - 1].parts.some(part => new RegExp(`: ${space}, [1-9]`).test(part)));
+    });
+}
+
+// ---- The page ----
+
+pageTest("a recording of version 1 plays by keyboard and mouse", async open => {
+    replay(write("version-1.recording", VERSION_1));
+    const page = await open({fragment: "#objects-6"}), position = () => textOf(page, "position");
+    const press = (key, modifiers = 0) => page.send("Input.dispatchKeyEvent", {type: "keyDown", key, modifiers});
+    const click = async (id, share = 0.5) => {
+        const box = await page.evaluate(name => document.getElementById(name).getBoundingClientRect().toJSON(), id);
+        const point = {x: box.x + box.width * share, y: box.y + box.height / 2, button: "left", clickCount: 1};
+        await page.send("Input.dispatchMouseEvent", {type: "mousePressed", buttons: 1, ...point});
+        await page.send("Input.dispatchMouseEvent", {type: "mouseReleased", ...point});
+    };
+    assert.equal(await textOf(page, "sentence"), "Song “Intro” is copied to a survivor space, and its age goes up to 1.");
+    const SHIFT = 8;
+    const actions = [
+        [() => press("ArrowRight"), "7 / 52"], [() => press("PageUp"), "6 / 52"],
+        [() => press("ArrowRight", SHIFT), "13 / 52"], [() => press("End"), "52 / 52"], [() => press("Home"), "1 / 52"],
+        [() => click("next"), "2 / 52"], [() => click("scrubber", 0.999), "52 / 52"], [() => press("v"), "1 / 10"],
+        [() => click("history", 0.45), "5 / 10"], [() => click("show-objects"), "52 / 52"],
+    ];
+    for (const [action, expected] of actions) {
+        await action();
+        assert.equal(await position(), expected, String(action));
+    }
+    await page.evaluate(() => Object.assign(document.getElementById("speed"), {value: "50"}).value);
+    await press(" ");
+    while (await position() === "52 / 52" || parseInt(await position()) < 3) continue;
+    await press(" ");
+    assert.equal(await textOf(page, "play"), "Play");
+});
+
+pageTest("it fits a phone", async open => {
+    replay(write("version-1.recording", VERSION_1));
+    for (const fragment of ["#objects-6", "#map-3"]) {
+        const page = await open({width: 360, dark: true, fragment});
+        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+    }
+});
+
+pageTest("strings and names stay text", async open => {
+    const text = "</script><img src=x>\t\n&é";
+    succeeded(record(SERIAL, "Littering", text, "0", "1"));
+    write("run.recording", fs.readFileSync("run.recording", "utf8").replace(/Littering(\$Note)?/g, "<img src=y>"));
+    replay();
+    const page = await open(), [first] = await page.evaluate(readSteps, "objects");
+    assert.ok(first.cards.some(card => card.label === "</script><img src=x>\\u0009\\u000a&é"));
+    assert.equal(await textOf(page, "heading"), "<img src=y> under Serial");
+    assert.equal(await page.evaluate(() => document.images.length), 0);
+    assert.match(first.sentence, /only the first few/);
+    assert.ok(first.cards.length < 20);
+});
+
+pageTest("a cut recording plays up to the cut", async open => {
+    const cut = VERSION_1.slice(0, VERSION_1.indexOf("\"Bossa\""));
+    assert.match(replay(write("cut.recording", cut)), /cut.recording is cut short/);
+    const page = await open(), steps = await page.evaluate(readSteps, "objects");
+    assert.match(await textOf(page, "notice"), /cut short/);
+    assert.deepEqual([steps.length, steps[11].sentence.slice(0, 14)], [12, "The pause ends"]);
+});
+
+pageTest("a large program has the map alone, up to the limit", async open => {
+    const result = record(SERIAL, "-XX:RecordHeapLimit=4k", "Littering", "", "1000", "100");
+    assert.equal(succeeded(result), "done\n");
+    assert.match(result.stderr, /^Warning: the heap recording run.recording has reached its limit of 4K.*\n$/);
+    assert.ok(fs.statSync("run.recording").size <= 4096);
+    assert.match(replay(), /stopped at its size limit/);
+    const page = await open();
+    assert.match(await textOf(page, "notice"), /size limit.*too many objects/);
+    assert.ok((await page.evaluate(readSteps, "map")).length > 20);
+});
+
+// ---- Files ----
+
+test("a recording with CRLF and a byte-order mark gives the same page", () => {
+    const pageOf = text => replay(write("saved.recording", text)) && fs.readFileSync("replay.html", "utf8");
+    assert.equal(pageOf(`\ufeff${VERSION_1.replace(/\n/g, "\r\n")}\r\n`), pageOf(VERSION_1));
+});
+
+test("other files are refused with the cause", () => {
+    const cases = [
+        ["", /is empty/],
+        ["[0.1s][info][gc] Using G1\n", /is no heap recording/],
+        ["JAVA PROFILE 1.0.2\0", /is a heap dump/],
+        [Buffer.from([0x1f, 0x8b, 8]), /gzip/],
+        ["gari heap rec", /ends inside its first line/],
+        ["gari heap recording\t1\n", /before its first event/],
+        [VERSION_1.replace("\t1\n", "\t2\n"), /has format version 2, and this gari-lab reads up to version 1/],
+        [VERSION_1.replace("part\t1", "part\t99"), /damaged at line 5: a number/],
+        [VERSION_1.replace("threshold", "thresh"), /damaged at line 3: .*keyword/],
+        [VERSION_1 + VERSION_1, /has ended before it/],
+    ];
+    for (const [content, cause] of cases) refused(lab(["replay", write("bad.recording", content), "-o", "x.html"]), cause);
+    refused(lab(["replay", "absent", "-o", "x.html"]), /cannot read absent: No such file/);
+    assert.ok(!fs.existsSync("x.html"));
+});
+
+test("a recording that cannot be written says so", () => {
+    compile();
+    const program = [SERIAL, "Littering", "", "0", "20"];
+    refused(gari("-XX:RecordHeap=/dev/full", ...program), /heap recording \/dev\/full: No space left/);
+    refused(gari("-XX:RecordHeap=absent/file", ...program), /heap recording absent\/file: No such file/);
+    refused(gari(`-XX:RecordHeap=${write("Main.java", "class Main {}")}`, ...program), /is not replaced/);
+    assert.equal(fs.readFileSync("Main.java", "utf8"), "class Main {}");
+
+    const limited = ["-c", "ulimit -f 4; exec \"$@\"", "-", path.join(bin, "gari"), "-cp", "replayed"];
+    const result = run("bash", [...limited, "-XX:RecordHeap=run.recording", ...program]);
+    assert.equal(succeeded(result), "done\n");
+    assert.match(result.stderr, /^Warning: cannot write the heap recording run.recording: File too large.*goes on.\n$/);
+    assert.match(replay(), /cut short/);
+});
