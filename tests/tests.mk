@@ -54,7 +54,7 @@ test-lab: all
 	@node tests/lab/run.js $(BUILD) $(LAB_TESTS)
 
 test-pages: all
-	@node tests/lab/run.js $(BUILD) pages
+	@node tests/lab/run.js $(BUILD) pages replay
 
 bench-lab: $(LAB)
 	@node tests/lab/bench.js $(BUILD)

@@ -52,7 +52,8 @@ class Player {
         this.chapters = steps.flatMap((step, index) => (step.chapter ? [index] : []));
         const listedChapters = this.chapters.length <= MOST_LISTED_CHAPTERS ? this.chapters : [];
         byId("chapters").replaceChildren(...listedChapters.map((start, index) => {
-            const button = element("button", "", this.chapters.length <= MOST_NAMED_CHAPTERS ? steps[start].chapter : "");
+            const isNamed = this.chapters.length <= MOST_NAMED_CHAPTERS;
+            const button = element("button", "", isNamed ? steps[start].chapter : "");
             button.style.flexGrow = String((this.chapters[index + 1] || steps.length) - start);
             button.title = steps[start].title;
             button.tabIndex = -1;

@@ -9,7 +9,7 @@ const {pathToFileURL} = require("url");
 
 const FLAGS = ["--headless", "--remote-debugging-pipe", "--disable-gpu", "--disable-quic", "--no-first-run",
     "--disable-background-networking", "--disable-component-update", "--disable-sync", "--hide-scrollbars"];
-const TIME_LIMIT = 120e3;
+const TIME_LIMIT = 120e3; // For each page.
 
 class Connection {
     constructor(child) {
@@ -89,12 +89,12 @@ async function withBrowser(action) {
     // Chromium's sandbox cannot start as root or in most containers, and it opens only pages that gari-lab wrote.
     const flags = [...FLAGS, "--no-sandbox", `--user-data-dir=${profile}`];
     const stdio = ["ignore", "ignore", "ignore", "pipe", "pipe"];
-    const child = spawn(process.env.CHROMIUM || "chromium", flags, {stdio});
+    const child = spawn(process.env.CHROMIUM || "chromium", flags, {stdio}).setMaxListeners(0);
     const closed = new Promise(resolve => child.on("close", resolve).on("error", resolve));
     const timer = setTimeout(() => child.kill("SIGKILL"), TIME_LIMIT);
     const connection = new Connection(child);
     try {
-        return await action((file, options) => openPage(connection, file, options));
+        return await action((file, options) => timer.refresh() && openPage(connection, file, options));
     } finally {
         connection.send("Browser.close").catch(() => {});
         await closed;

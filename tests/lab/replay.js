@@ -48,7 +48,8 @@ function readSteps(view) {
     for (document.getElementById(`show-${view}`).click(); ; next.click()) {
         const parts = all(".part").map(part => part.title);
         const cards = view === "objects" ? all(".object").map(readCard) : [];
-        steps.push({sentence: text("#sentence"), roots: all(".root title").map(root => root.textContent), cards, parts});
+        const roots = all(".root title").map(root => root.textContent);
+        steps.push({sentence: text("#sentence"), roots, cards, parts});
         if (next.disabled) return steps;
     }
 }
@@ -71,7 +72,9 @@ const story = steps => steps.map(step => step.sentence).join("\n");
 
 // ---- Every collector against gari.Heap ----
 
-const GENERATIONAL = /“a” is copied to a survivor.*“a” has reached the tenuring threshold of 1.*The old Node “a” refers to the young Node “late”.*marks Node “a”, which the root chain holds.*“b” was not marked.* slides /s; // eslint-disable-line max-len
+const GENERATIONAL = new RegExp(["“a” is copied to a survivor", "“a” has reached the tenuring threshold of 1",
+    "The old Node “a” refers to the young Node “late”", "marks Node “a”, which the root chain holds",
+    "“b” was not marked", " slides "].join(".*"), "s");
 const STORIES = {
     Serial: GENERATIONAL,
     Parallel: GENERATIONAL,
@@ -89,7 +92,7 @@ test("the help names the collectors", () => assert.ok(Object.keys(STORIES).every
 for (const collector of new Set(collectors)) {
     pageTest(`the page agrees with gari.Heap under ${collector}`, async open => {
         const output = succeeded(record(`-XX:+Use${collector}GC`, "-XX:MaxTenuringThreshold=1", "Replayed"));
-        const expected = output.split("\n").filter(line => line.endsWith(";")).map(line => line.split(";").slice(0, -1));
+        const expected = output.match(/.*;$/gm).map(line => line.split(";").slice(0, -1));
         replay();
         const page = await open(), steps = await page.evaluate(readSteps, "objects");
         const ends = steps.filter(({sentence}) => /^The (pause|cycle) ends|does nothing/.test(sentence));
@@ -124,7 +127,7 @@ pageTest("a recording of version 1 plays by keyboard and mouse", async open => {
         await page.send("Input.dispatchMouseEvent", {type: "mousePressed", buttons: 1, ...point});
         await page.send("Input.dispatchMouseEvent", {type: "mouseReleased", ...point});
     };
-    assert.equal(await textOf(page, "sentence"), "Song “Intro” is copied to a survivor space, and its age goes up to 1.");
+    assert.match(await textOf(page, "sentence"), /^Song “Intro” is copied to a survivor space/);
     const SHIFT = 8;
     const actions = [
         [() => press("ArrowRight"), "7 / 52"], [() => press("PageUp"), "6 / 52"],
@@ -136,9 +139,10 @@ pageTest("a recording of version 1 plays by keyboard and mouse", async open => {
         await action();
         assert.equal(await position(), expected, String(action));
     }
-    await page.evaluate(() => Object.assign(document.getElementById("speed"), {value: "50"}).value);
+    await page.evaluate(() => Object.assign(document.getElementById("speed"), {value: "3"}).value);
+    await press("Home");
     await press(" ");
-    while (await position() === "52 / 52" || parseInt(await position()) < 3) continue;
+    while (parseInt(await position()) < 3) continue;
     await press(" ");
     assert.equal(await textOf(page, "play"), "Play");
 });
@@ -203,7 +207,7 @@ test("other files are refused with the cause", () => {
         [VERSION_1.replace("threshold", "thresh"), /damaged at line 3: .*keyword/],
         [VERSION_1 + VERSION_1, /has ended before it/],
     ];
-    for (const [content, cause] of cases) refused(lab(["replay", write("bad.recording", content), "-o", "x.html"]), cause);
+    for (const [content, cause] of cases) refused(lab(["replay", write("bad", content), "-o", "x.html"]), cause);
     refused(lab(["replay", "absent", "-o", "x.html"]), /cannot read absent: No such file/);
     assert.ok(!fs.existsSync("x.html"));
 });

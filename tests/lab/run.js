@@ -1,4 +1,4 @@
-// node run.js BUILD SUITE... tests gari-lab's commands for GC logs from outside. A suite is a file beside this one.
+// node run.js BUILD SUITE... tests gari-lab's commands from outside. A suite is a file beside this one.
 "use strict";
 const {tests, inScratchFolder} = require("./harness");
 
