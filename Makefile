@@ -2,6 +2,7 @@
 # make setup           installs the Debian packages that are missing; may stand before any other target
 # make demo            compares five collectors on examples/Pedidos.java, in a table and a page
 # make picture         the same, and saves a picture of the page as docs/report.png
+# make replay-picture  records examples/Playlist.java, and saves a step of its replay as docs/replay.png
 # make test            all tests; or test-unit, test-launcher, test-programs, test-lab, test-pages, test-unit-AREA
 # make fuzz            libFuzzer on each parser, for FUZZ_SECONDS; soak runs each collector for MINUTES
 # make lint            formatting and static checks
@@ -38,7 +39,7 @@ LAB := $(BUILD)/bin/gari-lab
 STUBS := $(BUILD)/lib/gari/stubs.jar
 API := $(BUILD)/lib/gari.jar
 
-.PHONY: all debug sanitize clean demo picture bench
+.PHONY: all debug sanitize clean demo picture replay-picture bench
 all: $(GARI) $(LAB) $(STUBS) $(API)
 
 debug sanitize:
@@ -152,6 +153,12 @@ demo: all $(EXAMPLES)
 
 picture: demo
 	node tests/lab/screenshot.js $(BUILD)/demo/report.html docs/report.png 1280 '#charts'
+
+replay-picture: all $(EXAMPLES)
+	$(GARI) -Xmx32m -XX:+UseSerialGC -XX:MaxTenuringThreshold=1 -XX:RecordHeap=$(BUILD)/playlist.recording \
+	    -cp $(BUILD)/examples Playlist
+	$(LAB) replay $(BUILD)/playlist.recording -o $(BUILD)/replay.html
+	node tests/lab/screenshot.js '$(BUILD)/replay.html#objects-9' docs/replay.png 1280 '#objects'
 
 include tests/tests.mk
 include tests/fuzz/fuzz.mk

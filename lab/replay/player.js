@@ -167,7 +167,7 @@ class Player {
 
 function startReplay() {
     const run = readRun(/** @type {Parameters<readRun>[0]} */ (pageData())), player = new Player(run);
-    const heading = `${run.program || "A program"} under ${collectorTitle(run)}`;
+    const heading = `${run.program.replace(/.*\//, "") || "A program"} under ${collectorTitle(run)}`;
     byId("heading").textContent = heading;
     document.title = `${heading}: heap replay`;
     byId("subject").textContent = `A heap of up to ${sizeText(run.maxHeap)}, recorded by gari`;

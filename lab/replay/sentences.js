@@ -72,7 +72,7 @@ const PURPOSES = [
     [/^y: Concurrent Mark/i, "follows references from the roots, and marks the young objects that it reaches"],
     [/^O: Concurrent Mark/, "follows references from the roots, and marks the old objects that it reaches"],
     [/mark/i, "follows references from the roots, and marks each object that it reaches"],
-    [/Sweep/, "sweeps the heap, and turns unmarked memory into holes for new objects"],
+    [/Sweep/, "sweeps the heap, and turns the memory of dead objects into holes for new ones"],
     [/Compute new|Prepare compaction|Summary/, "works out where each marked object will lie once the gaps are closed"],
     [/Adjust/, "changes every reference to the address that its object is about to get"],
     [/Move objects|Compact/, "slides the marked objects together, over the garbage"],

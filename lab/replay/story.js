@@ -297,7 +297,7 @@ class Storyteller {
         if (isCompacting) return `${were} not marked, so live objects may take ${their} place`;
         if (/Scrub/.test(phase)) return `${were} not marked, and ${are} overwritten with a filler`;
         if (/Sweep/.test(phase) || (!this.run.regionSize && this.liesBelowTop(dead[0]))) {
-            return `${are} swept, and ${their} memory becomes a hole`;
+            return `${are} swept, which leaves a hole`;
         }
         if (dead.every(({space}) => space === "humongous")) return `${are} not reached, so ${their} regions are freed`;
         return `${were} left behind, so ${their} memory is free again`;
