@@ -1,7 +1,7 @@
 # Fuzzing with libFuzzer, and altered class files. docs/testing.md describes the targets.
 
 FUZZ := $(BUILD)/fuzz
-FUZZ_TARGETS := class_file options gc_log hprof
+FUZZ_TARGETS := class_file options gc_log hprof recording
 FUZZ_SECONDS ?= 60
 CORPUS ?= $(FUZZ)/corpus
 
@@ -12,6 +12,7 @@ FUZZED_options := $(wildcard vm/options/*.c support/log*.c) support/spelling.c
 FUZZED_gc_log := $(wildcard lab/log/*.c lab/stats/*.c) lab/report/command.c lab/report/series.c lab/table.c \
     support/figure.c support/printable.c
 FUZZED_hprof := $(wildcard lab/heap/*.c support/heap/*.c) support/id_index.c support/figure.c support/printable.c
+FUZZED_recording := lab/replay/recording.c
 
 fuzz_objects_of = $(patsubst %.c,$(FUZZ)/obj/%.o,$(1))
 COVERAGE := -fsanitize=fuzzer-no-link

@@ -76,7 +76,19 @@ function heapDump(idSize) {
         record(0x2c));
 }
 
-const seeds = {class_file: classFiles(), options: commandLines(), gc_log: gcLogs(), hprof: [4, 8].map(heapDump)};
+// A line of each kind.
+function recordings() {
+    const text = ["gari heap recording,1", "run,Serial,Main,1024,8", "part,0,eden,0,512,64,0,0", "threshold,15",
+        "object,1,Node,eden,0,24,a,0,b", "edge,1,1,next,strong", "root,1,frame,main,node", "census,1", "mark,1",
+        "unmark,1", "move,1,old,512,copy,1", "free,1", "objects-end,many", "event,pause,1,2,Young,Test,3,4,5,\u00e9",
+        "end,exit", ""].join("\n").replaceAll(",", "\t");
+    return [text, text.replaceAll("\n", "\r\n").replace("exit", "limit")];
+}
+
+const seeds = {
+    class_file: classFiles(), options: commandLines(), gc_log: gcLogs(), hprof: [4, 8].map(heapDump),
+    recording: recordings(),
+};
 fs.rmSync(folder, {recursive: true, force: true});
 for (const [target, inputs] of Object.entries(seeds)) {
     fs.mkdirSync(path.join(folder, target), {recursive: true});
