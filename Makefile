@@ -158,7 +158,7 @@ replay-picture: all $(EXAMPLES)
 	$(GARI) -Xmx32m -XX:+UseSerialGC -XX:MaxTenuringThreshold=1 -XX:RecordHeap=$(BUILD)/playlist.recording \
 	    -cp $(BUILD)/examples Playlist
 	$(LAB) replay $(BUILD)/playlist.recording -o $(BUILD)/replay.html
-	node tests/lab/screenshot.js '$(BUILD)/replay.html#objects-9' docs/replay.png 1280 '#objects'
+	node tests/lab/screenshot.js '$(BUILD)/replay.html#objects-6' docs/replay.png 1280 '#keys'
 
 include tests/tests.mk
 include tests/fuzz/fuzz.mk

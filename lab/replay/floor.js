@@ -102,7 +102,7 @@ function curveBetween(from, to) {
         const end = to.x + (sign > 0 ? 0 : to.width);
         return [start, y, start + sign * 10, y, end - sign * 10, y, end, y];
     }
-    const y = from.y + (sign > 0 ? 0 : from.height), bulge = -sign * Math.min(14 + Math.abs(across) / 40, 30);
+    const y = from.y + (sign > 0 ? from.height : 0), bulge = sign * Math.min(14 + Math.abs(across) / 60, 24);
     return [x1, y, x1 + sign * 20, y + bulge, x2 - sign * 20, y + bulge, x2, y];
 }
 
