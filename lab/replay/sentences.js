@@ -61,6 +61,8 @@ const PURPOSES = [
     [/Minor Collection/, "collect the young generation"],
     [/Major Collection/, "collect both generations"],
     [/^Cycle$/, "mark the heap and empty its sparse regions"],
+    [/Copy live/, "copies what the roots refer to, and then what those copies refer to"],
+    [/Settle references/, "clears the weak references to objects that it has not reached"],
     [/Update counts/, "counts the references that were made or dropped since the last pause"],
     [/Release dead/, "releases each object whose count is zero, which lowers the counts of those that it refers to"],
     [/Count live/, "counts the references to the survivors anew"],
