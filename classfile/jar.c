@@ -3,6 +3,7 @@
 #include "classfile/jar.h"
 
 #include <endian.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 #include <zip.h>
@@ -49,11 +50,25 @@ static off_t find_archive_start(const char *path) {
     return start;
 }
 
+// A lack of memory must not pass for a damaged jar or an absent entry, for the search would then find another class.
+static void check_memory(const zip_error_t *error, const char *path) {
+    bool by_system = zip_error_system_type(error) == ZIP_ET_SYS && zip_error_code_system(error) == ENOMEM;
+    if (zip_error_code_zip(error) == ZIP_ER_MEMORY || by_system)
+        fail("out of native memory: cannot read the jar %s", path);
+}
+
+// Returns -1 if there is no such entry.
+static zip_int64_t locate(const Jar *jar, const char *name) {
+    zip_int64_t index = name ? zip_name_locate(jar->archive, name, 0) : -1;
+    if (index < 0) check_memory(zip_get_error(jar->archive), jar->path);
+    return index;
+}
+
 static zip_t *open_archive_at(const char *path, off_t start, zip_error_t *error) {
     zip_source_t *source = zip_source_file_create(path, (zip_uint64_t)start, -1, error);
-    if (!source) return NULL;
-    zip_t *archive = zip_open_from_source(source, ZIP_RDONLY, error);
-    if (!archive) zip_source_free(source);
+    zip_t *archive = source ? zip_open_from_source(source, ZIP_RDONLY, error) : NULL;
+    if (!archive) check_memory(error, path);
+    if (!archive && source) zip_source_free(source);
     return archive;
 }
 
@@ -62,8 +77,7 @@ static void *index_key(zip_int64_t index) { return (void *)(uintptr_t)(index + 1
 static void find_replacements(Jar *jar) {
     zip_int64_t count = zip_get_num_entries(jar->archive, 0);
     for (zip_int64_t index = 0; index < count; index++) {
-        const char *name = zip_get_name(jar->archive, (zip_uint64_t)index, 0);
-        zip_int64_t first = name ? zip_name_locate(jar->archive, name, 0) : -1;
+        zip_int64_t first = locate(jar, zip_get_name(jar->archive, (zip_uint64_t)index, 0));
         if (first >= 0 && first != index) map_put(&jar->replacements, index_key(first), index_key(index));
     }
 }
@@ -93,15 +107,16 @@ void jar_close(Jar *jar) {
 static Resource read_contents(const Jar *jar, const char *file_name, zip_file_t *entry, size_t length, Arena *arena) {
     // libzip tests the checksum on reaching the end, so this asks for one byte more than there should be.
     uint8_t *bytes = arena_allocate(arena, length + 1);
-    zip_int64_t count = zip_fread(entry, bytes, length + 1);
-    if (count == (zip_int64_t)length && zip_fread(entry, bytes + length, 1) == 0)
-        return (Resource){.bytes = bytes, .length = length, .source = jar->path};
+    size_t done = 0;
+    zip_int64_t count = 0;
+    while (done <= length && (count = zip_fread(entry, bytes + done, length + 1 - done)) > 0) done += (size_t)count;
+    if (count == 0 && done == length) return (Resource){.bytes = bytes, .length = length, .source = jar->path};
     bool has_reason = zip_error_code_zip(zip_file_get_error(entry)) != ZIP_ER_OK;
     return resource_unreadable(jar->path, file_name, has_reason ? zip_file_strerror(entry) : "its size is misstated");
 }
 
 static Resource read_locked(Jar *jar, const char *file_name, Arena *arena) {
-    zip_int64_t first = zip_name_locate(jar->archive, file_name, 0);
+    zip_int64_t first = locate(jar, file_name);
     if (first < 0) return (Resource){0};
     uintptr_t replacement = (uintptr_t)map_get(&jar->replacements, index_key(first));
     zip_uint64_t index = replacement ? replacement - 1 : (zip_uint64_t)first;
@@ -109,6 +124,7 @@ static Resource read_locked(Jar *jar, const char *file_name, Arena *arena) {
     zip_stat_t status;
     if (zip_stat_index(jar->archive, index, 0, &status) < 0)
         return resource_unreadable(jar->path, file_name, zip_strerror(jar->archive));
+    if (!(status.valid & ZIP_STAT_SIZE)) return resource_unreadable(jar->path, file_name, "its size is not stated");
     if (status.size > RESOURCE_SIZE_LIMIT) return resource_too_large(jar->path, file_name);
     zip_file_t *entry = zip_fopen_index(jar->archive, index, 0);
     if (!entry) return resource_unreadable(jar->path, file_name, zip_strerror(jar->archive));

@@ -59,15 +59,18 @@ static jarray new_array(JNIEnv *env, char type, jsize length) {
     return JNI_RESULT(array_new(thread, class_primitive_array(type), length));
 }
 
+void *jni_allocate_copy(Thread *thread, size_t size) {
+    void *copy = malloc(MAX(size, 1));
+    if (!copy) throw_new(thread, "java/lang/OutOfMemoryError", "no native memory for a copy of %zu bytes", size);
+    return copy;
+}
+
 static void *get_elements(JNIEnv *env, jarray handle, jboolean *is_copy) {
     ENTER_JNI(env);
     Object *array = handle_get(handle);
     size_t size = bytes_in(array, array_length(array));
-    void *copy = malloc(MAX(size, 1));
-    if (!copy) {
-        throw_new(thread, "java/lang/OutOfMemoryError", "no native memory for a copy of %zu bytes", size);
-        return NULL;
-    }
+    void *copy = jni_allocate_copy(thread, size);
+    if (!copy) return NULL;
     if (is_copy) *is_copy = JNI_TRUE;
     return memcpy(copy, array_elements(array), size);
 }

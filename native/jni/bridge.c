@@ -88,6 +88,7 @@ Slot bridge_call(Thread *thread, Method *method, Slot *arguments) {
         }
     }
 
+    _Static_assert(sizeof(jvalue) >= sizeof(ffi_arg), "libffi widens a narrow result to an ffi_arg");
     jvalue returned = {.j = 0};
     safepoint_enter(thread);
     ffi_call(&binding->signature, FFI_FN(function), &returned, addresses);

@@ -97,13 +97,23 @@ static jmethodID get_static_method_id(JNIEnv *env, jclass mirror, const char *na
     return method_id(env, mirror, name, descriptor, true);
 }
 
+// Unlike bytecode's search, this passes over a field of the other kind that hides the wanted one.
+static Field *find_field(const Class *class, Symbol name, Symbol descriptor, bool is_static) {
+    for (; class; class = class->super) {
+        Field *field = class_declared_field(class, name, descriptor);
+        if (field && !!(field->flags & ACC_STATIC) == is_static) return field;
+        field = is_static ? class_find_interface_field(class, name, descriptor) : NULL;
+        if (field) return field;
+    }
+    return NULL;
+}
+
 static jfieldID field_id(JNIEnv *env, jclass mirror, const char *name, const char *descriptor, bool is_static) {
     ENTER_JNI(env);
     Class *class = class_of_mirror(mirror);
     if (!class_initialize(thread, class)) return NULL;
-    Field *field = class_find_field(class, symbol_of(name), symbol_of(descriptor));
-    if (field && field->info && !!(field->flags & ACC_STATIC) == is_static)
-        return class_initialize(thread, field->owner) ? (jfieldID)field : NULL;
+    Field *field = find_field(class, symbol_of(name), symbol_of(descriptor), is_static);
+    if (field) return class_initialize(thread, field->owner) ? (jfieldID)field : NULL;
     if (is_static)
         throw_new(thread, "java/lang/NoSuchFieldError", "%s", name);
     else

@@ -11,7 +11,6 @@
 #include "native/jni/functions.h"
 #include "vm/classes/loader.h"
 #include "vm/interpreter/code.h"
-#include "vm/objects/exceptions.h"
 
 typedef struct CriticalArray {
     struct CriticalArray *next;
@@ -32,11 +31,8 @@ static CriticalArray **link_to(jarray array) {
 
 static CriticalArray *copy_array(Thread *thread, Object *array) {
     size_t size = (size_t)array_length(array) << object_shape(array)->element_shift;
-    CriticalArray *held = malloc(sizeof *held + 2 * size);
-    if (!held) {
-        throw_new(thread, "java/lang/OutOfMemoryError", "no native memory for a copy of %zu bytes", size);
-        return NULL;
-    }
+    CriticalArray *held = jni_allocate_copy(thread, sizeof *held + 2 * size);
+    if (!held) return NULL;
     *held = (CriticalArray){.array = global_new(array, HANDLE_GLOBAL), .size = size};
     memcpy(held->bytes, array_elements(array), size);
     memcpy(held->bytes + size, held->bytes, size);

@@ -55,6 +55,7 @@ static void exception_describe(JNIEnv *env) {
     thread->exception = NULL;
 }
 
+// The report of the abort adds the Java stack.
 static void fatal_error(UNUSED JNIEnv *env, const char *message) {
     fprintf(stderr, "FATAL ERROR in native method: %s\n", message);
     abort();

@@ -64,5 +64,8 @@ static inline Slot slot_of_jvalue(char type, jvalue value) {
 // On a little-endian processor, each member of a jvalue lies over the bits of the slot that hold its value.
 static inline jvalue jvalue_of_primitive(Slot slot) { return (jvalue){.j = slot.i}; }
 
+// Memory for a copy that native code is given, to be freed. Throws OutOfMemoryError if there is none.
+void *jni_allocate_copy(Thread *thread, size_t size);
+
 // Whether the JDK in use knows this version of JNI.
 bool jni_version_is_supported(jint version);

@@ -28,10 +28,15 @@ static bool is_letter_or_digit(unsigned unit) {
 }
 
 // Spells text with the characters of a C identifier, as the JNI specification says. To be freed.
+// Returns NULL if a part starts with a digit that, behind the '_' in front of it, would read as an escape.
 static char *mangle(const char *at, size_t length) {
     enum { LONGEST_ESCAPE = 6 };
     char *mangled = allocate_zeroed(length + 1, LONGEST_ESCAPE), *out = mangled;
-    for (const char *end = at + length; at < end;) {
+    for (const char *start = at, *end = at + length; at < end;) {
+        if ((at == start || at[-1] == '/') && *at >= '0' && *at <= '3') {
+            free(mangled);
+            return NULL;
+        }
         unsigned unit = next_unit(&at);
         switch (unit) {
         case '/': out = stpcpy(out, "_"); break;
@@ -67,16 +72,17 @@ static void *find_exported(Thread *thread, Method *method) {
     AUTO_FREE char *class = mangle(method->owner->name, strlen(method->owner->name));
     AUTO_FREE char *name = mangle(method->name, strlen(method->name));
     AUTO_FREE char *parameters = mangle(first, (size_t)(end - first));
+    if (!class || !name) return NULL;
     AUTO_FREE char *short_name = text_format("Java_%s_%s", class, name);
-    AUTO_FREE char *long_name = text_format("%s__%s", short_name, parameters);
+    AUTO_FREE char *long_name = parameters ? text_format("%s__%s", short_name, parameters) : NULL;
 
     void *function = NULL;
     if (method->owner->loader == &boot_loader) {
         function = libjava_find(short_name);
-        if (!function) function = libjava_find(long_name);
+        if (!function && long_name) function = libjava_find(long_name);
     }
     if (!function) function = find_in_loader(thread, method, short_name);
-    if (!function && !thread_failed(thread)) function = find_in_loader(thread, method, long_name);
+    if (!function && long_name && !thread_failed(thread)) function = find_in_loader(thread, method, long_name);
     return function;
 }
 

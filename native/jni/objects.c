@@ -65,13 +65,19 @@ static void delete_local_ref(JNIEnv *env, jobject local) {
     local_delete(thread, local);
 }
 
+// The error's own construction takes handles, so a request must leave some.
 static jint ensure_local_capacity(JNIEnv *env, jint capacity) {
-    Thread *thread = jni_thread(env);
-    return capacity >= 0 && capacity <= thread->handles_end - thread->handles_top ? JNI_OK : JNI_ERR;
+    enum { KEPT_FOR_THE_VM = 1024 };
+    if (capacity < 0) return JNI_ERR;
+    if (capacity <= jni_thread(env)->handles_end - jni_thread(env)->handles_top - KEPT_FOR_THE_VM) return JNI_OK;
+    ENTER_JNI(env);
+    throw_new(thread, "java/lang/OutOfMemoryError", "no room for %d more local JNI references", capacity);
+    return JNI_ENOMEM;
 }
 
 static jint push_local_frame(JNIEnv *env, jint capacity) {
-    if (ensure_local_capacity(env, capacity) != JNI_OK) return JNI_ERR;
+    jint status = ensure_local_capacity(env, capacity);
+    if (status != JNI_OK) return status;
     ENTER_VM(env);
     local_frame_push(thread);
     return JNI_OK;

@@ -37,18 +37,25 @@ static void copy_chars(Object *string, jsize start, jsize count, jchar *out) {
 }
 
 static const jchar *get_chars(JNIEnv *env, jstring handle, jboolean *is_copy) {
-    ENTER_VM(env);
-    Object *string = handle_get(handle);
-    jchar *chars = allocate_zeroed((size_t)string_length(string) + 1, sizeof *chars);
-    copy_chars(string, 0, string_length(string), chars);
+    ENTER_JNI(env);
+    jsize length = string_length(handle_get(handle));
+    jchar *chars = jni_allocate_copy(thread, ((size_t)length + 1) * sizeof *chars);
+    if (!chars) return NULL;
+    copy_chars(handle_get(handle), 0, length, chars);
+    chars[length] = 0;
     if (is_copy) *is_copy = JNI_TRUE;
     return chars;
 }
 
-static const char *get_utf_chars(JNIEnv *env, jstring string, jboolean *is_copy) {
-    ENTER_VM(env);
+static const char *get_utf_chars(JNIEnv *env, jstring handle, jboolean *is_copy) {
+    ENTER_JNI(env);
+    Object *string = handle_get(handle);
+    if (!string) return NULL;
+    char *text = jni_allocate_copy(thread, string_encode(string, 0, string_length(string), NULL) + 1);
+    if (!text) return NULL;
+    text[string_encode(string, 0, string_length(string), text)] = 0;
     if (is_copy) *is_copy = JNI_TRUE;
-    return string_to_text(string);
+    return text;
 }
 
 static void release_chars(UNUSED JNIEnv *env, UNUSED jstring string, const jchar *chars) { free((void *)chars); }

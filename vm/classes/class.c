@@ -31,9 +31,13 @@ static void collect_interfaces(Class *class) {
     size_t most = super->all_interface_count + class->interface_count;
     for (uint32_t i = 0; i < class->interface_count; i++) most += class->interfaces[i]->all_interface_count;
     class->all_interfaces = ARENA_NEW(&class->arena, Class *, most);
-    add_interfaces(class, class->interfaces, class->interface_count);
-    for (uint32_t i = 0; i < class->interface_count; i++)
-        add_interfaces(class, class->interfaces[i]->all_interfaces, class->interfaces[i]->all_interface_count);
+    for (uint32_t i = 0; i < class->interface_count; i++) {
+        Class *direct = class->interfaces[i];
+        class->depth = MAX(class->depth, direct->depth + 1);
+        if (implements(class, direct)) continue; // Then it has that one's interfaces too.
+        add_interfaces(class, &direct, 1);
+        add_interfaces(class, direct->all_interfaces, direct->all_interface_count);
+    }
     add_interfaces(class, super->all_interfaces, super->all_interface_count);
 }
 
@@ -43,6 +47,7 @@ void class_set_supertypes(Class *class, Class *super, Class **interfaces, uint32
     class->interface_count = interface_count;
     if (super) {
         memcpy(class->display, super->display, sizeof class->display);
+        class->depth = super->depth + 1;
         collect_interfaces(class);
     }
     // Interfaces and arrays of references have subtypes that are not their subclasses.
@@ -110,12 +115,23 @@ Field *class_declared_field(const Class *class, Symbol name, Symbol descriptor) 
     return NULL;
 }
 
+// Interfaces that extend several others can be reached on exponentially many paths, so this does not recurse.
+Field *class_find_interface_field(const Class *class, Symbol name, Symbol descriptor) {
+    Field *field = NULL;
+    for (uint32_t i = 0; !field && i < class->interface_count; i++) {
+        const Class *direct = class->interfaces[i];
+        field = class_declared_field(direct, name, descriptor);
+        for (uint32_t j = 0; !field && j < direct->all_interface_count; j++)
+            field = class_declared_field(direct->all_interfaces[j], name, descriptor);
+    }
+    return field;
+}
+
 Field *class_find_field(const Class *class, Symbol name, Symbol descriptor) {
     Field *field = NULL;
     for (; class && !field; class = class->super) {
         field = class_declared_field(class, name, descriptor);
-        for (uint32_t i = 0; !field && i < class->interface_count; i++)
-            field = class_find_field(class->interfaces[i], name, descriptor);
+        if (!field) field = class_find_interface_field(class, name, descriptor);
     }
     return field;
 }

@@ -96,11 +96,12 @@ struct Class {
     Module *module;        // Never NULL.
     ClassFile *file;       // NULL for arrays and primitives.
     Class *super;          // Object for interfaces and arrays; NULL for Object and primitives.
-    Class **interfaces, **all_interfaces; // The direct ones, and those with all that are inherited.
+    Class **interfaces, **all_interfaces; // The direct ones; and all, in depth-first order.
     Field *fields;                        // In the file's order, then the VM's own.
     Method *methods;                      // In the file's order.
     uint32_t interface_count, all_interface_count, field_count, method_count, vtable_length;
     uint16_t flags;
+    uint16_t depth; // The length of its longest chain of supertypes.
 
     uint32_t fields_end; // Where a subclass's fields may start.
     uint32_t static_reference_count, static_size;
@@ -173,6 +174,9 @@ Field *class_declared_field(const Class *class, Symbol name, Symbol descriptor);
 // The searches of JVMS 5.4.3.2 to 5.4.3.4, through superclasses and interfaces.
 Field *class_find_field(const Class *class, Symbol name, Symbol descriptor);
 Method *class_find_method(const Class *class, Symbol name, Symbol descriptor);
+
+// One step of the first: through the interfaces that the class itself names, and theirs.
+Field *class_find_interface_field(const Class *class, Symbol name, Symbol descriptor);
 
 // "int java.lang.String.indexOf(int, int)", to be freed.
 char *method_describe(const Method *method);

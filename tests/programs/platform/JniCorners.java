@@ -27,6 +27,13 @@ public class JniCorners {
         @Override public String name() { return "named"; }
     }
 
+    static class Hiding extends Base {
+        static int secret;
+        int SHARED;
+
+        @Override public String name() { return "hiding"; }
+    }
+
     static class Defined {}
 
     static class Failing {
@@ -115,6 +122,8 @@ public class JniCorners {
         show("wrong type", () -> member(Derived.class, "secret", "J", 2));
         show("array length", () -> member(int[].class, "length", "I", 2));
         show("interface field", () -> member(Derived.class, "SHARED", "I", 3));
+        show("behind a static field", () -> member(Hiding.class, "secret", "I", 2));
+        show("behind an instance field", () -> member(Hiding.class, "SHARED", "I", 3));
         show("absent method", () -> {
             try {
                 return member(Base.class, "absent", "(I)V", 1);
