@@ -72,6 +72,12 @@ bool dump_find_class(const DumpIndex *dump, uint64_t id, DumpClass *class) {
     return true;
 }
 
+static uint8_t primitive_type(Cursor *cursor) {
+    uint8_t type = cursor_type(cursor);
+    if (type == HPROF_OBJECT) cursor_refuse(cursor, "an array of primitives claims to hold objects");
+    return type;
+}
+
 // Returns the object's id.
 static uint64_t skip_object(Cursor *cursor, HprofEntry tag) {
     if (tag == HPROF_CLASS) return dump_read_class(cursor).id;
@@ -84,7 +90,7 @@ static uint64_t skip_object(Cursor *cursor, HprofEntry tag) {
     else if (tag == HPROF_OBJECT_ARRAY)
         cursor_skip_values(cursor, HPROF_OBJECT, 1 + length); // The class comes first.
     else
-        cursor_skip_values(cursor, cursor_type(cursor), length);
+        cursor_skip_values(cursor, primitive_type(cursor), length);
     return id;
 }
 

@@ -126,6 +126,9 @@ cp narrow.hprof android.hprof
 patch_bytes android.hprof ' 31 2e 30 2e 31 00' ' 31 2e 30 2e 33 00'
 cp narrow.hprof damaged.hprof
 patch_bytes damaged.hprof ' 23 00 00 01 2c' ' 77 00 00 01 2c'
+cp narrow.hprof mistyped.hprof
+patch_bytes mistyped.hprof ' 00 00 00 64 0a' ' 00 00 00 64 02'
+with_lab refuses 'an array of primitives claims to hold objects' heap mistyped.hprof
 with_lab refuses 'empty.hprof is empty' heap empty.hprof
 with_lab refuses 'compressed with gzip' heap narrow.hprof.gz
 with_lab refuses 'app.jar is not an HPROF heap dump' heap app.jar

@@ -12,6 +12,7 @@
 #include "vm/classes/loader.h"
 #include "vm/diagnostics/snapshot.h"
 #include "vm/interpreter/code.h"
+#include "vm/jdk/known.h"
 #include "vm/objects/objects.h"
 #include "vm/stack/backtrace.h"
 #include "vm/threads/safepoint.h"
@@ -190,8 +191,9 @@ static void write_class(Dump *dump, Object *mirror) {
     put(dump, 4, NO_TRACE);
     put_object(dump, class->super ? class_mirror(class->super) : NULL);
     put_object(dump, root_load(&class->loader->object));
-    // The signers and the protection domain are among the extras, and two ids are reserved.
-    for (int i = 0; i < 4; i++) put_object(dump, NULL);
+    put_object(dump, object_load(mirror, known_field.Class_signers));
+    put_object(dump, object_load(mirror, known_field.Class_protectionDomain));
+    for (int reserved = 0; reserved < 2; reserved++) put_object(dump, NULL);
     put(dump, 4, instance_length(class));
     put(dump, 2, 0); // No constant pool.
     write_fields(dump, mirror, class, true);
@@ -248,7 +250,7 @@ static void write_array(Dump *dump, Object *array, Class *class) {
 static void write_root(Dump *dump, const SnapshotRoot *root) {
     begin_entry(dump, root->kind, 0);
     put_object(dump, root->object);
-    if (root->kind == HPROF_ROOT_JNI_GLOBAL) put(dump, ID, 0);
+    if (root->kind == HPROF_ROOT_JNI_GLOBAL) put(dump, ID, (uintptr_t)root->global);
     if (root->thread) put(dump, 4, root->thread);
     if (root->kind == HPROF_ROOT_THREAD) put(dump, 4, NO_TRACE + root->thread);
     if (root->kind == HPROF_ROOT_JAVA_FRAME) put(dump, 4, root->depth);

@@ -79,7 +79,7 @@ static void add_frame_root(Object **root, RootKind kind, void *context) {
     assert(walk->frame);
     add_root(walk->snapshot, (SnapshotRoot){*root, HPROF_ROOT_JAVA_FRAME, (uint32_t)walk->snapshot->threads.count,
                                             walk->depth, frame_method(walk->frame),
-                                            describe_slot(walk->frame, (uint32_t)(slot - walk->frame->slots))});
+                                            describe_slot(walk->frame, (uint32_t)(slot - walk->frame->slots)), NULL});
 }
 
 static void add_thread(Snapshot *snapshot, Thread *thread) {
@@ -103,7 +103,7 @@ static void add_other_root(Object **root, RootKind kind, void *context) {
     Snapshot *snapshot = context;
     Object *object = root_load((Root *)root);
     if (kind == ROOT_GLOBAL)
-        add_root(snapshot, (SnapshotRoot){.object = object, .kind = HPROF_ROOT_JNI_GLOBAL});
+        add_root(snapshot, (SnapshotRoot){.object = object, .kind = HPROF_ROOT_JNI_GLOBAL, .global = root});
     else if (kind != ROOT_CLASS)
         add_root(snapshot, (SnapshotRoot){.object = object, .kind = HPROF_ROOT_UNKNOWN});
     else if (snapshot_mirrored_class(object))

@@ -10,10 +10,11 @@ typedef struct {
     Object *object;
     HprofEntry kind;
     uint32_t thread; // Its number in the list of threads, from 1; or 0.
-    // The rest is for a root in a frame.
+    // The next three are for a root in a frame.
     uint32_t depth;
     const Method *method;
     Symbol variable; // "local list", "slot 2" or "an operand".
+    Object **global; // The reference itself, for a JNI global one.
 } SnapshotRoot;
 
 typedef struct {
