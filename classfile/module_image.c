@@ -3,6 +3,7 @@
 #include "classfile/module_image.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -16,6 +17,20 @@ struct ModuleImage {
     int64_t (*find_resource)(void *file, const char *module, const char *version, const char *name, int64_t *size);
     int64_t (*get_resource)(void *file, int64_t location, uint8_t *buffer, int64_t size);
 };
+
+static __thread bool in_library;
+static bool opened_in_shortage; // Opening succeeds even if the mapping has failed, and the first search faults.
+
+#define IN_LIBRARY(call)             \
+    ({                               \
+        errno = 0;                   \
+        in_library = true;           \
+        __auto_type result = (call); \
+        in_library = false;          \
+        result;                      \
+    })
+
+bool module_image_ran_out_of_memory(void) { return in_library && (errno == ENOMEM || opened_in_shortage); }
 
 // libjimage maps the whole image, and crashes later if that failed, as it can under `ulimit -v`. So this tries first.
 static char *try_mapping(const char *path) {
@@ -50,9 +65,11 @@ ModuleImage *module_image_open(const char *java_home, char **problem) {
         return NULL;
     }
     int32_t error = 0;
-    image.file = open_image(image_path, &error);
+    image.file = IN_LIBRARY(open_image(image_path, &error));
+    opened_in_shortage = errno == ENOMEM;
     if (!image.file) {
-        *problem = text_format("%s is damaged, or is no module image of this JDK", image_path);
+        *problem = opened_in_shortage ? text_format("out of native memory: cannot open %s", image_path)
+                                      : text_format("%s is damaged, or is no module image of this JDK", image_path);
         return NULL;
     }
     return memcpy(allocate_zeroed(1, sizeof image), &image, sizeof image);
@@ -60,18 +77,18 @@ ModuleImage *module_image_open(const char *java_home, char **problem) {
 
 const char *module_image_find_package(ModuleImage *image, const char *package) {
     // A mere parent of packages, such as "java", has an empty module name.
-    const char *module = image->package_to_module(image->file, package);
+    const char *module = IN_LIBRARY(image->package_to_module(image->file, package));
     return module && *module ? module : NULL;
 }
 
 Resource module_image_read(ModuleImage *image, const char *module, const char *file_name, Arena *arena) {
     int64_t size = 0;
-    int64_t location = image->find_resource(image->file, module, "", file_name, &size);
+    int64_t location = IN_LIBRARY(image->find_resource(image->file, module, "", file_name, &size));
     if (location == 0) return (Resource){0};
     Symbol source = symbol_of(module);
     if ((uint64_t)size > RESOURCE_SIZE_LIMIT) return resource_too_large(source, file_name);
     uint8_t *bytes = arena_allocate(arena, (size_t)size);
-    if (image->get_resource(image->file, location, bytes, size) != size)
+    if (IN_LIBRARY(image->get_resource(image->file, location, bytes, size)) != size)
         return resource_unreadable(source, file_name, "the module image is damaged");
     return (Resource){.bytes = bytes, .length = (size_t)size, .source = source};
 }

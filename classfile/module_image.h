@@ -13,3 +13,7 @@ const char *module_image_find_package(ModuleImage *image, const char *package);
 
 // Reads a file such as "java/lang/Object.class" of that module into `arena`.
 Resource module_image_read(ModuleImage *image, const char *module, const char *file_name, Arena *arena);
+
+// The JDK's reader has no way to report a failed malloc or mmap: it aborts or faults. This tells the handler of that
+// signal whether such is the cause.
+bool module_image_ran_out_of_memory(void);

@@ -7,6 +7,7 @@
 
 #include "classfile/descriptor.h"
 #include "classfile/operand_sources.h"
+#include "support/memory_stream.h"
 
 // How many links of a chain such as a.b[i].c are shown. Indices do not count, so their nesting has its own bound.
 enum { MOST_LINKS = 5, MOST_TERMS = 500 };
@@ -159,13 +160,12 @@ static void print_cause(Message *message, const Bytecode *failed) {
 char *null_message(const ClassFile *file, const MethodInfo *method, const MethodCode *code, uint32_t bci) {
     Bytecode failed;
     if (!bytecode_decode(code, bci, &failed)) return NULL;
-    char *text = NULL;
-    size_t length;
-    Message message = {.file = file, .method = method, .code = code, .text = open_memstream(&text, &length)};
-    if (!message.text) return NULL;
+    char *text;
+    Message message = {.file = file, .method = method, .code = code, .text = memory_stream_open(&text)};
     bool applies = print_action(&message, &failed);
     if (applies) print_cause(&message, &failed);
-    if (fclose(message.text) == 0 && applies) return text;
+    fclose(message.text);
+    if (applies) return text;
     free(text);
     return NULL;
 }

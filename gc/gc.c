@@ -31,11 +31,15 @@ const char *gc_collector_name(const Collector *collector) { return collector->na
 // Narrow references have no base to add, so they need the heap low. Where it does not fit, they become wide.
 static Range reserve_heap(GcOptions *options) {
     size_t size = gc_collector->reservation ? gc_collector->reservation(options) : options->max_heap_size;
-    if (options->use_compressed_oops) {
+    bool can_be_narrow = options->use_compressed_oops;
+    if (can_be_narrow) {
         for (uintptr_t address = SHAPE_SPACE_END; address + size <= NARROW_HEAP_END; address += 256 * MB)
             if (memory_reserve_at(address, size)) return (Range){(char *)address, (char *)address + size};
         options->use_compressed_oops = false;
     }
+    if (options->asked_for_compressed_oops)
+        log_print(LOG_WARNING, LOG_GC, "Option UseCompressedOops has no effect under -XX:+Use%sGC%s",
+                  gc_collector->name, can_be_narrow ? " with so large a heap" : "");
     char *base = memory_reserve(size);
     if (!base)
         fail("Could not reserve a heap of %zum (%s): -Xmx must be from %zum to what the address space has free",

@@ -25,7 +25,7 @@ typedef struct {
     bool use_legacy_gc_logging, legacy_log_has_times;
     VECTOR(const char *)
     tuning_flags; // The names of those that the user gave, among the flags that not all collectors have.
-    bool use_compressed_oops;
+    bool use_compressed_oops, asked_for_compressed_oops;
     bool verify_before_gc, verify_after_gc;
 } GcOptions;
 

@@ -1,18 +1,14 @@
 // Puts together what native/ gives the VM.
 #include "native/native.h"
 
-#include "native/crash_report.h"
 #include "native/intrinsics/intrinsics.h"
 #include "native/jni/bridge.h"
 #include "native/jni/functions.h"
 #include "native/jvm/libraries.h"
-#include "native/jvm/signals.h"
 
 static void start(UNUSED Thread *thread) {
     jni_fill_table();
     libjava_load();
-    signals_initialize();
-    crash_report_install();
 }
 
 const NativeInterface native_interface = {

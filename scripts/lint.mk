@@ -23,7 +23,7 @@ lint-java: $(TOOLS) $(API)
 	@echo "  javac -Xlint" && rm -rf $(BUILD)/lint && mkdir -p $(BUILD)/lint/stubs
 	$(Q)$(if $(STUB_SOURCES),$(call compile_stubs,$(BUILD)/lint/stubs) $(STUB_LINT))
 	$(Q)$(JAVAC) -Xlint:all -Werror -cp $(API) -d $(BUILD)/lint $(wildcard examples/*.java tests/tools/*.java tests/launcher/*.java) \
-	    $(wildcard tests/lab/*.java tests/differential/*.java tests/fuzz/*.java tests/soak/*.java)
+	    $(wildcard tests/lab/*.java tests/differential/*.java tests/fuzz/*.java tests/soak/*.java tests/faults/*.java)
 	$(Q)$(JAVA) $(TOOL_OPTIONS) LintPrograms tests/programs tests/bench
 
 # Only Debian's own Node.js looks in that folder by itself.

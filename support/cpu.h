@@ -5,6 +5,8 @@
 #error "gari runs on Linux x86-64 only"
 #endif
 
+#include <ucontext.h>
+
 // x86-64 is little-endian, allows unaligned access, and keeps loads in order with loads and stores with stores. So a
 // volatile load is a plain load, an object's header is visible before its address, and a quickened instruction's
 // operands are visible before its handler. Only a store followed by a load needs a fence.
@@ -20,3 +22,8 @@ static inline void cpu_full_fence(void) { __atomic_thread_fence(__ATOMIC_SEQ_CST
 
 // Tells the processor that this thread is waiting in a loop.
 static inline void cpu_relax(void) { __builtin_ia32_pause(); }
+
+// Where a signal has interrupted the thread.
+static inline char *cpu_interrupted_instruction(const ucontext_t *context) {
+    return (char *)context->uc_mcontext.gregs[REG_RIP];
+}

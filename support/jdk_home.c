@@ -1,10 +1,12 @@
 #include "support/jdk_home.h"
 
+#include <errno.h>
 #include <libgen.h>
 #include <unistd.h>
 
 char *home_of_program(const char *program) {
     AUTO_FREE char *path = realpath(program, NULL);
+    if (!path && errno == ENOMEM) fail("out of native memory: cannot follow the path %s", program);
     return path ? text_format("%s", dirname(dirname(path))) : NULL;
 }
 

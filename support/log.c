@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "support/clock.h"
+#include "support/memory_stream.h"
 
 const char *const log_level_names[] = {"trace", "debug", "info", "warning", "error", "off"};
 const char *const log_tag_names[] = {
@@ -122,9 +123,7 @@ static int print_decoration(FILE *line, LogDecorator decorator, const Message *m
 
 static void write_message(LogOutput *output, const Message *message) {
     AUTO_FREE char *bytes = NULL;
-    size_t length = 0;
-    FILE *line = open_memstream(&bytes, &length);
-    if (!line) fail("out of native memory: cannot format a line of the log");
+    FILE *line = memory_stream_open(&bytes);
     for (LogDecorator decorator = 0; decorator < DECORATOR_COUNT; decorator++) {
         if (!(output->decorators >> decorator & 1)) continue;
         fputc('[', line);
@@ -134,7 +133,7 @@ static void write_message(LogOutput *output, const Message *message) {
     }
     fprintf(line, "%s%s\n", output->decorators ? " " : "", message->text);
     fclose(line);
-    log_output_write(output, bytes, length);
+    log_output_write(output, bytes, strlen(bytes));
 }
 
 void log_print(LogLevel level, LogTags tags, const char *format, ...) {

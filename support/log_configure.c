@@ -215,8 +215,11 @@ static char *configure(char *text, Request *request) {
     char *problem = parse_list(selectors, parse_selector, request);
     if (!problem) problem = parse_list(decorators, parse_decorator, request);
     if (!problem) problem = parse_list(output_options, parse_output_option, request);
+    const LogOutput *newest = log_stderr.next;
     if (!problem) problem = find_output(output_name, request->rotation, &output);
     if (!problem && output) apply(request, output);
+    if (!problem && *output_options && log_stderr.next == newest)
+        log_print(LOG_WARNING, LOG_LOGGING, "Output options for existing outputs are ignored.");
     return problem;
 }
 

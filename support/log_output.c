@@ -35,7 +35,7 @@ static uint64_t first_archive(const LogOutput *output) {
 static bool archive(LogOutput *output) {
     AUTO_FREE char *path = archive_path(output, output->next_archive);
     output->next_archive = (output->next_archive + 1) % output->rotation.file_count;
-    return rename(output->path, path) == 0;
+    return rename(output->path, path) == 0 || errno == ENOENT; // Someone may have deleted the log.
 }
 
 static int open_for_log(const char *path, int flags) {
@@ -63,8 +63,8 @@ char *log_output_open(LogOutput *output) {
 
 // The program goes on without its log, and hears of that once.
 static void report_failure(LogOutput *output, const char *action) {
-    if (output->path && !output->has_failed)
-        fprintf(stderr, "Warning: cannot %s the log file %s: %s\n", action, output->path, strerror(errno));
+    const char *name = output->path ? output->path : output == &log_stdout ? "stdout" : "stderr";
+    if (!output->has_failed) fprintf(stderr, "Warning: cannot %s the log %s: %s\n", action, name, strerror(errno));
     output->has_failed = true;
 }
 
@@ -79,6 +79,12 @@ static void rotate(LogOutput *output) {
     output->descriptor = descriptor;
 }
 
+// A disk that fills up takes only the start of a line. If room is made later, the next line would be joined to that.
+static void take_back(const LogOutput *output, size_t length) {
+    off_t end = output->path && length > 0 ? lseek(output->descriptor, 0, SEEK_CUR) : -1;
+    UNUSED int result = end >= (off_t)length && ftruncate(output->descriptor, end - (off_t)length);
+}
+
 void log_output_write(LogOutput *output, const char *line, size_t length) {
     for (size_t done = 0; done < length;) {
         ssize_t written = write(output->descriptor, line + done, length - done);
@@ -86,6 +92,7 @@ void log_output_write(LogOutput *output, const char *line, size_t length) {
             done += (size_t)written;
         } else if (errno != EINTR) {
             report_failure(output, "write");
+            take_back(output, done);
             return;
         }
     }

@@ -4,6 +4,8 @@
 
 #include <stdio.h>
 
+#include "support/memory_stream.h"
+
 // Returns the bytes that the first character takes, or 0 if they are malformed. No library decodes modified UTF-8.
 static size_t decode(const uint8_t *at, uint32_t *code) {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
@@ -52,13 +54,12 @@ char *printable_text(const char *text) {
 }
 
 FILE *text_stream_open(TextStream *text) {
-    text->stream = open_memstream(&text->bytes, &text->length);
-    if (!text->stream) fail("the C heap is exhausted");
+    text->stream = memory_stream_open(&text->bytes);
     return text->stream;
 }
 
 char *text_stream_finish(TextStream *text) {
-    if (fclose(text->stream) != 0) fail("the C heap is exhausted");
+    fclose(text->stream);
     AUTO_FREE char *bytes = text->bytes;
     return printable_text(bytes);
 }

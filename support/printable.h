@@ -13,7 +13,6 @@ char *printable_text(const char *text);
 typedef struct {
     FILE *stream;
     char *bytes;
-    size_t length;
 } TextStream;
 
 FILE *text_stream_open(TextStream *text);

@@ -4,7 +4,7 @@
 
 test:
 	@$(MAKE) --keep-going test-unit test-launcher test-package test-lab test-pages test-programs \
-	    test-differential test-altered 2>&1 | scripts/tally
+	    test-faults test-differential test-altered 2>&1 | scripts/tally
 
 # The part of `test` that depends on the JDK.
 test-jdk:
@@ -46,6 +46,17 @@ $(UNIT_AREAS:%=test-unit-%): test-unit-%: $(BUILD)/tests/unit/%
 
 test-launcher: all
 	@tests/launcher/run $(GARI)
+
+# ---- Signals, crashes, limits and injected faults. A sanitizer bears neither a second malloc nor ulimit -v. ----
+
+FAULT_RUNS ?= 15
+FAULT_SEED ?= 1
+.PHONY: test-faults
+test-faults: all
+ifneq ($(filter release debug,$(VARIANT)),)
+	@tests/faults/run $(GARI)
+	@tests/faults/sweep $(GARI) $(FAULT_RUNS) $(FAULT_SEED)
+endif
 
 # ---- gari-lab's commands for GC logs; test-pages opens their pages in Chromium ----
 

@@ -2,11 +2,11 @@
 #include "gc/parts/memory.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "support/container.h"
 #include "support/cpu.h"
 
 static void *map(uintptr_t address, size_t size, int flags) {
@@ -48,11 +48,6 @@ size_t memory_addressable(void) {
 }
 
 size_t memory_physical(void) {
-    size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * CPU_PAGE_SIZE;
-    FILE *file = fopen("/sys/fs/cgroup/memory.max", "re");
-    if (!file) return memory;
-    char line[32];
-    size_t limit = fgets(line, sizeof line, file) ? strtoull(line, NULL, 10) : 0; // "max" reads as 0.
-    fclose(file);
-    return limit ? MIN(memory, limit) : memory;
+    size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * CPU_PAGE_SIZE, limit = container_memory();
+    return MIN(memory, limit);
 }

@@ -8,8 +8,10 @@
 #include "lab/progress.h"
 #include "support/heap/hprof.h"
 
-// A line that is longer than this is visited in pieces.
-#define BUFFER_SIZE MB
+#define CHUNK_SIZE MB
+
+// A record has under 1 KB, but the program's own output may stand between the records.
+#define LONGEST_LINE (16 * MB)
 
 typedef struct {
     LineVisitor *visit;
@@ -60,9 +62,12 @@ static char *visit_lines(Lines *lines, char *line, char *end) {
 static const char *read_file(FILE *file, Lines *lines) {
     struct stat status;
     uint64_t size = fstat(fileno(file), &status) == 0 ? (uint64_t)status.st_size : 0, done = 0;
-    AUTO_FREE char *buffer = allocate_zeroed(BUFFER_SIZE + 2, 1);
+    AUTO_FREE char *buffer = allocate_zeroed(LONGEST_LINE + sizeof "\r\n", 1);
     for (size_t kept = 0;;) {
-        size_t count = fread(buffer + kept, 1, BUFFER_SIZE - kept, file);
+        if (kept > LONGEST_LINE && buffer[LONGEST_LINE] != '\r')
+            return text_format("is no GC log: line %zu is longer than the limit of %zu MB", lines->number,
+                               LONGEST_LINE / MB);
+        size_t count = fread(buffer + kept, 1, MIN(CHUNK_SIZE, MAX(LONGEST_LINE + 1 - kept, 1)), file);
         if (ferror(file)) return errno == EISDIR ? "is a folder" : text_format("cannot be read: %s", strerror(errno));
         char *start = buffer, *end = buffer + kept + count;
         if (done == 0) {

@@ -5,6 +5,7 @@
 #include "vm/classes/loader.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
+#include "vm/options/options.h"
 
 // A constant pool has no room for a longer name, so no class has one.
 static bool can_name_class(const char *name) { return name && strlen(name) <= UINT16_MAX; }
@@ -82,7 +83,7 @@ JNIEXPORT jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup_mirror, const 
         .protection_domain = protection_domain,
         .class_data = class_data,
         .hidden = flags & DEFINE_HIDDEN,
-        .weak = flags & DEFINE_HIDDEN && !(flags & DEFINE_STRONG),
+        .weak = flags & DEFINE_HIDDEN && !(flags & DEFINE_STRONG) && options.class_unloading,
         .nest_host = flags & DEFINE_NESTMATE ? class_nest_host(thread, lookup) : NULL,
         .vm_annotated = flags & DEFINE_VM_ANNOTATIONS,
     };

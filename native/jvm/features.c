@@ -1,5 +1,6 @@
 // The JDK asks which optional features its VM has, and does without those that are denied here.
 #include "native/jni/jni_env.h"
+#include "support/container.h"
 #include "vm/options/options.h"
 
 JNIEXPORT jboolean JVM_IsPreviewEnabled(void) { return options.enable_preview; }
@@ -15,8 +16,11 @@ JNIEXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad(void) { return false; }
 
 // ---- The metrics of containers. ----
 
-JNIEXPORT jboolean JVM_IsUseContainerSupport(void) { return false; }
-JNIEXPORT jboolean JVM_IsContainerized(void) { return false; }
+JNIEXPORT jboolean JVM_IsUseContainerSupport(void) { return container_support; }
+
+JNIEXPORT jboolean JVM_IsContainerized(void) {
+    return container_memory() != CONTAINER_NO_LIMIT || container_processors() != CONTAINER_NO_LIMIT;
+}
 
 // ---- Class data sharing: no archive is read or written, so each class initializes itself. ----
 

@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 #include "native/jni/jni_env.h"
-#include "native/jvm/thread_dump.h"
+#include "vm/diagnostics/thread_dump.h"
 #include "vm/interpreter/calls.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
@@ -27,26 +27,51 @@ static void count_arrival(int number) {
     errno = interrupted_errno;
 }
 
+// The dump needs no java.lang.Thread, for which the heap may have no room.
+static void print_thread_dump(void) {
+    Thread *thread = current_thread;
+    bool is_attached = thread != NULL;
+    if (is_attached)
+        safepoint_leave(thread);
+    else if (!(thread = thread_adopt_os_thread(true)))
+        return (void)fputs("Warning: there is no memory for a thread dump\n", stderr);
+    AUTO_FREE char *text = thread_dump(thread);
+    // Stdout may be a full pipe, and collections must not wait for its reader.
+    safepoint_enter(thread);
+    if (!is_attached) thread_detach(thread);
+    fputs(text, stdout);
+    fflush(stdout);
+}
+
 static void dispatch(int number) {
+    if (number == SIGQUIT) return print_thread_dump();
     if (!current_thread && !thread_attach("Signal Dispatcher", NULL, true)) {
-        // The heap has no room for a Thread. Rather than be lost, the signal does what it would without a handler.
+        // Rather than be lost, the signal does what it would without a handler.
+        fprintf(stderr, "Warning: there is no memory for the thread that handles signal %d\n", number);
         signal(number, SIG_DFL);
         raise(number);
         return;
     }
     ENTER_VM(jni_env(current_thread));
     HANDLE_SCOPE(thread);
-    if (number == SIGQUIT)
-        thread_dump_print(thread, stdout);
-    else
-        call_static(thread, "jdk/internal/misc/Signal", "dispatch", "(I)V", number);
+    call_static(thread, "jdk/internal/misc/Signal", "dispatch", "(I)V", number);
     if (thread_failed(thread)) {
         const char *cause = class_java_name(handle_class(exception_take(thread)));
         fprintf(stderr, "Warning: %s prevented the handling of signal %d\n", cause, number);
     }
 }
 
+// A process inherits its parent's mask, and HotSpot's children get one that blocks SIGQUIT. One taker is enough.
+static void unblock_signals(void) {
+    static const int numbers[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    sigset_t set;
+    sigemptyset(&set);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) sigaddset(&set, numbers[i]);
+    pthread_sigmask(SIG_UNBLOCK, &set, NULL);
+}
+
 static void *run_dispatcher(UNUSED void *argument) {
+    if (!options.reduce_signal_usage) unblock_signals();
     for (;;) {
         sem_wait(&arrived);
         for (int number = 1; number < NSIG; number++) {

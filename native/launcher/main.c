@@ -1,6 +1,7 @@
 // The `gari` command: read the options, start the VM, run main, and end the VM.
 #include <pthread.h>
 
+#include "native/crash_report.h"
 #include "native/jni/jni_env.h"
 #include "native/jvm/signals.h"
 #include "native/launcher/java_calls.h"
@@ -73,6 +74,8 @@ static void check_there_is_work(void) {
 }
 
 int main(int argc, char **argv) {
+    signals_initialize();
+    crash_report_install();
     options_parse((size_t)MAX(argc - 1, 0), (const char *const *)argv + 1);
     if (launch.help_stream) {
         options_print_help(launch.help_stream);

@@ -21,6 +21,12 @@ for (const [name, [content, cause]] of Object.entries(refusals)) {
     test(`${name} is refused`, () => refused(lab(["stats", write("good.log", log), write(name, content)]), cause));
 }
 
+test("a line may have 16 MB and no more", () => {
+    const line = "x".repeat(16 << 20);
+    for (const end of ["\n", "\r\n"]) expect(stats(`${line}${end}${log}${line}`), {pauses: 6, unread_lines: 0});
+    refused(lab(["stats", write("long.log", `\n${line}x\n${log}`)]), /line 2 is longer than the limit of 16 MB/);
+});
+
 test("bad command lines", () => {
     refused(lab(["stats", "absent.log"]), /absent.log cannot be read: No such file/);
     refused(lab(["stats", "."]), /is a folder/);

@@ -19,3 +19,6 @@ holds lacks 'Pause Full|unloading' "$out"
 shows '^unloading class Redeploy/0x[0-9a-f]{16} 0x[0-9a-f]{16}$' -Xlog:class+unload,gc::none "${redeploy[@]}" 10000
 holds has 'Pause Full \(Metadata GC Threshold\)' "$out"
 dies 'OutOfMemoryError: Metaspace' -XX:MaxMetaspaceSize=1k "${redeploy[@]}" 1
+
+dies 'OutOfMemoryError: Metaspace' -XX:-ClassUnloading -XX:MaxMetaspaceSize=4m -cp redeploy Redeploy 10000
+prints '' -XX:MaxMetaspaceSize=4m -cp redeploy Redeploy 10000

@@ -1,6 +1,7 @@
 // Deriving a class from the bytes of its class file (JVMS 5.3.5).
 #include <inttypes.h>
 
+#include "classfile/class_path.h"
 #include "vm/classes/access_control.h"
 #include "vm/classes/construction.h"
 #include "vm/classes/modules.h"
@@ -12,6 +13,9 @@
 #include "vm/options/options.h"
 
 #define INCOMPATIBLE_CHANGE "java/lang/IncompatibleClassChangeError"
+
+// Real hierarchies are some ten deep. The limit bounds the walks and the recursion over a class's supertypes.
+enum { DEEPEST_HIERARCHY = 1000 };
 
 // The classes whose supertypes this thread is loading, innermost first. Meeting one again means a cycle.
 typedef struct Derivation {
@@ -96,7 +100,10 @@ static bool load_supertypes(Thread *thread, Class *class) {
     derivations = derivation.outer;
     if (thread_failed(thread)) return false;
     class_set_supertypes(class, super, interfaces, file->interfaces.count);
-    return true;
+    if (class->depth <= DEEPEST_HIERARCHY) return true;
+    throw_new(thread, "java/lang/LinkageError", "%s has a chain of more than %d supertypes, which is gari's limit",
+              class_java_name(class), DEEPEST_HIERARCHY);
+    return false;
 }
 
 // ---- Methods. ----
@@ -231,12 +238,17 @@ Class *class_define_boot(Thread *thread, const ClassDefinition *definition, Aren
 }
 
 Class *class_define(Thread *thread, const ClassDefinition *definition) {
+    if (definition->length > RESOURCE_SIZE_LIMIT) {
+        throw_new(thread, "java/lang/ClassFormatError", "the class file of %s is larger than the limit of %zu MB",
+                  definition->name ? definition->name : "an unnamed class", RESOURCE_SIZE_LIMIT / MB);
+        return NULL;
+    }
     Arena arena = {0};
     ClassDefinition kept = *definition;
     kept.bytes = arena_copy(&arena, kept.bytes, kept.length);
     // Any loader can name the JDK's image as the source, so only the JDK's own three are believed.
     bool from_jdk = kept.loader == &boot_loader ||
-                    (kept.loader->is_permanent && kept.source && text_starts_with(kept.source, "jrt:/"));
+                    (kept.loader->is_built_in && kept.source && text_starts_with(kept.source, "jrt:/"));
     bool is_new;
     Class *class = define(thread, &kept, &arena, from_jdk, &is_new);
     if (!class) return NULL;

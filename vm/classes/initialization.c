@@ -1,4 +1,5 @@
 // Initializing a class, by the procedure of JVMS 5.5.
+#include "support/map.h"
 #include "vm/classes/resolve.h"
 #include "vm/interpreter/calls.h"
 #include "vm/objects/exceptions.h"
@@ -50,10 +51,14 @@ static bool has_default_method(const Class *interface) {
     return false;
 }
 
-static bool initialize_interfaces(Thread *thread, const Class *class) {
+// Many paths may lead to one interface, so those whose own interfaces have been gone through are `visited`.
+static bool initialize_interfaces(Thread *thread, const Class *class, Map *visited) {
     for (uint32_t i = 0; i < class->interface_count; i++) {
         Class *interface = class->interfaces[i];
-        if (!initialize_interfaces(thread, interface)) return false;
+        if (interface->interface_count > 0 && !map_get(visited, interface)) {
+            map_put(visited, interface, interface);
+            if (!initialize_interfaces(thread, interface, visited)) return false;
+        }
         if (has_default_method(interface) && !class_initialize(thread, interface)) return false;
     }
     return true;
@@ -61,7 +66,14 @@ static bool initialize_interfaces(Thread *thread, const Class *class) {
 
 static bool initialize_supertypes(Thread *thread, const Class *class) {
     if (class_is_interface(class) || !class->super) return true;
-    return class_initialize(thread, class->super) && initialize_interfaces(thread, class);
+    if (!thread_has_c_stack(thread)) {
+        throw_stack_overflow(thread);
+        return false;
+    }
+    Map visited = {0};
+    bool done = class_initialize(thread, class->super) && initialize_interfaces(thread, class, &visited);
+    map_release(&visited);
+    return done;
 }
 
 // Later uses of a class that failed get a NoClassDefFoundError, whose cause tells what went wrong the first time.

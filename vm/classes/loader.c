@@ -3,12 +3,13 @@
 #include "vm/interpreter/calls.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
+#include "vm/options/options.h"
 #include "vm/threads/monitor.h"
 
 pthread_mutex_t classes_lock = PTHREAD_MUTEX_INITIALIZER;
 
 // The list of all loaders starts here.
-Loader boot_loader = {.is_jdk = true, .is_permanent = true};
+Loader boot_loader = {.is_jdk = true, .is_built_in = true, .is_permanent = true};
 
 static bool is_instance_of_jdk_class(const Object *object, Symbol name) {
     return object_class(object)->loader == &boot_loader && object_class(object)->name == name;
@@ -25,8 +26,9 @@ Loader *loader_of(Handle handle) {
         root_store(&loader->object, object);
         loader->is_jdk =
             is_instance_of_jdk_class(object, SYMBOL("jdk/internal/loader/ClassLoaders$PlatformClassLoader"));
-        loader->is_permanent = loader->is_jdk || is_instance_of_jdk_class(
-                                                     object, SYMBOL("jdk/internal/loader/ClassLoaders$AppClassLoader"));
+        loader->is_built_in = loader->is_jdk || is_instance_of_jdk_class(
+                                                    object, SYMBOL("jdk/internal/loader/ClassLoaders$AppClassLoader"));
+        loader->is_permanent = loader->is_built_in || !options.class_unloading;
         loader->is_reflection = is_instance_of_jdk_class(object, SYMBOL("jdk/internal/reflect/DelegatingClassLoader"));
         loader->next = boot_loader.next;
         STORE_RELEASE(&boot_loader.next, loader);

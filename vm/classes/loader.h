@@ -11,7 +11,8 @@ struct Loader {
     Map classes; // By name: those that it has defined, and those that it has got from other loaders.
     Class *defined;
     bool is_jdk;        // The boot or the platform loader.
-    bool is_permanent;  // One of those, or the application's: the JDK never lets go of them.
+    bool is_built_in;   // One of those, or the application's: the JDK never lets go of them.
+    bool is_permanent;  // It is built in, or -XX:-ClassUnloading was given.
     bool is_reflection; // JDK 17 and 21 make one for each accessor that reflection generates.
     bool is_dead;       // It is being unloaded.
     Loader *next;

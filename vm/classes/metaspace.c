@@ -16,6 +16,9 @@
 // HotSpot's default MetaspaceSize.
 #define LOWEST_THRESHOLD (21 * MB)
 
+// How far translated code may take Metaspace past its limit, so that a program can run its handler for the error.
+#define CODE_ALLOWANCE MB
+
 static ArenaAccount boot, permanent, unloadable;
 static size_t threshold = LOWEST_THRESHOLD;
 static ClassCounts counts;
@@ -28,7 +31,6 @@ ClassCounts class_counts(void) { return (ClassCounts){LOAD_RELAXED(&counts.loade
 HeapUsage metaspace_usage(void) {
     size_t used = LOAD_RELAXED(&permanent.used) + LOAD_RELAXED(&unloadable.used);
     size_t reserved = LOAD_RELAXED(&permanent.reserved) + LOAD_RELAXED(&unloadable.reserved);
-    // Only defining a class is refused at the limit, so translating methods can go past it.
     return (HeapUsage){MIN(used, reserved), reserved, MAX(options.max_metaspace_size, reserved)};
 }
 
@@ -57,6 +59,22 @@ static bool make_room(Thread *thread, size_t size) {
     bool has_room = is_within_limit(size);
     pthread_mutex_unlock(&collection_lock);
     return has_room;
+}
+
+static bool is_past_allowance(void) {
+    return metaspace_usage().committed > options.max_metaspace_size + CODE_ALLOWANCE;
+}
+
+bool metaspace_has_limit(const Class *class) {
+    return UNLIKELY(options.max_metaspace_size < SIZE_MAX - CODE_ALLOWANCE) && class->arena.account != &boot;
+}
+
+bool metaspace_make_room_for_code(Thread *thread, const Class *class) {
+    if (!metaspace_has_limit(class)) return true;
+    if (is_past_allowance()) make_room(thread, 0);
+    if (!is_past_allowance()) return true;
+    throw_out_of_memory(thread, OUT_OF_METASPACE);
+    return false;
 }
 
 // ---- A class's memory. ----

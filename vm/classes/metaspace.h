@@ -13,3 +13,9 @@ typedef struct {
 // Any thread may ask these at any time. The usage's `max` is SIZE_MAX if there is no limit.
 ClassCounts class_counts(void);
 HeapUsage metaspace_usage(void);
+
+// Whether -XX:MaxMetaspaceSize was given, and counts this class.
+bool metaspace_has_limit(const Class *class);
+
+// Precedes translating one of the class's methods. At the limit it collects, and at worst throws.
+bool metaspace_make_room_for_code(Thread *thread, const Class *class);

@@ -3,6 +3,7 @@
 #include "vm/diagnostics/explain.h"
 
 #include "support/heap/report.h"
+#include "support/memory_stream.h"
 #include "vm/classes/loader.h"
 #include "vm/diagnostics/snapshot.h"
 #include "vm/interpreter/code.h"
@@ -170,12 +171,10 @@ static void find_path(void *context) {
     AUTO_FREE Node *previous = heap_paths_find(&builder->graph);
     if (previous[target] == HEAP_UNREACHED) return;
     HeapPath path = heap_path_to(&builder->graph, previous, target);
-    size_t length;
-    FILE *text = open_memstream(&question->answer, &length);
-    if (!text) fail("out of native memory: cannot write a path");
+    FILE *text = memory_stream_open(&question->answer);
     heap_path_print(text, &path, "");
     fclose(text);
-    question->answer[length - 1] = '\0';
+    question->answer[strlen(question->answer) - 1] = '\0';
 }
 
 char *explain_path(Thread *thread, Handle object) {

@@ -1,6 +1,7 @@
 #include "vm/interpreter/calls.h"
 
 #include "vm/classes/loader.h"
+#include "vm/classes/metaspace.h"
 #include "vm/interpreter/handlers/handlers.h"
 #include "vm/interpreter/translate.h"
 #include "vm/objects/exceptions.h"
@@ -10,8 +11,27 @@
 // first instruction, and its second one ends the chain of handlers.
 static Code boundary_code = {.instructions = {{.a = 0}, {.handler = op_leave}}};
 
+// Translating may collect to make room in Metaspace, so handles hold the arguments meanwhile.
+static NOINLINE Slot translate_and_call(Thread *thread, Method *method, const Slot *arguments) {
+    HANDLE_SCOPE(thread);
+    Slot slots[method->argument_slots + 1];
+    Handle handles[method->argument_slots + 1];
+    memset(handles, 0, sizeof handles);
+    size_t slot = 0;
+    if (!method_is_static(method)) handles[slot++] = handle_new(thread, arguments[0].ref);
+    FOR_EACH_PARAMETER(at, method->descriptor) {
+        if (descriptor_type(at) == 'L') handles[slot] = handle_new(thread, arguments[slot].ref);
+        slot += type_slots(*at);
+    }
+    if (!method_code(thread, method)) return (Slot){0};
+    for (size_t i = 0; i < slot; i++) slots[i] = handles[i] ? (Slot){.ref = handle_get(handles[i])} : arguments[i];
+    return call_with_slots(thread, method, slots);
+}
+
 Slot call_with_slots(Thread *thread, Method *method, const Slot *arguments) {
     assert(!thread_failed(thread));
+    if (UNLIKELY(!LOAD_RELAXED(&method->code)) && metaspace_has_limit(method->owner))
+        return translate_and_call(thread, method, arguments);
     Code *code = method_code(thread, method);
     if (!code) return (Slot){0};
     Frame *caller = thread->frame, *boundary = caller - 1, *frame = caller - 2;

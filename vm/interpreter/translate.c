@@ -2,6 +2,7 @@
 #include "vm/interpreter/translate.h"
 
 #include "vm/classes/loader.h"
+#include "vm/classes/metaspace.h"
 #include "vm/classes/resolve.h"
 #include "vm/interpreter/translator.h"
 #include "vm/jdk/known.h"
@@ -154,11 +155,20 @@ static bool calls_object_constructor(const Translator *translator) {
            !method_is_traced(class_declared_method(known_class.Object, SYMBOL("<init>"), SYMBOL("()V")));
 }
 
+// The verifier lets any object pass for an interface, so invokespecial in one must check its receiver as it runs.
+static void check_special_receiver(Translator *translator) {
+    Class *owner = translator->method->owner;
+    if (translator->bytecode.opcode != OP_INVOKESPECIAL || !class_is_interface(owner) || owner->loader->is_jdk) return;
+    if (constant_name_and_type(owner->file, translator->bytecode.index).name == SYMBOL("<init>")) return;
+    emit_instruction(translator, (Instruction){op_check_receiver, .b = operand_slot(translator, 0), .class = owner});
+}
+
 static void translate_call(Translator *translator, StackEffect effect) {
     if (translator->optimize && calls_object_constructor(translator)) {
         emit_operation(translator, op_construct_object, 1, false);
         return;
     }
+    check_special_receiver(translator);
     uint16_t locals = home_of(translator, translator->base);
     send_home(translator, translator->base + 2, translator->state.depth);
     Instruction instruction = {op_link, .b = locals, .c = (uint16_t)(locals + 1), .d = locals};
@@ -343,7 +353,7 @@ static uint32_t count_locals(const MethodCode *code) {
 }
 
 Code *method_translate(Thread *thread, Method *method) {
-    if (!class_link(thread, method->owner)) return NULL;
+    if (!class_link(thread, method->owner) || !metaspace_make_room_for_code(thread, method->owner)) return NULL;
     const MethodCode *bytecode = method->bytecode;
     uint32_t stack_start =
         (bytecode ? count_locals(bytecode) : method->argument_slots) + !!(method->flags & ACC_SYNCHRONIZED);

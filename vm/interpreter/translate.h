@@ -5,7 +5,7 @@
 
 Code *method_translate(Thread *thread, Method *method);
 
-// The method's code. If its class is linked, this reaches no safepoint unless it throws.
+// The method's code. If its class is linked and Metaspace has no limit, this reaches no safepoint unless it throws.
 static inline Code *method_code(Thread *thread, Method *method) {
     Code *code = LOAD_ACQUIRE(&method->code);
     return LIKELY(code) ? code : method_translate(thread, method);

@@ -1,6 +1,7 @@
 // Finding the two things that gari needs beside itself: a JDK, and the classes of jdk-stubs/.
 #include "vm/options/command_line.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 #include "support/jdk_home.h"
@@ -11,7 +12,8 @@ static int read_version(const char *home) {
     static const char key[] = "JAVA_VERSION=\"";
     AUTO_FREE char *path = text_format("%s/release", home);
     FILE *file = fopen(path, "re");
-    if (!file) return 0;
+    if (!file && (errno == ENOENT || errno == ENOTDIR)) return 0;
+    if (!file) fail("cannot read %s: %m", path);
     AUTO_FREE char *line = NULL;
     size_t capacity = 0;
     int version = 0;
@@ -20,6 +22,7 @@ static int read_version(const char *home) {
         const char *number = line + strlen(key);
         version = (int)strtol(text_starts_with(number, "1.") ? number + 2 : number, NULL, 10);
     }
+    if (!version && !feof(file)) fail("cannot read %s: %m", path);
     fclose(file);
     return version;
 }

@@ -60,6 +60,11 @@ void option_young_size(const Option *option, const char *typed, const char *valu
     options.gc.new_size = options.gc.max_new_size = read_number(option, typed, value);
 }
 
+void option_compressed_oops(const Option *option, const char *typed, const char *value) {
+    option_set_boolean(option, typed, value);
+    options.gc.asked_for_compressed_oops = options.gc.use_compressed_oops;
+}
+
 void option_percentage(const Option *option, const char *typed, const char *value) {
     char *end;
     double percent = strtod(value, &end);

@@ -1,6 +1,7 @@
 // The options, their defaults and their help. A flag has HotSpot's name wherever HotSpot has such a flag.
 #include "vm/options/option_table.h"
 
+#include "support/container.h"
 #include "support/processors.h"
 #include "support/recording_format.h"
 
@@ -9,6 +10,7 @@ Options options = {
     .thread_stack_size = 1 * MB,
     .max_metaspace_size = SIZE_MAX,
     .record_heap_limit = 16 * MB,
+    .class_unloading = true,
     .verify_bytecode = true,
     .show_null_details = true,
     .optimize_bytecode = true,
@@ -113,7 +115,9 @@ const Option option_table[] = {
          .max = INT64_MAX),
     SIZE("MaxMetaspaceSize", options.max_metaspace_size, "limit of the classes' metadata", .min = 1),
     SIZE("MaxPermSize", options.max_metaspace_size, "the old name of MaxMetaspaceSize", .min = 1),
-    BOOLEAN("UseCompressedOops", options.gc.use_compressed_oops, "keep references in 32 bits"),
+    BOOLEAN("ClassUnloading", options.class_unloading, "free the classes that nothing reaches"),
+    ROW(FORM_BOOLEAN, NAMES("UseCompressedOops"), NULL, "keep references in 32 bits", option_compressed_oops,
+        .target = &options.gc.use_compressed_oops),
 
     // The parser and the help add a flag Use<name>GC for each of gc_collectors.
     HEADING("Collecting"),
@@ -175,6 +179,7 @@ const Option option_table[] = {
            .max = INT32_MAX / 2),
     NUMBER("ActiveProcessorCount", processors_declared, "take the machine to have this many processors",
            .max = INT32_MAX),
+    BOOLEAN("UseContainerSupport", container_support, "heed a container's limits on memory and processors"),
     ROW(FORM_TEXT, NAMES("AutoBoxCacheMax"), "N", "Integer.valueOf shares its boxes up to this value",
         option_property, .detail = "java.lang.Integer.IntegerCache.high"),
     WORD(NAMES("-Xrs"), "leave SIGHUP, SIGINT, SIGQUIT and SIGTERM to the system", option_set_true,
@@ -208,7 +213,7 @@ const Option option_table[] = {
     IGNORED(FORM_ANY_FLAG, "UnlockDiagnosticVMOptions", "UnlockExperimentalVMOptions", "UsePerfData",
             "PerfDisableSharedMem", "DisableAttachMechanism", "EnableDynamicAgentLoading", "NativeMemoryTracking",
             "ErrorFile", "CreateCoredumpOnCrash", "UseBiasedLocking", "UseThreadPriorities", "ThreadPriorityPolicy",
-            "UseContainerSupport", "GuaranteedSafepointInterval", "EnableJVMCI", "UseJVMCICompiler"),
+            "GuaranteedSafepointInterval", "EnableJVMCI", "UseJVMCICompiler"),
     IGNORED(FORM_ANY_FLAG, "MetaspaceSize", "PermSize", "CompressedClassSpaceSize", "UseCompressedClassPointers",
             "UseCompactObjectHeaders", "StringTableSize", "UseStringDeduplication", "AlwaysPreTouch",
             "UseLargePages", "LargePageSizeInBytes", "UseTransparentHugePages", "UseNUMA", "UseCondCardMark",
@@ -223,7 +228,7 @@ const Option option_table[] = {
         "CMSScavengeBeforeRemark", "CMSClassUnloadingEnabled", "CMSIncrementalMode", "UseCMSCompactAtFullCollection",
         "SoftMaxHeapSize", "ZCollectionInterval", "ZAllocationSpikeTolerance", "ZProactive", "ZUncommit",
         "ZUncommitDelay", "ShenandoahGCMode", "ShenandoahGCHeuristics", "ShenandoahGuaranteedGCInterval",
-        "ShenandoahUncommitDelay", "ShenandoahPacing"),
+        "ShenandoahUncommitDelay", "ShenandoahPacing", "ClassUnloadingWithConcurrentMark"),
         NULL, NULL, NULL, TUNING),
     IGNORED(FORM_ANY_FLAG, "TieredCompilation", "TieredStopAtLevel", "BackgroundCompilation", "CICompilerCount",
             "CompileThreshold", "CompileThresholdScaling", "CompileCommand", "CompileCommandFile", "CompileOnly",

@@ -61,6 +61,7 @@ extern ParserSettings parser_settings;
 OptionAction option_set_true, option_set_boolean, option_set_number, option_set_text;
 OptionAction option_percentage, option_young_size, option_stack_size, option_verify, option_collector,
     option_jrockit_collector, option_refuse;
+OptionAction option_compressed_oops;
 OptionAction option_help, option_version, option_show_version, option_show_settings;
 OptionAction option_jar, option_module, option_source, option_class_path, option_boot_class_path;
 OptionAction option_define, option_property, option_numbered_property, option_patch_module, option_validate_modules;

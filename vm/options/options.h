@@ -17,6 +17,7 @@ typedef struct {
     GcOptions gc;
     size_t thread_stack_size;  // -Xss
     size_t max_metaspace_size; // SIZE_MAX for no limit.
+    bool class_unloading;
     bool disable_explicit_gc;
     bool heap_dump_on_out_of_memory, exit_on_out_of_memory, explain_out_of_memory;
     const char *heap_dump_path; // A file or a folder, or NULL.

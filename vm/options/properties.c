@@ -2,7 +2,9 @@
 #include "vm/options/option_table.h"
 
 #include <dirent.h>
+#include <errno.h>
 
+#include "support/memory_stream.h"
 #include "vm/jdk/version.h"
 #include "vm/vm.h"
 
@@ -34,12 +36,6 @@ static void supply(const char *key, const char *value) {
     if (!find_property(key)) options_set_property(key, value);
 }
 
-static FILE *open_text(char **text, size_t *length) {
-    FILE *stream = open_memstream(text, length);
-    if (!stream) fail("out of native memory: cannot build a system property");
-    return stream;
-}
-
 static int is_jar(const struct dirent *file) {
     const char *extension = strrchr(file->d_name, '.');
     return extension && (text_equals(extension, ".jar") || text_equals(extension, ".JAR"));
@@ -53,6 +49,7 @@ static void print_expanded(FILE *path, const char *entry) {
     if (prefix >= 0 && entry[prefix] == '*' && (prefix == 0 || entry[prefix - 1] == '/')) {
         AUTO_FREE char *folder = text_format("%.*s.", prefix, entry);
         count = scandir(folder, &jars, is_jar, alphasort);
+        if (count < 0 && errno == ENOMEM) fail("out of native memory: cannot list the jars of %s", entry);
     }
     if (count <= 0) fputs(entry, path);
     for (int i = 0; i < count; i++) {
@@ -63,8 +60,7 @@ static void print_expanded(FILE *path, const char *entry) {
 
 char *options_expand_wildcards(const char *class_path) {
     char *expanded;
-    size_t length;
-    FILE *path = open_text(&expanded, &length);
+    FILE *path = memory_stream_open(&expanded);
     AUTO_FREE char *entries = text_format("%s", class_path);
     for (char *rest = entries; rest;) {
         print_expanded(path, strsep(&rest, ":"));
@@ -82,8 +78,7 @@ const char *options_main_name(void) {
 
 static char *java_command(void) {
     char *text;
-    size_t length;
-    FILE *command = open_text(&text, &length);
+    FILE *command = memory_stream_open(&text);
     fputs(options_main_name(), command);
     for (size_t i = 0; i < launch.arguments.count; i++) fprintf(command, " %s", launch.arguments.items[i]);
     fclose(command);

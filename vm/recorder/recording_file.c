@@ -15,9 +15,7 @@ static FILE *file;
 static const char *shown_path;
 static size_t written, size_limit;
 
-static FILE *pending;
-static char *pending_text;
-static size_t pending_size;
+static VECTOR(char) pending;
 
 static bool holds_other_data(const char *path) {
     struct stat status;
@@ -25,7 +23,8 @@ static bool holds_other_data(const char *path) {
     char start[sizeof RECORDING_MAGIC] = "";
     FILE *existing = fopen(path, "re");
     bool is_recording = existing && fgets(start, sizeof start, existing) && text_equals(start, RECORDING_MAGIC);
-    if (existing) fclose(existing);
+    if (!existing || ferror(existing)) fail("cannot read the existing file %s: %m", shown_path);
+    fclose(existing);
     return !is_recording;
 }
 
@@ -34,33 +33,39 @@ void recording_open(const char *path, size_t limit) {
     size_limit = limit;
     if (holds_other_data(path)) fail("%s exists and is no heap recording, so it is not replaced", shown_path);
     file = fopen(path, "we");
-    pending = open_memstream(&pending_text, &pending_size);
-    int length = file && pending ? fprintf(file, RECORDING_MAGIC "\t%d\n", RECORDING_VERSION) : -1;
+    int length = file ? fprintf(file, RECORDING_MAGIC "\t%d\n", RECORDING_VERSION) : -1;
     if (length < 0 || fflush(file) != 0) fail("cannot write the heap recording %s: %m", shown_path);
     written = (size_t)length;
 }
 
 bool recording_is_open(void) { return file != NULL; }
 
+static void append(const char *text) {
+    for (; *text; text++) VECTOR_PUSH(&pending, *text);
+}
+
 void recording_add(const char *keyword, const char *fields, ...) {
     va_list arguments;
     va_start(arguments, fields);
-    fputs(keyword, pending);
+    append(keyword);
     for (const char *field = fields; *field; field++) {
+        append("\t");
         if (*field == 'n') {
-            fprintf(pending, "\t%" PRIu64, va_arg(arguments, uint64_t));
+            char digits[sizeof "18446744073709551615"];
+            snprintf(digits, sizeof digits, "%" PRIu64, va_arg(arguments, uint64_t));
+            append(digits);
         } else {
             const char *text = va_arg(arguments, const char *);
             AUTO_FREE char *escaped = printable_text(text ? text : "");
-            fprintf(pending, "\t%s", escaped);
+            append(escaped);
         }
     }
-    fputc('\n', pending);
+    append("\n");
     va_end(arguments);
 }
 
-size_t recording_position(void) { return (size_t)ftell(pending); }
-void recording_rewind(size_t position) { fseek(pending, (long)position, SEEK_SET); }
+size_t recording_position(void) { return pending.count; }
+void recording_rewind(size_t position) { pending.count = position; }
 
 static void close_file(void) {
     fclose(file);
@@ -70,10 +75,9 @@ static void close_file(void) {
 // A failure must not end the program, whose own work may be worth more than its recording.
 static void write_pending(void) {
     size_t size = recording_position();
-    fflush(pending);
     recording_rewind(0);
     written += size;
-    if (fwrite(pending_text, 1, size, file) == size && fflush(file) == 0) return;
+    if (fwrite(pending.items, 1, size, file) == size && fflush(file) == 0) return;
     fprintf(stderr, "Warning: cannot write the heap recording %s: %m. It ends here, and the program goes on.\n",
             shown_path);
     close_file();

@@ -125,14 +125,18 @@ const char *backtrace_file(BacktraceEntry entry) {
     return file->source_file ? constant_utf8(file, file->source_file) : NULL;
 }
 
-static void print_entry(BacktraceEntry entry) {
+FrameLine backtrace_describe(BacktraceEntry entry) {
+    enum { LONGEST_NAME = (sizeof(FrameLine) - 32) / 3 };
     const Method *method = backtrace_method(entry);
-    const char *file = backtrace_file(entry);
-    int line = backtrace_line(entry);
-    if (method->flags & ACC_NATIVE) file = "Native Method";
-    fprintf(stderr, "\tat %s.%s(%s", class_java_name(method->owner), method->name, file ? file : "Unknown Source");
-    if (file && line >= 0) fprintf(stderr, ":%d", line);
-    fputs(")\n", stderr);
+    const char *file = method->flags & ACC_NATIVE ? "Native Method" : backtrace_file(entry);
+    int number = backtrace_line(entry);
+    FrameLine line;
+    char *end = line.text + sprintf(line.text, "\tat %.*s", LONGEST_NAME, method->owner->name);
+    for (char *slash = line.text; (slash = strchr(slash, '/'));) *slash = '.';
+    end += sprintf(end, ".%.*s(%.*s", LONGEST_NAME, method->name, LONGEST_NAME, file ? file : "Unknown Source");
+    if (file && number >= 0) end += sprintf(end, ":%d", number);
+    sprintf(end, ")\n");
+    return line;
 }
 
 void backtrace_print(Handle throwable) {
@@ -146,7 +150,7 @@ void backtrace_print(Handle throwable) {
                 message ? ": " : "", message ? message : "");
         Object *trace = object_load(handle_get(throwable), known_field.Throwable_backtrace);
         for (int32_t j = 0; j < field_get_int(throwable, "depth"); j++)
-            print_entry(((const BacktraceEntry *)array_elements(trace))[j]);
+            fputs(backtrace_describe(((const BacktraceEntry *)array_elements(trace))[j]).text, stderr);
         Handle cause = field_get_ref(thread, throwable, "cause");
         throwable = handle_equals(cause, throwable) ? NULL : cause;
     }

@@ -32,6 +32,13 @@ int backtrace_line(BacktraceEntry entry);
 // The source file's name, or NULL.
 const char *backtrace_file(BacktraceEntry entry);
 
+// The entry's line of a printed trace, with its newline. This takes no memory and no lock, so a crash can use it.
+typedef struct {
+    char text[2048];
+} FrameLine;
+
+FrameLine backtrace_describe(BacktraceEntry entry);
+
 // Throwable.fillInStackTrace: records the thread's stack, without hidden frames and without those that are making the
 // throwable. It runs no Java code and throws nothing: if the heap has no room, the throwable gets an empty trace.
 void backtrace_fill(Thread *thread, Handle throwable);

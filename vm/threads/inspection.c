@@ -42,8 +42,7 @@ Handle inspect_lock_owner(const Thread *target) {
     return NULL;
 }
 
-// The thread that must go on before this one can, or NULL. A thread in Object.wait needs a notification, not the owner.
-static const Thread *obstacle(const Thread *target, bool with_synchronizers) {
+const Thread *inspect_obstacle(const Thread *target, bool with_synchronizers) {
     if (target->wanted_monitor ? target->status != THREAD_BLOCKED : !with_synchronizers) return NULL;
     HANDLE_SCOPE(current_thread);
     Handle owner = inspect_lock_owner(target);
@@ -54,7 +53,7 @@ static const Thread *obstacle(const Thread *target, bool with_synchronizers) {
 bool inspect_is_deadlocked(const Thread *target, bool with_synchronizers) {
     const Thread *reached = target;
     for (const Thread *step = safepoint_threads(); step && reached; step = step->next) {
-        reached = obstacle(reached, with_synchronizers);
+        reached = inspect_obstacle(reached, with_synchronizers);
         if (reached == target) return true;
     }
     return false;

@@ -24,6 +24,9 @@ typedef VECTOR(LockedMonitor) LockedMonitors;
 // The newest comes first. The caller frees the items.
 LockedMonitors inspect_locked_monitors(const Thread *target);
 
+// The thread that must go on before this one can, or NULL. A thread in Object.wait needs a notification, not the owner.
+const Thread *inspect_obstacle(const Thread *target, bool with_synchronizers);
+
 // Whether the thread is part of a cycle in which each waits for a lock that the next one holds.
 bool inspect_is_deadlocked(const Thread *target, bool with_synchronizers);
 

@@ -1,6 +1,7 @@
 // The life of a thread: started from Java or attached from C, and ended.
 #include "vm/threads/thread.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
 
@@ -31,6 +32,9 @@ __thread Thread *current_thread;
 // Address space only: pages are taken as they are touched.
 #define HANDLE_STACK_SIZE (16 * MB)
 
+// Where the report of a crash runs, since the crash may be an overflow of the C stack. It lies behind the handles.
+#define SIGNAL_STACK_SIZE (64 * KB)
+
 enum { INITIAL_MONITORS = 16, NORMAL_PRIORITY = 5 };
 
 static struct {
@@ -49,7 +53,7 @@ static size_t usable_stack_size(size_t requested) {
 // Returns NULL if there is no memory for the stacks.
 static Thread *record_new(size_t stack_size, bool daemon) {
     stack_size *= STACK_SCALE;
-    char *memory = mmap(NULL, stack_size + HANDLE_STACK_SIZE, PROT_READ | PROT_WRITE,
+    char *memory = mmap(NULL, stack_size + HANDLE_STACK_SIZE + SIGNAL_STACK_SIZE, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (memory == MAP_FAILED) return NULL;
 
@@ -89,7 +93,7 @@ static Thread *record_new(size_t stack_size, bool daemon) {
 }
 
 static void record_delete(Thread *thread) {
-    munmap(thread->stack_memory, (size_t)((char *)thread->handles_end - thread->stack_memory));
+    munmap(thread->stack_memory, (size_t)((char *)thread->handles_end - thread->stack_memory) + SIGNAL_STACK_SIZE);
     free(thread->monitors);
     pthread_mutex_lock(&records.lock);
     if (!thread->daemon && --records.non_daemons == 0) pthread_cond_broadcast(&records.non_daemon_ended);
@@ -104,14 +108,28 @@ void threads_await_non_daemons(void) {
     pthread_mutex_unlock(&records.lock);
 }
 
+// A thread that another runtime has started may have a signal stack already, and keeps it.
+static void lend_signal_stack(const Thread *thread) {
+    stack_t own = {.ss_sp = thread->handles_end, .ss_size = SIGNAL_STACK_SIZE}, earlier;
+    if (sigaltstack(&own, &earlier) == 0 && !(earlier.ss_flags & SS_DISABLE)) sigaltstack(&earlier, NULL);
+}
+
+static void take_signal_stack_back(const Thread *thread) {
+    stack_t present;
+    if (sigaltstack(NULL, &present) == 0 && present.ss_sp == thread->handles_end)
+        sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+}
+
 static void become_current(Thread *thread) {
     pthread_attr_t attributes;
     void *lowest;
     size_t size;
-    pthread_getattr_np(pthread_self(), &attributes);
+    int error = pthread_getattr_np(pthread_self(), &attributes);
+    if (error) fail("cannot find the stack of a new thread: %s", strerror(error));
     pthread_attr_getstack(&attributes, &lowest, &size);
     pthread_attr_destroy(&attributes);
     thread->c_stack_limit = (char *)lowest + MIN(C_STACK_RESERVE, size / 2);
+    lend_signal_stack(thread);
     current_thread = thread;
     safepoint_leave(thread);
     pthread_getcpuclockid(pthread_self(), &thread->cpu_clock);
@@ -160,6 +178,7 @@ static void end_current(Thread *thread) {
     gc_detach(&thread->mutator);
     safepoint_remove_thread(thread);
     current_thread = NULL;
+    take_signal_stack_back(thread);
     record_delete(thread);
 }
 

@@ -118,7 +118,7 @@ void thread_set_status(Thread *thread, ThreadStatus status);
 // The object that has a java.lang.Thread's status, priority, daemon flag and stack size: itself, or its holder.
 Handle thread_attributes(Thread *thread, Handle object);
 
-// For vm.c: the two halves of attaching, between which the JDK's first classes are initialized.
+// The two halves of attaching, between which vm.c initializes the JDK's first classes. The first leaves it running.
 Thread *thread_adopt_os_thread(bool daemon);
 bool thread_create_object(Thread *thread, const char *name, Handle group);
 

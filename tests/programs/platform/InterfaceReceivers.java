@@ -43,6 +43,28 @@ public class InterfaceReceivers {
         System.out.println(line);
     }
 
+    // An interface whose static method calls Base's by invokespecial, on whatever it is given.
+    static void runSpecial(Object... receivers) throws Exception {
+        ClassWriter writer = new ClassWriter(0);
+        writer.visit(V17, ACC_PUBLIC | ACC_INTERFACE | ACC_ABSTRACT, "Special", null, "java/lang/Object", new String[] {"InterfaceReceivers$Base"});
+        MethodVisitor m = writer.visitMethod(ACC_PUBLIC | ACC_STATIC, "call", "(Ljava/lang/Object;)Ljava/lang/Object;", null, null);
+        m.visitVarInsn(ALOAD, 0);
+        m.visitMethodInsn(INVOKESPECIAL, "InterfaceReceivers$Base", "inherited", "()Ljava/lang/String;", true);
+        m.visitInsn(ARETURN);
+        m.visitMaxs(1, 1);
+        Class<?> special = MethodHandles.lookup().defineClass(writer.toByteArray());
+        Object heir = java.lang.reflect.Proxy.newProxyInstance(special.getClassLoader(), new Class<?>[] {special}, (p, method, a) -> "proxied");
+        MethodHandle call = MethodHandles.lookup().findStatic(special, "call", MethodType.genericMethodType(1));
+        for (Object receiver : receivers) {
+            try {
+                System.out.println("special: " + (Object) call.invokeExact(heir));
+                System.out.println("special: " + (Object) call.invokeExact(receiver));
+            } catch (Throwable e) {
+                System.out.println("special: " + (e instanceof LinkageError ? e : e.getClass()));
+            }
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         Base stranger = new OnlyBase();
         for (Base base : new Base[] {new First(), stranger}) base.inherited();
@@ -51,5 +73,6 @@ public class InterfaceReceivers {
             run(name, descriptor, new First(), new Second(), stranger, null, new Second(), "text");
             run(name, descriptor, stranger, new First());
         }
+        runSpecial(stranger, null, "text");
     }
 }

@@ -106,6 +106,7 @@ Handler op_new_multi_array;                // The same, with x lengths from slot
 Handler op_check_cast;                     // a = b, if that is a `class`
 Handler op_instance_of;                    // a = whether b is a `class`
 Handler op_construct_object;               // On b: Object's constructor, which makes an object finalizable.
+Handler op_check_receiver;                 // On b: it is null, or implements `class`.
 Handler op_check_null;                     // On b: all that is left of an inlined method with no effect.
 Handler op_monitor_enter, op_monitor_exit; // On b.
 

@@ -89,6 +89,21 @@ HANDLER(op_instance_of) {
     NEXT();
 }
 
+SLOW_PATH(op_check_receiver_by_search) {
+    Class *class = object_class(slots[ip->b].ref);
+    if (!class_search_supertypes(class, ip->class))
+        throw_new(thread, "java/lang/IllegalAccessError",
+                  "Receiver class %s must be the current class or a subtype of interface %s", class_java_name(class),
+                  class_java_name(ip->class));
+    return op_next;
+}
+
+HANDLER(op_check_receiver) {
+    Object *object = slots[ip->b].ref;
+    if (object && !class_is_known_subtype(object_class(object), ip->class)) CONTINUE_IN(op_check_receiver_by_search);
+    NEXT();
+}
+
 HANDLER(op_check_null) {
     if (UNLIKELY(!slots[ip->b].ref)) CONTINUE_IN(op_throw_null);
     NEXT();
