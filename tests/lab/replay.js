@@ -110,7 +110,8 @@ for (const collector of new Set(collectors)) {
         assert.match(story(steps), STORIES[collector] || /“dropped” (is swept|was left behind)/);
         assert.equal(ends[3].cards.some(card => card.label === "dropped"), collector === "Epsilon");
 
-        const map = await page.evaluate(readSteps, "map"), space = expected[3][0].split(" ")[3];
+        const map = await page.evaluate(readSteps, "map");
+        const space = expected[3][0].split(" ").slice(3, -1).join(" ");
         assert.ok(map[map.length - 1].parts.some(part => new RegExp(`: ${space}, [1-9]`).test(part)));
     });
 }
