@@ -99,6 +99,7 @@ PROGRAM_RUNS = $(JDK_RUNS) \
     $(call runs,heap,$(call with,$(COLLECTORS),-XX:-UseCompressedOops)) \
     $(call runs,core,$(call with,$(SERIAL) $(G1),-XX:GCStressInterval=1000)) \
     $(call runs,core,$(SERIAL) -XX:+UseEpsilonGC $(call with,$(G1),-XX:-UseCompressedOops)) \
+    heap,$(G1),-XX:RecordHeap=/dev/null \
     heap,$(G1),-XX:-OptimizeBytecode,-XX:-LinkCallSitesInVM
 
 TOOLS := $(BUILD)/tests/tools/compiled
