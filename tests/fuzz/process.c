@@ -6,6 +6,7 @@
 #include <setjmp.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 // Defines what the linker puts in the place of a library function. That function itself is then real_NAME.
@@ -97,6 +98,8 @@ char *process_file(size_t number, const uint8_t *bytes, size_t size) {
         snprintf(paths[number], sizeof paths[number], "/dev/fd/%d", descriptor);
     }
     if (pwrite(descriptor, bytes, size, 0) != (ssize_t)size || ftruncate(descriptor, (off_t)size) != 0) abort();
+    // The clock would make runs differ, as the parts of a log are ordered by age.
+    futimens(descriptor, (struct timespec[2]){0});
     return paths[number];
 }
 
