@@ -158,6 +158,32 @@ final class Body {
         return "try {\n" + statement(depth) + "} " + handler("RuntimeException | LinkageError", "");
     }
 
+    /** Applies one operation to every pair of edge values, which random expressions would seldom meet. */
+    String sweep() {
+        String type = dice.word("int int long long float double boolean");
+        String form = dice.pick(Grammar.forms(type).stream().filter(Body::isOverNumbers).distinct().toList());
+        StringBuilder heads = new StringBuilder();
+        int[] operands = {0};
+        String operation = HOLE.matcher(form).replaceAll(hole -> {
+            String operand = hole.group(1);
+            if (!Grammar.EDGES.containsKey(operand)) {
+                return fillHole(operand, 0);
+            } else if (++operands[0] > 2 || dice.oneIn(6)) {
+                return Grammar.literal(operand, dice);
+            }
+            heads.append("for (%1$s x%2$d : EDGES_%1$s) ".formatted(operand, operands[0]));
+            return "x" + operands[0];
+        });
+        return "{\nlong hash = 0;\n" + heads + "try {\nhash = hash * 31 + Trace.bits(" + operation
+                + ");\n} catch (ArithmeticException e) { hash++; }\n" + see("hash") + "}\n";
+    }
+
+    private static boolean isOverNumbers(String form) {
+        List<String> operands =
+                HOLE.matcher(form).results().map(hole -> hole.group(1)).filter(hole -> !hole.contains("|")).toList();
+        return !operands.isEmpty() && Grammar.EDGES.keySet().containsAll(operands) && !form.contains("Trace.");
+    }
+
     private String handler(String caught, String code) {
         String name = "e" + program.nextNumber();
         return "catch (" + caught + " " + name + ") {\n" + see(name) + code + "}\n";

@@ -16,6 +16,13 @@ final class Grammar {
     static final List<String> TYPES = join(join(PRIMITIVES, ARRAYS),
             List.of("String", "Object", "Node", "Shape", "Integer", "Long", "Double", "Character"));
 
+    static final Map<String, String> EDGES = Map.of(
+            "int", "0x80000000 0x7fffffff -1 0 1 2 31 32 63 127 128 -129 255 32767 32768 -32769 65535 65536 16777217",
+            "long", "0x8000000000000000L 0x7fffffffffffffffL -1L 0L 1L 64L 0x7fffffffL 0x80000000L -2147483648L "
+                    + "-2147483649L 0xffffffffL 0x100000000L 9007199254740993L",
+            "float", "0f/0 1f/0 -1f/0 -0f 0f 1f -2.5f 1.4e-45f 3.4028235e38f 0.1f 16777216f 0x1p31f -0x1p63f",
+            "double", "0d/0 1d/0 -1d/0 -0d 0d 1d -2.5 4.9e-324 0x1p1023 0.5 0.1 2147483647.5 0x1p63 -0x1p31");
+
     private static final Map<String, List<String>> FORMS = new HashMap<>();
 
     // Each line has the types that the form is for, how often it is picked, and the form. T is each type in turn.
@@ -171,19 +178,16 @@ final class Grammar {
 
     /** A value that names no variable and cannot throw. */
     static String literal(String type, Dice dice) {
-        boolean edge = dice.oneIn(3);
+        if (EDGES.containsKey(type) && dice.oneIn(3)) {
+            return "(" + dice.word(EDGES.get(type)) + ")";
+        }
         return "(" + switch (type) {
             case "boolean" -> dice.word("true false");
             case "byte", "short", "char" -> "(" + type + ") " + literal("int", dice);
-            case "int" -> !edge ? "" + dice.between(-2, 12) : dice.oneIn(4) ? "" + (int) dice.bits()
-                    : dice.word("0x80000000 0x7fffffff -1 0 127 128 -128 -129 255 32767 32768 -32769 65535 65536");
-            case "long" -> (!edge ? "" + dice.between(-2, 12) : dice.oneIn(3) ? "" + dice.bits()
-                    : dice.word("0x8000000000000000 0x7fffffffffffffff -1 0 0x7fffffff 0x80000000 -2147483648 "
-                            + "-2147483649 0xffffffff 0x100000000 9007199254740993")) + "L";
-            case "float" -> !edge ? dice.between(-40, 40) / 8.0 + "f"
-                    : dice.word("0f/0 1f/0 -1f/0 -0f 0f 1.4e-45f 3.4028235e38f 0.1f 16777216f 0x1p31f -0x1p63f");
-            case "double" -> !edge ? dice.between(-400, 400) / 10.0 + "d"
-                    : dice.word("0d/0 1d/0 -1d/0 -0d 0d 4.9e-324 0x1p1023 0.5 2147483647.5 0x1p63 -0x1p31");
+            case "int" -> "" + (dice.oneIn(8) ? (int) dice.bits() : dice.between(-2, 12));
+            case "long" -> (dice.oneIn(6) ? dice.bits() : dice.between(-2, 12)) + "L";
+            case "float" -> dice.between(-40, 40) / 8.0 + "f";
+            case "double" -> dice.between(-400, 400) / 10.0 + "d";
             case "String" ->
                 '"' + dice.word("gari abcd Aa-BB BB-Aa a\\u00e7\\u00e3o \\u4e16\\u754c!? \\0\\1\\2\\3") + '"';
             case "Integer" -> "(Integer) " + literal("int", dice);

@@ -1,6 +1,8 @@
 import java.util.ArrayList;
 import java.util.List;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Writes the Java program of a seed: a small class hierarchy, methods of growing size, and tests that call them. */
 final class ProgramWriter {
@@ -80,6 +82,7 @@ final class ProgramWriter {
         for (int i = 0; i < 14; i++) {
             writer.method(i < 10 ? 0 : 2);
         }
+        writer.sweeps();
         writer.tests();
         return writer.source.replaceAll("\\$[A-Z]\\w+", "");
     }
@@ -158,6 +161,16 @@ final class ProgramWriter {
         return variables;
     }
 
+    private void sweeps() {
+        for (String type : new TreeSet<>(Grammar.EDGES.keySet())) {
+            add("Main", "static final %1$s[] EDGES_%1$s = {%2$s};\n".formatted(type,
+                    Grammar.EDGES.get(type).replace(" ", ", ")));
+        }
+        Body body = new Body(this, null, List.of());
+        add("Main", "static void sweep() {\n" + Stream.generate(body::sweep).limit(40).collect(Collectors.joining())
+                + "}\n");
+    }
+
     /** Each test runs several times, because an instruction is linked by its first run and may change at its second. */
     private void tests() {
         mayStartThreads = true;
@@ -176,7 +189,8 @@ final class ProgramWriter {
             calls.append("if (round != 2) reset();\ntest" + test + "(round);\n");
             calls.append("T.see(0, new Object[] {s_int, s_long, s_double, s_Node, s_ints, s_String});\n");
         }
-        add("Main", "public Trace get() {\nreset();\nfor (int round = 0; round < 4; round++) {\n" + calls + "}\n"
+        add("Main", "public Trace get() {\nsweep();\nreset();\nfor (int round = 0; round < 4; round++) {\n" + calls
+                + "}\n"
                 + "T.see(0, contend(" + dice.below(40) + "));\nreturn T;\n}\n");
     }
 }

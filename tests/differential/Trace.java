@@ -84,6 +84,13 @@ public final class Trace {
         return string.length() > LONGEST_STRING ? string.substring(string.length() - LONGEST_STRING) : string;
     }
 
+    /** Mixed, so that a wrong high bit shows in a sum too. All NaNs are alike. */
+    static long bits(Object value) {
+        long bits = value instanceof Long number ? number
+                : value instanceof Double number ? Double.doubleToLongBits(number) : value.hashCode();
+        return (bits ^ bits >>> 29) * 0x9E3779B97F4A7C15L;
+    }
+
     /** Makes garbage, so that collections happen while the caller has references among its operands. */
     static int churn(int value) {
         for (int i = 0; i < 16; i++) {

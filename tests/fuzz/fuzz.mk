@@ -15,7 +15,8 @@ FUZZED_hprof := $(wildcard lab/heap/*.c support/heap/*.c) support/id_index.c sup
 FUZZED_recording := lab/replay/recording.c
 
 fuzz_objects_of = $(patsubst %.c,$(FUZZ)/obj/%.o,$(1))
-COVERAGE := -fsanitize=fuzzer-no-link
+# The depth of the stack varies with its random start.
+COVERAGE := -fsanitize=fuzzer-no-link -fno-sanitize-coverage=stack-depth
 $(FUZZ)/obj/tests/%.o: COVERAGE :=
 # Tracing the comparisons of an edit distance is slow, and leads nowhere.
 $(FUZZ)/obj/support/spelling.o: COVERAGE :=
