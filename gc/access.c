@@ -5,6 +5,7 @@
 #include "gc/parts/slots.h"
 
 BarrierKind gc_barrier;
+bool write_barrier_is_off;
 uintptr_t gc_card_bias;
 Forwarding forwarding;
 Colours colours;
@@ -29,7 +30,7 @@ static Object *exchange(BarrierKind kind, HeapSlot *slot, Object *expected, Obje
     if (barrier_guards_loads(kind)) access_load_as(kind, slot);
     if (barrier_counts(kind)) access_prepare_store(kind, slot);
     Object *found = slot_compare_and_exchange(barrier_is_narrow(kind), slot, expected, value);
-    if (found == expected) barrier_keep_alive(kind, found);
+    if (found == expected && !write_barrier_is_off) barrier_keep_alive(kind, found);
     if (found == expected && barrier_marks_cards(kind)) card_mark(slot);
     return found;
 }

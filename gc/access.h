@@ -49,7 +49,7 @@ ALWAYS_INLINE bool access_store_needs_preparing(BarrierKind kind, const HeapSlot
 }
 
 ALWAYS_INLINE void access_prepare_store(BarrierKind kind, HeapSlot *slot) {
-    if (!access_store_needs_preparing(kind, slot)) return;
+    if (!access_store_needs_preparing(kind, slot) || UNLIKELY(write_barrier_is_off)) return;
     if (kind == BARRIER_COLOURED)
         coloured_prepare_store(slot);
     else if (barrier_counts(kind))

@@ -28,6 +28,9 @@ typedef enum {
 // Set by gc_initialize, and constant from then on.
 extern BarrierKind gc_barrier;
 
+// -XX:-UseWriteBarrier. A kind that marks cards is then replaced by PLAIN, and the others skip their stores' slow path.
+extern bool write_barrier_is_off;
+
 ALWAYS_INLINE bool barrier_is_narrow(BarrierKind kind) { return kind % 2 == 0 && kind != BARRIER_COLOURED; }
 
 // Whether objects move while the program runs, so that loads need a barrier too.

@@ -51,6 +51,15 @@ static BarrierKind choose_barrier(BarrierFamily family, bool narrow) {
     return (BarrierKind)(narrow || family == BARRIERS_COLOURED ? family : family + 1);
 }
 
+// The verifier then ends the process before a lost object can do harm.
+static BarrierFamily drop_write_barrier(BarrierFamily family, GcOptions *options) {
+    if (family == BARRIERS_PLAIN)
+        fail("-XX:+Use%sGC has no write barrier for -XX:-UseWriteBarrier to turn off; try -XX:+UseSerialGC",
+             gc_collector->name);
+    write_barrier_is_off = options->verify_before_gc = options->verify_after_gc = true;
+    return barrier_marks_cards((BarrierKind)family) ? BARRIERS_PLAIN : family;
+}
+
 bool gc_flag_was_given(const GcOptions *options, const char *name) {
     for (size_t i = 0; i < options->tuning_flags.count; i++)
         if (text_equals(options->tuning_flags.items[i], name)) return true;
@@ -82,7 +91,9 @@ void gc_initialize(GcOptions *options) {
     sizing_choose_heap(options);
     gc_heap = reserve_heap(options);
     space_create_filler_shape();
-    gc_barrier = choose_barrier(gc_collector->initialize(options, gc_heap.start), options->use_compressed_oops);
+    BarrierFamily family = gc_collector->initialize(options, gc_heap.start);
+    if (!options->use_write_barrier) family = drop_write_barrier(family, options);
+    gc_barrier = choose_barrier(family, options->use_compressed_oops);
     gc_options = *options;
     events_listen(event_log);
     if (options->use_legacy_gc_logging) events_listen(legacy_log);

@@ -27,13 +27,14 @@ typedef struct {
     tuning_flags; // The names of those that the user gave, among the flags that not all collectors have.
     bool use_compressed_oops, asked_for_compressed_oops;
     bool verify_before_gc, verify_after_gc;
+    bool use_write_barrier; // Off only to show what goes wrong without it.
 } GcOptions;
 
 #define GC_DEFAULT_OPTIONS                                                                                            \
     {                                                                                                                 \
         .new_ratio = 2, .survivor_ratio = 8, .max_tenuring_threshold = 15, .soft_ref_lru_policy_ms_per_mb = 1000,     \
         .max_gc_pause_millis = 200, .initiating_heap_occupancy_percent = 45, .cms_initiating_occupancy_fraction = 50, \
-        .use_parallel_old_gc = true, .use_par_new_gc = true, .use_compressed_oops = true                              \
+        .use_parallel_old_gc = true, .use_par_new_gc = true, .use_compressed_oops = true, .use_write_barrier = true   \
     }
 
 // The collector's part of a thread that uses the heap.

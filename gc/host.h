@@ -95,5 +95,7 @@ void host_add_pending_references(Object *head, Object *tail);
 
 // For the log and for the verifier's messages.
 const char *host_shape_name(const Shape *shape);
+bool host_shape_is_programs(const Shape *shape);            // It is not the JDK's.
+char *host_slot_name(Object *holder, const HeapSlot *slot); // Such as "the field Node.next". To be freed.
 const char *host_version(void);
 HeapUsage host_metadata_usage(void);

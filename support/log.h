@@ -7,6 +7,7 @@
 // clang-format off
 #define LOG_TAGS(X) \
     X(GC, gc) X(CLASS, class) X(SAFEPOINT, safepoint) X(HEAP, heap) X(PHASES, phases) X(AGE, age) \
+    X(ROOTS, roots) \
     X(CPU, cpu) X(ERGO, ergo) X(EXIT, exit) X(INIT, init) X(LOAD, load) X(UNLOAD, unload) X(METASPACE, metaspace) \
     X(PROMOTION, promotion) X(REF, ref) X(TASK, task) X(MARKING, marking) X(HUMONGOUS, humongous) \
     X(FREELIST, freelist) X(LEGACY, legacy) X(VERIFY, verify) X(START, start) X(LOGGING, logging)

@@ -4,10 +4,12 @@
 #include "vm/classes/construction.h"
 #include "vm/classes/metaspace.h"
 #include "vm/classes/unloading.h"
+#include "vm/diagnostics/snapshot.h"
 #include "vm/interpreter/frames.h"
 #include "vm/objects/objects.h"
 #include "vm/objects/references.h"
 #include "vm/objects/strings.h"
+#include "vm/recorder/object_note.h"
 #include "vm/threads/safepoint.h"
 #include "vm/vm.h"
 
@@ -123,6 +125,25 @@ void host_visit_weak_roots(RootVisitor *visit, void *context) {
 }
 
 const char *host_shape_name(const Shape *shape) { return class_java_name((const Class *)shape); }
+
+bool host_shape_is_programs(const Shape *shape) { return class_is_programs((const Class *)shape); }
+
+// The heap may be broken, so this follows no reference.
+char *host_slot_name(Object *holder, const HeapSlot *slot) {
+    size_t offset = (size_t)((const char *)slot - (char *)holder);
+    const Class *class = object_class(holder);
+    if (class_is_array(class)) return text_format("element %zu", (offset - ARRAY_HEADER_SIZE) / slot_size());
+    FOR_EACH_INSTANCE_FIELD(field, class) {
+        if (field->offset == offset) return text_format("the field %s.%s", class_java_name(field->owner), field->name);
+    }
+    const Class *owner = class == known_class.Class ? FIELD_AT(Class *, holder, known_field.Class_vmClass) : NULL;
+    for (uint32_t i = 0; owner && i < owner->field_count; i++) {
+        const Field *field = &owner->fields[i];
+        if (field->flags & ACC_STATIC && field->offset == offset)
+            return text_format("the static field %s.%s", class_java_name(owner), field->name);
+    }
+    return text_format("the field at offset %zu", offset);
+}
 
 const char *host_version(void) { return "gari " GARI_VERSION; }
 

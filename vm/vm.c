@@ -15,6 +15,7 @@
 #include "vm/recorder/recorder.h"
 #include "vm/stack/backtrace.h"
 #include "vm/threads/safepoint.h"
+#include "vm/traces/root_log.h"
 #include "vm/traces/traces.h"
 
 const NativeInterface *vm_natives;
@@ -111,6 +112,7 @@ Thread *vm_create(const NativeInterface *natives) {
     vm_natives = natives;
     gc_initialize(&options.gc);
     if (options.record_heap) recorder_start();
+    events_listen(root_log);
     Thread *thread = thread_adopt_os_thread(false);
     if (!thread) fail("there is no memory for the main thread's stack; lower -Xss");
     load_first_classes(thread);

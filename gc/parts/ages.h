@@ -11,6 +11,7 @@ typedef struct {
     size_t bytes[AGE_COUNT]; // What the survivor space holds of each age.
     size_t desired_size;
     unsigned threshold, max_threshold;
+    bool is_fixed; // The threshold does not adapt, and there is no desired size.
 } AgeTable;
 
 ALWAYS_INLINE unsigned header_age(uint64_t header) { return (header >> HEADER_AGE_SHIFT) & AGE_OLDEST; }

@@ -95,9 +95,12 @@ static void log_step_end(const Event *event, LogTags tags) {
 }
 
 static void log_ages(unsigned id, const AgeTable *ages) {
-    log_print(LOG_DEBUG, LOG_GC | LOG_AGE,
-              "GC(%u) Desired survivor size %zu bytes, new threshold %u (max threshold %u)", id, ages->desired_size,
-              ages->threshold, ages->max_threshold);
+    if (ages->is_fixed)
+        log_print(LOG_DEBUG, LOG_GC | LOG_AGE, "GC(%u) Using tenuring threshold: %u", id, ages->threshold);
+    else
+        log_print(LOG_DEBUG, LOG_GC | LOG_AGE,
+                  "GC(%u) Desired survivor size %zu bytes, new threshold %u (max threshold %u)", id, ages->desired_size,
+                  ages->threshold, ages->max_threshold);
     log_print(LOG_TRACE, LOG_GC | LOG_AGE, "GC(%u) Age table:", id);
     size_t total = 0;
     for (unsigned age = 1; age < AGE_COUNT; age++) {

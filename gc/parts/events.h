@@ -24,17 +24,18 @@ typedef struct {
 void snapshot_add(HeapSnapshot *snapshot, const Space *space);
 
 typedef enum {
-    EVENT_INITIALIZED,       // heap
-    EVENT_PAUSE_START,       // id, name, cause, heap
-    EVENT_PAUSE_END,         // id, name, cause, heap, before, duration, note
-    EVENT_WORKERS,           // id, name of the task, count
-    EVENT_STEP_END,          // id, name, duration; a part of a pause that has no line for its start
-    EVENT_CYCLE_START,       // id, name; concurrent work
-    EVENT_CYCLE_END,         // id, name, duration
-    EVENT_MARKING_START,     // id, name; a part of that
-    EVENT_MARKING_END,       // id, name, duration
-    EVENT_CYCLE_ABORTED,     // id, name
-    EVENT_CYCLE_OUTCOME,     // id, heap, before; after a mostly concurrent cycle, whole or aborted
+    EVENT_INITIALIZED,   // heap
+    EVENT_PAUSE_START,   // id, name, cause, heap
+    EVENT_PAUSE_END,     // id, name, cause, heap, before, duration, note
+    EVENT_ROOTS,         // id, name of the pause; the roots that the collection starts from are as it will find them
+    EVENT_WORKERS,       // id, name of the task, count
+    EVENT_STEP_END,      // id, name, duration; a part of a pause that has no line for its start
+    EVENT_CYCLE_START,   // id, name; concurrent work
+    EVENT_CYCLE_END,     // id, name, duration
+    EVENT_MARKING_START, // id, name; a part of that
+    EVENT_MARKING_END,   // id, name, duration
+    EVENT_CYCLE_ABORTED, // id, name
+    EVENT_CYCLE_OUTCOME, // id, heap, before; after a mostly concurrent cycle, whole or aborted
     EVENT_BRIEF_PAUSE_START, // As EVENT_PAUSE_START; a pause of a director's cycle, which moves and frees nothing
     EVENT_BRIEF_PAUSE_END,   // As EVENT_PAUSE_END
     EVENT_COLLECTION_START,  // id, name, cause, heap; all that a director's collector does for one request

@@ -32,6 +32,7 @@ static void mark_from_young(void) {
 
 void mostly_concurrent_start(void) {
     Pause pause = pause_begin_in_cycle(cycle_id = pause_next_id(), "Pause Initial Mark");
+    pause_announce_roots(&pause);
     before_cycle = pause.before;
     memset(saved_cards, CARD_CLEAN, card_count());
     marker_begin(plan.marker);

@@ -59,7 +59,16 @@ static Pause begin(unsigned id, const char *name, GcCause cause, bool is_brief) 
     return pause;
 }
 
-Pause pause_begin(const char *name, GcCause cause) { return begin(pause_next_id(), name, cause, false); }
+void pause_announce_roots(const Pause *pause) {
+    events_emit(&(Event){.kind = EVENT_ROOTS, .id = pause->id, .name = pause->name});
+}
+
+Pause pause_begin(const char *name, GcCause cause) {
+    Pause pause = begin(pause_next_id(), name, cause, false);
+    pause_announce_roots(&pause);
+    return pause;
+}
+
 Pause pause_begin_in_cycle(unsigned id, const char *name) { return begin(id, name, GC_CAUSE_NONE, false); }
 Pause pause_begin_brief(unsigned id, const char *name) { return begin(id, name, GC_CAUSE_NONE, true); }
 

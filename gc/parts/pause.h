@@ -36,6 +36,9 @@ Pause pause_begin_brief(unsigned id, const char *name);
 void pause_verify_before(const Pause *pause);
 void pause_verify_after(const Pause *pause);
 
+// For the pause of a cycle in which a marking starts, before it changes anything. pause_begin does it by itself.
+void pause_announce_roots(const Pause *pause);
+
 // Reports how many workers share a task.
 void pause_workers(const Pause *pause, unsigned count, const char *task);
 

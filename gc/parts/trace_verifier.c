@@ -12,6 +12,8 @@ typedef struct {
 
 static Bitmap reached; // Clear between checks.
 
+static const char not_marked[] = "it was not marked";
+
 static const char *target_fault(const Trace *trace, Object *object) {
     const char *address = (const char *)object;
     if (address < regions.base || region_index_of(object) >= regions.touched ||
@@ -23,7 +25,7 @@ static const char *target_fault(const Trace *trace, Object *object) {
     const char *fault = verifier_header_fault(object, region_contents(region).end);
     if (fault) return fault;
     const Marker *marker = trace->is_strong ? trace->heap->marker : NULL;
-    return marker && marker_is_white(marker, object) ? "it was not marked" : NULL;
+    return marker && marker_is_white(marker, object) ? not_marked : NULL;
 }
 
 static void reach(Trace *trace, Object *object) {
@@ -37,10 +39,10 @@ static void check_root(Object **root, RootKind kind, void *context) {
     Object *object = root_kind_is_encoded(kind) ? trace->heap->resolve(false, (HeapSlot *)root) : *root;
     if (!object) return;
     const char *fault = target_fault(trace, object);
-    if (fault)
-        panic(VERIFIER_FAILED "stale root: the %s root at %p holds %p, but %s", verifier_root_name(kind), (void *)root,
-              (void *)object, fault);
-    reach(trace, object);
+    if (!fault) return reach(trace, object);
+    AUTO_FREE char *name = verdict_name(object, fault == not_marked);
+    verdict_fault(NULL, NULL, "stale root: the %s root at %p holds %s, but %s", verifier_root_name(kind), (void *)root,
+                  name, fault);
 }
 
 static void check_slot(bool narrow, HeapSlot *slot, void *context) {
@@ -53,12 +55,14 @@ static void check_slot(bool narrow, HeapSlot *slot, void *context) {
     Object *target = trace->heap->resolve(narrow, slot);
     if (!target) return;
     const char *fault = target_fault(trace, target);
+    bool is_readable = !fault || fault == not_marked;
+    if (!fault) reach(trace, target);
     if (!fault && trace->heap->slot_fault) fault = trace->heap->slot_fault(slot, target);
-    if (fault)
-        panic(VERIFIER_FAILED "bad reference: the field at offset %td of %s %p holds %p, but %s",
-              (char *)slot - (char *)holder, host_shape_name(object_shape(holder)), (void *)holder, (void *)target,
-              fault);
-    reach(trace, target);
+    if (!fault) return;
+    AUTO_FREE char *field = host_slot_name(holder, slot);
+    AUTO_FREE char *name = verdict_name(target, is_readable);
+    verdict_fault(holder, is_readable ? target : NULL, "bad reference: %s of %s %p holds %s, but %s", field,
+                  host_shape_name(object_shape(holder)), (void *)holder, name, fault);
 }
 
 static void check_reachable(Trace *trace) {
@@ -81,6 +85,7 @@ void trace_verifier_check(const TracedHeap *heap) {
     host_visit_unloadable_roots(check_root, &trace);
     host_visit_weak_roots(check_root, &trace);
     check_reachable(&trace);
+    verdict_close();
 
     bitmap_clear(&reached, regions.base, regions.base + (regions.touched << regions.shift));
     free(trace.grey.items);

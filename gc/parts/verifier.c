@@ -13,6 +13,8 @@ typedef struct {
 
 static Bitmap starts; // Clear between checks.
 
+static const char not_marked[] = "was not marked";
+
 static const char *name_of(const Object *object) {
     return space_is_filler(object) ? "a filler" : host_shape_name(object_shape(object));
 }
@@ -64,7 +66,7 @@ static const char *reference_fault(const VerifiedHeap *heap, const Object *targe
         if (!is_within(space->range, target)) continue;
         bool unmarked =
             walk_is_unswept(space->unswept, (const char *)target) && !bitmap_test(space->unswept.live, target);
-        return unmarked ? "was not marked" : "is not the start of an object";
+        return unmarked ? not_marked : "is not the start of an object";
     }
     return "is outside the used heap";
 }
@@ -80,8 +82,31 @@ const char *verifier_root_name(RootKind kind) {
 static void check_root(Object **root, RootKind kind, void *context) {
     const char *fault = reference_fault(((Walk *)context)->heap, *root);
     if (fault)
-        panic(VERIFIER_FAILED "stale root: the %s root at %p holds %p, which %s", verifier_root_name(kind),
-              (void *)root, (void *)*root, fault);
+        verdict_fault(NULL, NULL, "stale root: the %s root at %p holds %p, which %s", verifier_root_name(kind),
+                      (void *)root, (void *)*root, fault);
+}
+
+static void report_slot(const Walk *walk, HeapSlot *slot, Object *target, const char *fault) {
+    AUTO_FREE char *field = host_slot_name(walk->object, slot);
+    bool is_readable = fault == not_marked && !verifier_header_fault(target, walk->heap->reserved.end);
+    AUTO_FREE char *name = verdict_name(target, is_readable);
+    verdict_fault(walk->object, is_readable ? target : NULL, "bad reference: %s of %s %p in %s holds %s, which %s",
+                  field, name_of(walk->object), (void *)walk->object, walk->space->name, name, fault);
+}
+
+static void report_card(const Walk *walk, HeapSlot *slot, Object *target, bool is_young) {
+    AUTO_FREE char *field = host_slot_name(walk->object, slot);
+    verdict_fault(walk->object, target, "missed card: %s of the old %s %p holds %s%s %p, but %s", field,
+                  name_of(walk->object), (void *)walk->object, is_young ? "the young " : "", name_of(target),
+                  (void *)target, is_young ? "its card is clean" : "is in no remembered set");
+}
+
+// The counting barrier's bits are set all over new memory, so a target's header tells whether it is new.
+static void check_logged(const Walk *walk, HeapSlot *slot, Object *target) {
+    if (counting_is_logged(slot) || !counting_is_logged((HeapSlot *)target)) return;
+    AUTO_FREE char *field = host_slot_name(walk->object, slot);
+    verdict_fault(walk->object, target, "missed count: %s of %s %p holds the new %s %p, but the store was not logged",
+                  field, name_of(walk->object), (void *)walk->object, name_of(target), (void *)target);
 }
 
 static void check_slot(bool narrow, HeapSlot *slot, void *context) {
@@ -89,20 +114,12 @@ static void check_slot(bool narrow, HeapSlot *slot, void *context) {
     Object *target = slot_read(narrow, slot);
     if (!target) return;
     const char *fault = reference_fault(walk->heap, target);
-    ptrdiff_t offset = (char *)slot - (char *)walk->object;
-    if (fault)
-        panic(VERIFIER_FAILED "bad reference: the field at offset %td of %s %p in %s holds %p, which %s", offset,
-              name_of(walk->object), (void *)walk->object, walk->space->name, (void *)target, fault);
+    if (fault) return report_slot(walk, slot, target, fault);
+    if (barrier_counts(gc_barrier)) check_logged(walk, slot, target);
     if (!walk->space->is_old || *card_of(slot) != CARD_CLEAN) return;
     uint8_t flags = areas_get(walk->heap->areas, target);
-    if (flags & AREA_YOUNG)
-        panic(VERIFIER_FAILED
-              "missed card: the field at offset %td of the old %s %p holds the young %s %p, but its card is clean",
-              offset, name_of(walk->object), (void *)walk->object, name_of(target), (void *)target);
-    if (flags & AREA_REMEMBERED && !walk->heap->is_remembered(slot, target))
-        panic(VERIFIER_FAILED
-              "missed card: the field at offset %td of the old %s %p holds %s %p, but is in no remembered set",
-              offset, name_of(walk->object), (void *)walk->object, name_of(target), (void *)target);
+    if (flags & AREA_YOUNG || (flags & AREA_REMEMBERED && !walk->heap->is_remembered(slot, target)))
+        report_card(walk, slot, target, flags & AREA_YOUNG);
 }
 
 static void check_slots(const VerifiedHeap *heap, const VerifiedSpace *space) {
@@ -118,5 +135,6 @@ void verifier_check(VerifiedHeap *heap) {
     host_visit_roots(check_root, &(Walk){.heap = heap});
     host_visit_weak_roots(check_root, &(Walk){.heap = heap});
     for (size_t i = 0; i < heap->spaces.count; i++) check_slots(heap, &spaces[i]);
+    verdict_close();
     for (size_t i = 0; i < heap->spaces.count; i++) bitmap_clear(&starts, spaces[i].range.start, spaces[i].range.end);
 }

@@ -3,9 +3,11 @@
 //   - Every object has a sound header, and lies within its space.
 //   - Every root and every slot is null or refers to the start of an object. So a marking has missed nothing.
 //   - Every old slot that refers to a young object lies on a dirty card, and every old card knows its first object.
+//   - Under reference counting, every slot that refers to a new object is new itself, or has been logged.
 #pragma once
 
 #include "gc/parts/evacuator.h"
+#include "gc/parts/verdict.h"
 
 typedef struct {
     const char *name;
@@ -30,8 +32,6 @@ static inline void verifier_add(VerifiedHeap *heap, const Space *space, bool is_
 void verifier_check(VerifiedHeap *heap);
 
 // ---- Shared with the verifier that traces ----
-
-#define VERIFIER_FAILED "Heap verification failed: "
 
 // Returns what is wrong with the header of an object in a space that ends at `end`, or NULL.
 const char *verifier_header_fault(Object *object, const char *end);

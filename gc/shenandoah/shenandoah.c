@@ -41,6 +41,7 @@ static void log_root(Object **root, UNUSED RootKind kind, UNUSED void *context) 
 
 static bool init_mark(Cycle *cycle) {
     if (is_brief(cycle)) pause_verify_before(cycle->pause);
+    pause_announce_roots(cycle->pause);
     snapshot_marking_begin(&marker, FIRST_EPOCH, region_heap_next_epoch(), clears_all_soft);
     host_defer_thread_roots(log_root);
     return true;
@@ -133,6 +134,7 @@ static void run_full(unsigned id) {
     region_heap_await_humongous();
     pause_stop_world(NULL, "FullGC");
     Pause pause = pause_begin_in_cycle(id, "Pause Full");
+    pause_announce_roots(&pause);
     region_heap_next_epoch();
     pause_phase(&pause, "Phase 1: Mark live objects");
     marker_mark_live(&marker, true);

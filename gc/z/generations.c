@@ -43,6 +43,7 @@ static void shade_young_root(Object **root, RootKind kind, UNUSED void *context)
 static bool start_marking(Cycle *cycle) {
     const ZCycle *young = z_cycle(cycle);
     pause_verify_before(cycle->pause);
+    pause_announce_roots(cycle->pause);
     colours_swap(COLOURS_STORED);
     remembered_swap();
     uint64_t epoch = region_heap_next_epoch();
@@ -120,12 +121,22 @@ static void keep_page(const ZCycle *cycle, Region *page) {
     region_clear_marks(page);
 }
 
+static void report_ages(const ZCycle *cycle, const Marker *marker) {
+    AgeTable ages = {.threshold = tenuring_threshold, .is_fixed = true};
+    FOR_EACH_REGION(page) {
+        if (region_is_covered(page, marker) && next_age(cycle, page) < AGE_OLD)
+            ages.bytes[next_age(cycle, page)] += page->live;
+    }
+    events_emit(&(Event){.kind = EVENT_AGES, .id = cycle->cycle.id, .ages = &ages});
+}
+
 // A page that has gone into the relocation set is left with no count.
 static void select_pages(Cycle *base) {
     static RegionList sparse;
     const ZCycle *cycle = z_cycle(base);
     const Marker *marker = marker_of(base);
     region_heap_find_sparse(marker, cycle->is_last_resort ? LAST_RESORT_PERCENT : SPARSE_PERCENT, &sparse);
+    if (cycle->generation == YOUNG) report_ages(cycle, marker);
     for (size_t i = 0; i < sparse.count; i++) {
         uint32_t *count = &object_counts[region_index(sparse.items[i])];
         relocation_add_page(cycle->generation, sparse.items[i], *count, next_age(cycle, sparse.items[i]));

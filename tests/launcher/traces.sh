@@ -1,8 +1,8 @@
 # shellcheck shell=bash disable=SC2154 # The variables are those of ./run.
 # The traces of docs/traces.md.
 
-javac -g --release 17 -d traced "$here/Traced.java"
-javac --release 17 -d nameless "$here/Traced.java"
+javac -g --release 17 -d traced "$here"/{Traced,Rooted}.java
+javac --release 17 -d nameless "$here"/{Traced,Rooted}.java
 result='ação363true1007 30 -13'
 
 # What `javap -c` shows of the methods of a class whose names match, as "METHOD OFFSET: INSTRUCTION".
@@ -35,11 +35,11 @@ holds test "$(grep -c 'branches .*: iinc 2, 1 ' <<<"$out")" -eq 5
 holds test "$(tail -n 1 <<<"$out")" = "$result"
 
 # A traced method is not inlined into a caller that is not traced, nor replaced by its intrinsic.
-shows 'Traced.size +4: ireturn +locals \[0=Traced@0x[0-9a-f]+\] stack \[63\]' -XX:TraceBytecodes='*aced.size' \
+shows 'Traced.size +4: ireturn +locals \[slot0=Traced@0x[0-9a-f]+\] stack \[63\]' -XX:TraceBytecodes='*aced.size' \
     -XX:TraceBytecodes='Traced.<init>,java/lang/Math.max,Object.<init>' -cp nameless Traced
 holds has 'Traced.<init> +6: putfield #[0-9]+ // Traced.size ' "$out"
-holds has 'java.lang.Object.<init> +0: return +locals \[(this|0)=Traced@' "$out"
-holds has 'java.lang.Math.max +0: iload_0 +locals \[(a|0)=1007, (b|1)=3\]' "$out"
+holds has 'java.lang.Object.<init> +0: return +locals \[(this|slot0)=Traced@' "$out"
+holds has 'java.lang.Math.max +0: iload_0 +locals \[(a|slot0)=1007, (b|slot1)=3\]' "$out"
 holds lacks 'Traced.straight' "$out"
 
 shows '^Translation of int Traced.branches\(int\)$' '-XX:PrintTranslation=Traced.*' -cp traced Traced unload
@@ -65,3 +65,43 @@ holds has '^Warning: -XX:PrintTranslation=Traced.size matched only .* inlined' "
 refuses 'needs CLASS.METHOD' -XX:TraceBytecodes=Traced -cp traced Traced
 refuses 'with no parameters' '-XX:PrintTranslation=Traced.size()' -cp traced Traced
 refuses 'TraceBytecodes' -XX:+TraceBytecodes -cp traced Traced
+
+# ---- Roots and ages ----
+
+node='Rooted.Node@0x[0-9a-f]+'
+for collector in Serial Parallel ConcMarkSweep G1 Z Shenandoah MarkSweep RefCount; do
+    shows '^GC\(0\) Roots at .*Pause' "-XX:+Use${collector}GC" -Xlog:gc+roots=debug::none -XX:+VerifyAfterGC -Xmx32m \
+        -cp traced Rooted roots
+    holds has "^GC\(0\)   frame Rooted.roots: local kept = $node in thread main$" "$out"
+    holds has '^GC\(0\)   frame Rooted.hold: local theirs = long\[5\]@.* in thread worker$' "$out"
+    holds has "^GC\(0\)   static Rooted.shared = $node$" "$out"
+    holds has "^GC\(0\)   locked = $node$" "$out"
+    holds has '^GC\(0\)   thread worker = java.lang.Thread@' "$out"
+    holds has "^GC\(0\)   the JDK's own: [0-9]+ in frames, [0-9]{3,} static fields, [1-9] threads, " "$out"
+    holds lacks 'dropped|System.out' "$out"
+done
+shows '^GC\(0\)   frame Rooted.roots: slot 2 = Rooted.Node@' -Xlog:gc+roots=trace::none -cp nameless Rooted roots
+holds has '^GC\(0\)   static java.lang.System.out = java.io.PrintStream@' "$out"
+holds has '^GC\(0\)   thread Reference Handler = ' "$out"
+holds has '^GC\(0\)   JNI global = ' "$out"
+
+for collector in Serial Parallel ConcMarkSweep G1 Z; do
+    shows '^GC\([0-9]+\) Age table:$' "-XX:+Use${collector}GC" -Xlog:gc+age=trace::none -Xmx16m -cp traced Rooted field
+    holds has '^GC\([0-9]+\) - age   1: [ 0-9]{10} bytes, [ 0-9]{10} total$' "$out"
+done
+
+# ---- Without the write barrier ----
+
+broken=(-XX:-UseWriteBarrier -Xmx32m -cp traced Rooted)
+for collector in Serial Parallel ConcMarkSweep G1 Z RefCount; do
+    dies '^Error: Heap verif.* the field Rooted.Node.next of .*Rooted.Node 0x.* holds .*Rooted.Lost 0x.*barrier is off' \
+        "-XX:+Use${collector}GC" "${broken[@]}" field
+done
+dies 'the static field Rooted.shared of .* holds the young Rooted.Lost 0x' -XX:+UseSerialGC "${broken[@]}" static
+dies 'element 2 of .* holds the young Rooted.Lost 0x' -XX:+UseSerialGC "${broken[@]}" element
+# Which object a concurrent marking misses first is up to the scheduler.
+dies '(field Rooted.Node.next of|frame root) .* holds Rooted.Lost 0x.* not marked' -XX:+UseShenandoahGC "${broken[@]}" shuffle
+dies '(field|element) .* holds [^ ]+ 0x.* not marked' -Xgc:singlecon -XX:+GCStressConcurrent "${broken[@]}" shuffle
+for collector in MarkSweep Epsilon; do
+    refuses "Use${collector}GC has no write barrier" "-XX:+Use${collector}GC" "${broken[@]}" field
+done

@@ -138,11 +138,15 @@ static void trace(Snapshot *snapshot, Object *object, bool live_only) {
     }
 }
 
-void snapshot_take(Snapshot *snapshot, bool live_only) {
+void snapshot_take_roots(Snapshot *snapshot) {
     for (Thread *thread = safepoint_threads(); thread; thread = thread->next) {
         if (thread->object) add_thread(snapshot, thread);
     }
     host_visit_strong_roots(add_other_root, snapshot);
+}
+
+void snapshot_take(Snapshot *snapshot, bool live_only) {
+    snapshot_take_roots(snapshot);
     // The index is also the queue of a breadth-first search.
     for (size_t number = 1; number <= snapshot->objects.count; number++)
         trace(snapshot, snapshot_object(snapshot, number), live_only);

@@ -26,6 +26,7 @@ typedef struct {
 // With `live_only`, it leaves out what only weak and phantom references lead to. The caller has a SYMBOL_SCOPE.
 // The snapshot starts zeroed, and can be released even if an allocation_attempt has cut this short.
 void snapshot_take(Snapshot *snapshot, bool live_only);
+void snapshot_take_roots(Snapshot *snapshot); // The same, without tracing from them.
 void snapshot_release(Snapshot *snapshot);
 
 static inline Object *snapshot_object(const Snapshot *snapshot, size_t number) {

@@ -151,6 +151,7 @@ const Option option_table[] = {
     BOOLEAN("DisableExplicitGC", options.disable_explicit_gc, "ignore System.gc()"),
     BOOLEAN("VerifyBeforeGC", options.gc.verify_before_gc, "check the heap before each collection"),
     BOOLEAN("VerifyAfterGC", options.gc.verify_after_gc, "check the heap after each collection"),
+    BOOLEAN("UseWriteBarrier", options.gc.use_write_barrier, "off, stop at the first object that would be lost"),
     NUMBER("GCStressInterval", options.gc.stress_interval, "collect at every Nth allocation"),
     BOOLEAN("GCStressConcurrent", options.gc.stress_concurrent, "run concurrent cycles back to back", TUNING),
 

@@ -16,7 +16,7 @@ static void print_locals(FILE *out, const Frame *frame, const char *types) {
         if (name)
             fprintf(out, "%s%s=", separator, name);
         else
-            fprintf(out, "%s%u=", separator, slot);
+            fprintf(out, "%sslot%u=", separator, slot);
         print_value(out, types[slot], frame->slots[slot]);
         separator = ", ";
     }

@@ -161,6 +161,10 @@ typedef struct {
 static Shape *node_shape, *bytes_shape, *array_shape, *mirror_shape, *reference_shapes[STRENGTH_PHANTOM + 1];
 
 const char *host_shape_name(const Shape *shape) { return ((const MockClass *)shape)->name; }
+bool host_shape_is_programs(UNUSED const Shape *shape) { return true; }
+char *host_slot_name(Object *holder, const HeapSlot *slot) {
+    return text_format("the field at offset %td", (const char *)slot - (char *)holder);
+}
 const char *host_version(void) { return "mock"; }
 HeapUsage host_metadata_usage(void) { return (HeapUsage){.used = 3 * KB, .committed = 4 * KB}; }
 
