@@ -3,12 +3,12 @@
 .PHONY: test test-debug test-sanitize test-unit test-launcher test-lab test-pages test-programs test-jdk bench-lab
 
 test:
-	@$(MAKE) --keep-going test-unit test-launcher test-package test-lab test-pages test-programs \
+	@$(MAKE) --keep-going test-unit test-launcher test-lessons test-package test-lab test-pages test-programs \
 	    test-faults test-differential test-altered 2>&1 | scripts/tally
 
 # The part of `test` that depends on the JDK.
 test-jdk:
-	@$(MAKE) --keep-going test-unit-classfile test-launcher test-lab test-programs \
+	@$(MAKE) --keep-going test-unit-classfile test-launcher test-lessons test-lab test-programs \
 	    PROGRAM_RUNS='$(JDK_RUNS)' LAB_TESTS=hotspot
 
 test-debug test-sanitize:
@@ -134,6 +134,12 @@ soak: all $(TOOLS)
 test-collector: all $(TOOLS) $(BUILD)/tests/unit/gc
 	@CK_DEFAULT_TIMEOUT=120 $(BUILD)/tests/unit/gc '$(or $(GC),$(error name a collector, as in GC=Serial))'
 	@$(JAVA) $(TOOL_OPTIONS) RunPrograms $(GARI) tests/programs,$(call with_cycles,-XX:+Use$(GC)GC),-XX:+VerifyAfterGC
+
+# The index comes first, because its commands compile the programs.
+LESSONS := $(wildcard docs/lessons/[0-9]*.md)
+.PHONY: test-lessons
+test-lessons: all $(TOOLS)
+	@$(JAVA) $(TOOL_OPTIONS) RunLessons $(BUILD) docs/lessons/README.md $(LESSONS)
 
 # docs/performance.md describes the parts.
 BENCH ?= interpreter gc pedidos startup apps scaling experiments latency
