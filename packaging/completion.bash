@@ -7,7 +7,7 @@ _gari_options() {
     sed -nE '/^  -/ { s/^  //; s/  .*//; s/, /\n/g; p }' | sed -E '
         s/^-XX:\[\+-\](.*)/-XX:+\1\n-XX:-\1/; t
         s/^(-XX:[^=]*=?).*/\1/; t
-        s/[[ ].*//; s/:[a-z]+\|.*/:/; s/(.)[A-Z][A-Z=]+$/\1/'
+        s/[[ ].*//; s/:[a-z]+\|.*/:/; s/^(-.[^A-Z]*)[A-Z][A-Z=]+$/\1/'
 }
 
 # Offers the lines of stdin that start with the word $1. Without any, bash completes file names.
