@@ -54,7 +54,7 @@ void host_visit_mutators(void (*visit)(Mutator *mutator, void *context), void *c
 void host_visit_roots(RootVisitor *visit, void *context);
 
 // A trace of the whole heap can unload classes. It starts from these roots instead, which leave out the classes that
-// may die, and follows each shape's `keeper`. The visitor may meet a root several times, and must not change it.
+// may die, and follows each shape's `keeper`. The visitor may meet a root several times.
 void host_visit_strong_roots(RootVisitor *visit, void *context);
 
 // Has each thread's strong roots visited after the pause instead: by the thread itself, before it does anything else,

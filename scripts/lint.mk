@@ -3,7 +3,7 @@
 .PHONY: lint lint-format lint-tidy lint-java lint-js lint-shell lint-includes lint-handlers
 lint: lint-format lint-shell lint-includes lint-handlers lint-js lint-java lint-tidy
 
-C_FILES := $(call find_files,$(LAYERS) lab tests examples,-name '*.[ch]')
+C_FILES := $(call find_files,$(LAYERS) lab tests examples docs,-name '*.[ch]')
 
 lint-format:
 	@echo "  clang-format" && clang-format --dry-run -Werror $(C_FILES)

@@ -15,6 +15,7 @@ static bool heap_is_verifiable = true;
 
 static void verify(const Pause *pause, const char *name) {
     if (!heap_is_verifiable) return;
+    if (!gc_collector->verify) fail("the collector %s pauses, so it needs a `verify` function", gc_collector->name);
     int64_t start = clock_monotonic();
     events_emit(&(Event){.kind = EVENT_VERIFY_START, .id = pause->id, .name = name});
     gc_collector->verify();

@@ -33,7 +33,7 @@ void counts_take_zero(void (*visit)(Object *object));
 // Brings the counts up to date with what the program has changed, and marks the new objects as live.
 CountingWork counts_update(void);
 
-// After a trace and its sweep: counts the whole heap anew.
+// After a trace and its sweep: counts the whole heap as if it were new.
 void counts_rebuild(void);
 
 // Checks each count against the slots, and ends the process at the first fault. It needs counts that are up to date.

@@ -52,6 +52,7 @@ static void trace(GcCause cause, bool clear_all_soft) {
 
     pause_phase(&pause, "Phase 2: Sweep dead objects");
     free_list_heap_sweep();
+    bitmap_clear(&free_list_heap.live, space->start, space->top);
     free_list_heap_end_sweep(pause.id);
 
     pause_phase(&pause, "Phase 3: Count live objects");
