@@ -37,7 +37,7 @@ static void count_and_release(GcCause cause, bool clear_all_soft) {
     work.freed_objects = release_dead_objects(&marker.references, clear_all_soft);
     events_emit(&(Event){.kind = EVENT_COUNTED, .id = pause.id, .counting = &work});
 
-    pause_phase(&pause, "Phase 3: Sweep dead objects");
+    pause_phase(&pause, "Phase 3: Sweep released objects");
     free_list_heap_sweep();
     free_list_heap_end_sweep(pause.id);
     references_advance_clock();

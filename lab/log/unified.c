@@ -26,6 +26,7 @@ static bool encloses_previous(const UnifiedParser *parser, const GcLog *log, dou
 
 static Scope scope_of(UnifiedParser *parser, const Builder *builder, const Title *title, bool is_full) {
     if (is_full || begins(title->kind, "Mixed") || text_equals(title->kind, "Young (Mixed)")) return SCOPE_OLD;
+    if (text_equals(title->kind, "Count")) return SCOPE_OLD; // Reference counting has one generation.
     if (begins(title->kind, "Young")) return SCOPE_YOUNG;
     if (builder->log.collector == COLLECTOR_G1) return SCOPE_OTHER;
     parser->sweeping |= text_equals(title->kind, "Remark");

@@ -65,6 +65,7 @@ const PURPOSES = [
     [/Settle references/, "clears the weak references to objects that it has not reached"],
     [/Update counts/, "counts the references that were made or dropped since the last pause"],
     [/Release dead/, "releases each object whose count is zero, which lowers the counts of those that it refers to"],
+    [/Sweep released/, "turns the memory of the released objects into holes for new ones"],
     [/Count live/, "counts the references to the survivors anew"],
     [/Mark Abort/, "gives up the marking"],
     [/Cleanup for Next Mark|Concurrent Reset$|Concurrent reset/, "clears its marks for the next cycle"],

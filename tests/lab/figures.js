@@ -75,6 +75,8 @@ test("findings tell promotion from a leak, and both from health", () => {
     expect(stats(filling), {topics: ["Full collections", "Growing live set"]});
     const quick = [33, 68, 102, 123, 123].map((size, id) => `[9.${id}s] GC(${id}) Pause Full ${size}M->${size}M 1ms`);
     expect(stats(["[0.001s] Using Serial", ...quick].join("\n")), {topics: ["Full collections", "Growing live set"]});
+    const cycles = logOf(Array(80).fill(1), {heap: id => `Count (Allocation Failure) 100M->${id + 11}M`});
+    expect(stats(cycles), {topics: ["Growing live set"]});
     const uncollected = logOf(Array(80).fill(1), {heap: id => `Young ${id + 30}M->${id + 11}M`});
     expect(stats(uncollected), {topics: ["Nothing stands out"]});
 });

@@ -83,6 +83,7 @@ const STORIES = {
     Z: /free to run.*marks Node “a”.*“a” is copied to region.*The old Node “a” refers to the young/s,
     Shenandoah: /free to run.*marks Node “a”.*“a” is copied to region.*“dropped” was left behind/s,
     MarkSweep: /marks Node “a”.*“dropped” is swept/s,
+    RefCount: /releases each object whose count is zero.*“dropped” is swept/s,
     Epsilon: /this collector does nothing/,
 };
 
