@@ -4,7 +4,7 @@
 
 test:
 	@$(MAKE) --keep-going test-unit test-launcher test-lessons test-package test-lab test-pages test-programs \
-	    test-faults test-differential test-altered 2>&1 | scripts/tally
+	    test-faults test-collector-lesson test-differential test-altered 2>&1 | scripts/tally
 
 # The part of `test` that depends on the JDK.
 test-jdk:
@@ -136,10 +136,15 @@ test-collector: all $(TOOLS) $(BUILD)/tests/unit/gc
 	@$(JAVA) $(TOOL_OPTIONS) RunPrograms $(GARI) tests/programs,$(call with_cycles,-XX:+Use$(GC)GC),-XX:+VerifyAfterGC
 
 # The index comes first, because its commands compile the programs.
-LESSONS := $(wildcard docs/lessons/[0-9]*.md)
-.PHONY: test-lessons
+COLLECTOR_LESSON := docs/lessons/11-write-a-collector.md
+LESSONS := $(filter-out $(COLLECTOR_LESSON),$(wildcard docs/lessons/[0-9]*.md))
+.PHONY: test-lessons test-collector-lesson
 test-lessons: all $(TOOLS)
 	@$(JAVA) $(TOOL_OPTIONS) RunLessons $(BUILD) docs/lessons/README.md $(LESSONS)
+
+# The copy of the project starts from what has been built here.
+test-collector-lesson: all $(TOOLS) $(BUILD)/tests/unit/gc
+	@$(JAVA) $(TOOL_OPTIONS) -Dsources=true RunLessons $(BUILD) $(COLLECTOR_LESSON)
 
 # docs/performance.md describes the parts.
 BENCH ?= interpreter gc pedidos startup apps scaling experiments latency

@@ -98,32 +98,39 @@ void counts_rebuild(void) {
 
 // ---- Verifying ----
 
-static uint32_t *tally_of(uint32_t *tallies, const Object *object) {
-    return &tallies[bitmap_index(&zero_counts, object)];
-}
+static uint32_t *tallies; // Of the slots that refer to each word of the heap. All are zero between checks.
 
-static void tally_slot(bool narrow, HeapSlot *slot, void *tallies) {
+static uint32_t *tally_of(const Object *object) { return &tallies[bitmap_index(&zero_counts, object)]; }
+static size_t count_of(const Object *object) { return (object->header & COUNT_FULL) / COUNT_ONE + excess_of(object); }
+
+static void tally_slot(bool narrow, HeapSlot *slot, void *holder) {
     Object *target = slot_read(narrow, slot);
-    if (target) ++*tally_of(tallies, target);
+    if (!target || ++*tally_of(target) <= count_of(target)) return;
+    AUTO_FREE char *field = host_slot_name(holder, slot);
+    AUTO_FREE char *holder_name = verdict_name(holder, true);
+    AUTO_FREE char *target_name = verdict_name(target, true);
+    verdict_fault(holder, target, "wrong count: %s of %s holds %s, whose count of %zu is too low", field, holder_name,
+                  target_name, count_of(target));
 }
 
-static void verify_count(const Object *object, uint32_t tally) {
-    size_t count = (object->header & COUNT_FULL) / COUNT_ONE + excess_of(object);
-    if (count != tally)
-        panic(VERIFIER_FAILED "wrong count: %s %p has the count %zu, but the number of fields that refer to it is %u",
-              host_shape_name(object_shape(object)), (const void *)object, count, tally);
-    if (count == 0 && !bitmap_test(&zero_counts, object))
+// Without the barrier, a count that is too high is to be expected, and loses no object.
+static void check_tally(const Object *object) {
+    if (count_of(object) > *tally_of(object) && !write_barrier_is_off)
+        panic(VERIFIER_FAILED "wrong count: %s %p has the count %zu, and should have %u",
+              host_shape_name(object_shape(object)), (const void *)object, count_of(object), *tally_of(object));
+    if (count_is_zero(object) && !bitmap_test(&zero_counts, object))
         panic(VERIFIER_FAILED "%s %p has the count 0, but is not in the zero count table",
               host_shape_name(object_shape(object)), (const void *)object);
+    *tally_of(object) = 0;
 }
 
 void counts_verify(void) {
-    static uint32_t *tallies; // One for each word of the heap. All are zero between checks.
     if (!tallies) tallies = memory_reserve_table(space_reserved(space) / OBJECT_ALIGNMENT * sizeof *tallies);
-    WALK_OBJECTS(object, (Unswept){0}, space->start, space->top)
-    slots_visit_strong(slots_are_narrow(), object, object_shape(object), tally_slot, tallies);
     WALK_OBJECTS(object, (Unswept){0}, space->start, space->top) {
-        if (!space_is_filler(object)) verify_count(object, *tally_of(tallies, object));
-        *tally_of(tallies, object) = 0;
+        slots_visit_strong(slots_are_narrow(), object, object_shape(object), tally_slot, object);
+    }
+    verdict_close();
+    WALK_OBJECTS(object, (Unswept){0}, space->start, space->top) {
+        if (!space_is_filler(object)) check_tally(object);
     }
 }

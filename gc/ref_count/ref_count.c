@@ -32,6 +32,7 @@ static void count_and_release(GcCause cause, bool clear_all_soft) {
     Pause pause = pause_begin("Pause Count", cause);
     pause_phase(&pause, "Phase 1: Update counts");
     CountingWork work = counts_update();
+    if (gc_options.verify_before_gc) counts_verify(); // Until now they were out of date.
 
     pause_phase(&pause, "Phase 2: Release dead objects");
     work.freed_objects = release_dead_objects(&marker.references, clear_all_soft);

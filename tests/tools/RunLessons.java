@@ -18,10 +18,12 @@ import java.util.stream.Stream;
  * next are its whole output, stderr included. There, "..." stands for any text within a line, or alone for any number
  * of lines; and a run of spaces matches any other. A command must succeed, unless a line of its output starts with
  * "Error" or "Exception". An {@code export} holds for all later commands, which run in one scratch folder that looks
- * like the project's root.
+ * like the project's root. With -Dsources=true it is a copy of the project instead, for a lesson that changes and
+ * builds gari.
  */
 public class RunLessons {
-    private static final int TIME_LIMIT_SECONDS = 300;
+    private static final boolean COPIES_SOURCES = Boolean.getBoolean("sources");
+    private static final int TIME_LIMIT_SECONDS = COPIES_SOURCES ? 1800 : 300;
 
     record Example(Path page, int line, String command, List<String> shown) {
         boolean mayFail() {
@@ -38,8 +40,15 @@ public class RunLessons {
     private final Path folder;
     private final StringBuilder exports = new StringBuilder();
 
-    RunLessons(Path build) throws IOException {
+    RunLessons(Path build) throws IOException, InterruptedException {
         folder = Files.createTempDirectory("lessons");
+        if (COPIES_SOURCES) {
+            Path script = Path.of("tests/tools/copy-project").toAbsolutePath();
+            Run copy = Run.of(List.of(script.toString(), folder.toString()));
+            if (copy.status() != 0) throw new IOException(copy.err());
+            exports.append("unset MAKEFLAGS MAKELEVEL BUILD VARIANT\n");
+            return;
+        }
         Files.createDirectory(folder.resolve("build"));
         for (String name : List.of("bin", "lib")) link("build/" + name, build.resolve(name));
         for (String name : List.of("examples", "docs")) link(name, Path.of(name));

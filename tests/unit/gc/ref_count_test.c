@@ -146,17 +146,22 @@ START_TEST(a_revived_reference_is_settled_too) {
 }
 END_TEST
 
-static void skip_the_barrier(int narrow) {
-    start(narrow, 8 * MB, false);
+// Adds a reference to an old object, or drops one.
+static void skip_the_barrier(int adds) {
+    start(true, 8 * MB, false);
     roots[0] = new_node(0);
     roots[1] = new_bytes(8);
+    if (!adds) set_field(roots[0], NODE_LEFT, roots[1]);
     collect_full();
-    slot_write(narrow, object_slot(roots[0], NODE_LEFT), roots[1]);
+    slot_write(true, object_slot(roots[0], NODE_LEFT), adds ? roots[1] : NULL);
+    roots[1] = NULL;
     collect_full();
 }
 
 START_TEST(the_verifier_checks_the_counts) {
-    check_process(skip_the_barrier, _i, 128 + SIGABRT, "wrong count: byte\\[\\] 0x.* has the count 0, but .* is 1");
+    check_process(skip_the_barrier, _i, 128 + SIGABRT,
+                  _i ? "wrong count: .* of Node 0x.* holds byte\\[\\] 0x.*, whose count of 0 is too low"
+                     : "wrong count: byte\\[\\] 0x.* has the count 1, and should have 0");
 }
 END_TEST
 
