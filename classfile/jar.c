@@ -51,8 +51,7 @@ static off_t find_archive_start(const char *path) {
 }
 
 // A lack of memory must not pass for a damaged jar or an absent entry, for the search would then find another class.
-static void check_memory(const zip_error_t *error, const char *path) {
-    bool by_system = zip_error_system_type(error) == ZIP_ET_SYS && zip_error_code_system(error) == ENOMEM;
+static void check_memory(const zip_error_t *error, const char *path, bool by_system) {
     if (zip_error_code_zip(error) == ZIP_ER_MEMORY || by_system)
         fail("out of native memory: cannot read the jar %s", path);
 }
@@ -60,14 +59,15 @@ static void check_memory(const zip_error_t *error, const char *path) {
 // Returns -1 if there is no such entry.
 static zip_int64_t locate(const Jar *jar, const char *name) {
     zip_int64_t index = name ? zip_name_locate(jar->archive, name, 0) : -1;
-    if (index < 0) check_memory(zip_get_error(jar->archive), jar->path);
+    if (index < 0) check_memory(zip_get_error(jar->archive), jar->path, false);
     return index;
 }
 
 static zip_t *open_archive_at(const char *path, off_t start, zip_error_t *error) {
+    errno = 0; // libzip reports some failures of malloc as damage.
     zip_source_t *source = zip_source_file_create(path, (zip_uint64_t)start, -1, error);
     zip_t *archive = source ? zip_open_from_source(source, ZIP_RDONLY, error) : NULL;
-    if (!archive) check_memory(error, path);
+    if (!archive) check_memory(error, path, errno == ENOMEM);
     if (!archive && source) zip_source_free(source);
     return archive;
 }

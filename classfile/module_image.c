@@ -19,18 +19,19 @@ struct ModuleImage {
 };
 
 static __thread bool in_library;
-static bool opened_in_shortage; // Opening succeeds even if the mapping has failed, and the first search faults.
+static bool was_short; // The library goes on after a failed malloc or mmap, and may fault only in a later call.
 
-#define IN_LIBRARY(call)             \
-    ({                               \
-        errno = 0;                   \
-        in_library = true;           \
-        __auto_type result = (call); \
-        in_library = false;          \
-        result;                      \
+#define IN_LIBRARY(call)                                      \
+    ({                                                        \
+        errno = 0;                                            \
+        in_library = true;                                    \
+        __auto_type result = (call);                          \
+        in_library = false;                                   \
+        if (errno == ENOMEM) STORE_RELAXED(&was_short, true); \
+        result;                                               \
     })
 
-bool module_image_ran_out_of_memory(void) { return in_library && (errno == ENOMEM || opened_in_shortage); }
+bool module_image_ran_out_of_memory(void) { return in_library && (errno == ENOMEM || LOAD_RELAXED(&was_short)); }
 
 // libjimage maps the whole image, and crashes later if that failed, as it can under `ulimit -v`. So this tries first.
 static char *try_mapping(const char *path) {
@@ -49,7 +50,7 @@ ModuleImage *module_image_open(const char *java_home, char **problem) {
     AUTO_FREE char *library_path = text_format("%s/lib/libjimage.so", java_home);
     *problem = try_mapping(image_path);
     if (*problem) return NULL;
-    void *library = dlopen(library_path, RTLD_NOW);
+    void *library = IN_LIBRARY(dlopen(library_path, RTLD_NOW));
     if (!library) {
         *problem = text_format("cannot load the JDK's image reader: %s", dlerror());
         return NULL;
@@ -66,10 +67,9 @@ ModuleImage *module_image_open(const char *java_home, char **problem) {
     }
     int32_t error = 0;
     image.file = IN_LIBRARY(open_image(image_path, &error));
-    opened_in_shortage = errno == ENOMEM;
     if (!image.file) {
-        *problem = opened_in_shortage ? text_format("out of native memory: cannot open %s", image_path)
-                                      : text_format("%s is damaged, or is no module image of this JDK", image_path);
+        *problem = was_short ? text_format("out of native memory: cannot open %s", image_path)
+                             : text_format("%s is damaged, or is no module image of this JDK", image_path);
         return NULL;
     }
     return memcpy(allocate_zeroed(1, sizeof image), &image, sizeof image);

@@ -5,6 +5,7 @@
 #include "native/crash_report.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -48,6 +49,7 @@ static void report(int number, siginfo_t *info, void *context) {
     bool is_lost_page = number == SIGBUS && info->si_code == BUS_ADRERR;
     if (is_lost_page) mapped_fault_escape();
     if (module_image_ran_out_of_memory()) fail("out of native memory: cannot read the JDK's module image");
+    bool was_short = errno == ENOMEM;
     signal(number, SIG_DFL);
     const Thread *thread = current_thread;
     bool in_native_code = !thread || thread->safe, is_fault = info->si_code > 0;
@@ -60,6 +62,7 @@ static void report(int number, siginfo_t *info, void *context) {
     else
         say("Fatal error: SIG%s, %s\n", sigabbrev_np(number),
             info->si_pid == getpid() ? "raised by the process itself" : "sent by another process");
+    if (was_short) say("The thread's latest error was a lack of memory, which may be the cause\n");
     if (thread && in_native_code) print_java_stack(thread);
     if (is_fault) print_place(cpu_interrupted_instruction(context));
     raise(number);

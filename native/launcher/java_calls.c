@@ -12,10 +12,19 @@ void launcher_check(JNIEnv *env, const char *format, ...) {
     fail("%s: %s", context, launcher_describe(env, exception));
 }
 
-char *launcher_describe(JNIEnv *env, jthrowable exception) {
+static char *describe_alone(JNIEnv *env, jthrowable exception) {
     jstring description = launcher_call(env, exception, "toString", "()Ljava/lang/String;");
     (*env)->ExceptionClear(env);
     return description ? launcher_text(env, description) : text_format("an exception that cannot be printed");
+}
+
+// An exception with no message of its own, such as ExceptionInInitializerError, is explained by its cause.
+char *launcher_describe(JNIEnv *env, jthrowable exception) {
+    AUTO_FREE char *text = describe_alone(env, exception);
+    jthrowable cause = strchr(text, ':') ? NULL : launcher_call(env, exception, "getCause", "()Ljava/lang/Throwable;");
+    (*env)->ExceptionClear(env);
+    AUTO_FREE char *reason = cause ? describe_alone(env, cause) : NULL;
+    return reason ? text_format("%s: %s", text, reason) : text_format("%s", text);
 }
 
 jclass launcher_class(JNIEnv *env, const char *name) {

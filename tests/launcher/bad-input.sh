@@ -59,3 +59,9 @@ refuses 'main class Probe.*ClassNotFoundException' -jar hollow.jar
 refuses 'Absent in module shop' -p modules -m shop/shop.Absent
 write Broken.java 'class Broken { int n = "text"; }'
 dies 'Broken.java:1: error: incompatible types' Broken.java
+
+# gari's own files
+mkdir -p spoilt/bin spoilt/lib/gari
+cp "$gari" spoilt/bin
+cp damaged.jar spoilt/lib/gari/stubs.jar
+gari=$work/spoilt/bin/gari refuses 'cannot open the jar .*stubs.jar' -cp classes Probe
