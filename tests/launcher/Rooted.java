@@ -35,11 +35,6 @@ public class Rooted {
     static void shuffle() {
         Node[] nodes = new Node[200_000];
         for (int i = 0; i < nodes.length; i++) (nodes[i] = new Node()).next = new Lost();
-        Thread collector = new Thread(() -> {
-            while (true) System.gc();
-        });
-        collector.setDaemon(true);
-        collector.start();
         for (int i = 0; true; i = (i + 7919) % nodes.length) {
             Node one = nodes[i], other = nodes[nodes.length - 1 - i], moved = one.next;
             one.next = other.next;

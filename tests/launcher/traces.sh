@@ -100,8 +100,9 @@ done
 dies 'the static field Rooted.shared of .* holds the young Rooted.Lost 0x' -XX:+UseSerialGC "${broken[@]}" static
 dies 'element 2 of .* holds the young Rooted.Lost 0x' -XX:+UseSerialGC "${broken[@]}" element
 # Which object a concurrent marking misses first is up to the scheduler.
-dies '(field Rooted.Node.next of|frame root) .* holds Rooted.Lost 0x.* not marked' -XX:+UseShenandoahGC "${broken[@]}" shuffle
-dies '(field|element) .* holds [^ ]+ 0x.* not marked' -Xgc:singlecon -XX:+GCStressConcurrent "${broken[@]}" shuffle
+dies '(field Rooted.Node.next of|frame root) .* holds Rooted.Lost 0x.* not marked' -XX:+UseShenandoahGC \
+    "${broken[@]}" shuffle
+dies '(field|element) .* holds [^ ]+ 0x.* not marked' -Xgc:singlecon "${broken[@]}" shuffle
 for collector in MarkSweep Epsilon; do
     refuses "Use${collector}GC has no write barrier" "-XX:+Use${collector}GC" "${broken[@]}" field
 done
