@@ -25,7 +25,8 @@ static void (*report_taken)(Range memory);
 HeapSnapshot free_list_heap_snapshot(void) {
     HeapUsage usage = {.committed = LOAD_RELAXED(&lists->budget), .max = gc_options.max_heap_size};
     usage.used = MIN(space_used(space), usage.committed);
-    return (HeapSnapshot){.total = usage, .space_count = 1, .spaces = {{(uintptr_t)space->start, usage, .space = space}}};
+    return (HeapSnapshot){
+        .total = usage, .space_count = 1, .spaces = {{(uintptr_t)space->start, usage, .space = space}}};
 }
 
 void free_list_heap_grow_to(size_t size) {
