@@ -126,6 +126,7 @@ static const SlowPath slow_path = {allocate_without_collecting, allocate_after_y
                                    &g1_marker.references};
 
 static Object *allocate(Mutator *mutator, size_t size) {
+    regions_prepare(policy_regions_for_copies());
     Object *object = regions_is_humongous(size) ? NULL : allocate_in_eden(mutator, size);
     return LIKELY(object) ? object : slow_path_allocate(&slow_path, mutator, size);
 }

@@ -93,6 +93,12 @@ static void learn_from(const PauseRecord *pause, int64_t end) {
 
 size_t policy_eden_target(void) { return eden_target; }
 
+// The average lags behind when survival rises, so this allows for twice as much.
+size_t policy_regions_for_copies(void) {
+    size_t young = LOAD_RELAXED(&regions.counts[REGION_EDEN]) + LOAD_RELAXED(&regions.counts[REGION_SURVIVOR]);
+    return (size_t)((double)young * MIN(2 * average.survival, 1));
+}
+
 size_t policy_survivor_limit(void) {
     return MAX((eden_target + regions.counts[REGION_SURVIVOR]) / gc_options.survivor_ratio, 1);
 }

@@ -21,6 +21,9 @@ void policy_initialize(const GcOptions *options);
 size_t policy_eden_target(void);
 size_t policy_survivor_limit(void);
 
+// How many regions the survivors of the young ones may come to fill.
+size_t policy_regions_for_copies(void);
+
 // Whether old memory, with this many regions more, calls for a marking cycle, and one can start.
 bool policy_wants_marking(size_t more_regions);
 void policy_count_humongous(size_t count);

@@ -73,7 +73,7 @@ static bool collect_young(GcCause cause, bool cycle_requested) {
 
     space_grow(&heap->old, space_extent(&heap->old));
     if (succeeded) {
-        generations_finish_young(heap, evacuator.promoted);
+        generations_finish_young(heap, evacuator.copied_young, evacuator.promoted);
         references_advance_clock();
         overflowed = false;
     }
@@ -180,6 +180,7 @@ static const SlowPath slow_path = {allocate_in_place, allocate_after_young, allo
                                    &generational_marker.references};
 
 Object *generational_allocate(Mutator *mutator, size_t size) {
+    generations_prepare_young(heap);
     Object *object = belongs_in_eden(size) ? tlab_allocate(mutator, &heap->eden, tlab_size, size) : NULL;
     if (LIKELY(object)) return object;
 

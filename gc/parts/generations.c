@@ -9,6 +9,12 @@
 // geometric intervals while a program builds up its data.
 enum { OLD_GROWTH_FACTOR = 3 };
 
+// If more of the young generation survives than this, it is too small for its objects to die in.
+#define SURVIVAL_TO_GROW 0.1
+
+// Until a collection has shown otherwise, everything is taken to survive; but no more than this.
+#define LARGEST_FIRST_GUESS (256 * MB)
+
 static size_t survivor_size(const GcOptions *options, size_t young) {
     return MAX(align_down(young / (options->survivor_ratio + 2), SPACE_GRANULE), SPACE_GRANULE);
 }
@@ -22,7 +28,7 @@ static void grow_young(Generations *heap, const GcOptions *options, size_t young
 }
 
 void generations_initialize(Generations *heap, GcOptions *options, char *base) {
-    sizing_choose_generations(options);
+    heap->old_size_on_demand = sizing_choose_generations(options);
     size_t survivor = survivor_size(options, options->max_new_size);
     space_initialize(&heap->old, "the old generation", base, options->max_heap_size - options->max_new_size);
     space_initialize(&heap->eden, "eden", heap->old.limit, options->max_new_size - 2 * survivor);
@@ -33,6 +39,7 @@ void generations_initialize(Generations *heap, GcOptions *options, char *base) {
     space_grow(&heap->old, options->initial_heap_size - options->new_size);
     grow_young(heap, options, options->new_size);
     heap->ages.threshold = heap->ages.max_threshold = (unsigned)options->max_tenuring_threshold;
+    heap->survival = MIN((double)LARGEST_FIRST_GUESS / (double)options->new_size, 1);
     card_table_initialize(base, options->max_heap_size);
 }
 
@@ -62,8 +69,16 @@ static void expect_promotion(Generations *heap, size_t sample) {
     heap->expected_promotion = MAX(sample + sample / 32, (heap->expected_promotion + sample) / 2);
 }
 
+static size_t young_used(const Generations *heap) { return space_used(&heap->eden) + space_used(heap->from); }
+
+void generations_prepare_young(Generations *heap) {
+    size_t expected = (size_t)((double)young_used(heap) * heap->survival);
+    space_prepare(heap->to, expected, LOAD_RELAXED(&heap->to->end));
+    space_prepare(&heap->old, expected, heap->old.limit);
+}
+
 bool generations_can_collect_young(const Generations *heap) {
-    size_t worst_case = space_used(&heap->eden) + space_used(heap->from);
+    size_t worst_case = young_used(heap);
     // With free lists there is a concurrent cycle to make room, so a full collection is no way to grow the heap.
     size_t room = heap->free_lists ? space_reserved(&heap->old) - space_used(&heap->old) : space_free(&heap->old);
     size_t needed = MIN(worst_case, heap->expected_promotion);
@@ -77,18 +92,23 @@ static void swap_survivors(Generations *heap) {
     heap->to = emptied;
 }
 
-void generations_finish_young(Generations *heap, size_t promoted) {
+static void grow_both(Generations *heap, size_t old_size) {
+    space_grow(&heap->old, old_size);
+    bool at_limit = heap->old.end == heap->old.limit;
+    grow_young(heap, &gc_options, at_limit ? SIZE_MAX : space_capacity(&heap->old) / gc_options.new_ratio);
+}
+
+void generations_grow(Generations *heap, size_t live) { grow_both(heap, live * OLD_GROWTH_FACTOR); }
+
+void generations_finish_young(Generations *heap, size_t copied, size_t promoted) {
+    heap->survival = (double)copied / (double)MAX(young_used(heap), 1);
+    if ((double)copied > SURVIVAL_TO_GROW * (double)space_capacity(&heap->eden))
+        grow_both(heap, MIN(2 * space_capacity(&heap->old), heap->old_size_on_demand));
     space_set_top(&heap->eden, heap->eden.start);
     space_set_top(heap->from, heap->from->start);
     swap_survivors(heap);
     ages_choose_threshold(&heap->ages, space_capacity(heap->to));
     expect_promotion(heap, promoted);
-}
-
-void generations_grow(Generations *heap, size_t live) {
-    space_grow(&heap->old, live * OLD_GROWTH_FACTOR);
-    bool at_limit = heap->old.end == heap->old.limit;
-    grow_young(heap, &gc_options, at_limit ? SIZE_MAX : space_capacity(&heap->old) / gc_options.new_ratio);
 }
 
 void generations_finish_full(Generations *heap, size_t young_live) {

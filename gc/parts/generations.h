@@ -19,6 +19,8 @@ typedef struct {
     FreeLists *free_lists; // Of the old generation. NULL if that only bumps its top.
     AgeTable ages;
     size_t expected_promotion; // In bytes, for the next young collection.
+    double survival;           // The share of the young generation that the last one copied.
+    size_t old_size_on_demand; // The old generation may grow to this without a full collection.
 } Generations;
 
 // Also completes the options, and makes the card table.
@@ -34,11 +36,14 @@ void generations_give_back_old(Generations *heap, Range unused);
 // Grows the old generation to leave room above `live` bytes, and the young one in proportion.
 void generations_grow(Generations *heap, size_t live);
 
+// Is called as eden fills. Gets the pages for the copies of what is in it, so that the pause need not.
+void generations_prepare_young(Generations *heap);
+
 // Whether the old generation is likely to have room for what a young collection would promote.
 bool generations_can_collect_young(const Generations *heap);
 
 // Follows an evacuation that did not fail: empties eden and `from`, and swaps the survivor spaces.
-void generations_finish_young(Generations *heap, size_t promoted);
+void generations_finish_young(Generations *heap, size_t copied, size_t promoted);
 
 // Follows a compaction that found `young_live` bytes in the young generation: resets the cards and grows the heap.
 void generations_finish_full(Generations *heap, size_t young_live);

@@ -18,6 +18,7 @@ void regions_initialize(Range reserved, size_t region_size, size_t initial_size,
         .reserved_count = reserved_count,
         .capacity = initial_size / region_size,
         .counts = {[REGION_FREE] = max_size / region_size},
+        .frontier = frontier_at(reserved.start),
         .kind_changed = kind_changed,
     };
     memory_prefer_huge_pages(reserved.start, range_size(reserved));
@@ -53,6 +54,8 @@ void regions_grow(size_t count) {
 
 // ---- Taking and freeing ----
 
+static char *address_of(size_t index) { return regions.base + (index << regions.shift); }
+
 // The lowest run of free regions, or NULL. Records are set up when they are first used, so a small program pays little.
 static Region *find_free(size_t count) {
     while (lowest_free < regions.touched && regions.all[lowest_free].kind != REGION_FREE) lowest_free++;
@@ -61,7 +64,7 @@ static Region *find_free(size_t count) {
         if (regions.all[i].kind != REGION_FREE) first = i + 1;
     if (first + count > regions.reserved_count || count > regions.counts[REGION_FREE]) return NULL;
     while (regions.touched < first + count) {
-        char *start = regions.base + (regions.touched << regions.shift), *end = start + regions.region_size;
+        char *start = address_of(regions.touched), *end = start + regions.region_size;
         regions.all[regions.touched].space =
             (Space){.start = start, .top = start, .end = end, .limit = end, .fresh = start};
         STORE_RELEASE(&regions.touched, regions.touched + 1);
@@ -69,9 +72,17 @@ static Region *find_free(size_t count) {
     return &regions.all[first];
 }
 
+// The lowest regions are taken first, so those in use tell how high the copies will go.
+void regions_prepare(size_t count) {
+    char *used = address_of(LOAD_RELAXED(&regions.touched));
+    frontier_prepare(&regions.frontier, used, MAX(used, address_of(regions_in_use() + count)),
+                     address_of(regions.max_count));
+}
+
 Region *regions_take(RegionKind kind) {
     Region *region = find_free(1);
     if (region) region_set_kind(region, kind);
+    regions_prepare(0);
     return region;
 }
 

@@ -36,6 +36,7 @@ typedef struct {
     size_t capacity;       // How many the heap has grown to.
     size_t counts[REGION_KIND_COUNT];
     Bitmap bitmap;
+    Frontier frontier;
     void (*kind_changed)(Region *region); // Lets the plan reset what it keeps about a region.
 } Regions;
 
@@ -74,6 +75,9 @@ Range region_contents(const Region *region);
 Region *regions_take(RegionKind kind);
 Region *regions_take_humongous(size_t size);
 Object *regions_zero_humongous(Region *first);
+
+// Gets the pages for this many regions more than are in use, which the next pause will probably take.
+void regions_prepare(size_t count);
 
 // Gives these regions to a humongous object.
 void regions_assign_humongous(Region *first, size_t size);

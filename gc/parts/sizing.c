@@ -10,10 +10,13 @@
 #include "support/log.h"
 
 #define SMALLEST_DEFAULT_HEAP (8 * MB)
+#define MODEST_INITIAL_HEAP (128 * MB)     // The default on a machine with 8 GB.
 #define SMALLEST_YOUNG (3 * SPACE_GRANULE) // Eden and two survivor spaces.
 
 // A collector may reserve several times its heap, and the rest of the process needs addresses too.
 enum { ADDRESSES_PER_HEAP_BYTE = 8 };
+
+static bool initial_heap_is_default;
 
 static void check_heap_size(const char *option, size_t size, size_t smallest) {
     if (size != 0 && (size < smallest || size > HEAP_LARGEST))
@@ -35,6 +38,7 @@ void sizing_choose_heap(GcOptions *options) {
         if (options->use_compressed_oops) max = MIN(max, NARROW_HEAP_END - 2 * GB);
         max = MAX(max, initial);
     }
+    initial_heap_is_default = !initial;
     if (!initial) {
         size_t around_young = MIN(options->new_size, max) + SMALLEST_DEFAULT_HEAP;
         initial = MIN(MAX(memory / 64, around_young), max);
@@ -71,8 +75,17 @@ void sizing_check_generation_options(const GcOptions *options) {
     check_range("MaxTenuringThreshold", options->max_tenuring_threshold, 0, AGE_COUNT);
 }
 
-void sizing_choose_generations(GcOptions *options) {
+// A program touches all of eden, however little it keeps. So unless the user has chosen a size, the heap starts small.
+static size_t start_modestly(GcOptions *options) {
+    size_t usual = options->initial_heap_size;
+    if (!initial_heap_is_default || options->new_size || usual <= MODEST_INITIAL_HEAP) return 0;
+    options->initial_heap_size = MODEST_INITIAL_HEAP;
+    return usual - usual / (options->new_ratio + 1);
+}
+
+size_t sizing_choose_generations(GcOptions *options) {
     sizing_check_generation_options(options);
+    size_t usual_old_size = start_modestly(options);
 
     size_t initial_heap = options->initial_heap_size, max_heap = options->max_heap_size;
     size_t initial = options->new_size ? fit_young_option("NewSize", options->new_size, "initial", initial_heap)
@@ -90,4 +103,5 @@ void sizing_choose_generations(GcOptions *options) {
     if (initial_heap - initial > max_old) initial = initial_heap - max_old;
     options->new_size = MIN(initial, max);
     options->max_new_size = max;
+    return usual_old_size;
 }

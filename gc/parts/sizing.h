@@ -13,5 +13,6 @@ void sizing_choose_heap(GcOptions *options);
 
 void sizing_check_generation_options(const GcOptions *options);
 
-// Sets new_size and max_new_size, once the heap's sizes are chosen.
-void sizing_choose_generations(GcOptions *options);
+// Sets new_size and max_new_size, once the heap's sizes are chosen. It may lower an initial size that the user left
+// open, and then returns the size that the old generation would have had; otherwise 0.
+size_t sizing_choose_generations(GcOptions *options);

@@ -9,6 +9,7 @@
 void space_initialize(Space *space, const char *name, char *start, size_t reserved) {
     *space = (Space){.name = name, .start = start, .top = start, .end = start, .limit = start + reserved};
     space->fresh = start;
+    space->frontier = frontier_at(start);
     memory_prefer_huge_pages(start, reserved);
 }
 
@@ -21,6 +22,7 @@ char *space_allocate(Space *space, size_t size) {
     do {
         if (size > (size_t)(LOAD_RELAXED(&space->end) - memory)) return NULL;
     } while (!COMPARE_AND_SWAP(&space->top, &memory, memory + size));
+    if (space->frontier.start) space_prepare(space, 0, LOAD_RELAXED(&space->end));
     space_zero(space, (Range){memory, memory + size});
     return memory;
 }

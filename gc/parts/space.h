@@ -8,6 +8,7 @@
 #pragma once
 
 #include "gc/object.h"
+#include "gc/parts/frontier.h"
 
 #define SPACE_GRANULE (64 * KB) // Spaces are sized and placed in multiples of this.
 
@@ -24,8 +25,9 @@ static inline size_t range_size(Range range) { return (size_t)(range.end - range
 typedef struct {
     const char *name;
     char *start, *top, *end, *limit;
-    char *fresh;  // What lies above both this and `top` was never used, and is still zero.
-    size_t holes; // Bytes below `top` that are free again. Only free lists make them.
+    char *fresh;       // What lies above both this and `top` was never used, and is still zero.
+    size_t holes;      // Bytes below `top` that are free again. Only free lists make them.
+    Frontier frontier; // Unused in a region.
 } Space;
 
 void space_initialize(Space *space, const char *name, char *start, size_t reserved);
@@ -42,6 +44,12 @@ static inline bool space_is_empty(const Space *space) { return space_used(space)
 
 static inline bool space_contains(const Space *space, const void *address) {
     return (const char *)address >= space->start && (const char *)address < space->top;
+}
+
+// Gets the pages for what the next pause will probably add to the space, but for none above `bound`.
+static inline void space_prepare(Space *space, size_t size, char *bound) {
+    char *top = LOAD_RELAXED(&space->top);
+    frontier_prepare(&space->frontier, top, top + size, bound);
 }
 
 // Zeroes a part of the space, as far as it has been used before.

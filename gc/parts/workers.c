@@ -2,8 +2,8 @@
 #include "gc/parts/workers.h"
 
 #include <pthread.h>
-#include <signal.h>
 
+#include "support/background.h"
 #include "support/processors.h"
 
 static struct {
@@ -27,15 +27,8 @@ unsigned workers_choose_count(GcOptions *options) {
 }
 
 void workers_start_thread(const char *name, void *(*run)(void *argument), void *argument) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    pthread_t thread;
-    int error = pthread_create(&thread, NULL, run, argument);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    int error = background_thread_start(name, run, argument);
     if (error) fail("Could not start a thread for the collector (%s)", strerror(error));
-    pthread_setname_np(thread, name);
-    pthread_detach(thread);
 }
 
 static void *serve(UNUSED void *argument) {

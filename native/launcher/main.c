@@ -7,6 +7,7 @@
 #include "native/launcher/java_calls.h"
 #include "native/launcher/main_class.h"
 #include "native/native.h"
+#include "support/prefault.h"
 #include "vm/jdk/version.h"
 #include "vm/options/command_line.h"
 #include "vm/vm.h"
@@ -76,6 +77,7 @@ static void check_there_is_work(void) {
 int main(int argc, char **argv) {
     signals_initialize();
     crash_report_install();
+    prefault_configure_c_heap();
     options_parse((size_t)MAX(argc - 1, 0), (const char *const *)argv + 1);
     if (launch.help_stream) {
         options_print_help(launch.help_stream);

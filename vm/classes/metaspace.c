@@ -8,6 +8,7 @@
 #include "vm/classes/metaspace.h"
 
 #include "support/log.h"
+#include "support/prefault.h"
 #include "vm/classes/construction.h"
 #include "vm/objects/exceptions.h"
 #include "vm/options/options.h"
@@ -18,6 +19,7 @@
 
 // How far translated code may take Metaspace past its limit, so that a program can run its handler for the error.
 #define CODE_ALLOWANCE MB
+#define PREFAULT_STEP (512 * KB)
 
 static ArenaAccount boot, permanent, unloadable;
 static size_t threshold = LOWEST_THRESHOLD;
@@ -79,6 +81,16 @@ bool metaspace_make_room_for_code(Thread *thread, const Class *class) {
 
 // ---- A class's memory. ----
 
+// Classes come in runs, above all at start-up, and each takes fresh pages.
+static void prefault_for_more_classes(void) {
+    static size_t next;
+    size_t total =
+        LOAD_RELAXED(&boot.reserved) + LOAD_RELAXED(&permanent.reserved) + LOAD_RELAXED(&unloadable.reserved);
+    if (total < LOAD_RELAXED(&next)) return;
+    STORE_RELAXED(&next, total + PREFAULT_STEP);
+    prefault_c_heap(3 * PREFAULT_STEP);
+}
+
 Class *class_new(Thread *thread, Loader *loader, bool is_permanent, Arena *arena) {
     ArenaAccount *account = !is_permanent ? &unloadable : loader == &boot_loader ? &boot : &permanent;
     bool has_room = account == &boot || make_room(thread, SHAPE_CELL_SIZE + arena->reserved);
@@ -88,6 +100,7 @@ Class *class_new(Thread *thread, Loader *loader, bool is_permanent, Arena *arena
         throw_out_of_memory(thread, OUT_OF_METASPACE);
         return NULL;
     }
+    prefault_for_more_classes();
     class->loader = loader;
     class->is_permanent = is_permanent;
     class->type = 'L';

@@ -1,0 +1,19 @@
+// The first write to a page stops a thread until the system has found and zeroed memory for it. That takes several
+// times as long as filling the page, and in a virtual machine ten times. So pages are asked for ahead of their use: on
+// another processor where there is time, and in any case not in a pause.
+//
+// This never changes what memory holds, so it needs no lock and may come late. If it fails, only time is lost.
+#pragma once
+
+#include "support/base.h"
+
+void prefault_now(char *start, char *end);
+
+// Leaves it to a background thread.
+void prefault_soon(char *start, char *end);
+
+// The same for the pages that malloc is likely to hand out next.
+void prefault_c_heap(size_t size);
+
+// Has malloc take address space in large steps, and keep it. The process calls this first.
+void prefault_configure_c_heap(void);
