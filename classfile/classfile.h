@@ -199,6 +199,9 @@ static inline Symbol constant_text(const ClassFile *file, uint32_t index) {
     return constant_utf8(file, file->constants[index].first);
 }
 
+// The same, for a text that is needed once and is not worth interning. To be freed.
+char *constant_copy_text(const ClassFile *file, uint32_t index);
+
 typedef struct {
     Symbol name, descriptor;
 } NameAndType;

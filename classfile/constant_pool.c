@@ -12,6 +12,13 @@ Symbol constant_utf8(const ClassFile *file, uint32_t index) {
     return own;
 }
 
+char *constant_copy_text(const ClassFile *file, uint32_t index) {
+    const Constant *text = &file->constants[file->constants[index].first];
+    char *copy = reallocate(NULL, text->first + 1U, 1);
+    copy[text->first] = '\0';
+    return memcpy(copy, text->utf8, text->first);
+}
+
 void classfile_release_symbols(const ClassFile *file) {
     for (size_t i = 0; file->constants && i < file->constant_count; i++) symbol_release(file->constants[i].symbol);
 }

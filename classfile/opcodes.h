@@ -225,7 +225,8 @@ typedef enum {
 typedef enum { FLOW_NEXT, FLOW_BRANCH, FLOW_JUMP, FLOW_SWITCH, FLOW_SUBROUTINE, FLOW_END } ControlFlow;
 
 typedef struct {
-    const char *mnemonic, *pops, *pushes;
+    const char *mnemonic;
+    char pops[4], pushes[2];
     uint8_t length;
     uint8_t flow; // A ControlFlow.
 } OpcodeInfo;

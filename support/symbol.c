@@ -22,13 +22,14 @@ __thread SymbolScope *symbol_scope;
 
 // Mixes eight bytes at a time, since descriptors are long and start-up interns thousands of them.
 static uint32_t hash_bytes(const char *bytes, size_t length) {
-    uint64_t hash = length, word;
-    for (; length >= sizeof word; bytes += sizeof word, length -= sizeof word) {
-        memcpy(&word, bytes, sizeof word);
+    uint64_t hash = length, word = 0;
+    for (size_t at = 0; at + sizeof word < length; at += sizeof word) {
+        memcpy(&word, bytes + at, sizeof word);
         hash = (hash ^ word) * HASH_MULTIPLIER;
         hash ^= hash >> 32;
     }
-    for (word = 0; length > 0; length--) word = word << 8 | (uint8_t)*bytes++;
+    if (length >= sizeof word) memcpy(&word, bytes + length - sizeof word, sizeof word);
+    for (size_t at = 0; length < sizeof word && at < length; at++) word = word << 8 | (uint8_t)bytes[at];
     return (uint32_t)(((hash ^ word) * HASH_MULTIPLIER) >> 32);
 }
 
@@ -42,7 +43,7 @@ static void insert(Entry *entry) {
 static void grow(void) {
     Entry **old = table.buckets;
     size_t old_capacity = table.capacity;
-    size_t capacity = MAX(old_capacity * 4, 16384);
+    size_t capacity = MAX(old_capacity * 4, 32768);
     Entry **buckets = old_capacity ? calloc(capacity, sizeof(Entry *)) : allocate_zeroed(capacity, sizeof(Entry *));
     if (!buckets) return;
     table.capacity = capacity;
@@ -62,7 +63,7 @@ static Entry *entry_of(Symbol symbol) { return (Entry *)(symbol - offsetof(Entry
 
 static Entry *find_or_add(const char *bytes, size_t length) {
     uint32_t hash = hash_bytes(bytes, length);
-    if (table.count >= table.capacity) grow();
+    if (table.count >= table.capacity / 2) grow();
     Entry *entry = table.buckets[hash & (table.capacity - 1)];
     while (entry && !(entry->hash == hash && entry->length == length && memcmp(entry->text, bytes, length) == 0))
         entry = entry->next;

@@ -84,8 +84,10 @@ Field *resolve_own_field(const Class *from, uint32_t index) {
 // ---- Objects. ----
 
 static Handle make_object(Thread *thread, Class *from, uint32_t index) {
-    if (constant_tag(from->file, index) == CONSTANT_STRING)
-        return string_literal(thread, constant_text(from->file, index));
+    if (constant_tag(from->file, index) == CONSTANT_STRING) {
+        AUTO_FREE char *text = constant_copy_text(from->file, index);
+        return string_literal(thread, text);
+    }
     // Dynamic constants can be each other's arguments, to any depth and in a circle.
     if (thread_has_c_stack(thread)) return invoke_make_constant(thread, from, index);
     throw_stack_overflow(thread);

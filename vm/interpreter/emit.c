@@ -81,16 +81,20 @@ uint16_t operand_slot(Translator *translator, uint32_t offset) {
                                                             : home_of(translator, position);
 }
 
-bool peek_next(const Translator *translator, Bytecode *next) {
-    uint32_t bci = translator->bytecode.next;
-    return translator->optimize && !translator->flow.blocks[bci] && bytecode_decode(translator->flow.code, bci, next);
+Opcode peek_opcode(const Translator *translator, uint32_t bci) {
+    const MethodCode *code = translator->flow.code;
+    return translator->optimize && bci < code->length && !translator->flow.blocks[bci] ? code->bytes[bci] : OP_NOP;
 }
 
+// In `(x = f()) != null` a dup comes first, and then leaves an operand that refers to the local.
 uint16_t result_slot(Translator *translator) {
-    Bytecode next;
-    if (peek_next(translator, &next) && next.opcode >= OP_ISTORE && next.opcode <= OP_ASTORE) {
-        protect_locals(translator, next.index, next.opcode == OP_LSTORE || next.opcode == OP_DSTORE ? 2 : 1);
-        translator->result = operand_in(next.index);
+    uint32_t bci = translator->bytecode.next;
+    Opcode opcode = peek_opcode(translator, bci);
+    if (opcode == (translator->result_slots == 2 ? OP_DUP2 : OP_DUP)) opcode = peek_opcode(translator, ++bci);
+    Bytecode store;
+    if (opcode >= OP_ISTORE && opcode <= OP_ASTORE_3 && bytecode_decode(translator->flow.code, bci, &store)) {
+        protect_locals(translator, store.index, translator->result_slots);
+        translator->result = operand_in(store.index);
     }
     return translator->result.slot;
 }

@@ -23,6 +23,12 @@ void flow_set_parameters(FlowState *state, const char *descriptor, bool has_rece
 
 // ---- One instruction. ----
 
+// The descriptor of a member or a call site, where it lies in the file. Interning it can wait until it is linked.
+static const char *descriptor_of(const ClassFile *file, uint32_t index) {
+    const Constant *pool = file->constants;
+    return (const char *)pool[pool[pool[index].second].second].utf8;
+}
+
 static char constant_type(const ClassFile *file, uint32_t index) {
     switch (constant_tag(file, index)) {
     case CONSTANT_INTEGER: return 'I';
@@ -30,16 +36,23 @@ static char constant_type(const ClassFile *file, uint32_t index) {
     case CONSTANT_LONG: return 'J';
     case CONSTANT_DOUBLE: return 'D';
     case CONSTANT_FIELDREF:
-    case CONSTANT_DYNAMIC: return descriptor_type(constant_name_and_type(file, index).descriptor);
+    case CONSTANT_DYNAMIC: return descriptor_type(descriptor_of(file, index));
     default: return 'L';
     }
 }
 
 static StackEffect call_effect(const ClassFile *file, const Bytecode *bytecode) {
-    Symbol descriptor = constant_name_and_type(file, bytecode->index).descriptor;
-    bool has_receiver = bytecode->opcode != OP_INVOKESTATIC && bytecode->opcode != OP_INVOKEDYNAMIC;
-    return (StackEffect){descriptor_parameter_slots(descriptor) + has_receiver,
-                         descriptor_type(descriptor_result(descriptor))};
+    uint32_t pops = bytecode->opcode != OP_INVOKESTATIC && bytecode->opcode != OP_INVOKEDYNAMIC;
+    const char *at = descriptor_of(file, bytecode->index) + 1;
+    for (; *at != ')'; at = descriptor_skip(at)) pops += type_slots(*at);
+    return (StackEffect){pops, descriptor_type(at + 1)};
+}
+
+static StackEffect listed_effect(const OpcodeInfo *info) {
+    static const uint8_t slots[] = {['I'] = 1, ['F'] = 1, ['A'] = 1, ['J'] = 2, ['D'] = 2};
+    static const char types[] = {[0] = 'V', ['I'] = 'I', ['F'] = 'F', ['A'] = 'L', ['J'] = 'J', ['D'] = 'D'};
+    const uint8_t *pops = (const uint8_t *)info->pops;
+    return (StackEffect){slots[pops[0]] + slots[pops[1]] + slots[pops[2]], types[(uint8_t)info->pushes[0]]};
 }
 
 StackEffect flow_effect(const ClassFile *file, const Bytecode *bytecode) {
@@ -52,12 +65,8 @@ StackEffect flow_effect(const ClassFile *file, const Bytecode *bytecode) {
     case OP_PUTFIELD: return (StackEffect){1 + type_slots(constant_type(file, bytecode->index)), 'V'};
     case OP_INVOKEVIRTUAL ... OP_INVOKEDYNAMIC: return call_effect(file, bytecode);
     case OP_MULTIANEWARRAY: return (StackEffect){(uint32_t)bytecode->value, 'L'};
-    default: break;
+    default: return listed_effect(&opcode_info[bytecode->opcode]);
     }
-    const OpcodeInfo *info = &opcode_info[bytecode->opcode];
-    StackEffect effect = {0, (char)(info->pushes[0] == 'A' ? 'L' : info->pushes[0] ? info->pushes[0] : 'V')};
-    for (const char *type = info->pops; *type; type++) effect.pops += type_slots(*type);
-    return effect;
 }
 
 static void pop(const Flow *flow, FlowState *state, uint32_t count) {
@@ -76,9 +85,8 @@ static void shuffle(const Flow *flow, FlowState *state, StackShuffle how) {
     for (const char *which = how.pushes; *which; which++) push(flow, state, taken[*which - '0']);
 }
 
-void flow_step(const Flow *flow, FlowState *state, const Bytecode *bytecode) {
+void flow_step(const Flow *flow, FlowState *state, const Bytecode *bytecode, StackEffect effect) {
     if (opcode_is_shuffle(bytecode->opcode)) return shuffle(flow, state, bytecode_shuffle(bytecode->opcode));
-    StackEffect effect = flow_effect(flow->file, bytecode);
     pop(flow, state, effect.pops);
     if (effect.pushes != 'V') push(flow, state, effect.pushes == 'L');
     if (type_slots(effect.pushes) == 2) push(flow, state, false);
@@ -125,11 +133,17 @@ static bool find_blocks(Analysis *analysis) {
         start_block(analysis, code->handlers[i].handler);
         analysis->range_edges[code->handlers[i].start] = analysis->range_edges[code->handlers[i].end] = true;
     }
-    Bytecode bytecode;
-    for (uint32_t bci = 0; bytecode_decode(code, bci, &bytecode); bci = bytecode.next) {
-        ControlFlow control = opcode_info[bytecode.opcode].flow;
-        branches |= (control != FLOW_NEXT && control != FLOW_END) || is_monitor_opcode(bytecode.opcode);
-        visit_targets(analysis, &bytecode, start_block);
+    for (uint32_t bci = 0; bci < code->length;) {
+        Opcode opcode = code->bytes[bci];
+        const OpcodeInfo *info = &opcode_info[opcode];
+        Bytecode bytecode = {.next = bci + info->length};
+        branches |= (info->flow != FLOW_NEXT && info->flow != FLOW_END) || is_monitor_opcode(opcode);
+        // Most bytecodes need no decoding here.
+        if (info->flow != FLOW_NEXT || opcode == OP_WIDE) {
+            if (!bytecode_decode(code, bci, &bytecode)) break;
+            visit_targets(analysis, &bytecode, start_block);
+        }
+        bci = bytecode.next;
     }
     return branches;
 }
@@ -195,7 +209,7 @@ static void run_block(Analysis *analysis, uint32_t bci) {
         if (changed || analysis->range_edges[bci]) all_caught = merge_into_handlers(analysis, bci);
         changed = concerns_handlers(&analysis->state, &bytecode);
         flow->checks_locking |= breaks_locking(analysis->state.locks, bytecode.opcode, all_caught);
-        flow_step(flow, &analysis->state, &bytecode);
+        flow_step(flow, &analysis->state, &bytecode, flow_effect(flow->file, &bytecode));
         visit_targets(analysis, &bytecode, merge_current);
         ControlFlow control = opcode_info[bytecode.opcode].flow;
         if (control != FLOW_NEXT && control != FLOW_BRANCH) return;

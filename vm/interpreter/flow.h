@@ -55,5 +55,5 @@ void flow_analyse(Flow *flow, const FlowState *start);
 
 StackEffect flow_effect(const ClassFile *file, const Bytecode *bytecode);
 
-// Changes the state as the instruction does.
-void flow_step(const Flow *flow, FlowState *state, const Bytecode *bytecode);
+// Changes the state as the instruction does, which has that effect.
+void flow_step(const Flow *flow, FlowState *state, const Bytecode *bytecode, StackEffect effect);

@@ -40,8 +40,10 @@ static Slot literal_value(const Bytecode *bytecode) {
 
 static void translate_store(Translator *translator, uint32_t slot_count) {
     uint16_t local = (uint16_t)translator->bytecode.index;
-    protect_locals(translator, local, slot_count);
-    emit_copy(translator, local, translator->stack[translator->base]);
+    Operand value = translator->stack[translator->base];
+    uint32_t unchanged = value.kind == OPERAND_SLOT && value.slot == local;
+    protect_locals(translator, local + unchanged, slot_count - unchanged);
+    emit_copy(translator, local, value);
 }
 
 static void translate_increment(Translator *translator) {
@@ -93,6 +95,11 @@ static void translate_arithmetic(Translator *translator) {
     uint32_t right = type_slots(opcode_info[opcode].pops[0]);
     Instruction instruction = {.handler = operation->on_slots};
     if (!operation->on_constant) {
+        instruction.b = operand_slot(translator, 0);
+    } else if (opcode == OP_ISUB && operands[right].kind == OPERAND_CONSTANT) {
+        // As an addition it can be fused in more ways.
+        instruction =
+            (Instruction){arithmetic[OP_IADD].on_constant, .constant.i = -(int32_t)operands[right].constant.i};
         instruction.b = operand_slot(translator, 0);
     } else if (suits_as_constant(opcode, operands[right])) {
         instruction = (Instruction){operation->on_constant, .constant = operands[right].constant};
@@ -149,9 +156,9 @@ static bool calls_object_constructor(const Translator *translator) {
     const ClassFile *file = translator->flow.file;
     uint32_t index = translator->bytecode.index;
     return translator->bytecode.opcode == OP_INVOKESPECIAL &&
+           constant_text(file, file->constants[index].first) == SYMBOL("java/lang/Object") &&
            constant_name_and_type(file, index).name == SYMBOL("<init>") &&
            constant_name_and_type(file, index).descriptor == SYMBOL("()V") &&
-           constant_text(file, file->constants[index].first) == SYMBOL("java/lang/Object") &&
            !method_is_traced(class_declared_method(known_class.Object, SYMBOL("<init>"), SYMBOL("()V")));
 }
 
@@ -235,20 +242,21 @@ static bool translate_bytecode(Translator *translator) {
     if (translator->traced_types)
         emit_instruction(translator,
                          (Instruction){op_trace, .table = translator->traced_types[translator->bytecode.bci]});
+    StackEffect effect = flow_effect(translator->flow.file, &translator->bytecode);
     if (opcode_is_shuffle(translator->bytecode.opcode)) {
         translate_shuffle(translator);
     } else {
-        StackEffect effect = flow_effect(translator->flow.file, &translator->bytecode);
         translator->base = translator->state.depth - effect.pops;
         translator->result = operand_in(home_of(translator, translator->base));
+        translator->result_slots = type_slots(effect.pushes);
         if (opcode_info[translator->bytecode.opcode].flow == FLOW_NEXT)
             translate_operation(translator, effect);
         else
             goes_on = translate_control(translator);
         if (effect.pushes != 'V') translator->stack[translator->base] = translator->result;
-        if (type_slots(effect.pushes) == 2) translator->stack[translator->base + 1].kind = OPERAND_NONE;
+        if (translator->result_slots == 2) translator->stack[translator->base + 1].kind = OPERAND_NONE;
     }
-    flow_step(&translator->flow, &translator->state, &translator->bytecode);
+    flow_step(&translator->flow, &translator->state, &translator->bytecode, effect);
     if (!translator->optimize && goes_on) send_home(translator, 0, translator->state.depth);
     return goes_on;
 }
@@ -271,7 +279,7 @@ static void translate_body(Translator *translator) {
     for (uint32_t bci = 0; bytecode_decode(flow->code, bci, &bytecode); bci = bytecode.next) {
         const Block *block = flow->blocks[bci];
         if (block && block->reached) {
-            if (reachable) send_home(translator, 0, translator->state.depth);
+            if (reachable && !return_in_place(translator, bci)) send_home(translator, 0, translator->state.depth);
             start_block(translator, block, bci);
             reachable = true;
         }

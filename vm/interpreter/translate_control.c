@@ -29,8 +29,8 @@ static Test test_of_pair(Translator *translator, uint32_t distance) {
 
 bool defer_comparison(Translator *translator) {
     Opcode opcode = translator->bytecode.opcode;
-    Bytecode next;
-    if (!peek_next(translator, &next) || next.opcode < OP_IFEQ || next.opcode > OP_IFLE) return false;
+    Opcode next = peek_opcode(translator, translator->bytecode.next);
+    if (next < OP_IFEQ || next > OP_IFLE) return false;
     // Where NaN counts as greater, it counts as less with the operands exchanged.
     translator->pending_swapped = opcode == OP_FCMPG || opcode == OP_DCMPG;
     if (opcode == OP_LCMP) {
@@ -174,12 +174,16 @@ static void translate_return(Translator *translator) {
     emit_method_return(translator, value);
 }
 
-static void translate_goto(Translator *translator) {
-    // `return a ? b : c` jumps to a return, which can as well stand here.
-    Opcode at_target = translator->flow.code->bytes[translator->bytecode.target];
+bool return_in_place(Translator *translator, uint32_t bci) {
+    Opcode opcode = translator->flow.code->bytes[bci];
     bool may_throw = translator->method->flags & ACC_SYNCHRONIZED || translator->flow.checks_locking;
-    if (translator->optimize && !may_throw && at_target >= OP_IRETURN && at_target <= OP_RETURN)
-        return translate_return(translator);
+    if (!translator->optimize || may_throw || opcode < OP_IRETURN || opcode > OP_RETURN) return false;
+    translate_return(translator);
+    return true;
+}
+
+static void translate_goto(Translator *translator) {
+    if (return_in_place(translator, translator->bytecode.target)) return;
     send_home(translator, 0, translator->base);
     if (!invert_loop(translator)) emit_goto(translator, translator->bytecode.target, 0);
 }

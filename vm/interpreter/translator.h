@@ -64,6 +64,7 @@ typedef struct {
     Operand *stack;    // Before it.
     uint32_t base;     // The position of its first operand, and of its result.
     Operand result;    // Where its result is, once it has been translated.
+    uint32_t result_slots;
     Test pending_test; // What an OPERAND_COMPARISON compares.
     bool pending_swapped;
 
@@ -100,11 +101,11 @@ void protect_locals(Translator *translator, uint32_t local, uint32_t count);
 // A slot that holds the current bytecode's operand, `offset` slots from its first.
 uint16_t operand_slot(Translator *translator, uint32_t offset);
 
-// The slot for the current bytecode's result: the local that the next bytecode stores it in, or else its home.
+// The slot for the current bytecode's result: the local that it is stored in next, or else its home.
 uint16_t result_slot(Translator *translator);
 
-// The next bytecode, if nothing else leads to it and fusing is on.
-bool peek_next(const Translator *translator, Bytecode *next);
+// The opcode at `bci`, undecoded, if only the bytecode before leads there and fusing is on. Otherwise OP_NOP.
+Opcode peek_opcode(const Translator *translator, uint32_t bci);
 
 // Builds the Code from the drafts.
 Code *emit_finish(Translator *translator);
@@ -116,6 +117,10 @@ bool translate_control(Translator *translator);
 
 // If the current comparison is only branched on, leaves it to the branch, and returns true.
 bool defer_comparison(Translator *translator);
+
+// Both arms of `return a ? b : c` lead to one return, which can as well stand at the end of each. If the bytecode at
+// `bci` is a return, this translates it here and returns true.
+bool return_in_place(Translator *translator, uint32_t bci);
 
 // Leaves the method with the value in an operand.
 void emit_method_return(Translator *translator, Operand value);
