@@ -46,7 +46,7 @@ shows '^Translation of int Traced.branches\(int\)$' '-XX:PrintTranslation=Traced
 holds diff <(javap_instructions Traced branches) <(sed -n '/^Translation of.*branches/,/^$/p' <<<"$out" |
     sed -nE 's/^ *([0-9]+: [^|{/]*[^|{/ ]).*/branches \1/p' | sort -u)
 holds has '^Slots: 0 n, 1 sum, 2 i, the operand stack from 3$' "$out"
-holds has ': iinc 1, 4 +\| +[0-9]+ +iadd_constant +1 +1 +0 +0 +#4 +\|$' "$out"
+holds has ': iinc 1, 4 +\| +[0-9]+ +iadd_constant[ +]+1 +1 +0 +0 +#4 +\|$' "$out"
 holds has 'invokestatic .* Traced.branches +\| +[0-9]+ +call_static .* Traced.branches +\| 0 ' "$out"
 holds has ': if_icmpge [0-9]+ +\| +[0-9]+ +[a-z_]+ +0 +2 +0 +0 +-> [0-9]+ ' "$out"
 holds lacks '\| +[0-9]+ +0x' "$out"

@@ -25,8 +25,9 @@ struct Instruction {
 
 // What only the slow paths need to know about an instruction.
 typedef struct {
-    uint16_t bci; // The offset of the bytecode that it came from.
-    uint32_t map; // Where its reference map starts in the Code's `maps`.
+    uint16_t bci;        // The offset of the bytecode that it came from.
+    uint8_t pair_member; // Which operation it is among those of handlers/pairs.c, or 0.
+    uint32_t map;        // Where its reference map starts in the Code's `maps`.
 } InstructionInfo;
 
 // One row of the method's exception table.
@@ -40,7 +41,7 @@ struct Code {
     Method *method;     // NULL in the frame through which C calls Java.
     Handler *intrinsic; // Or NULL.
     size_t frame_size;  // Of its slots, in bytes.
-    const InstructionInfo *info;
+    InstructionInfo *info;
     const uint8_t *maps;
     const CatchEntry *catches;
     uint32_t instruction_count, catch_count;

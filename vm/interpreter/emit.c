@@ -24,7 +24,7 @@ static uint32_t current_map(Translator *translator) {
 }
 
 Draft *emit_instruction(Translator *translator, Instruction instruction) {
-    InstructionInfo info = {(uint16_t)translator->bytecode.bci, current_map(translator)};
+    InstructionInfo info = {(uint16_t)translator->bytecode.bci, .map = current_map(translator)};
     VECTOR_PUSH(&translator->drafts, (Draft){.instruction = instruction, .info = info});
     return &translator->drafts.items[translator->drafts.count - 1];
 }
@@ -154,6 +154,7 @@ Code *emit_finish(Translator *translator) {
         if (draft->kind == DRAFT_BRANCH || draft->kind == DRAFT_GOTO)
             instruction->target = instruction_at(translator, code, draft->target_bci) + draft->target_skip;
         if (draft->kind == DRAFT_SWITCH) instruction->table = make_switch_table(translator, code, draft->info.bci);
+        if (instruction->handler != op_link) pairs_join(code, i);
     }
     add_catches(translator, code);
     return code;

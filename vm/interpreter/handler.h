@@ -23,6 +23,18 @@
 
 #define NEXT() GO_TO(ip + 1)
 
+// An operation is the body of a handler, with what follows it left open: it ends in THEN(then). Followed by `dispatch`
+// it is the handler op_NAME. Followed by another operation it is a superinstruction: see handlers/pairs.c.
+#define OPERATION(name) \
+    ALWAYS_INLINE void do_##name(UNUSED Handler *then, Instruction *ip, Slot *slots, Frame *frame, Thread *thread)
+
+#define THEN(next) return (next)(ip + 1, slots, frame, thread)
+
+ALWAYS_INLINE HANDLER(dispatch) { GO_TO(ip); }
+
+#define HANDLER_OF(name) \
+    HANDLER(op_##name) { do_##name(dispatch, ip, slots, frame, thread); }
+
 // A slow path is ordinary VM code: it may collect, throw and call Java, and has a scope for its handles. It returns the
 // handler to go on in, usually op_next or op_retry. If it leaves an exception pending, that is thrown instead.
 typedef Handler *SlowPath(Instruction *ip, Slot *slots, Thread *thread);

@@ -319,7 +319,10 @@ Handler *link_instruction(Thread *thread, Frame *frame) {
         ip->x = site.linked.x;
         ip->y = site.linked.y;
         ip->constant = site.linked.constant;
-        if (!site.provisional) STORE_RELEASE(&ip->handler, handler);
+        if (!site.provisional) {
+            STORE_RELEASE(&ip->handler, handler);
+            pairs_join(frame->code, (size_t)(ip - frame->code->instructions));
+        }
         if (site.cached && !site.cached->is_permanent)
             VECTOR_PUSH(&weak_caches, (WeakCache){ip, site.from, site.cached});
     } else {

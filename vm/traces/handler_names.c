@@ -51,6 +51,7 @@ char *handler_name(Handler *handler) {
     if ((end = strstr(name, "_" #kind))) *end = '\0';
     BARRIER_KINDS(X)
 #undef X
+    if ((end = strstr(name, "_then_"))) memcpy(end, " +", sizeof " +");
     for (char *at = name; *at; at++)
         if (*at >= 'A' && *at <= 'Z') *at += 'a' - 'A';
     return name;

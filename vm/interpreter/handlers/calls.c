@@ -1,6 +1,7 @@
-// Calls and returns. A call pushes a Frame and jumps; C's stack is not involved.
+// The handlers for calls and returns: those of calls.h, and the rarer ones.
+#include "vm/interpreter/handlers/calls.h"
+
 #include "vm/classes/dispatch.h"
-#include "vm/interpreter/handlers/handlers.h"
 #include "vm/interpreter/intrinsic.h"
 #include "vm/interpreter/link.h"
 #include "vm/interpreter/translate.h"
@@ -16,27 +17,9 @@ SLOW_PATH(op_no_room) {
     return op_unwind;
 }
 
-// Starts `callee` at its instruction number `start`.
-ALWAYS_INLINE void enter(Instruction *ip, Slot *slots, Frame *frame, Thread *thread, Code *callee, size_t start) {
-    Slot first = slots[ip->b], second = slots[ip->c], *locals = slots + ip->d;
-    if (UNLIKELY(!frame_fits(frame, locals, callee, LOAD_RELAXED(&thread->poll)))) CONTINUE_IN(op_no_room);
-    locals[0] = first;
-    locals[1] = second;
-    frame->ip = ip;
-    frame--;
-    frame->slots = slots = locals;
-    frame->code = callee;
-    GO_TO(callee->instructions + start);
-}
-
-#define ENTER(callee, start) return enter(ip, slots, frame, thread, callee, start)
-
-HANDLER(op_call_static) { ENTER(ip->callee, 0); }
-
-HANDLER(op_call_direct) {
-    if (UNLIKELY(!slots[ip->b].ref)) CONTINUE_IN(op_throw_null);
-    ENTER(ip->callee, 0);
-}
+HANDLER_OF(call_static)
+HANDLER_OF(call_direct)
+HANDLER_OF(call_cached)
 
 ALWAYS_INLINE Code *code_if_translated(const Method *method) {
     return LIKELY(method) ? LOAD_ACQUIRE(&method->code) : NULL;
@@ -55,16 +38,6 @@ NOINLINE HANDLER(op_call_dispatched) {
     Code *callee = code_if_translated(dispatch_lookup(object_class(receiver), ip->y));
     if (UNLIKELY(!callee)) CONTINUE_IN(op_prepare_dispatch);
     ENTER(callee, 0);
-}
-
-// An inline cache (Deutsch and Schiffman, 1984): most call sites only ever see one class of receiver.
-ALWAYS_INLINE bool cache_hits(const Instruction *ip, const Object *receiver) {
-    return LIKELY(receiver) && LIKELY(header_shape_id(object_header(receiver)) == (uint32_t)ip->x);
-}
-
-HANDLER(op_call_cached) {
-    if (!cache_hits(ip, slots[ip->b].ref)) CONTINUE_IN(op_call_dispatched);
-    ENTER(ip->callee, 0);
 }
 
 HANDLER(op_call_cached_intrinsic) {
@@ -120,26 +93,10 @@ HANDLER(op_linker) {
     GO_TO(callee->instructions);
 }
 
-// ---- Returns. The caller's instruction says where the result goes. ----
+// ---- Returns. ----
 
-HANDLER(op_return_void) {
-    frame++;
-    slots = frame->slots;
-    GO_TO(frame->ip + 1);
-}
-
-#define RETURN_VALUE(expression)       \
-    do {                               \
-        int64_t result = (expression); \
-        frame++;                       \
-        ip = frame->ip;                \
-        slots = frame->slots;          \
-        slots[ip->a].i = result;       \
-        NEXT();                        \
-    } while (0)
-
-HANDLER(op_return_constant) { RETURN_VALUE(ip->constant.i); }
-static HANDLER(op_return) { RETURN_VALUE(slots[ip->b].i); }
+HANDLER_OF(return_void)
+static HANDLER_OF(return ) HANDLER(op_return_constant) { RETURN_VALUE(ip->constant.i); }
 static HANDLER(op_return_boolean) { RETURN_VALUE(slots[ip->b].i & 1); }
 static HANDLER(op_return_byte) { RETURN_VALUE((int8_t)slots[ip->b].i); }
 static HANDLER(op_return_char) { RETURN_VALUE((uint16_t)slots[ip->b].i); }

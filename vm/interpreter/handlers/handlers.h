@@ -139,3 +139,11 @@ Handler op_throw_null, op_throw_again; // The second throws an exception like co
 Handler op_unwind;                     // Throws the pending exception from the thread's top frame.
 Handler op_safepoint;                  // Waits for the world to run again, then runs the instruction.
 Handler op_leave;                      // Returns to C.
+
+// ---- pairs.c ----
+
+// Until this is called, no pairs are made.
+void pairs_initialize(void);
+
+// Is called once for each instruction that has got its own handler for good. It may join that with its neighbours'.
+void pairs_join(Code *code, size_t number);

@@ -1,7 +1,7 @@
 // Allocation, type tests and monitors: each a short fast path, with the VM's full function behind it.
-#include "vm/objects/objects.h"
+#include "vm/interpreter/handlers/objects.h"
+
 #include "vm/classes/access_control.h"
-#include "vm/interpreter/handlers/handlers.h"
 #include "vm/interpreter/locking.h"
 #include "vm/objects/exceptions.h"
 #include "vm/recorder/recorder.h"
@@ -18,12 +18,7 @@ static Handler *give_object(Thread *thread, Slot *result, Handle object) {
 
 SLOW_PATH(op_new_slowly) { return give_object(thread, &slots[ip->a], object_new(thread, ip->class)); }
 
-HANDLER(op_new) {
-    Object *object = object_try_new(thread, ip->class);
-    if (UNLIKELY(!object)) CONTINUE_IN(op_new_slowly);
-    slots[ip->a].ref = object;
-    NEXT();
-}
+HANDLER_OF(new)
 
 SLOW_PATH(op_new_array_slowly) {
     return give_object(thread, &slots[ip->a], array_new(thread, ip->class, (int32_t)slots[ip->b].i));
@@ -63,18 +58,12 @@ SLOW_PATH(op_bad_cast) {
     return op_unwind;
 }
 
-NOINLINE static HANDLER(op_check_cast_by_search) {
+NOINLINE HANDLER(op_check_cast_by_search) {
     if (!class_search_supertypes(object_class(slots[ip->b].ref), ip->class)) CONTINUE_IN(op_bad_cast);
     CONTINUE_IN(op_move);
 }
 
-HANDLER(op_check_cast) {
-    Object *object = slots[ip->b].ref;
-    if (object && UNLIKELY(!class_is_known_subtype(object_class(object), ip->class)))
-        CONTINUE_IN(op_check_cast_by_search);
-    slots[ip->a].ref = object;
-    NEXT();
-}
+HANDLER_OF(check_cast)
 
 NOINLINE static HANDLER(op_instance_of_by_search) {
     slots[ip->a].i = class_search_supertypes(object_class(slots[ip->b].ref), ip->class);
