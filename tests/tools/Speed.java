@@ -24,17 +24,18 @@ record Speed(Contest contest, Targets targets) {
 
     void applications() throws Exception {
         heading("Applications, with each VM's default collector");
-        targets.atLeast(2, "javac on examples/, speed", "-Xint", speed("javac", List.of(), Speed::compileExamples));
+        targets.atLeast(2, "javac on examples/, speed", "-Xint", speed("javac", List.of(), this::compileExamples));
         for (String name : List.of("H2Database", "RhinoScripts")) {
             Program program = Program.built("tests/programs/apps/" + name + ".java");
             targets.atLeast(2, name + ", speed", "-Xint", speed(name, List.of(), program::checkedRun));
         }
     }
 
-    private static Run compileExamples(List<String> vm) throws Exception {
+    private Run compileExamples(List<String> vm) throws Exception {
+        String api = Path.of(contest.gari()).resolveSibling("../lib/gari.jar").normalize().toString();
         List<String> line = new ArrayList<>(vm);
         line.addAll(List.of("-m", "jdk.compiler/com.sun.tools.javac.Main", "-encoding", "UTF-8", "-d", "classes", "-cp",
-                Path.of(vm.get(0)).toString()));
+                api));
         try (Stream<Path> files = Files.walk(Path.of("examples").toAbsolutePath())) {
             files.map(Path::toString).filter(name -> name.endsWith(".java")).sorted().forEach(line::add);
         }
