@@ -6,16 +6,16 @@
 static __thread sigjmp_buf *volatile guard;
 
 // The signal mask is not saved, which would take a system call. The handler leaves it as it is instead.
-bool mapped_fault_guard(void (*access)(Instruction *ip, Slot *slots), Instruction *ip, Slot *slots) {
+bool mapped_fault_guard(bool (*access)(Instruction *ip, Slot *slots), Instruction *ip, Slot *slots) {
     sigjmp_buf place;
     if (sigsetjmp(place, false)) {
         guard = NULL;
         return false;
     }
     guard = &place;
-    access(ip, slots);
+    bool done = access(ip, slots);
     guard = NULL;
-    return true;
+    return done;
 }
 
 void mapped_fault_escape(void) {

@@ -12,8 +12,9 @@ typedef struct Entry {
 static Map by_name;
 
 static void build_index(void) {
-    static const Intrinsic *const tables[] = {unsafe_intrinsics, object_intrinsics, array_intrinsics, string_intrinsics,
-                                              math_intrinsics};
+    static const Intrinsic *const tables[] = {unsafe_intrinsics, object_intrinsics, array_intrinsics,
+                                              string_intrinsics, math_intrinsics,   big_integer_intrinsics,
+                                              buffer_intrinsics};
     static Arena arena;
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const Intrinsic *row = tables[i]; row->name; row++) {

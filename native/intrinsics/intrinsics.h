@@ -11,7 +11,7 @@ typedef struct {
 
 // One table for each subject, ended by a zeroed row.
 extern const Intrinsic unsafe_intrinsics[], object_intrinsics[], array_intrinsics[], string_intrinsics[],
-    math_intrinsics[];
+    math_intrinsics[], big_integer_intrinsics[], buffer_intrinsics[];
 
 Handler *intrinsics_find(const Method *method);
 

@@ -93,6 +93,19 @@ INTRINSIC(substring) {
     return part && give_ref(call, part);
 }
 
+INTRINSIC(replace_char) {
+    Object *string = argument(call, 0).ref, *bytes = latin1_bytes(string);
+    int64_t from = argument(call, 1).i, to = argument(call, 2).i;
+    if (!bytes || (uint64_t)(from | to) > UINT8_MAX) return false;
+    int32_t count = array_length(bytes);
+    if (from == to || !memchr(bytes_of(bytes), (int)from, (size_t)count)) return give_ref(call, string);
+    Object *changed = try_new_latin1(call.thread, bytes_of(bytes), count);
+    if (!changed) return false;
+    uint8_t *chars = bytes_of(object_load(changed, known_field.String_value));
+    for (int32_t i = 0; i < count; i++) chars[i] = chars[i] == from ? (uint8_t)to : chars[i];
+    return give_ref(call, changed);
+}
+
 // ---- StringBuilder. ----
 
 // The builder's characters, if they are Latin-1.
@@ -105,11 +118,24 @@ ALWAYS_INLINE int32_t *builder_count(Object *builder) {
     return &FIELD_AT(int32_t, builder, known_field.StringBuilder_count);
 }
 
+// Moves the characters to an array of the capacity that the JDK specifies. NULL if the allocation buffer has no room.
+static Object *try_grow(Thread *thread, Object *builder, Object *bytes, int64_t needed) {
+    int64_t capacity = MAX(needed, 2 * (int64_t)array_length(bytes) + 2);
+    Object *grown = capacity <= INT32_MAX ? array_try_new(thread, class_primitive_array('B'), (int32_t)capacity) : NULL;
+    if (!grown) return NULL;
+    memcpy(bytes_of(grown), bytes_of(bytes), (size_t)array_length(bytes));
+    object_store(builder, known_field.StringBuilder_value, grown);
+    return grown;
+}
+
 // The count is read once and checked, since a program may misuse a builder from several threads.
 ALWAYS_INLINE bool append_latin1(Call call, const uint8_t *chars, int32_t more) {
     Object *builder = argument(call, 0).ref, *bytes = builder_bytes(builder);
     int32_t count = bytes ? LOAD_RELAXED(builder_count(builder)) : 0;
-    if (!array_has_range(bytes, count, more)) return false;
+    if (UNLIKELY(!array_has_range(bytes, count, more))) {
+        bytes = array_has_range(bytes, 0, count) ? try_grow(call.thread, builder, bytes, (int64_t)count + more) : NULL;
+        if (!bytes) return false;
+    }
     memcpy(bytes_of(bytes) + count, chars, (size_t)more);
     *builder_count(builder) = count + more;
     return give_ref(call, builder);
@@ -145,6 +171,14 @@ INTRINSIC(index_of_char) {
     int64_t wanted = argument(call, 1).i, from = argument(call, 2).i, count = argument(call, 3).i - from;
     return (uint64_t)wanted <= UINT8_MAX && array_has_range(text, from, count) &&
            give_position(call, text, memchr(bytes_of(text) + from, (int)wanted, (size_t)count));
+}
+
+// (text, character, from)
+INTRINSIC(last_index_of_char) {
+    Object *text = argument(call, 0).ref;
+    int64_t wanted = argument(call, 1).i, count = text ? MIN(argument(call, 2).i + 1, array_length(text)) : -1;
+    return (uint64_t)wanted <= UINT8_MAX && count >= 0 &&
+           give_position(call, text, memrchr(bytes_of(text), (int)wanted, (size_t)count));
 }
 
 // (text, end, wanted, its length, from)
@@ -229,10 +263,12 @@ const Intrinsic string_intrinsics[] = {
     {"java/lang/String", "startsWith", "(Ljava/lang/String;)Z", starts_with},
     {"java/lang/String", "startsWith", "(Ljava/lang/String;I)Z", starts_with_from},
     {"java/lang/String", "substring", "(II)Ljava/lang/String;", substring},
+    {"java/lang/String", "replace", "(CC)Ljava/lang/String;", replace_char},
     {"java/lang/StringBuilder", "append", "(C)Ljava/lang/StringBuilder;", append_char},
     {"java/lang/StringBuilder", "append", "(Ljava/lang/String;)Ljava/lang/StringBuilder;", append_string},
     {"java/lang/StringBuilder", "toString", "()Ljava/lang/String;", builder_to_string},
     {"java/lang/StringLatin1", "indexOfChar", "([BIII)I", index_of_char},
+    {"java/lang/StringLatin1", "lastIndexOf", "([BII)I", last_index_of_char},
     {"java/lang/StringLatin1", "indexOf", "([BI[BII)I", index_of_string},
     {"java/lang/StringLatin1", "inflate", "([BI[CII)V", inflate},
     {"java/lang/StringUTF16", "compress", "([CI[BII)I", compress},

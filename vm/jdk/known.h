@@ -52,6 +52,11 @@
     X(Reference, "java/lang/ref/Reference", discovered, NULL) \
     X(SoftReference, "java/lang/ref/SoftReference", timestamp, NULL) \
     X(SoftReference, "java/lang/ref/SoftReference", clock, NULL) \
+    X(Buffer, "java/nio/Buffer", address, NULL) \
+    X(Buffer, "java/nio/Buffer", position, NULL) \
+    X(Buffer, "java/nio/Buffer", limit, NULL) \
+    X(Buffer, "java/nio/Buffer", segment, NULL) \
+    X(ByteBuffer, "java/nio/ByteBuffer", bigEndian, NULL) \
     X(MethodHandle, "java/lang/invoke/MethodHandle", form, NULL) \
     X(LambdaForm, "java/lang/invoke/LambdaForm", vmentry, NULL) \
     X(MemberName, "java/lang/invoke/MemberName", vmTarget, "J") \

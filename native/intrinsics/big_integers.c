@@ -1,0 +1,123 @@
+// The inner loops of BigInteger. A number is an array of 32-bit digits, the most significant first.
+#include "native/intrinsics/intrinsics.h"
+#include "vm/objects/objects.h"
+
+ALWAYS_INLINE uint32_t *digits_of(Object *array) { return array_elements(array); }
+
+// Adds `factor` times the digits to as many of the sum's, and returns the carry.
+static uint32_t add_product(uint32_t *sum, const uint32_t *digits, int64_t count, uint32_t factor) {
+    uint64_t carry = 0;
+    while (count-- > 0) {
+        uint64_t total = (uint64_t)digits[count] * factor + sum[count] + carry;
+        sum[count] = (uint32_t)total;
+        carry = total >> 32;
+    }
+    return (uint32_t)carry;
+}
+
+static Object *try_new_digits(Call call, int64_t count) {
+    return count <= INT32_MAX ? array_try_new(call.thread, class_primitive_array('I'), (int32_t)count) : NULL;
+}
+
+// Gives `result` the digits of x + y or x - y, and returns the carry, or -1 for a borrow. `y` is not the longer one.
+ALWAYS_INLINE int64_t combine(uint32_t *result, Object *x, int64_t sign, Object *y) {
+    int64_t carry = 0;
+    for (int64_t i = array_length(x) - 1, j = array_length(y) - 1; i >= 0; i--, j--) {
+        int64_t total = digits_of(x)[i] + (j >= 0 ? sign * digits_of(y)[j] : 0) + carry;
+        result[i] = (uint32_t)total;
+        carry = total >> 32;
+    }
+    return carry;
+}
+
+// A sum rarely needs one more digit, and is then left to the real method.
+INTRINSIC(add) {
+    Object *x = argument(call, 0).ref, *y = argument(call, 1).ref;
+    if (!x || !y) return false;
+    bool x_is_longer = array_length(x) >= array_length(y);
+    Object *longer = x_is_longer ? x : y, *sum = try_new_digits(call, array_length(longer));
+    return sum && combine(digits_of(sum), longer, 1, x_is_longer ? y : x) == 0 && give_ref(call, sum);
+}
+
+INTRINSIC(subtract) {
+    Object *x = argument(call, 0).ref, *y = argument(call, 1).ref;
+    Object *difference = x && y && array_length(x) >= array_length(y) ? try_new_digits(call, array_length(x)) : NULL;
+    return difference && combine(digits_of(difference), x, -1, y) == 0 && give_ref(call, difference);
+}
+
+// (sum, digits, how far from the sum's end they end, count, factor)
+INTRINSIC(multiply_and_add) {
+    Object *sum = argument(call, 0).ref, *digits = argument(call, 1).ref;
+    int64_t count = argument(call, 3).i, start = sum ? array_length(sum) - argument(call, 2).i - count : 0;
+    if (!array_has_range(sum, start, count) || !array_has_range(digits, 0, count)) return false;
+    uint32_t factor = (uint32_t)argument(call, 4).i;
+    return give_int(call, (int32_t)add_product(digits_of(sum) + start, digits_of(digits), count, factor));
+}
+
+// (x, its count, y, its count, room for the product or null). Long numbers come here in pieces.
+INTRINSIC(multiply) {
+    Object *x = argument(call, 0).ref, *y = argument(call, 2).ref, *product = argument(call, 4).ref;
+    int64_t x_count = argument(call, 1).i, y_count = argument(call, 3).i, count = x_count + y_count;
+    if (!array_has_range(x, 0, x_count) || !array_has_range(y, 0, y_count)) return false;
+    if (!product) product = try_new_digits(call, count);
+    if (!array_has_range(product, 0, count) || product == x || product == y) return false;
+    uint32_t *digits = digits_of(product);
+    memset(digits + x_count, 0, (size_t)y_count * sizeof *digits);
+    for (int64_t i = x_count - 1; i >= 0; i--)
+        digits[i] = add_product(digits + i + 1, digits_of(y), y_count, digits_of(x)[i]);
+    return give_ref(call, product);
+}
+
+// A step of long division: (this, remainder, divisor, factor, count, the position before the first digit to change).
+INTRINSIC(multiply_and_subtract) {
+    Object *remainder = argument(call, 1).ref, *divisor = argument(call, 2).ref;
+    int64_t count = argument(call, 4).i, start = argument(call, 5).i + 1;
+    if (!argument(call, 0).ref || !array_has_range(remainder, start, count) || !array_has_range(divisor, 0, count))
+        return false;
+    uint32_t *digits = digits_of(remainder) + start, factor = (uint32_t)argument(call, 3).i, borrow = 0;
+    while (count-- > 0) {
+        uint64_t product = (uint64_t)digits_of(divisor)[count] * factor + borrow;
+        borrow = (uint32_t)(product >> 32) + (digits[count] < (uint32_t)product);
+        digits[count] -= (uint32_t)product;
+    }
+    return give_int(call, (int32_t)borrow);
+}
+
+// Both shifts take (to, from, start in `to`, distance), and make each digit from two neighbours.
+ALWAYS_INLINE bool can_shift(Call call, int64_t count) {
+    int64_t distance = argument(call, 3).i;
+    return distance > 0 && distance < 32 && array_has_range(argument(call, 0).ref, argument(call, 2).i, count) &&
+           array_has_range(argument(call, 1).ref, 0, count + 1);
+}
+
+ALWAYS_INLINE void shift_digit(Call call, int64_t index, int64_t rightwards) {
+    const uint32_t *from = digits_of(argument(call, 1).ref) + index;
+    uint64_t pair = (uint64_t)from[0] << 32 | from[1];
+    digits_of(argument(call, 0).ref)[argument(call, 2).i + index] = (uint32_t)(pair >> rightwards);
+}
+
+// The two arrays may be one, so each shift has its own direction.
+INTRINSIC(shift_left) {
+    int64_t count = argument(call, 4).i;
+    if (!can_shift(call, count)) return false;
+    for (int64_t i = 0; i < count; i++) shift_digit(call, i, 32 - argument(call, 3).i);
+    return true;
+}
+
+INTRINSIC(shift_right) {
+    int64_t count = argument(call, 4).i;
+    if (argument(call, 2).i > 1 || !can_shift(call, count)) return false;
+    for (int64_t i = count - 1; i >= 0; i--) shift_digit(call, i, argument(call, 3).i);
+    return true;
+}
+
+const Intrinsic big_integer_intrinsics[] = {
+    {"java/math/BigInteger", "add", "([I[I)[I", add},
+    {"java/math/BigInteger", "subtract", "([I[I)[I", subtract},
+    {"java/math/BigInteger", "implMulAdd", "([I[IIII)I", multiply_and_add},
+    {"java/math/BigInteger", "implMultiplyToLen", "([II[II[I)[I", multiply},
+    {"java/math/BigInteger", "shiftLeftImplWorker", "([I[IIII)V", shift_left},
+    {"java/math/BigInteger", "shiftRightImplWorker", "([I[IIII)V", shift_right},
+    {"java/math/MutableBigInteger", "mulsub", "([I[IIII)I", multiply_and_subtract},
+    {0},
+};
