@@ -5,20 +5,14 @@
 #include <stdio.h>
 
 #include "support/memory_stream.h"
+#include "support/utf8.h"
 
-// Returns the bytes that the first character takes, or 0 if they are malformed. No library decodes modified UTF-8.
-static size_t decode(const uint8_t *at, uint32_t *code) {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    *code = *at;
-    if (*at < 0x80) return 1;
-    size_t width = *at >= 0xF8 ? 0 : *at >= 0xF0 ? 4 : *at >= 0xE0 ? 3 : *at >= 0xC0 ? 2 : 0;
-    *code &= 0x7FU >> width;
-    for (size_t i = 1; i < width; i++) {
-        if ((at[i] & 0xC0) != 0x80) return 0;
-        *code = *code << 6 | (at[i] & 0x3F);
-    }
-    bool is_java_zero = width == 2 && *code == 0;
-    return is_java_zero || (*code >= smallest[width] && *code <= 0x10FFFF) ? width : 0;
+// Returns the bytes that the first character takes, or 0 if a terminal or a reader of JSON would call them malformed.
+static size_t decode(const char *at, uint32_t *code) {
+    const char *end = at;
+    *code = utf8_decode(&end);
+    size_t width = (size_t)(end - at);
+    return *code <= 0x10FFFF && width == utf8_width(*code) ? width : 0;
 }
 
 static bool is_high_surrogate(uint32_t code) { return code >> 10 == 0xD800 >> 10; }
@@ -32,16 +26,14 @@ static bool needs_escape(uint32_t code) {
 
 char *printable_text(const char *text) {
     char *result = allocate_zeroed(strlen(text) + 1, sizeof "\\u0000"), *out = result;
-    for (const uint8_t *at = (const uint8_t *)text; *at;) {
+    for (const char *at = text; *at;) {
         uint32_t code, low;
         size_t width = decode(at, &code);
         if (width == 0) {
-            out += sprintf(out, "\\x%02x", *at);
+            out += sprintf(out, "\\x%02x", (uint8_t)*at);
             width = 1;
         } else if (is_high_surrogate(code) && decode(at + width, &low) && is_low_surrogate(low)) {
-            code = 0x10000 + ((code & 0x3FF) << 10 | (low & 0x3FF));
-            *out++ = (char)(0xF0 | code >> 18);
-            for (int shift = 12; shift >= 0; shift -= 6) *out++ = (char)(0x80 | (code >> shift & 0x3F));
+            out = utf8_encode(out, 0x10000 + ((code & 0x3FF) << 10 | (low & 0x3FF)));
             width *= 2;
         } else if (needs_escape(code)) {
             out += sprintf(out, "\\u%04x", code);

@@ -1,6 +1,7 @@
 // The roots of a dump, with names. The file gives a root only the numbers of its thread and frame; the names are in
 // other records, and a thread's is a String in the heap. What cannot be found leaves a root with a plainer name.
 #include "lab/heap/dump_graph.h"
+#include "support/utf8.h"
 
 enum { LONGEST_THREAD_NAME = 256 };
 
@@ -42,11 +43,7 @@ static char *string_text(const DumpIndex *dump, uint64_t id) {
     char *text = allocate_zeroed(length + 1, 3), *out = text;
     for (size_t i = 0; i < length; i++) {
         uint16_t c = (uint16_t)cursor_number(&array, is_chars || is_utf16 ? 2 : 1);
-        if (is_utf16) c = __builtin_bswap16(c);
-        if (c >= 0x800) *out++ = (char)(0xE0 | c >> 12);
-        bool is_ascii = c > 0 && c < 0x80;
-        if (!is_ascii) *out++ = (char)((c >= 0x800 ? 0x80 : 0xC0) | (c >> 6 & 0x3F));
-        *out++ = (char)(is_ascii ? c : 0x80 | (c & 0x3F));
+        out = utf8_encode(out, is_utf16 ? __builtin_bswap16(c) : c);
     }
     return text;
 }

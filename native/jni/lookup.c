@@ -7,21 +7,12 @@
 
 #include "native/builtins.h"
 #include "native/jvm/libraries.h"
+#include "support/utf8.h"
 #include "vm/classes/loader.h"
 #include "vm/interpreter/calls.h"
 #include "vm/jdk/version.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
-
-// Reads one UTF-16 unit from valid modified UTF-8.
-static unsigned next_unit(const char **at) {
-    unsigned unit = (uint8_t) * (*at)++;
-    if (unit < 0x80) return unit;
-    int following = unit < 0xE0 ? 1 : 2;
-    unit &= 0x3FU >> following;
-    while (following--) unit = unit << 6 | (*(*at)++ & 0x3F);
-    return unit;
-}
 
 static bool is_letter_or_digit(unsigned unit) {
     return (unit >= 'a' && unit <= 'z') || (unit >= 'A' && unit <= 'Z') || (unit >= '0' && unit <= '9');
@@ -37,7 +28,7 @@ static char *mangle(const char *at, size_t length) {
             free(mangled);
             return NULL;
         }
-        unsigned unit = next_unit(&at);
+        unsigned unit = utf8_decode(&at);
         switch (unit) {
         case '/': out = stpcpy(out, "_"); break;
         case '_': out = stpcpy(out, "_1"); break;
