@@ -28,6 +28,10 @@ bool bytecode_decode(const MethodCode *code, uint32_t bci, Bytecode *out);
 // Case `number`, from 0 to value - 1, of either kind of switch.
 SwitchCase bytecode_switch_case(const Bytecode *instruction, int32_t number);
 
+// The operand of newarray is a code for the type of the elements.
+enum { FIRST_ARRAY_TYPE = 4, LAST_ARRAY_TYPE = 11 };
+static inline char bytecode_array_type(int32_t code) { return "ZCFDBSIJ"[code - FIRST_ARRAY_TYPE]; }
+
 // What pop, pop2, the dups and swap do, in slots: take `pops` of them, numbered from the deepest as '0', and push
 // those that `pushes` lists. For dup_x1 that is 2 and "101".
 typedef struct {

@@ -5,6 +5,9 @@
 
 #include "support/symbol.h"
 
+// Of an array type (JVMS 4.3.2).
+enum { MOST_DIMENSIONS = 255 };
+
 // The type of the field descriptor that starts at `at`.
 static inline char descriptor_type(const char *at) { return (char)(*at == '[' ? 'L' : *at); }
 

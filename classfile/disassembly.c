@@ -52,7 +52,7 @@ static void print_operands(FILE *out, const ClassFile *file, const Bytecode *byt
     case OP_ILOAD ... OP_ALOAD:
     case OP_ISTORE ... OP_ASTORE: fprintf(out, " %u", bytecode->index); return;
     case OP_IINC: fprintf(out, " %u, %d", bytecode->index, bytecode->value); return;
-    case OP_NEWARRAY: fprintf(out, " %s", type_keyword("ZCFDBSIJ"[bytecode->value - 4])); return;
+    case OP_NEWARRAY: fprintf(out, " %s", type_keyword(bytecode_array_type(bytecode->value))); return;
     case OP_TABLESWITCH:
     case OP_LOOKUPSWITCH: print_switch(out, bytecode); return;
     case OP_IFEQ ... OP_GOTO:

@@ -1,7 +1,6 @@
 // The grammar of names (JVMS 4.2), descriptors (4.3) and modified UTF-8 (4.4.7).
+#include "classfile/descriptor.h"
 #include "classfile/parser.h"
-
-enum { MOST_DIMENSIONS = 255 };
 
 bool syntax_is_modified_utf8(const uint8_t *bytes, size_t length, bool allow_overlong) {
     for (size_t i = 0; i < length;) {

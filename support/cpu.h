@@ -10,7 +10,6 @@
 // x86-64 is little-endian, allows unaligned access, and keeps loads in order with loads and stores with stores. So a
 // volatile load is a plain load, an object's header is visible before its address, and a quickened instruction's
 // operands are visible before its handler. Only a store followed by a load needs a fence.
-#define CPU_NAME "amd64"
 #define CPU_BIG_ENDIAN false
 #define CPU_UNALIGNED_ACCESS true
 #define CPU_CACHE_LINE 64

@@ -29,10 +29,7 @@ void host_stop_world(Mutator *self, const char *reason) { safepoint_stop_world(t
 void host_resume_world(void) { safepoint_resume_world(); }
 
 char *host_mutator_name(Mutator *self) {
-    Thread *thread = thread_of_mutator(self);
-    HANDLE_SCOPE(thread);
-    Handle object = handle_new(thread, thread->object);
-    char *name = object ? string_to_text(field_get_ref(thread, object, "name")) : NULL;
+    char *name = thread_object_name(thread_of_mutator(self)->object);
     return name ? name : text_format("main");
 }
 

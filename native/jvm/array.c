@@ -1,4 +1,7 @@
 // java.lang.reflect.Array: arrays whose type is known only at run time.
+#include "classfile/bytecode.h"
+#include "classfile/descriptor.h"
+#include "native/jni/functions.h"
 #include "native/jni/jni_env.h"
 #include "native/jvm/reflect.h"
 #include "vm/objects/boxes.h"
@@ -6,14 +9,6 @@
 #include "vm/objects/objects.h"
 
 static const char ILLEGAL_ARGUMENT[] = "java/lang/IllegalArgumentException";
-
-enum { MOST_DIMENSIONS = 255 };
-
-// libjava names a primitive type by the code that the newarray instruction has for it.
-static char type_of_code(int code) {
-    enum { FIRST_CODE = 4 };
-    return "ZCFDBSIJ"[code - FIRST_CODE];
-}
 
 // The type of the elements, or 0 after throwing.
 static char check_array(Thread *thread, Handle array, bool must_be_primitive) {
@@ -47,15 +42,15 @@ JNIEXPORT jobject JVM_GetArrayElement(JNIEnv *env, jobject array, jint index) {
     return offset ? box_new(thread, type, value_load(handle_get(array), offset, type)) : NULL;
 }
 
+// libjava names a primitive type by the code that the newarray instruction has for it.
 JNIEXPORT jvalue JVM_GetPrimitiveArrayElement(JNIEnv *env, jobject array, jint index, jint wanted_code) {
     ENTER_VM(env);
     char type = check_array(thread, array, true);
     size_t offset = type ? element_offset(thread, array, index) : 0;
     if (!offset) return (jvalue){.j = 0};
     Slot value = value_load(handle_get(array), offset, type);
-    reflect_widen(thread, type, type_of_code(wanted_code), &value);
-    // Each narrower member of a jvalue lies in the low bytes of its long, as in a slot.
-    return (jvalue){.j = value.i};
+    reflect_widen(thread, type, bytecode_array_type(wanted_code), &value);
+    return jvalue_of_primitive(value);
 }
 
 JNIEXPORT void JVM_SetArrayElement(JNIEnv *env, jobject array, jint index, jobject element) {
@@ -75,24 +70,12 @@ JNIEXPORT void JVM_SetArrayElement(JNIEnv *env, jobject array, jint index, jobje
     value_store(handle_get(array), offset, type, value);
 }
 
-static Slot slot_of_jvalue(char type, jvalue value) {
-    switch (type) {
-    case 'Z': return (Slot){.i = value.z};
-    case 'B': return (Slot){.i = value.b};
-    case 'C': return (Slot){.i = value.c};
-    case 'S': return (Slot){.i = value.s};
-    case 'I': return (Slot){.i = value.i};
-    case 'F': return slot_of_float(value.f);
-    default: return (Slot){.i = value.j};
-    }
-}
-
 JNIEXPORT void JVM_SetPrimitiveArrayElement(JNIEnv *env, jobject array, jint index, jvalue element,
                                             unsigned char given_code) {
     ENTER_VM(env);
     char type = check_array(thread, array, true);
     size_t offset = type ? element_offset(thread, array, index) : 0;
-    char given = type_of_code(given_code);
+    char given = bytecode_array_type(given_code);
     Slot value = slot_of_jvalue(given, element);
     if (offset && reflect_widen(thread, given, type, &value)) value_store(handle_get(array), offset, type, value);
 }

@@ -2,6 +2,7 @@
 #include "native/builtins.h"
 #include "native/jni/jni_env.h"
 #include "native/jvm/reflect.h"
+#include "support/cpu.h"
 #include "vm/classes/resolve.h"
 #include "vm/invoke/member_name.h"
 #include "vm/objects/boxes.h"
@@ -93,7 +94,7 @@ static jobject member_vm_info(JNIEnv *env, UNUSED jclass class, jobject member_n
 static void set_call_site_target(JNIEnv *env, UNUSED jclass class, jobject call_site, jobject target) {
     ENTER_VM(env);
     field_set_ref(call_site, "target", target);
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    cpu_full_fence();
 }
 
 // The JDK's assertions compare its constants with those that the VM lists. Leaving the name null ends the list.

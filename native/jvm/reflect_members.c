@@ -1,4 +1,5 @@
 // Listing a class's members, in the order of its class file, and what the JDK asks about one of them later.
+#include "classfile/reader.h"
 #include "native/jni/jni_env.h"
 #include "native/jvm/constant_pool.h"
 #include "native/jvm/reflect.h"
@@ -95,15 +96,13 @@ JNIEXPORT jbyteArray JVM_GetMethodTypeAnnotations(JNIEnv *env, jobject executabl
 
 enum { PARAMETER_ENTRY_SIZE = 4 };
 
-static uint16_t big_endian_16(const uint8_t *bytes) { return (uint16_t)(bytes[0] << 8 | bytes[1]); }
-
 // A bad name does not keep the class from loading, so it is found only here.
 static Handle parameter_new(Thread *thread, const ClassFile *file, const uint8_t *entry) {
-    uint16_t name = big_endian_16(entry);
+    uint16_t name = big_endian_u2(entry);
     if (name && !constant_pool_expect(thread, file, name, 1U << CONSTANT_UTF8)) return NULL;
     Handle parameter = reflect_object_new(thread, "java/lang/reflect/Parameter");
     if (!parameter) return NULL;
-    field_set_int(parameter, "modifiers", big_endian_16(entry + 2));
+    field_set_int(parameter, "modifiers", big_endian_u2(entry + 2));
     field_set_ref(parameter, "name", reflect_utf8(thread, file, name));
     return thread_failed(thread) ? NULL : parameter;
 }

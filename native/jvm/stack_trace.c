@@ -46,8 +46,7 @@ JNIEXPORT void JVM_InitStackTraceElementArray(JNIEnv *env, jobjectArray elements
     }
 }
 
-// ---- Other threads. The heap is out of bounds while the world is stopped, so their stacks go to the C heap first.
-// ----
+// ---- Other threads. Nothing can be allocated while the world is stopped, so their stacks go to the C heap first. ----
 
 typedef struct {
     BacktraceEntry *entries; // NULL if the thread is not alive.

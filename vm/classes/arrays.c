@@ -1,10 +1,9 @@
 // The classes that have no class file: arrays and primitives (JVMS 5.3.3).
+#include "classfile/descriptor.h"
 #include "vm/classes/construction.h"
 #include "vm/jdk/known.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
-
-enum { MOST_DIMENSIONS = 255 };
 
 static Class *primitives['Z' + 1];
 static Class *array_interfaces[2];

@@ -63,12 +63,6 @@ static void add_object(Builder *builder, Object *object) {
         heap_graph_add_edge(graph, snapshot_number(&builder->snapshot, access_load(array_slot(object, (size_t)i))));
 }
 
-// To be freed. NULL if the thread has no name yet.
-static char *name_of(Thread *thread) {
-    Object *name = object_load(thread->object, class_declared_field(known_class.Thread, SYMBOL("name"), NULL)->offset);
-    return name ? string_to_text((Handle)&name) : NULL;
-}
-
 static HeapRootKind kind_of(const SnapshotRoot *root) {
     if (root->kind == HPROF_ROOT_STICKY_CLASS) return HEAP_ROOT_CLASS;
     if (root->kind == HPROF_ROOT_THREAD) return HEAP_ROOT_THREAD;
@@ -84,7 +78,8 @@ static void add_roots(const Snapshot *snapshot, HeapGraph *graph) {
     }
     for (size_t i = 0; i < snapshot->roots.count; i++) {
         const SnapshotRoot *root = &snapshot->roots.items[i];
-        AUTO_FREE char *thread = root->thread ? name_of(snapshot->threads.items[root->thread - 1]) : NULL;
+        AUTO_FREE char *thread =
+            root->thread ? thread_object_name(snapshot->threads.items[root->thread - 1]->object) : NULL;
         Node node = snapshot_number(snapshot, root->object);
         if (root->method)
             heap_graph_add_frame_root(graph, node, thread, snapshot_class_name(root->method->owner), root->method->name,

@@ -15,9 +15,7 @@
 typedef VECTOR(const Thread *) Threads;
 
 static void print_name(FILE *out, const Thread *target) {
-    HANDLE_SCOPE(current_thread);
-    Handle object = handle_new(current_thread, target->object);
-    AUTO_FREE char *name = string_to_text(field_get_ref(current_thread, object, "name"));
+    AUTO_FREE char *name = thread_object_name(target->object);
     AUTO_FREE char *printable = printable_text(name ? name : "");
     fprintf(out, "\"%s\"", printable);
 }

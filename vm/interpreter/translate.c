@@ -214,7 +214,7 @@ static void translate_operation(Translator *translator, StackEffect effect) {
     case OP_NEW: emit_operation(translator, op_link, 0, true); break;
     case OP_NEWARRAY:
         emit_operation(translator, op_new_array, 1, true)->class =
-            class_primitive_array("ZCFDBSIJ"[bytecode->value - 4]);
+            class_primitive_array(bytecode_array_type(bytecode->value));
         break;
     case OP_MULTIANEWARRAY:
         send_home(translator, translator->base, translator->state.depth);

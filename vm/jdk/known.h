@@ -43,6 +43,7 @@
     X(Module, "java/lang/Module", vmModule, "J") \
     X(Thread, "java/lang/Thread", eetop, NULL) \
     X(Thread, "java/lang/Thread", interrupted, NULL) \
+    X(Thread, "java/lang/Thread", name, NULL) \
     X(Throwable, "java/lang/Throwable", backtrace, NULL) \
     X(Throwable, "java/lang/Throwable", vmLoaders, "Ljava/lang/Object;") \
     X(Throwable, "java/lang/Throwable", depth, NULL) \

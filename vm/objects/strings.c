@@ -75,3 +75,8 @@ Symbol string_to_internal_name(Handle string) {
     for (char *dot = text; (dot = strchr(dot, '.'));) *dot = '/';
     return symbol_of(text);
 }
+
+char *thread_object_name(Object *thread_object) {
+    Object *name = thread_object ? object_load(thread_object, known_field.Thread_name) : NULL;
+    return name ? string_to_text((Handle)&name) : NULL;
+}

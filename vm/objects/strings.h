@@ -50,4 +50,7 @@ Symbol string_to_symbol(Handle string);
 // The same with dots changed to slashes, for the names of classes and packages.
 Symbol string_to_internal_name(Handle string);
 
+// The name of a java.lang.Thread, to be freed. NULL for null, and before its constructor has stored one.
+char *thread_object_name(Object *thread_object);
+
 void interned_strings_visit(RootVisitor *visit, void *context);

@@ -3,10 +3,8 @@
 #include "classfile/descriptor.h"
 #include "vm/verifier/verification.h"
 
-enum { MOST_DIMENSIONS = 255, FIRST_ARRAY_TYPE = 4, LAST_ARRAY_TYPE = 11 };
-
 // The first class file versions that allow these.
-enum { LDC_CLASS_VERSION = 49, ANY_PADDING_VERSION = 51, INTERFACE_CODE_VERSION = 52 };
+enum { LDC_CLASS_VERSION = JAVA_5, ANY_PADDING_VERSION = JAVA_7, INTERFACE_CODE_VERSION = JAVA_8 };
 
 unsigned verifier_local_width(const Bytecode *instruction) {
     const OpcodeInfo *info = &opcode_info[instruction->opcode];
