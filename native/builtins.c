@@ -10,9 +10,11 @@ static bool matches(const Builtin *builtin, const Method *method) {
 }
 
 void *builtins_find(const Method *method) {
-    static const Builtin *const tables[] = {object_builtins,          unsafe_builtins,      method_handle_builtins,
-                                            runtime_bean_builtins,    memory_bean_builtins, thread_bean_builtins,
-                                            diagnostic_bean_builtins, heap_class_builtins};
+    // The first match counts, and the table of Unsafe ends with a row for any name.
+    static const Builtin *const tables[] = {feature_builtins,     scoped_memory_builtins, object_builtins,
+                                            unsafe_builtins,      method_handle_builtins, runtime_bean_builtins,
+                                            memory_bean_builtins, thread_bean_builtins,   diagnostic_bean_builtins,
+                                            heap_class_builtins};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const Builtin *builtin = tables[i]; builtin->class_name; builtin++) {
             if (matches(builtin, method)) return builtin->function;
