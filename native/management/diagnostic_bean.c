@@ -5,7 +5,8 @@
 #include "vm/interpreter/calls.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
-#include "vm/options/option_table.h"
+#include "vm/options/flags.h"
+#include "vm/options/options.h"
 
 // A file's name is in standard UTF-8, which differs from the VM's beyond U+FFFF. To be freed; NULL after throwing.
 static char *file_name(Thread *thread, Handle file, const char *exception_class) {
@@ -36,29 +37,6 @@ static void set_dump_path(JNIEnv *env, UNUSED jclass class, jstring file) {
     if (path) STORE_RELEASE(&options.heap_dump_path, path);
 }
 
-static const Option *find_flag(const char *name) {
-    for (const Option *option = option_table; option < option_table + option_count; option++) {
-        for (const char *const *known = option->names; option_is_flag(option) && *known; known++) {
-            if (text_equals(*known, name)) return option;
-        }
-    }
-    return NULL;
-}
-
-// To be freed; NULL for a flag that has no value in gari.
-static char *flag_value(const char *name) {
-    // No option changes these, but libraries ask for them to work out the sizes of objects.
-    if (text_equals(name, "ObjectAlignmentInBytes")) return text_format("%d", (int)OBJECT_ALIGNMENT);
-    if (text_equals(name, "UseCompressedClassPointers")) return text_format("true");
-
-    for (const Collector *const *collector = gc_collectors; *collector; collector++) {
-        AUTO_FREE char *choice = text_format("Use%sGC", gc_collector_name(*collector));
-        if (text_equals(name, choice)) return text_format("%s", *collector == options.gc.collector ? "true" : "false");
-    }
-    const Option *flag = find_flag(name);
-    return flag && flag->target ? option_value_text(flag) : NULL;
-}
-
 static jstring get_value(JNIEnv *env, UNUSED jclass class, jstring name) {
     ENTER_VM(env);
     AUTO_FREE char *text = string_to_text(name);
@@ -66,27 +44,10 @@ static jstring get_value(JNIEnv *env, UNUSED jclass class, jstring name) {
     return string_new(thread, value);
 }
 
-// Whether an argument sets the flag, by its name or as -Xmx sets MaxHeapSize.
-static bool sets_flag(const char *argument, const char *name) {
-    if (text_starts_with(argument, "-XX:")) {
-        const char *typed = argument + strlen("-XX:");
-        typed += strspn(typed, "+-");
-        return strcspn(typed, "=") == strlen(name) && text_starts_with(typed, name);
-    }
-    const Option *flag = find_flag(name);
-    for (const Option *option = option_table; flag && flag->target && option < option_table + option_count; option++) {
-        if (option->target == flag->target && text_starts_with(argument, option->names[0])) return true;
-    }
-    return false;
-}
-
 static jboolean was_given(JNIEnv *env, UNUSED jclass class, jstring name) {
     ENTER_VM(env);
     AUTO_FREE char *text = string_to_text(name);
-    for (size_t i = 0; i < options.vm_arguments.count; i++) {
-        if (sets_flag(options.vm_arguments.items[i], text)) return true;
-    }
-    return false;
+    return flag_was_given(text);
 }
 
 const Builtin diagnostic_bean_builtins[] = {

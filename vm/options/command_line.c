@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "support/spelling.h"
+#include "vm/options/flags.h"
 #include "vm/options/words.h"
 
-#define FLAG_PREFIX "-XX:"
 #define MOST_TYPING_ERRORS 2
 
 // Hands out words one at a time, so that an @argfile is opened only if it stands among the options.
@@ -32,13 +32,6 @@ static const char *next_word(Reader *reader) {
 
 // ---- Finding a word's row ----
 
-// The name in -XX:+Name, -XX:-Name or -XX:Name=value, to be freed.
-static char *flag_name(const char *word) {
-    const char *name = word + strlen(FLAG_PREFIX);
-    if (*name == '+' || *name == '-') name++;
-    return text_format("%.*s", (int)strcspn(name, "=:"), name);
-}
-
 // Returns what follows `name` in the word, or NULL if the word is not that option.
 static const char *match(const Option *option, const char *name, const char *word) {
     if (!text_starts_with(word, name)) return NULL;
@@ -51,10 +44,9 @@ static const char *match(const Option *option, const char *name, const char *wor
     return !needs_colon || *rest == ':' ? rest : NULL;
 }
 
-static const Option *find_option(const char *word, bool is_flag, const char **rest) {
+static const Option *find_option(const char *word, const char **rest) {
     for (const Option *option = option_table; option < option_table + option_count; option++) {
-        if (option_is_flag(option) != is_flag) continue;
-        for (const char *const *name = option->names; *name; name++) {
+        for (const char *const *name = option->names; !option_is_flag(option) && *name; name++) {
             *rest = match(option, *name, word);
             if (*rest) return option;
         }
@@ -62,16 +54,9 @@ static const Option *find_option(const char *word, bool is_flag, const char **re
     return NULL;
 }
 
-static char *collector_flag(const Collector *collector) { return text_format("Use%sGC", gc_collector_name(collector)); }
-
 static const Option *find_flag(const char *name) {
     static const Option collector_option = {.form = FORM_ANY_FLAG, .action = option_collector};
-    for (const Collector *const *collector = gc_collectors; *collector; collector++) {
-        AUTO_FREE char *flag = collector_flag(*collector);
-        if (text_equals(flag, name)) return &collector_option;
-    }
-    const char *rest;
-    return find_option(name, true, &rest);
+    return flag_collector(name) ? &collector_option : flag_find(name);
 }
 
 // ---- Unknown options ----
@@ -96,7 +81,7 @@ static char *spelled_like(const Option *option, const char *name, const char *wo
 static _Noreturn void fail_unrecognized(const char *word) {
     Spelling spelling = {.typed = word};
     for (const Collector *const *collector = gc_collectors; *collector; collector++)
-        spelling_offer(&spelling, text_format(FLAG_PREFIX "+%s", collector_flag(*collector)));
+        spelling_offer(&spelling, text_format(FLAG_PREFIX "+%s", flag_of_collector(*collector)));
     for (const Option *option = option_table; option < option_table + option_count; option++) {
         if (option->action == option_refuse) continue;
         if (text_starts_with(word, FLAG_PREFIX) && !option_is_flag(option)) continue;
@@ -113,7 +98,7 @@ static _Noreturn void fail_unrecognized(const char *word) {
 // ---- Applying options ----
 
 // Returns "+", "-" or the text after '=', whichever the flag's form asks for.
-static const char *flag_value(const Option *option, const char *word, const char *name) {
+static const char *typed_value(const Option *option, const char *word, const char *name) {
     const char *start = word + strlen(FLAG_PREFIX);
     bool has_sign = *start == '+' || *start == '-';
     const char *end = start + has_sign + strlen(name);
@@ -139,9 +124,9 @@ static void apply_option(Reader *reader, const char *word) {
     if (text_starts_with(word, FLAG_PREFIX)) {
         AUTO_FREE char *name = flag_name(word);
         option = find_flag(name);
-        if (option) value = flag_value(option, word, name);
+        if (option) value = typed_value(option, word, name);
     } else {
-        option = find_option(word, false, &value);
+        option = find_option(word, &value);
     }
     if (!option) {
         if (!parser_settings.unrecognized) parser_settings.unrecognized = word;

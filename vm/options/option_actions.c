@@ -4,6 +4,7 @@
 #include "gc/parts/memory.h"
 #include "support/log.h"
 #include "support/quantity.h"
+#include "vm/options/flags.h"
 
 #define MIN_STACK_SIZE (64 * KB)
 #define MAX_STACK_SIZE (1 * GB)
@@ -110,14 +111,11 @@ void option_verify(const Option *option, const char *typed, const char *value) {
 void option_collector(UNUSED const Option *option, const char *typed, const char *value) {
     bool enabled = text_equals(value, "+");
     if (!enabled && !text_equals(value, "-")) fail("%s: a collector is chosen as in -XX:+UseSerialGC", typed);
-    const char *start = typed + strlen("-XX:+Use");
-    AUTO_FREE char *name = text_format("%.*s", (int)(strlen(start) - strlen("GC")), start);
-    // The parser has found the flag among those of the collectors.
-    const Collector *const *named = gc_collectors, *chosen = options.gc.collector;
-    while (!text_equals(gc_collector_name(*named), name)) named++;
-    if (enabled && chosen && chosen != *named)
-        fail("two collectors at once: -XX:+Use%sGC and %s", gc_collector_name(chosen), typed);
-    if (enabled || chosen == *named) options.gc.collector = enabled ? *named : NULL;
+    AUTO_FREE char *name = flag_name(typed);
+    const Collector *named = flag_collector(name), *chosen = options.gc.collector;
+    if (enabled && chosen && chosen != named)
+        fail("two collectors at once: -XX:+%s and %s", flag_of_collector(chosen), typed);
+    if (enabled || chosen == named) options.gc.collector = enabled ? named : NULL;
 }
 
 // -ea, -ea:Class, -ea:package... and -ea:... for the unnamed package; the same with -da.

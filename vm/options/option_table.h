@@ -3,6 +3,8 @@
 
 #include "vm/options/command_line.h"
 
+#define FLAG_PREFIX "-XX:"
+
 typedef enum {
     FORM_HEADING,  // No option: it starts a section of the help.
     FORM_WORD,     // -version
@@ -39,9 +41,6 @@ extern const Option option_table[];
 extern const size_t option_count;
 
 static inline bool option_is_flag(const Option *option) { return option->form >= FORM_BOOLEAN; }
-
-// The value of a flag that has a target, as -XX:+PrintFlagsFinal shows it. To be freed.
-char *option_value_text(const Option *option);
 
 // Settings that only matter until the command line has been read, because their place on it does not.
 typedef struct {
