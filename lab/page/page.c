@@ -1,12 +1,14 @@
 #include "lab/page/page.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "support/memory_stream.h"
 #include "support/printable.h"
 
 PAGE_ASSET(page_style, "lab/page/page.css");
@@ -42,9 +44,10 @@ static int write_data(const char *text, size_t size, void *out) {
     return 0;
 }
 
-void page_write(const char *path, const Page *page) {
-    FILE *out = fopen(path, "w");
-    if (!out) refuse(path, errno);
+// To be freed.
+static char *compose(const Page *page) {
+    char *html;
+    FILE *out = memory_stream_open(&html);
     fprintf(out,
             "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
@@ -57,6 +60,25 @@ void page_write(const char *path, const Page *page) {
     fprintf(out, "</script>\n<script>\n%s</script>\n", page_script);
     for (const char *const *script = page->scripts; *script; script++) fprintf(out, "<script>\n%s</script>\n", *script);
     fputs("</body>\n</html>\n", out);
-    bool failed = ferror(out);
-    if (fclose(out) != 0 || failed) refuse(path, errno);
+    fclose(out);
+    return html;
+}
+
+// Gives the file its new size before anything in it is overwritten, so that a full disk spoils no earlier page.
+static void make_room(const char *path, int descriptor, off_t size) {
+    struct stat earlier;
+    if (fstat(descriptor, &earlier) != 0) refuse(path, errno);
+    if (!S_ISREG(earlier.st_mode)) return;
+    int error = posix_fallocate(descriptor, 0, size);
+    if (ftruncate(descriptor, error ? earlier.st_size : size) != 0 && !error) error = errno;
+    if (error) refuse(path, error);
+}
+
+void page_write(const char *path, const Page *page) {
+    AUTO_FREE char *html = compose(page);
+    int descriptor = open(path, O_WRONLY | O_CREAT, 0666);
+    FILE *out = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    if (!out) refuse(path, errno);
+    make_room(path, descriptor, (off_t)strlen(html));
+    if (fputs(html, out) < 0 || fclose(out) != 0) refuse(path, errno);
 }

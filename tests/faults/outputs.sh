@@ -17,6 +17,15 @@ holds has '^Warning: cannot write the heap recording cut.recording: File too lar
 gari=${gari%/*}/gari-lab launch replay cut.recording -o cut.html
 holds test "$status" -eq 0 -a -s cut.html
 
+# A page that does not fit leaves the earlier one as it was, and one that fits leaves nothing of a longer one.
+echo earlier >page.html
+gari=${gari%/*}/gari-lab after "trap '' XFSZ; ulimit -f 30" dies 'cannot write the page page.html: File too large' \
+    replay cut.recording -o page.html
+holds test "$(<page.html)" = earlier
+truncate -s 5M page.html
+gari=${gari%/*}/gari-lab launch replay cut.recording -o page.html
+holds cmp page.html cut.html
+
 # The pipe's reader has gone before gari starts.
 closed='mkfifo pipe; exec 3<>pipe >pipe 3<&-; rm pipe'
 after "$closed" prints '' '-Xlog:gc*' "${collect[@]}"
