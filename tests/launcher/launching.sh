@@ -70,6 +70,8 @@ holds has 'InitialHeapSize += 134217728 ' "$out"
 shows '^ +size_t MaxHeapSize += 67108864 ' -Xmx64m -XX:MaxRAMPercentage=75 -XX:InitialRAMPercentage=50 \
     -XX:+PrintFlagsFinal -version
 prints true -XX:AutoBoxCacheMax=1000 -cp classes Probe boxes
+prints true -XX:AutoBoxCacheMax=2k -cp classes Probe boxes
+refuses 'invalid number in -XX:AutoBoxCacheMax=many' -XX:AutoBoxCacheMax=many -cp classes Probe boxes
 prints hello -XX:MetaspaceSize=64m -XX:+AlwaysPreTouch -XX:+UseContainerSupport -Xcheck:jni -cp classes Probe
 prints ação -cp classes Probe accents
 LC_ALL=C prints 'a??o' -cp classes Probe accents

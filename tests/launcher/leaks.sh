@@ -91,6 +91,7 @@ for option in -XX:+ExitOnOutOfMemoryError -XX:+UseEpsilonGC; do
     launch -cp leaks "$option" Heaps plain
     holds test "$status $out" = '3 Terminating due to java.lang.OutOfMemoryError: Requested array size exceeds VM limit'
 done
+shows 'ExitOnOutOfMemoryError += true' -XX:+UseEpsilonGC -XX:+PrintFlagsFinal
 prints "$caught" -cp leaks -XX:+UseEpsilonGC -XX:-ExitOnOutOfMemoryError Heaps plain
 explains epsilon "$static_list" -XX:+UseEpsilonGC StaticListLeak
 

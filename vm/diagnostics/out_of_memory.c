@@ -50,15 +50,6 @@ static void dump_heap(const char *message) {
     fflush(stdout);
 }
 
-// Epsilon frees nothing, so a program cannot recover, and there the flag is on unless the user has turned it off.
-static bool should_exit(void) {
-    if (options.exit_on_out_of_memory) return true;
-    for (size_t i = 0; i < options.vm_arguments.count; i++) {
-        if (text_equals(options.vm_arguments.items[i], "-XX:-ExitOnOutOfMemoryError")) return false;
-    }
-    return text_equals(gc_collector_name(options.gc.collector), "Epsilon");
-}
-
 void out_of_memory_report(Thread *thread, const char *message, bool metaspace_is_full) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static bool reported;
@@ -71,7 +62,7 @@ void out_of_memory_report(Thread *thread, const char *message, bool metaspace_is
         safepoint_resume_world();
     }
     reported = true;
-    if (should_exit()) {
+    if (options.exit_on_out_of_memory) {
         printf("Terminating due to java.lang.OutOfMemoryError: %s\n", message);
         vm_halt(EXIT_OUT_OF_MEMORY);
     }

@@ -163,6 +163,9 @@ void option_verbose(const Option *option, const char *typed, const char *value) 
 void option_finish(void) {
     const ParserSettings *settings = &parser_settings;
     size_heap_by_memory(settings);
+    // Epsilon frees nothing, so a program cannot recover from a full heap.
+    if (!flag_was_given("ExitOnOutOfMemoryError"))
+        options.exit_on_out_of_memory = options.gc.collector == flag_collector("UseEpsilonGC");
     bool legacy = options.gc.use_legacy_gc_logging;
     const char *selector = legacy ? ":legacy" : settings->print_gc_details ? ":gc*" : ":gc";
     options.gc.legacy_log_has_times = settings->gc_log_file != NULL;
@@ -186,6 +189,11 @@ void option_define(UNUSED const Option *option, const char *typed, const char *v
 
 void option_property(const Option *option, UNUSED const char *typed, const char *value) {
     options_set_property(option->detail, option->form == FORM_WORD ? "true" : value);
+}
+
+// The JDK would pass over a value that is no number, in silence.
+void option_number_property(const Option *option, const char *typed, const char *value) {
+    options_set_property(option->detail, text_format("%lu", read_number(option, typed, value)));
 }
 
 // The module system does the checking as it starts, and ends the process if it finds an error.

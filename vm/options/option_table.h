@@ -63,7 +63,8 @@ OptionAction option_percentage, option_young_size, option_stack_size, option_ver
 OptionAction option_compressed_oops;
 OptionAction option_help, option_version, option_show_version, option_show_settings;
 OptionAction option_jar, option_module, option_source, option_class_path, option_boot_class_path;
-OptionAction option_define, option_property, option_numbered_property, option_patch_module, option_validate_modules;
+OptionAction option_define, option_property, option_number_property, option_numbered_property, option_patch_module,
+    option_validate_modules;
 OptionAction option_assertions, option_system_assertions, option_log, option_verbose, option_method_patterns;
 
 // Applies the settings whose effect depends on several options.
