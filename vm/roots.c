@@ -9,7 +9,6 @@
 #include "vm/objects/objects.h"
 #include "vm/objects/references.h"
 #include "vm/objects/strings.h"
-#include "vm/recorder/object_note.h"
 #include "vm/threads/safepoint.h"
 #include "vm/vm.h"
 

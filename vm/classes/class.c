@@ -1,9 +1,16 @@
 // A class's place in the hierarchy, its names, and the search for its members.
 #include "vm/classes/construction.h"
+#include "vm/classes/modules.h"
 
 Symbol package_of(Symbol class_name) {
     const char *slash = strrchr(class_name, '/');
     return symbol_intern(class_name, slash ? (size_t)(slash - class_name) : 0);
+}
+
+// The application's loader also defines some of the JDK's tools, such as the compiler.
+bool class_is_programs(const Class *class) {
+    const char *module = module_name(class->module);
+    return !class->loader->is_jdk && !class->loader->is_reflection && !(module && text_starts_with(module, "jdk."));
 }
 
 // ---- Subtypes. ----

@@ -160,6 +160,9 @@ Handle class_handle(Thread *thread, Class *class);
 // The class that a java.lang.Class stands for; NULL for null.
 Class *class_of_mirror(Handle mirror);
 
+// Whether the class is the program's, and not the JDK's.
+bool class_is_programs(const Class *class);
+
 // What Class.getModifiers returns.
 int class_modifiers(const Class *class);
 

@@ -3,18 +3,10 @@
 #include <inttypes.h>
 
 #include "gc/watch.h"
-#include "vm/classes/loader.h"
-#include "vm/classes/modules.h"
 #include "vm/diagnostics/snapshot.h"
 #include "vm/objects/strings.h"
 
 enum { LABEL_CHARACTERS = 40 };
-
-// The application's loader also defines some of the JDK's tools, such as the compiler.
-bool class_is_programs(const Class *class) {
-    const char *module = module_name(class->module);
-    return !class->loader->is_jdk && !class->loader->is_reflection && !(module && text_starts_with(module, "jdk."));
-}
 
 // The insides of the JDK's objects would bury the program's, except for those of collections.
 static bool is_worth_showing(const Field *field) {
@@ -76,7 +68,8 @@ static char *label_of(Object *object) {
     if (class == known_class.String) return quote(object);
     const Field *number = NULL;
     FOR_EACH_INSTANCE_FIELD(field, class) {
-        Object *value = field->type == 'L' && class_is_programs(field->owner) ? snapshot_load(object, field) : NULL;
+        bool may_name = class_is_programs(field->owner) || field->owner->name == SYMBOL("java/lang/Enum");
+        Object *value = field->type == 'L' && may_name ? snapshot_load(object, field) : NULL;
         if (value && object_class(value) == known_class.String) return quote(value);
         bool tells = class_is_programs(field->owner) || field->name == SYMBOL("value") || field->name == SYMBOL("size");
         if (!number && tells && (field->type == 'I' || field->type == 'J')) number = field;

@@ -25,9 +25,6 @@ typedef struct {
     unsigned age;
 } ObjectNote;
 
-// Whether the class is the program's, and not the JDK's.
-bool class_is_programs(const Class *class);
-
 ObjectNote *object_note_new(Object *object, uint64_t id);
 void object_note_free(ObjectNote *note);
 

@@ -7,7 +7,6 @@
 #include "vm/classes/construction.h"
 #include "vm/diagnostics/snapshot.h"
 #include "vm/interpreter/code.h"
-#include "vm/recorder/object_note.h"
 #include "vm/traces/values.h"
 
 #define TAGS (LOG_GC | LOG_ROOTS)
