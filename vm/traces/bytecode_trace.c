@@ -7,6 +7,9 @@
 
 enum { BYTECODE_WIDTH = 36 };
 
+// Once `head` has had its lines, or the disk is full, the program need not crawl on for a trace that nobody gets.
+static bool has_failed;
+
 static void print_locals(FILE *out, const Frame *frame, const char *types) {
     const Method *method = frame_method(frame);
     const char *separator = "";
@@ -31,6 +34,7 @@ static void print_stack(FILE *out, const Slot *slots, const char *types) {
 }
 
 void trace_bytecode(Thread *thread, const Frame *frame, const char *types) {
+    if (LOAD_RELAXED(&has_failed)) return;
     const Method *method = frame_method(frame);
     Bytecode bytecode;
     bytecode_decode(method->bytecode, frame_bci(frame), &bytecode);
@@ -49,6 +53,7 @@ void trace_bytecode(Thread *thread, const Frame *frame, const char *types) {
 
     // The program's own output does not pass through C's buffer, and must stay in order with this.
     AUTO_FREE char *line = text_stream_finish(&text);
-    puts(line);
-    fflush(stdout);
+    if (puts(line) >= 0 && fflush(stdout) == 0) return;
+    if (!__atomic_exchange_n(&has_failed, true, __ATOMIC_RELAXED))
+        fprintf(stderr, "Warning: cannot write the bytecode trace: %m. It ends here, and the program goes on.\n");
 }

@@ -12,7 +12,7 @@
 typedef enum { MET_NOTHING, MET_NO_BYTECODE, MET_UNTRANSLATED, MET_TRANSLATED } Outcome;
 
 typedef struct {
-    const char *text;
+    const char *text, *glob;
     Outcome outcome;
 } Pattern;
 
@@ -20,11 +20,23 @@ typedef VECTOR(Pattern) Patterns;
 
 static Patterns traced, printed;
 
+// Each dot before the last may also stand for a $.
+static char *glob_of(const char *text) {
+    char *glob = allocate_zeroed(strlen(text) + 1, strlen("[.$]")), *out = glob;
+    for (const char *at = text; *at; at++) {
+        if (*at == '.' && strchr(at + 1, '.'))
+            out = stpcpy(out, "[.$]");
+        else
+            *out++ = *at;
+    }
+    return glob;
+}
+
 static void split(const char *list, Patterns *patterns) {
     char *rest = text_format("%s", list ? list : "");
     for (char *text; (text = strsep(&rest, ", "));) {
         for (char *slash = text; (slash = strchr(slash, '/'));) *slash = '.';
-        if (*text) VECTOR_PUSH(patterns, (Pattern){text, MET_NOTHING});
+        if (*text) VECTOR_PUSH(patterns, (Pattern){text, glob_of(text), MET_NOTHING});
     }
 }
 
@@ -38,13 +50,18 @@ static void read_patterns(void) {
     pthread_once(&once, split_both);
 }
 
-// The class may be named with its package or without.
+static bool fits(const Pattern *pattern, const char *name) { return fnmatch(pattern->glob, name, FNM_NOESCAPE) == 0; }
+
+// The class may be named without its package, and a nested one without its outer class or with a dot for the $.
 static bool matches(const Pattern *pattern, const Method *method) {
     AUTO_FREE char *name = text_format("%s.%s", method->owner->name, method->name);
     for (char *slash = name; (slash = strchr(slash, '/'));) *slash = '.';
     size_t package = strlen(method->owner->package);
-    return fnmatch(pattern->text, name, FNM_NOESCAPE) == 0 ||
-           (package > 0 && fnmatch(pattern->text, name + package + 1, FNM_NOESCAPE) == 0);
+    const char *own_name = name + package + (package > 0), *class_end = name + strlen(method->owner->name);
+    if (fits(pattern, name) || fits(pattern, own_name)) return true;
+    for (const char *at = own_name; at < class_end; at++)
+        if (*at == '$' && fits(pattern, at + 1)) return true;
+    return false;
 }
 
 bool method_is_traced(const Method *method) {
