@@ -86,6 +86,17 @@ function buildParts(run) {
 }
 
 /**
+ * The outline of what is in use below a space's top: each strip is as high as it is full. Where the recording does not
+ * say where the holes lie, the space is one strip.
+ * @param {Part} part
+ */
+function outlineOf({holes, used, extent}) {
+    const gaps = holes ? [...holes].map(ninths => Number(ninths) / 9) : [1 - used / (extent || 1)];
+    const corners = gaps.flatMap((gap, at) => [at, at + 1].map(edge => `${100 * edge / gaps.length}% ${100 * gap}%`));
+    return `polygon(0 100%, ${corners.join(", ")}, 100% 100%)`;
+}
+
+/**
  * @param {HTMLElement} node
  * @param {Part} part
  * @param {number} largest
@@ -99,6 +110,7 @@ function drawPart(node, part, largest, name) {
     node.style.setProperty("--age", String(Math.min(part.age, 4)));
     node.style.setProperty("--used", String(part.used / size));
     node.style.setProperty("--extent", String(part.extent / size));
+    node.style.setProperty("--outline", outlineOf(part));
     node.style.setProperty("--committed", String(size / largest));
     node.querySelectorAll("b").forEach(label => label.replaceChildren(name));
     node.querySelectorAll("p").forEach(label => label.replaceChildren(amount + holes));
@@ -116,7 +128,8 @@ function drawRoles({regionSize, maxHeap}, parts) {
         const where = regionSize ? ` in ${counted(count, "region")}` : "";
         return element("li", "", sample, `${role}: ${sizeText(used)}${where}`);
     });
-    const aside = !regionSize ? "In address order; small spaces are widened."
+    const hasHoles = parts.some(({used, extent}) => used < extent);
+    const aside = !regionSize ? `In address order; ${hasHoles ? "hatching shows holes" : "small spaces are widened"}.`
         : `Up to ${counted(maxHeap / regionSize, "region")} of ${sizeText(regionSize)}; an outline shows a new role.`;
     byId("roles").replaceChildren(...items, element("li", "aside", aside));
 }

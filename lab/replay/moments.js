@@ -3,7 +3,8 @@
 "use strict";
 
 /**
- * @typedef {{index: number, name: string, start: number, size: number, extent: number, used: number, age: number}} Part
+ * @typedef {{index: number, name: string, start: number, size: number, extent: number, used: number, age: number,
+ *     holes?: string}} Part
  * @typedef {{id: number, className: string, label: string, size: number, address: number, space: string, age: number,
  *     state: string}} HeapObject
  * @typedef {{from: number, to: number, field: string, strength: string}} Edge
@@ -50,6 +51,7 @@ function readRun({ending, records}) {
     for (const record of records) {
         switch (record[0]) {
         case "part": changes.parts.push(named("index name start size extent used age", record)); break;
+        case "holes": changes.parts.slice(-1).forEach(part => Object.assign(part, {holes: record[1]})); break;
         case "mark": changes.marks.push(record[1]); break;
         case "unmark": changes.unmarks.push(record[1]); break;
         case "move": changes.moves.push(named("id way address space age", record)); break;

@@ -105,7 +105,8 @@ function drawCards({cards, ghosts, lit}, floor) {
         node.replaceChildren(svgElement("rect", {width, height, rx: 7}),
             svgElement("title", {}, [`${card.className} ${number} ${card.label}`, `${card.size} bytes`,
                 `at 0x${address}`, `in ${card.space}`, `age ${card.age}`].join("\n")),
-            textAt(7, 17, "strong", name, 14), textAt(7, 35, "", card.label, 13 - number.length),
+            textAt(7, 17, name.length > 12 ? "strong narrow" : "strong", name, 16),
+            textAt(7, 35, "", card.label, 13 - number.length),
             textAt(width - 7, 35, "small end", number), textAt(7, 52, "small", `…${address.slice(-7)}`),
             textAt(width - 7, 52, "small end strong", card.age ? `age ${card.age}` : ""),
             svgElement("path", {class: "cross", d: `M4 4L${width - 4} ${height - 4}M4 ${height - 4}L${width - 4} 4`}));

@@ -6,13 +6,13 @@
 // JavaScript's numbers are exact up to here.
 #define LARGEST_NUMBER ((uint64_t)1 << 53)
 
-// A letter for each field: n for a number, s for a text, and p for the index of a part.
+// A letter for each field: n for a number, s for a text, d for a text of digits, and p for the index of a part.
 static const struct {
     const char *keyword, *fields;
 } forms[] = {
     {"part", "psnnnnn"}, {"event", "snnssnnns"}, {"threshold", "n"}, {"object", "nssnnsns"}, {"edge", "nnss"},
     {"root", "nsss"},    {"census", "n"},        {"mark", "n"},      {"unmark", "n"},        {"move", "nsnsn"},
-    {"free", "n"},       {"objects-end", "s"},   {"run", "ssnn"},    {"end", "s"},
+    {"free", "n"},       {"objects-end", "s"},   {"run", "ssnn"},    {"end", "s"},           {"holes", "d"},
 };
 
 typedef struct {
@@ -21,12 +21,13 @@ typedef struct {
     uint64_t part_count;
 } Reader;
 
-// The next line that is not empty, without its ending; to be freed. NULL if no whole line is left. A zero byte becomes
-// one that no field may hold.
+// The next line that is not blank, without the spaces at its end; to be freed. NULL if no whole line is left. A zero
+// byte becomes one that no field may hold.
 static char *next_line(Reader *reader) {
     for (const char *newline; (newline = memchr(reader->at, '\n', (size_t)(reader->end - reader->at)));) {
         const char *start = reader->at;
-        size_t length = (size_t)(newline - start) - (newline > start && newline[-1] == '\r');
+        size_t length = (size_t)(newline - start);
+        while (length > 0 && (start[length - 1] == '\r' || start[length - 1] == ' ')) length--;
         reader->at = newline + 1;
         reader->line_number++;
         if (length == 0) continue;
@@ -37,13 +38,16 @@ static char *next_line(Reader *reader) {
     return NULL;
 }
 
+static bool is_digits(const char *text) { return text[strspn(text, "0123456789")] == '\0'; }
+
 static bool parse_number(const char *text, uint64_t *number) {
-    return text[strspn(text, "0123456789")] == '\0' && quantity_parse(text, number) && *number <= LARGEST_NUMBER;
+    return is_digits(text) && quantity_parse(text, number) && *number <= LARGEST_NUMBER;
 }
 
 // NULL if it is malformed. Parts are numbered without gaps.
 static json_t *parse_field(Reader *reader, char type, const char *text) {
     if (type == 's') return json_string(text);
+    if (type == 'd') return is_digits(text) ? json_string(text) : NULL;
     uint64_t number;
     if (!parse_number(text, &number) || (type == 'p' && number > reader->part_count)) return NULL;
     reader->part_count += type == 'p' && number == reader->part_count;
@@ -58,8 +62,9 @@ static const char *parse_line(Reader *reader, char *line, json_t *record) {
     }
     if (!fields) return "it starts with no known keyword";
     json_array_append_new(record, json_string(keyword));
-    for (; *fields && line; fields++) {
-        json_t *value = parse_field(reader, *fields, strsep(&line, "\t"));
+    // An editor that trims lines takes the tab in front of an empty last text.
+    for (; *fields && (line || text_equals(fields, "s")); fields++) {
+        json_t *value = parse_field(reader, *fields, line ? strsep(&line, "\t") : "");
         if (!value) return *fields == 's' ? "a text is not in UTF-8" : "a number is malformed or out of range";
         json_array_append_new(record, value);
     }

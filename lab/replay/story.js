@@ -175,12 +175,15 @@ class Storyteller {
     tellHeldOtherwise() {
         const strong = this.reachedFromRoots(edge => edge.strength === "strong");
         const any = this.reachedFromRoots(() => true);
-        const weak = this.scene.edges.find(({from, to}) => strong.has(from) && !strong.has(to) && this.cards.has(to));
+        const loose = this.scene.edges
+            .filter(({from, to}) => strong.has(from) && !strong.has(to) && this.cards.has(to));
         const hidden = this.cardsWhere(card => card.state === "reachable" && !any.has(card.id));
-        if (weak) {
-            const effect = weak.strength === "soft" ? "keeps it only while memory lasts" : "does not keep it alive";
-            this.tell(`Only a ${weak.strength} reference leads to ${this.namesOf(this.cardsOf([weak.to]))}, and that ` +
-                `${effect}.`, [weak, weak.to]);
+        for (const strength of new Set(loose.map(edge => edge.strength))) {
+            const edges = loose.filter(edge => edge.strength === strength), ids = [...new Set(edges.map(({to}) => to))];
+            const effect = strength === "soft" ? "keeps it only while memory lasts" : "does not keep it alive";
+            const names = this.namesOf(this.cardsOf(ids));
+            this.tell(`Only a ${strength} reference leads to ${agree(ids, names, `each of ${names}`)}, and that ` +
+                `${effect}.`, [...edges, ...ids]);
         }
         if (hidden.length === 0) return;
         this.tell(`No variable of the program leads to ${this.namesOf(hidden)}, but the JDK or the JVM does.`,
@@ -225,14 +228,17 @@ class Storyteller {
      */
     leadTo(card) {
         const root = this.scene.roots.find(({to}) => to === card.id);
-        const holds = this.scene.edges.filter(({to}) => to === card.id);
+        const holds = this.scene.edges.filter(({to}) => to === card.id)
+            .sort((a, b) => Number(a.strength !== "strong") - Number(b.strength !== "strong"));
         const edge = holds.find(({from}) => this.reached.has(from)) ||
             holds.find(({from}) => isYoung(card.space) && this.cardsOf([from]).some(({space}) => !isYoung(space)));
         const holder = edge && this.cards.get(edge.from);
         this.reached.add(card.id);
         if (root) return {lit: [card.id, root], words: `, which the root ${variableName(root)} holds`};
         if (!edge || !holder) return {lit: [card.id], words: ""};
-        return {lit: [card.id, edge], words: `, which ${this.nameOf(holder)} holds in ${edge.field}`};
+        const isOverruled = edge.strength !== "strong" && /^y: /i.test(this.run.moments[this.index - 1].name);
+        const remark = isOverruled ? ": to ZGC's young collections, every reference is strong" : "";
+        return {lit: [card.id, edge], words: `, which ${this.nameOf(holder)} holds in ${edge.field}${remark}`};
     }
 
     /** @param {Card} card */
@@ -252,6 +258,7 @@ class Storyteller {
         const where = this.run.regionSize ? `region ${to.part}` : `“${to.space}”`;
         if (way === "slide") {
             if (from.space !== to.space) return `${name} slides out of “${from.space}” into “${to.space}”.`;
+            if (from.part !== to.part) return `${name} slides down from region ${from.part} into region ${to.part}.`;
             return `${name} slides ${counted(from.address - to.address, "byte")} down, over what was garbage.`;
         }
         const subject = from.isGarbage ? `Although it is garbage, ${name}` : name;
@@ -329,8 +336,22 @@ class Storyteller {
         this.ghosts = this.ghosts.filter(ghost => this.liesBelowTop(ghost));
     }
 
+    // Of what only weak references lead to, those objects that lie on a cycle or behind one.
+    cardsHeldByCycles() {
+        const held = this.reachedFromRoots(({strength}) => strength === "strong" || strength === "soft");
+        const any = this.reachedFromRoots(() => true);
+        const edges = this.scene.edges.filter(({strength}) => strength === "strong");
+        for (let cards = this.cardsWhere(({id}) => any.has(id) && !held.has(id)); ;) {
+            const ids = new Set(idsOf(cards));
+            cards = cards.filter(card => edges.some(({from, to}) => to === card.id && ids.has(from)));
+            if (cards.length === ids.size) return cards;
+        }
+    }
+
     tellLeftovers() {
-        const left = this.cardsWhere(card => card.isGarbage), {name} = this.moment;
+        const {name} = this.moment;
+        if (name === "Pause Count") this.cardsHeldByCycles().forEach(card => this.change(card, {isGarbage: true}));
+        const left = this.cardsWhere(card => card.isGarbage);
         if (left.length === 0 || /Initial Mark|Remark|Cleanup/.test(name)) return;
         const isLeftOld = /Young|Minor/.test(name) && left.every(card => !isYoung(card.space));
         const reason = isLeftOld ? "a young collection does not trace the old generation"

@@ -12,7 +12,8 @@ const VERSION_1 = fs.readFileSync(path.join(__dirname, "version-1.recording"), "
 
 function compile() {
     if (fs.existsSync("replayed")) return;
-    const sources = ["Replayed.java", "Littering.java"].map(source => path.join(__dirname, source));
+    const sources = ["Replayed", "Littering", "Borrowing", "../../examples/Cycles", "../../examples/Fragments"]
+        .map(name => path.join(__dirname, `${name}.java`));
     const options = ["-J-XX:TieredStopAtLevel=1", "-g", "-cp", path.join(bin, "../lib/gari.jar"), "-d", "replayed"];
     succeeded(run(jdkTool("javac"), [...options, ...sources]));
 }
@@ -117,6 +118,41 @@ for (const collector of new Set(collectors)) {
     });
 }
 
+// ---- What the lessons look for ----
+
+async function storyOf(open, ...args) {
+    succeeded(record(...args));
+    replay();
+    return story(await (await open()).evaluate(readSteps, "objects"));
+}
+
+pageTest("counting leaks a ring that a weak reference watches", async open => {
+    const told = await storyOf(open, "-XX:+UseRefCountGC", "Cycles");
+    assert.match(told, /Only a weak reference leads to each of Node #3 and Node #7/);
+    assert.match(told, /Node #5, Node #6 and Node #7 are garbage and remain: .*how a cycle leaks/);
+    assert.doesNotMatch(await storyOf(open, "-XX:+UseRefCountGC", "-XX:+CollectCycles", "Cycles"), /leaks/);
+});
+
+pageTest("objects from the JDK's methods and an enum's constants are drawn", async open => {
+    const told = await storyOf(open, SERIAL, "Borrowing");
+    assert.match(told, /still use: words\..*marks Colour “RED”/s);
+    assert.doesNotMatch(told, /but the JDK or the JVM does/);
+});
+
+pageTest("the map shows where the holes lie", async open => {
+    succeeded(record("-XX:+UseMarkSweepGC", "-Xms16m", "-Xmx16m", "Fragments"));
+    replay();
+    const page = await open();
+    const sentences = (await page.evaluate(readSteps, "map")).map(step => step.sentence);
+    const asked = sentences.findIndex(sentence => sentence.startsWith("The program asks"));
+    const swept = await open({fragment: `#map-${asked + 2}`});
+    const outline = await swept.evaluate(() => getComputedStyle(document.querySelector(".fill"), "::after").clipPath);
+    const gaps = outline.split(", ").slice(1, -1).map(corner => parseFloat(corner.split(" ")[1]));
+    // The JDK's objects lie close together at the start, and every second block is gone.
+    assert.ok(gaps.length === 256 && Math.min(...gaps.slice(0, 8)) < 25, outline);
+    assert.ok(gaps.slice(32, 224).every(gap => gap > 40 && gap < 60), outline);
+});
+
 // ---- The page ----
 
 pageTest("a recording of version 1 plays by keyboard and mouse", async open => {
@@ -191,9 +227,11 @@ pageTest("a large program has the map alone, up to the limit", async open => {
 
 // ---- Files ----
 
-test("a recording with CRLF and a byte-order mark gives the same page", () => {
+test("a recording as an editor saves it gives the same page", () => {
     const pageOf = text => replay(write("saved.recording", text)) && fs.readFileSync("replay.html", "utf8");
     assert.equal(pageOf(`\ufeff${VERSION_1.replace(/\n/g, "\r\n")}\r\n`), pageOf(VERSION_1));
+    assert.equal(pageOf(VERSION_1.replace(/\t\n/g, "\n")), pageOf(VERSION_1));
+    assert.equal(pageOf(VERSION_1.replace(/\n/g, " \n  \n")), pageOf(VERSION_1));
 });
 
 test("other files are refused with the cause", () => {
@@ -204,7 +242,8 @@ test("other files are refused with the cause", () => {
         [Buffer.from([0x1f, 0x8b, 8]), /gzip/],
         ["gari heap rec", /ends inside its first line/],
         ["gari heap recording\t1\n", /before its first event/],
-        [VERSION_1.replace("\t1\n", "\t2\n"), /has format version 2, and this gari-lab reads up to version 1/],
+        [VERSION_1.replace("\t1\n", "\t3\n"), /has format version 3, and this gari-lab reads up to version 2/],
+        [VERSION_1.replace("part\t1", "holes\t0x\npart\t1"), /damaged at line 5: a number/],
         [VERSION_1.replace("part\t1", "part\t99"), /damaged at line 5: a number/],
         [VERSION_1.replace("threshold", "thresh"), /damaged at line 3: .*keyword/],
         [VERSION_1 + VERSION_1, /has ended before it/],

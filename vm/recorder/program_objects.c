@@ -9,6 +9,7 @@
 #include "vm/jdk/known.h"
 #include "vm/recorder/object_note.h"
 #include "vm/recorder/recording_file.h"
+#include "vm/threads/safepoint.h"
 
 enum {
     MOST_CENSUSES = 50,
@@ -184,10 +185,10 @@ static void record_root(Census *census, Object *object, const char *kind, const 
     if (note) recording_add("root", "nsss", note->id, kind, owner, name);
 }
 
-// Constant strings and what the compiler adds are left out.
+// Constant strings are left out.
 static void record_statics(Census *census, Object *mirror, const Class *class) {
     for (const Field *field = class->fields; field < class->fields + class->field_count; field++) {
-        if (!(field->flags & ACC_STATIC) || field->flags & ACC_SYNTHETIC || field->type != 'L') continue;
+        if (!(field->flags & ACC_STATIC) || field->type != 'L') continue;
         Object *value = snapshot_load(mirror, field);
         if (value && !(field->flags & ACC_FINAL && is_string(value)))
             record_root(census, value, "static", class_java_name(class), field->name);
@@ -233,8 +234,18 @@ static void give_up(const char *reason) {
     watch_is_on = false;
 }
 
+// It may have all its objects from the JDK's methods, and so none that was noted at birth.
+static bool program_has_begun(void) {
+    for (Thread *thread = safepoint_threads(); thread && last_id == 0; thread = thread->next) {
+        FOR_EACH_FRAME(frame, thread) {
+            if (class_is_programs(frame_method(frame)->owner)) return true;
+        }
+    }
+    return last_id > 0;
+}
+
 void program_objects_record_census(void) {
-    if (last_id == 0) return; // The program has not begun.
+    if (!program_has_begun()) return;
     if (++censuses > MOST_CENSUSES) return give_up("long");
     SYMBOL_SCOPE();
     size_t start = recording_position();

@@ -5,6 +5,7 @@
 #include "gc/parts/regions.h"
 #include "support/log.h"
 #include "vm/options/command_line.h"
+#include "vm/recorder/heap_map.h"
 #include "vm/recorder/program_objects.h"
 #include "vm/recorder/recording_file.h"
 #include "vm/threads/safepoint.h"
@@ -13,7 +14,6 @@ enum { NANOS_PER_MICRO = 1000 };
 
 // Is never held across a safepoint.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static VECTOR(HeapPart) recorded_parts;
 static int open_collections; // Of a director, which may be moving objects even while the world is stopped.
 
 // The events that are recorded, under the format's names.
@@ -39,23 +39,6 @@ static const char *const event_names[EVENT_EXIT + 1] = {
     [EVENT_EXIT] = "exit",
 };
 
-// ---- The map ----
-
-static bool parts_equal(const HeapPart *a, const HeapPart *b) {
-    return a->name == b->name && a->top == b->top && a->end == b->end && a->used == b->used && a->age == b->age;
-}
-
-static void record_part(const HeapPart *part, void *next_index) {
-    size_t index = (*(size_t *)next_index)++;
-    if (index == recorded_parts.count) VECTOR_PUSH(&recorded_parts, (HeapPart){0});
-    if (parts_equal(&recorded_parts.items[index], part)) return;
-    recorded_parts.items[index] = *part;
-    recording_add("part", "nsnnnnn", index, part->name, (uint64_t)part->start, (uint64_t)(part->end - part->start),
-                  (uint64_t)(part->top - part->start), part->used, (uint64_t)(part->is_young ? MAX(part->age, 0) : 0));
-}
-
-// ---- Events ----
-
 // Whether the world is stopped, no object is half moved, and a trace may be about to start.
 static bool allows_census(const Event *event) {
     switch (event->kind) {
@@ -67,13 +50,19 @@ static bool allows_census(const Event *event) {
     }
 }
 
+// A concurrent cycle may leave memory unswept from one pause to the next.
+static bool allows_walk(const Event *event) {
+    bool is_stopped = event->kind == EVENT_PAUSE_START || event->kind == EVENT_PAUSE_END || event->kind == EVENT_EXIT;
+    return is_stopped && !concurrent_is_running();
+}
+
 // A stall is reported by a thread of the program, in the middle of whatever the collector is doing.
 static void record(const Event *event) {
     open_collections += (event->kind == EVENT_COLLECTION_START) - (event->kind == EVENT_COLLECTION_END);
     bool follows_objects = watch_is_on && event->kind != EVENT_STALL;
     if (follows_objects) program_objects_record_changes(event->kind == EVENT_PAUSE_END);
     if (follows_objects && allows_census(event)) program_objects_record_census();
-    layout_visit(record_part, &(size_t){0});
+    heap_map_record(allows_walk(event));
     HeapUsage usage = gc_usage();
     recording_add("event", "snnssnnns", event_names[event->kind], (uint64_t)(log_uptime() / NANOS_PER_MICRO),
                   (uint64_t)event->id, event->name,
