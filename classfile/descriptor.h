@@ -34,6 +34,12 @@ static inline int type_size_shift(char type) {
     return type == 'J' || type == 'D' ? 3 : type == 'I' || type == 'F' ? 2 : type == 'C' || type == 'S';
 }
 
+// Whether the types are the same, or a widening primitive conversion leads from the one to the other (JLS 5.1.2).
+static inline bool type_widens(char from, char to) {
+    const char *wider = from == 'C' ? "IJFD" : strchr("BSIJFD", from);
+    return from == to || (wider && strchr(wider, to));
+}
+
 // The slots of all parameters, without a receiver.
 static inline unsigned descriptor_parameter_slots(const char *method_descriptor) {
     unsigned slots = 0;

@@ -4,9 +4,6 @@
 #include "vm/classes/loader.h"
 #include "vm/objects/strings.h"
 
-// The flags that have a meaning in a class file (JVMS 4.5 and 4.6).
-enum { FIELD_MODIFIERS = 0x50DF, METHOD_MODIFIERS = 0x1DFF };
-
 Handle reflect_object_new(Thread *thread, const char *class_name) {
     Class *class = class_load_boot(thread, class_name);
     return class ? object_new(thread, class) : NULL;
@@ -94,7 +91,7 @@ Handle reflect_method_new(Thread *thread, Method *method) {
     const MethodInfo *info = method->info;
     field_set_ref(object, "clazz", class_handle(thread, owner));
     field_set_int(object, "slot", method - owner->methods);
-    field_set_int(object, "modifiers", info->flags & METHOD_MODIFIERS);
+    field_set_int(object, "modifiers", info->flags);
     bool done = set_reference(thread, object, "parameterTypes", parameter_types(thread, method)) &&
                 set_reference(thread, object, "exceptionTypes", exception_types(thread, method)) &&
                 set_reference(thread, object, "signature", reflect_utf8(thread, owner->file, info->signature)) &&
@@ -122,7 +119,7 @@ Handle reflect_field_new(Thread *thread, Field *field) {
     if (!object) return NULL;
     HANDLE_SCOPE(thread);
     field_set_int(object, "slot", field - field->owner->fields);
-    field_set_int(object, "modifiers", field->flags & FIELD_MODIFIERS);
+    field_set_int(object, "modifiers", field->flags);
     field_set_int(object, "trustedFinal", field_is_trusted_final(field));
     const FieldInfo added_by_vm = {.name = field->name, .descriptor = field->descriptor};
     return describe_variable(thread, object, field->owner, field->info ? field->info : &added_by_vm) ? object : NULL;

@@ -16,21 +16,9 @@ static bool throw_mismatch(Thread *thread) {
     return false;
 }
 
-static const char *wider_types(char type) {
-    switch (type) {
-    case 'B': return "SIJFD";
-    case 'S':
-    case 'C': return "IJFD";
-    case 'I': return "JFD";
-    case 'J': return "FD";
-    case 'F': return "D";
-    default: return "";
-    }
-}
-
 bool reflect_widen(Thread *thread, char from, char to, Slot *value) {
     if (from == to) return true;
-    if (!strchr(wider_types(from), to)) return throw_mismatch(thread);
+    if (!type_widens(from, to)) return throw_mismatch(thread);
     // A slot holds every integral type as a long already.
     if (to == 'F') *value = slot_of_float((float)value->i);
     if (to == 'D') value->d = from == 'F' ? (double)value->f : (double)value->i;

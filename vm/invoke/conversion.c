@@ -13,16 +13,10 @@ static char boxed_type(const Class *class) {
     return 0;
 }
 
-static bool widens(char from, char to) {
-    if (from == to) return true;
-    const char *wider = from == 'C' ? "IJFD" : strchr("BSIJFD", from);
-    return wider && strchr(wider, to);
-}
-
 bool conversion_is_safe(Thread *thread, Class *from, Class *to) {
     if (class_is_primitive(to)) {
         char type = (char)(class_is_primitive(from) ? from->type : boxed_type(from));
-        return type && widens(type, to->type);
+        return type && type_widens(type, to->type);
     }
     if (thread_failed(thread)) return false;
     Class *reference = class_is_primitive(from) ? class_load_boot(thread, box_class_name(from->type)) : from;

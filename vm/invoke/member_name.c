@@ -9,9 +9,6 @@
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
 
-// The access flags that the specification defines; a class file may set others.
-enum { METHOD_MODIFIERS = 0x1DFF, FIELD_MODIFIERS = 0x50DF };
-
 static ReferenceKind kind_of_method(const Method *method, bool dispatch) {
     if (method_is_static(method)) return REF_INVOKE_STATIC;
     bool is_final = method->flags & (ACC_PRIVATE | ACC_FINAL) || method->owner->flags & ACC_FINAL;
@@ -20,7 +17,7 @@ static ReferenceKind kind_of_method(const Method *method, bool dispatch) {
 }
 
 static int32_t flags_of_method(const Method *method, ReferenceKind kind) {
-    int32_t flags = (method->flags & METHOD_MODIFIERS) | (int32_t)kind << MEMBER_KIND_SHIFT;
+    int32_t flags = method->flags | (int32_t)kind << MEMBER_KIND_SHIFT;
     flags |= method_is_constructor(method) ? MEMBER_IS_CONSTRUCTOR : MEMBER_IS_METHOD;
     return method->caller_sensitive ? flags | MEMBER_CALLER_SENSITIVE : flags;
 }
@@ -53,7 +50,7 @@ bool member_name_set_method(Thread *thread, Handle member_name, Method *method, 
 void member_name_set_field(Thread *thread, Handle member_name, Field *field, bool is_setter) {
     ReferenceKind getter = field->flags & ACC_STATIC ? REF_GET_STATIC : REF_GET_FIELD;
     ReferenceKind setter = field->flags & ACC_STATIC ? REF_PUT_STATIC : REF_PUT_FIELD;
-    int32_t flags = (field->flags & FIELD_MODIFIERS) | MEMBER_IS_FIELD;
+    int32_t flags = field->flags | MEMBER_IS_FIELD;
     flags |= (int32_t)(is_setter ? setter : getter) << MEMBER_KIND_SHIFT;
     set_target(thread, member_name, field->owner, flags, field);
 }
