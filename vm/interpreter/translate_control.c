@@ -149,7 +149,8 @@ static bool invert_loop(Translator *translator) {
     inverted.target_skip = (uint32_t)(at + 1 - first);
     fuse_count(translator, &inverted);
     VECTOR_PUSH(&translator->drafts, inverted);
-    emit_goto(translator, test.target_bci, test.target_skip)->info = test.info;
+    bool exit_follows = test.target_bci == translator->bytecode.next && test.target_skip == 0;
+    if (!exit_follows) emit_goto(translator, test.target_bci, test.target_skip)->info = test.info;
     return true;
 }
 
