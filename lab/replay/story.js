@@ -21,6 +21,9 @@ const shortClassName = name => name.replace(/\$\$Lambda.*/, " lambda").replace(/
 /** @param {Root} root */
 const variableName = ({name}) => name.replace(/^local /, "");
 
+/** @param {Root} root */
+const rootName = root => (root.name === "an operand" ? root.name : `the root ${variableName(root)}`);
+
 /** @param {string} space */
 const isYoung = space => ["eden", "survivor", "young"].includes(space);
 
@@ -234,7 +237,7 @@ class Storyteller {
             holds.find(({from}) => isYoung(card.space) && this.cardsOf([from]).some(({space}) => !isYoung(space)));
         const holder = edge && this.cards.get(edge.from);
         this.reached.add(card.id);
-        if (root) return {lit: [card.id, root], words: `, which the root ${variableName(root)} holds`};
+        if (root) return {lit: [card.id, root], words: `, which ${rootName(root)} holds`};
         if (!edge || !holder) return {lit: [card.id], words: ""};
         const isOverruled = edge.strength !== "strong" && /^y: /i.test(this.run.moments[this.index - 1].name);
         const remark = isOverruled ? ": to ZGC's young collections, every reference is strong" : "";

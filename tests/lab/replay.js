@@ -113,6 +113,7 @@ for (const collector of new Set(collectors)) {
         assert.equal(ends[3].cards.some(card => card.label === "dropped"), collector === "Epsilon");
 
         const map = await page.evaluate(readSteps, "map");
+        assert.doesNotMatch(story([...steps, ...map]), /runs its phase/, "a phase has no sentence");
         const space = expected[3][0].split(" ").slice(3, -1).join(" ");
         assert.ok(map[map.length - 1].parts.some(part => new RegExp(`: ${space}, [1-9]`).test(part)));
     });

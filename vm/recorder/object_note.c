@@ -5,6 +5,7 @@
 #include "gc/watch.h"
 #include "vm/diagnostics/snapshot.h"
 #include "vm/objects/strings.h"
+#include "vm/traces/values.h"
 
 enum { LABEL_CHARACTERS = 40 };
 
@@ -15,22 +16,13 @@ static bool is_worth_showing(const Field *field) {
            package == SYMBOL("java/util/concurrent") || package == SYMBOL("java/util/concurrent/atomic");
 }
 
-// As Java source writes it, and an array with its length. To be freed.
-static char *name_of(const Class *class, const Object *object) {
-    if (!class_is_array(class)) return text_format("%s", class_java_name(class));
-    AUTO_FREE char *element = name_of(class->component, NULL);
-    int stem = (int)strcspn(element, "[");
-    return object ? text_format("%.*s[%d]%s", stem, element, array_length(object), element + stem)
-                  : text_format("%s[]", element);
-}
-
 ObjectNote *object_note_new(Object *object, uint64_t id) {
     static const char *const strengths[] = {
         [STRENGTH_SOFT] = "soft", [STRENGTH_WEAK] = "weak", [STRENGTH_FINAL] = "final", [STRENGTH_PHANTOM] = "phantom"};
     const Class *class = object_class(object);
     ObjectNote *note = allocate_zeroed(1, sizeof *note);
     *note = (ObjectNote){.id = id,
-                         .class_name = name_of(class, object),
+                         .class_name = object_type_name(object),
                          .size = object_size(object),
                          .element_count = class->shape.kind == SHAPE_REFERENCE_ARRAY ? array_length(object) : 0,
                          .is_own_class = class_is_programs(class) && !class_is_array(class),

@@ -14,23 +14,27 @@ static void print_string(FILE *out, Object *string) {
     if (length > LONGEST_STRING) fputs("...", out);
 }
 
+char *object_type_name(const Object *object) {
+    const Class *class = object_class(object);
+    if (!class_is_array(class)) return text_format("%s", class_java_name(class));
+    AUTO_FREE char *name = descriptor_to_java(class->name);
+    const char *inside = strchr(name, '[') + 1;
+    return text_format("%.*s%d%s", (int)(inside - name), name, array_length(object), inside);
+}
+
 void print_object(FILE *out, Object *object) {
     if (!object) {
         fputs("null", out);
         return;
     }
-    const Class *class = object_class(object);
     // A string has no bytes until its constructor has run.
-    if (class == known_class.String && string_bytes(object)) {
+    if (object_class(object) == known_class.String && string_bytes(object)) {
         fputc('"', out);
         print_string(out, object);
         fputc('"', out);
-    } else if (class_is_array(class)) {
-        AUTO_FREE char *name = descriptor_to_java(class->name);
-        const char *inside = strchr(name, '[') + 1;
-        fprintf(out, "%.*s%d%s@%p", (int)(inside - name), name, array_length(object), inside, (void *)object);
     } else {
-        fprintf(out, "%s@%p", class_java_name(class), (void *)object);
+        AUTO_FREE char *type = object_type_name(object);
+        fprintf(out, "%s@%p", type, (void *)object);
     }
 }
 
