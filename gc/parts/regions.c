@@ -72,9 +72,11 @@ static Region *find_free(size_t count) {
     return &regions.all[first];
 }
 
-// The lowest regions are taken first, so those in use tell how high the copies will go.
+// The lowest regions are taken first, so those in use tell how high the copies will go. A program that is still in its
+// first region may use little of it.
 void regions_prepare(size_t count) {
     char *used = address_of(LOAD_RELAXED(&regions.touched));
+    if (used <= address_of(1)) return;
     frontier_prepare(&regions.frontier, used, MAX(used, address_of(regions_in_use() + count)),
                      address_of(regions.max_count));
 }

@@ -1,6 +1,10 @@
 // What is particular to Serial: where objects go, and when.
+#include <sys/mman.h>
+
 #include "gc/collector.h"
 #include "gc/parts/generations.h"
+#include "gc/parts/memory.h"
+#include "support/cpu.h"
 #include "tests/unit/gc/mock_host.h"
 
 static int space_of(const Object *object) {
@@ -107,6 +111,42 @@ START_TEST(stress_poisons_what_an_object_leaves) {
 }
 END_TEST
 
+static size_t committed(int space) { return gc_collector->snapshot().spaces[space].usage.committed; }
+
+START_TEST(a_default_heap_starts_small_and_grows_only_if_much_survives) {
+    GcOptions options = mock_options_for("Serial", true, 2 * GB);
+    options.initial_heap_size = 0;
+    mock_start(options);
+    ck_assert_uint_le(gc_usage().committed, 128 * MB);
+    size_t first_eden = committed(GENERATIONS_EDEN);
+    while (young_pauses < 2) new_bytes(64 * KB);
+    ck_assert_uint_eq(committed(GENERATIONS_EDEN), first_eden);
+    roots[0] = new_bytes((int32_t)(first_eden / 4));
+    collect_young();
+    bool has_room_to_grow = memory_physical() / 64 >= 132 * MB;
+    if (has_room_to_grow) ck_assert_uint_gt(committed(GENERATIONS_EDEN), first_eden);
+    ck_assert_uint_eq(full_pauses, 0);
+}
+END_TEST
+
+static bool has_page(uintptr_t address) {
+    unsigned char resident = 0;
+    ck_assert_int_eq(mincore((void *)align_down(address, CPU_PAGE_SIZE), 1, &resident), 0);
+    return resident & 1;
+}
+
+START_TEST(the_pages_for_the_first_promotion_are_there_before_the_pause) {
+    mock_start(mock_options_for("Serial", true, 120 * MB)); // Eden of 32 MB.
+    uintptr_t old = gc_collector->snapshot().spaces[GENERATIONS_OLD].start;
+    new_node(0);
+    ck_assert(!has_page(old + 2 * MB));
+    for (int i = 0; i < 24 * 16; i++) new_bytes(64 * KB);
+    ck_assert_uint_eq(pauses, 0);
+    ck_assert(has_page(old + 16 * MB));
+    ck_assert(!has_page(old + 64 * MB));
+}
+END_TEST
+
 TCase *serial_tests(void) {
     TCase *tests = tcase_create("serial");
     tcase_add_loop_test(tests, an_object_is_promoted_at_the_threshold, 0, AGE_COUNT + 1);
@@ -116,5 +156,7 @@ TCase *serial_tests(void) {
     tcase_add_loop_test(tests, megabyte_arrays_fill_both_generations, 0, 2);
     tcase_add_test(tests, growth_takes_few_full_collections);
     tcase_add_test(tests, stress_poisons_what_an_object_leaves);
+    tcase_add_test(tests, a_default_heap_starts_small_and_grows_only_if_much_survives);
+    tcase_add_test(tests, the_pages_for_the_first_promotion_are_there_before_the_pause);
     return tests;
 }
