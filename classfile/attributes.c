@@ -52,10 +52,11 @@ static_assert(ATTRIBUTE_KIND_COUNT <= 32, "AttributeWalk.seen has a bit for each
 
 const char *attribute_name(AttributeKind kind) { return rules[kind].name; }
 
-static AttributeKind recognise(const Parser *parser, const Constant *name, AttributePlace place) {
+static AttributeKind recognise(const Parser *parser, uint16_t name, AttributePlace place) {
+    size_t length = parser->file->constants[name].first;
     for (AttributeKind kind = ATTRIBUTE_CODE; kind < ATTRIBUTE_KIND_COUNT; kind++) {
         const AttributeRule *rule = &rules[kind];
-        if (rule->name_length == name->first && memcmp(rule->name, name->utf8, name->first) == 0)
+        if (rule->name_length == length && memcmp(rule->name, constant_bytes(parser->file, name), length) == 0)
             return (rule->places & place) && parser_since(parser, rule->since) ? kind : ATTRIBUTE_NONE;
     }
     return ATTRIBUTE_NONE;
@@ -80,7 +81,7 @@ bool attributes_next(Parser *parser, AttributeWalk *walk) {
         uint16_t name = parser_index(parser, CONSTANT_UTF8, "an attribute's name");
         uint32_t length = parser_u4(parser);
         const uint8_t *body = parser_take(parser, length);
-        walk->kind = recognise(parser, &parser->file->constants[name], walk->place);
+        walk->kind = recognise(parser, name, walk->place);
         if (walk->kind == ATTRIBUTE_NONE) continue;
 
         const AttributeRule *rule = &rules[walk->kind];

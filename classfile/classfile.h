@@ -80,12 +80,15 @@ typedef enum {
 
 typedef struct {
     uint8_t tag;
-    uint16_t first, second; // The entry's two items, in the file's order. UTF8: `first` is the length.
+    uint16_t first; // The entry's first item. UTF8: the length.
     union {
-        uint64_t bits;       // Numbers. An integer is sign-extended, a float zero-extended.
-        const uint8_t *utf8; // Read it through constant_utf8.
+        uint16_t second; // Its second item.
+        uint32_t offset; // UTF8: of the text in the file.
     };
-    Symbol symbol; // UTF8: interned on first use.
+    union {
+        uint64_t bits; // Numbers. An integer is sign-extended, a float zero-extended.
+        Symbol symbol; // UTF8: constant_utf8 interns it on first use.
+    };
 } Constant;
 
 // The body of an attribute, inside the file's bytes. `bytes` is NULL if the attribute is absent.
@@ -144,6 +147,7 @@ typedef struct {
 } BootstrapMethod;
 
 typedef struct ClassFile {
+    const uint8_t *bytes;
     uint16_t major_version, minor_version;
     uint16_t flags;
     uint16_t this_class, super_class; // Indices; the second is 0 for java.lang.Object.
@@ -193,6 +197,11 @@ static inline ConstantTag constant_tag(const ClassFile *file, uint32_t index) {
 }
 
 Symbol constant_utf8(const ClassFile *file, uint32_t index);
+
+// The same text where it lies in the file, with no zero behind it.
+static inline const uint8_t *constant_bytes(const ClassFile *file, uint32_t index) {
+    return file->bytes + file->constants[index].offset;
+}
 
 // The text behind a CONSTANT_Class, CONSTANT_String or CONSTANT_MethodType.
 static inline Symbol constant_text(const ClassFile *file, uint32_t index) {

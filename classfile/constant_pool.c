@@ -6,21 +6,23 @@ Symbol constant_utf8(const ClassFile *file, uint32_t index) {
     Constant *constant = &file->constants[index];
     Symbol symbol = LOAD_ACQUIRE(&constant->symbol);
     if (symbol) return symbol;
-    Symbol own = symbol_intern_kept((const char *)constant->utf8, constant->first);
+    Symbol own = symbol_intern_kept((const char *)constant_bytes(file, index), constant->first);
     // Threads that race here have the same symbol, and the file holds it once.
     if (!COMPARE_AND_SWAP(&constant->symbol, &symbol, own)) symbol_release(own);
     return own;
 }
 
 char *constant_copy_text(const ClassFile *file, uint32_t index) {
-    const Constant *text = &file->constants[file->constants[index].first];
-    char *copy = reallocate(NULL, text->first + 1U, 1);
-    copy[text->first] = '\0';
-    return memcpy(copy, text->utf8, text->first);
+    uint16_t text = file->constants[index].first;
+    size_t length = file->constants[text].first;
+    char *copy = reallocate(NULL, length + 1, 1);
+    copy[length] = '\0';
+    return memcpy(copy, constant_bytes(file, text), length);
 }
 
 void classfile_release_symbols(const ClassFile *file) {
-    for (size_t i = 0; file->constants && i < file->constant_count; i++) symbol_release(file->constants[i].symbol);
+    for (size_t i = 0; file->constants && i < file->constant_count; i++)
+        if (file->constants[i].tag == CONSTANT_UTF8) symbol_release(file->constants[i].symbol);
 }
 
 NameAndType constant_name_and_type(const ClassFile *file, uint32_t index) {
@@ -38,9 +40,9 @@ static void require_version(Parser *parser, uint8_t tag, int version) {
 
 static void read_utf8(Parser *parser, Constant *constant) {
     constant->first = parser_u2(parser);
-    constant->utf8 = parser_take(parser, constant->first);
-    if (!parser->options->trusted &&
-        !syntax_is_modified_utf8(constant->utf8, constant->first, !parser_since(parser, JAVA_1_4)))
+    const uint8_t *text = parser_take(parser, constant->first);
+    constant->offset = (uint32_t)(text - parser->file->bytes);
+    if (!parser->options->trusted && !syntax_is_modified_utf8(text, constant->first, !parser_since(parser, JAVA_1_4)))
         parser_refuse(parser, "Illegal UTF8 string in constant pool");
 }
 

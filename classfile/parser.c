@@ -109,6 +109,7 @@ ClassFile *classfile_parse(Arena *arena, const uint8_t *bytes, size_t length, co
         .error = error,
         .escape = &escape,
     };
+    parser.file->bytes = bytes;
     bool parsed = parse_file(&parser);
     free(parser.checked_texts);
     free(parser.keys.items);

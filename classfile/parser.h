@@ -113,7 +113,7 @@ bool syntax_is_modified_utf8(const uint8_t *bytes, size_t length, bool allow_ove
 
 // The first byte of a UTF8 constant, or 0 if it is empty.
 static inline uint8_t constant_initial(const ClassFile *file, uint16_t index) {
-    return file->constants[index].first > 0 ? file->constants[index].utf8[0] : 0;
+    return file->constants[index].first > 0 ? *constant_bytes(file, index) : 0;
 }
 
 static inline bool constant_is_array_class(const ClassFile *file, uint16_t index) {
@@ -122,8 +122,8 @@ static inline bool constant_is_array_class(const ClassFile *file, uint16_t index
 
 // Compares a UTF8 constant without interning it.
 static inline bool constant_spells(const ClassFile *file, uint16_t index, const char *text) {
-    const Constant *constant = &file->constants[index];
-    return constant->first == strlen(text) && memcmp(constant->utf8, text, constant->first) == 0;
+    size_t length = strlen(text);
+    return file->constants[index].first == length && memcmp(constant_bytes(file, index), text, length) == 0;
 }
 
 // ---- Access flags (flags.c). Each takes the file's flags, checks them, and returns the VM's. ----

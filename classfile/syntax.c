@@ -100,8 +100,8 @@ bool classfile_is_class_name(const char *name) {
 
 static bool has_syntax(Parser *parser, uint16_t index, Syntax syntax) {
     const ClassFile *file = parser->file;
-    const Constant *text = &file->constants[index];
-    Scanner scanner = {text->utf8, text->utf8 + text->first, !parser_since(parser, JAVA_5)};
+    const uint8_t *text = constant_bytes(file, index);
+    Scanner scanner = {text, text + file->constants[index].first, !parser_since(parser, JAVA_5)};
     if (syntax == SYNTAX_METHOD_NAME && constant_initial(file, index) == '<')
         return constant_spells(file, index, "<init>") || constant_spells(file, index, "<clinit>");
     bool matches = false;
@@ -137,8 +137,7 @@ void syntax_check_method(Parser *parser, uint16_t name, uint16_t descriptor) {
     syntax_check(parser, descriptor, SYNTAX_METHOD_DESCRIPTOR);
     const ClassFile *file = parser->file;
     if (constant_initial(file, name) != '<') return;
-    const Constant *text = &file->constants[descriptor];
-    bool returns_void = text->utf8[text->first - 1] == 'V';
+    bool returns_void = constant_bytes(file, descriptor)[file->constants[descriptor].first - 1] == 'V';
     bool takes_nothing = parser_since(parser, JAVA_7) && constant_spells(file, name, "<clinit>");
     if (!returns_void || (takes_nothing && !constant_spells(file, descriptor, "()V")))
         parser_refuse(parser, "Method %s has illegal descriptor \"%s\"", constant_utf8(file, name),

@@ -32,6 +32,7 @@ static bool superclass_for_verifier(VerifierHost *host, const VerifierClass *of,
 // Before Java 9, any of a class's methods may assign its final fields, and such a field is no constant.
 static void find_reassigned_fields(Class *class, const Method *method, const MethodCode *code) {
     if (class->file->major_version >= JAVA_9 || method->name == SYMBOL("<clinit>")) return;
+    if (!memchr(code->bytes, OP_PUTSTATIC, code->length)) return;
     Bytecode bytecode;
     for (uint32_t bci = 0; bytecode_decode(code, bci, &bytecode); bci = bytecode.next) {
         if (bytecode.opcode != OP_PUTSTATIC) continue;

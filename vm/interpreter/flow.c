@@ -6,12 +6,6 @@ FlowState flow_state_new(const Flow *flow) {
     return (FlowState){.references = ARENA_NEW(flow->arena, uint64_t, flow->words)};
 }
 
-void flow_state_copy(const Flow *flow, FlowState *to, const FlowState *from) {
-    to->depth = from->depth;
-    to->locks = from->locks;
-    memcpy(to->references, from->references, flow->words * sizeof(uint64_t));
-}
-
 void flow_set_parameters(FlowState *state, const char *descriptor, bool has_receiver) {
     uint32_t slot = 0;
     if (has_receiver) flow_set_reference(state, slot++, true);
@@ -26,7 +20,7 @@ void flow_set_parameters(FlowState *state, const char *descriptor, bool has_rece
 // The descriptor of a member or a call site, where it lies in the file. Interning it can wait until it is linked.
 static const char *descriptor_of(const ClassFile *file, uint32_t index) {
     const Constant *pool = file->constants;
-    return (const char *)pool[pool[pool[index].second].second].utf8;
+    return (const char *)constant_bytes(file, pool[pool[index].second].second);
 }
 
 static char constant_type(const ClassFile *file, uint32_t index) {
@@ -70,11 +64,13 @@ StackEffect flow_effect(const ClassFile *file, const Bytecode *bytecode) {
 }
 
 static void pop(const Flow *flow, FlowState *state, uint32_t count) {
-    while (count-- > 0) flow_set_reference(state, flow->stack_start + --state->depth, false);
+    state->depth -= count;
+    for (uint32_t slot = flow->stack_start + state->depth; count > 0; count--) flow_set_reference(state, slot++, false);
 }
 
 static void push(const Flow *flow, FlowState *state, bool is_reference) {
-    flow_set_reference(state, flow->stack_start + state->depth++, is_reference);
+    if (is_reference) flow_set_reference(state, flow->stack_start + state->depth, true);
+    state->depth++;
 }
 
 static void shuffle(const Flow *flow, FlowState *state, StackShuffle how) {

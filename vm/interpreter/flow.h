@@ -36,7 +36,13 @@ typedef struct {
 } StackEffect;
 
 FlowState flow_state_new(const Flow *flow);
-void flow_state_copy(const Flow *flow, FlowState *to, const FlowState *from);
+
+static inline void flow_state_copy(const Flow *flow, FlowState *to, const FlowState *from) {
+    to->depth = from->depth;
+    to->locks = from->locks;
+    to->references[0] = from->references[0];
+    if (UNLIKELY(flow->words > 1)) memcpy(to->references, from->references, flow->words * sizeof(uint64_t));
+}
 
 static inline bool flow_is_reference(const FlowState *state, uint32_t slot) {
     return state->references[slot / 64] >> (slot % 64) & 1;
