@@ -2,6 +2,9 @@
 #include "native/intrinsics/intrinsics.h"
 #include "vm/objects/objects.h"
 
+// No thread can stop inside an intrinsic, and a multiplication's work is quadratic. So a long one is left to Java.
+enum { MOST_DIGIT_PRODUCTS = 1 << 22 };
+
 ALWAYS_INLINE uint32_t *digits_of(Object *array) { return array_elements(array); }
 
 // Adds `factor` times the digits to as many of the sum's, and returns the carry.
@@ -54,11 +57,12 @@ INTRINSIC(multiply_and_add) {
     return give_int(call, (int32_t)add_product(digits_of(sum) + start, digits_of(digits), count, factor));
 }
 
-// (x, its count, y, its count, room for the product or null). Long numbers come here in pieces.
+// (x, its count, y, its count, room for the product or null).
 INTRINSIC(multiply) {
     Object *x = argument(call, 0).ref, *y = argument(call, 2).ref, *product = argument(call, 4).ref;
     int64_t x_count = argument(call, 1).i, y_count = argument(call, 3).i, count = x_count + y_count;
     if (!array_has_range(x, 0, x_count) || !array_has_range(y, 0, y_count)) return false;
+    if (x_count * y_count == 0 || x_count * y_count > MOST_DIGIT_PRODUCTS) return false;
     if (!product) product = try_new_digits(call, count);
     if (!array_has_range(product, 0, count) || product == x || product == y) return false;
     uint32_t *digits = digits_of(product);
