@@ -129,7 +129,8 @@ static bool find_blocks(Analysis *analysis) {
         start_block(analysis, code->handlers[i].handler);
         analysis->range_edges[code->handlers[i].start] = analysis->range_edges[code->handlers[i].end] = true;
     }
-    for (uint32_t bci = 0; bci < code->length;) {
+    // Code that was not verified may end in bytes that are no instructions.
+    for (uint32_t bci = 0; bci < code->length && code->bytes[bci] < OPCODE_COUNT;) {
         Opcode opcode = code->bytes[bci];
         const OpcodeInfo *info = &opcode_info[opcode];
         Bytecode bytecode = {.next = bci + info->length};

@@ -164,7 +164,17 @@ START_TEST(a_counted_loop_takes_two_instructions_a_round) {
                                                   OP_IF_ICMPGE, U2(13), OP_ILOAD_1, OP_ILOAD_2, OP_IADD, OP_ISTORE_1,
                                                   OP_IINC, 2, 1, OP_GOTO, U2(-13), OP_RETURN));
     ck_assert_ptr_eq(code->instructions[3].target, &code->instructions[2]);
+    ck_assert_uint_eq(code->instruction_count, 5); // No jump to the exit.
     ck_assert_str_eq(roots_at(code, 4), "0");
+}
+
+// Only a class that is not verified can have them.
+START_TEST(bytes_that_are_no_opcode_may_follow_the_last_return) {
+    for (unsigned junk = OPCODE_COUNT; junk <= UINT8_MAX; junk++) {
+        start();
+        Code *code = translate_static("()V", BYTES(OP_RETURN, (uint8_t)junk, OP_NOP));
+        ck_assert_uint_eq(code->instruction_count, 1);
+    }
 }
 
 START_TEST(a_handler_is_reached_from_where_the_one_before_it_ends) {
@@ -209,6 +219,7 @@ int main(void) {
         a_synchronized_method_keeps_its_lock,
         arguments_pass_to_the_callee,
         a_counted_loop_takes_two_instructions_a_round,
+        bytes_that_are_no_opcode_may_follow_the_last_return,
         a_handler_is_reached_from_where_the_one_before_it_ends,
         a_synchronized_block_needs_no_checks,
         a_call_that_can_throw_past_monitorexit_needs_checks,
