@@ -3,6 +3,7 @@
 
 #include "gc/collector.h"
 #include "gc/parts/card_table.h"
+#include "gc/parts/memory.h"
 #include "gc/parts/sizing.h"
 
 // After a full collection the old generation grows to this many times its live data. Full collections then come at
@@ -12,8 +13,9 @@ enum { OLD_GROWTH_FACTOR = 3 };
 // If more of the young generation survives than this, it is too small for its objects to die in.
 #define SURVIVAL_TO_GROW 0.1
 
-// Until a collection has shown otherwise, everything is taken to survive; but no more than this.
-#define LARGEST_FIRST_GUESS (256 * MB)
+// Until a collection has shown otherwise, everything is taken to survive; but no more than this. A wrong guess
+// takes memory that the program never needs, which a container may not have.
+#define LARGEST_FIRST_GUESS MIN(256 * MB, memory_physical() / 16)
 
 static size_t survivor_size(const GcOptions *options, size_t young) {
     return MAX(align_down(young / (options->survivor_ratio + 2), SPACE_GRANULE), SPACE_GRANULE);

@@ -1,6 +1,8 @@
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.lang.invoke.MethodHandles;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -18,6 +20,7 @@ public class Mishaps {
             case "write" -> new FileOutputStream(FileDescriptor.out).write('x');
             case "collect" -> collect();
             case "churn" -> churn();
+            case "litter" -> litter();
             case "deadlock" -> deadlock();
             default -> {
                 Runtime.class.getMethod("loadLibrary", String.class).invoke(Runtime.getRuntime(), "mishaps");
@@ -46,6 +49,13 @@ public class Mishaps {
             kept = new byte[1000];
             if (i == 100_000) System.out.println("ready " + ProcessHandle.current().pid());
         }
+    }
+
+    /** Makes 100 MB of garbage, and prints the process's peak memory in MB. */
+    static void litter() throws Exception {
+        for (int i = 0; i < 100_000; i++) kept = new byte[1000];
+        String status = Files.readString(Path.of("/proc/self/status"));
+        System.out.println(Long.parseLong(status.split("VmHWM:\\s*")[1].split(" ")[0]) / 1024);
     }
 
     static final CountDownLatch HOLDING = new CountDownLatch(4);

@@ -31,6 +31,11 @@ sees '1 1 256' -XX:MaxRAMPercentage=50
 sees '3 3 128' -XX:ActiveProcessorCount=3
 sees "$unlimited" -XX:-UseContainerSupport
 
+# A heap may be larger than its container while little of it is used. Pages got ahead of time must not change that.
+groups '0::/' memory.max=201326592
+after 'export LD_PRELOAD=./inject.so FAULT_ROOT=root' launch -XX:+UseSerialGC -Xms400m -Xmx400m Mishaps litter
+holds test "$out" -lt 192
+
 groups '0::/a:b/c' a:b/c/memory.max=max a:b/c/cpu.max='max 100000'
 sees "$unlimited"
 
