@@ -2,6 +2,8 @@
 //
 // Only the first instruction's handler changes. The second instruction stays as it is, with its operands, bytecode
 // offset and reference map. So a branch can still lead to it, and it throws or stops for a safepoint as it would alone.
+// Nor can the compiler move the second's accesses ahead of a volatile load in the first: that load's result is stored
+// in a slot, which the build lets alias anything.
 //
 // There is a handler for every pair of the operations below. They are those that run most often in javac, H2, Rhino and
 // tests/bench.
