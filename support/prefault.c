@@ -10,7 +10,7 @@
 // Threads that map memory have to wait while the system fills a piece.
 #define PIECE (256 * KB)
 
-// Without this, malloc makes a system call for nearly every page that a thread adds to its heap.
+// Without this, malloc makes a system call for every few pages that it adds to its heap.
 #define C_HEAP_STEP (16 * MB)
 
 enum { MOST_REQUESTS = 64 };
@@ -65,6 +65,8 @@ void prefault_c_heap(size_t size) {
 }
 
 void prefault_configure_c_heap(void) {
+    // Each further arena would keep its own step of freed pages, and miss those that another has got ahead.
+    mallopt(M_ARENA_MAX, 1);
     mallopt(M_TOP_PAD, C_HEAP_STEP);
     mallopt(M_MMAP_THRESHOLD, C_HEAP_STEP / 4);
 }

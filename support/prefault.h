@@ -15,5 +15,5 @@ void prefault_soon(char *start, char *end);
 // The same for the pages that malloc is likely to hand out next.
 void prefault_c_heap(size_t size);
 
-// Has malloc take address space in large steps, and keep it. The process calls this first.
+// Has malloc keep one heap for all threads, and grow it in large steps. The process calls this first.
 void prefault_configure_c_heap(void);
