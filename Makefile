@@ -10,8 +10,9 @@
 # make install         installs into PREFIX (/usr/local); uninstall removes it again, and deb builds a Debian package
 # make debug           build/debug/bin/gari, with assertions; test-debug tests it
 # make sanitize        build/sanitize/bin/gari, with assertions, ASan and UBSan; test-sanitize tests it
+# make races           build/races/bin/gari, with assertions and TSan; test-races tests its collectors
 #
-# JAVA_HOME=dir chooses the JDK, BUILD=dir the output folder, and VARIANT=debug|sanitize the variant for any target.
+# JAVA_HOME=dir chooses the JDK, BUILD=dir the output folder, and VARIANT=debug|sanitize|races any target's variant.
 
 SHELL := /bin/bash
 .SHELLFLAGS := -o pipefail -c
@@ -39,10 +40,10 @@ LAB := $(BUILD)/bin/gari-lab
 STUBS := $(BUILD)/lib/gari/stubs.jar
 API := $(BUILD)/lib/gari.jar
 
-.PHONY: all debug sanitize clean demo picture replay-picture bench
+.PHONY: all debug sanitize races clean demo picture replay-picture bench
 all: $(GARI) $(LAB) $(STUBS) $(API)
 
-debug sanitize:
+debug sanitize races:
 	@$(MAKE) VARIANT=$@ BUILD=$(BUILD)/$@
 
 clean:
@@ -77,7 +78,9 @@ FLAGS_release := -O2 -DNDEBUG
 # Under -Og, GCC cannot inline the visitors that the tracing loops are specialised with.
 FLAGS_debug := -O1 -fno-omit-frame-pointer
 FLAGS_sanitize := -O1 -fno-omit-frame-pointer $(SANITIZERS)
-VARIANT_FLAGS := $(or $(FLAGS_$(VARIANT)),$(error VARIANT must be release, debug or sanitize))
+# TSan does not model fences, and GCC warns of each.
+FLAGS_races := -O1 -fno-omit-frame-pointer -fsanitize=thread -Wno-tsan
+VARIANT_FLAGS := $(or $(FLAGS_$(VARIANT)),$(error VARIANT must be release, debug, sanitize or races))
 
 LANGUAGE_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. -isystem "$(JAVA_HOME)/include" -isystem "$(JAVA_HOME)/include/linux"
 # Java's integers wrap, its floating-point operations round one by one, and the heap is read as many types.
