@@ -61,7 +61,7 @@ void print_real(FILE *out, double value, bool is_float) {
         fputs(isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity", out);
         return;
     }
-    char text[32];
+    char text[40];
     for (int digits = is_float ? 6 : 15; digits <= 17; digits++) {
         snprintf(text, sizeof text, "%.*g", digits, value);
         if ((is_float ? strtof(text, NULL) : strtod(text, NULL)) == value) break;

@@ -281,11 +281,16 @@ TCase *graph_tests(void) {
     tcase_add_loop_test(tests, a_random_graph_survives_collections, 0, collecting * SEEDS);
     tcase_add_loop_test(tests, a_random_graph_survives_in_a_crowded_heap, 0, collecting * SEEDS);
     tcase_add_loop_test(tests, a_random_graph_survives_stress, 0, collecting);
+    tcase_add_loop_test(tests, a_long_list_needs_no_deep_stack, 0, collecting);
+    tcase_add_loop_test(tests, a_dead_cycle_is_freed, 0, collecting);
+    return tests;
+}
+
+TCase *thread_tests(void) {
+    TCase *tests = tcase_create("threads");
     tcase_add_loop_test(tests, threads_share_the_heap, 0, mock_configurations());
     tcase_add_loop_test(tests, threads_change_their_graphs_during_cycles, 0, mock_concurrent_configurations() * SEEDS);
     tcase_add_loop_test(tests, threads_change_their_graphs_while_objects_move, 0,
                         mock_directed_configurations() * SEEDS);
-    tcase_add_loop_test(tests, a_long_list_needs_no_deep_stack, 0, collecting);
-    tcase_add_loop_test(tests, a_dead_cycle_is_freed, 0, collecting);
     return tests;
 }

@@ -122,6 +122,6 @@ void check_process(void (*body)(int argument), int argument, int status, const c
 // As ck_assert, which is too slow for inner loops because it tells Check's runner of every success.
 #define REQUIRE(condition) ((condition) ? (void)0 : (void)({ ck_abort_msg("Assertion '%s' failed", #condition); }))
 
-TCase *access_tests(void), *graph_tests(void), *allocation_tests(void), *reference_tests(void), *serial_tests(void),
+TCase *access_tests(void), *graph_tests(void), *thread_tests(void), *allocation_tests(void), *reference_tests(void), *serial_tests(void),
     *verifier_tests(void), *option_tests(void), *log_tests(void), *concurrent_tests(void), *g1_tests(void),
     *free_list_tests(void), *phase_tests(void), *director_tests(void), *ref_count_tests(void);
