@@ -41,13 +41,21 @@ ALWAYS_INLINE BarrierKind barrier_for_roots(BarrierKind kind) {
     return kind == BARRIER_COLOURED ? kind : barrier_guards_loads(kind) ? BARRIER_FORWARDING_WIDE : BARRIER_PLAIN_WIDE;
 }
 
+// What is read through a reference depends on its address, and so comes after its load without any fence.
+// ThreadSanitizer does not know of that order, and has to be told.
+#ifdef __SANITIZE_THREAD__
+#define LOAD_REFERENCE LOAD_ACQUIRE
+#else
+#define LOAD_REFERENCE LOAD_RELAXED
+#endif
+
 // ---- The bare encoding of all kinds but COLOURED ----
 
 enum { NARROW_SHIFT = 3 };
 
 ALWAYS_INLINE Object *slot_read(bool narrow, const HeapSlot *slot) {
-    if (narrow) return (Object *)((uintptr_t)LOAD_RELAXED((const uint32_t *)slot) << NARROW_SHIFT);
-    return LOAD_RELAXED((Object *const *)slot);
+    if (narrow) return (Object *)((uintptr_t)LOAD_REFERENCE((const uint32_t *)slot) << NARROW_SHIFT);
+    return LOAD_REFERENCE((Object *const *)slot);
 }
 
 ALWAYS_INLINE void slot_write(bool narrow, HeapSlot *slot, Object *value) {
@@ -148,7 +156,7 @@ typedef struct {
 
 extern Colours colours;
 
-ALWAYS_INLINE uintptr_t coloured_read(const HeapSlot *slot) { return LOAD_RELAXED((const uintptr_t *)slot); }
+ALWAYS_INLINE uintptr_t coloured_read(const HeapSlot *slot) { return LOAD_REFERENCE((const uintptr_t *)slot); }
 ALWAYS_INLINE Object *coloured_address(uintptr_t bits) { return (Object *)(bits >> COLOUR_BITS); }
 ALWAYS_INLINE uintptr_t coloured_good(const Object *object) { return (uintptr_t)object << COLOUR_BITS | colours.good; }
 

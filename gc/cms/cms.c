@@ -28,7 +28,7 @@ static size_t live_after_cycle;
 // ---- Young collections during a cycle ----
 
 static void mark_promoted(Range objects) {
-    __atomic_add_fetch(&pacer.consumed, range_size(objects), __ATOMIC_RELAXED);
+    pacer_consume(&pacer, range_size(objects));
     if (mostly_concurrent_is_marking()) marker_add_root_range(&generational_marker, objects);
 }
 
@@ -49,7 +49,7 @@ static bool cycle_is_due(void) {
 
 // Objects that start old fill the generation without any young collection.
 static bool count_old_allocation(size_t size) {
-    __atomic_add_fetch(&pacer.consumed, size, __ATOMIC_RELAXED);
+    pacer_consume(&pacer, size);
     return cycle_is_due();
 }
 

@@ -26,8 +26,14 @@ size_t g1_heap_choose_size(GcOptions *options) {
 
 void region_set_flags(const Region *region, uint8_t flags) { g1_heap.areas.flags[region_index(region)] = flags; }
 
+// The program takes free regions while the marking thread looks for one to scrub, so what that reads is left unwritten.
 static void reset_region(Region *region) {
-    *g1_region(region) = (G1Region){.group = NO_GROUP};
+    G1Region *state = g1_region(region);
+    if (state->unscrubbed.end) state->unscrubbed = (Range){0};
+    if (state->rebuild_end) state->rebuild_end = NULL;
+    state->group = NO_GROUP;
+    state->referenced = false;
+    state->card_count = 0;
     *region_mark_top(region) = NULL;
     bool is_humongous = region->kind == REGION_HUMONGOUS;
     region_set_flags(region, region_is_young(region) ? AREA_YOUNG : is_humongous ? AREA_REMEMBERED : 0);

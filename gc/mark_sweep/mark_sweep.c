@@ -65,11 +65,11 @@ static void collect(Mutator *mutator, GcCause cause, CollectionScope scope) {
 
 // ---- Allocating ----
 
-static void count_consumed(Range memory) { __atomic_add_fetch(&pacer.consumed, range_size(memory), __ATOMIC_RELAXED); }
+static void count_consumed(Range memory) { pacer_consume(&pacer, range_size(memory)); }
 
 // While a cycle is making room, it is better to grow than to stop the world.
 static Object *allocate_without_collecting(Mutator *mutator, size_t size) {
-    size_t budget = free_list_heap.lists.budget;
+    size_t budget = LOAD_RELAXED(&free_list_heap.lists.budget);
     if (concurrent_is_running()) free_list_heap_grow_to(budget + budget / 4 + size);
     return free_list_heap_allocate(mutator, size);
 }

@@ -42,14 +42,19 @@ typedef struct {
     size_t consumed_at_start, per_cycle;
 } Pacer;
 
+// Any thread may call this, and pacer_is_due.
+static inline void pacer_consume(Pacer *pacer, size_t size) {
+    __atomic_add_fetch(&pacer->consumed, size, __ATOMIC_RELAXED);
+}
+
 static inline void pacer_cycle_started(Pacer *pacer) { pacer->consumed_at_start = pacer->consumed; }
 
 static inline void pacer_cycle_ended(Pacer *pacer) {
-    size_t sample = pacer->consumed - pacer->consumed_at_start;
-    pacer->per_cycle = MAX(sample, (3 * pacer->per_cycle + sample) / 4);
+    size_t sample = LOAD_RELAXED(&pacer->consumed) - pacer->consumed_at_start;
+    STORE_RELAXED(&pacer->per_cycle, MAX(sample, (3 * pacer->per_cycle + sample) / 4));
 }
 
 // Whether to start now: because `used` has passed a share of the capacity, or because `free` would not last.
 static inline bool pacer_is_due(const Pacer *pacer, size_t used, size_t capacity, uint64_t percent, size_t free) {
-    return used >= capacity / 100 * percent || free < 2 * pacer->per_cycle;
+    return used >= capacity / 100 * percent || free < 2 * LOAD_RELAXED(&pacer->per_cycle);
 }

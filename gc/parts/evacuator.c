@@ -151,7 +151,7 @@ static NOINLINE Object *strand(Copier *copier, Object *object, uint64_t header) 
 }
 
 ALWAYS_INLINE Object *evacuate(Copier *copier, bool narrow, bool parallel, Object *object) {
-    uint64_t header = object_header(object);
+    uint64_t header = LOAD_REFERENCE(&object->header); // It may refer to a copy that another worker has placed.
     if (header & HEADER_FORWARDED) return forwardee(&copier->areas, header);
     const Shape *shape = header_shape(header);
     size_t size = object_size_as(object, shape);

@@ -44,7 +44,7 @@ void free_list_heap_sweep(void) {
 
 void free_list_heap_end_sweep(unsigned id) {
     free_list_heap_grow_to(GROWTH_FACTOR * space_used(space));
-    free_lists_report(lists, id, lists->budget + lists->overdraft);
+    free_lists_report(lists, id, LOAD_RELAXED(&lists->budget) + lists->overdraft);
 }
 
 // ---- Allocating ----

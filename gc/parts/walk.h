@@ -22,7 +22,7 @@ ALWAYS_INLINE char *walk_to_object(Unswept unswept, char *address, char *end) {
     for (; address < end; address += OBJECT_ALIGNMENT) {
         if (UNLIKELY(walk_is_unswept(unswept, address)))
             address = bitmap_find(unswept.live, true, address, MIN(end, unswept.end));
-        if (address >= end || ((Object *)address)->header != 0) break;
+        if (address >= end || object_header((Object *)address) != 0) break;
     }
     return address;
 }
@@ -34,7 +34,8 @@ ALWAYS_INLINE char *walk_to_object(Unswept unswept, char *address, char *end) {
 // A walk learns where an object starts only from the one before, so it would wait for memory at each. This asks for all
 // that lies between the first object and `end` at once.
 static inline void walk_prefetch(Object *first, const char *end) {
-    for (char *line = (char *)first + (first->header ? object_size(first) : 0); line < end; line += CPU_CACHE_LINE)
+    for (char *line = (char *)first + (object_header(first) ? object_size(first) : 0); line < end;
+         line += CPU_CACHE_LINE)
         __builtin_prefetch(line, 0, 2);
 }
 

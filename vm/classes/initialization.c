@@ -16,7 +16,7 @@ static ClassState claim(Thread *thread, Class *class) {
     while (class->state == CLASS_INITIALIZING && class->initializer != thread) safepoint_wait(thread, &finished, &lock);
     ClassState state = class->state;
     if (state == CLASS_LINKED) {
-        class->initializer = thread;
+        STORE_RELAXED(&class->initializer, thread);
         STORE_RELEASE(&class->state, CLASS_INITIALIZING);
     }
     pthread_mutex_unlock(&lock);
@@ -25,7 +25,7 @@ static ClassState claim(Thread *thread, Class *class) {
 
 static void finish(Thread *thread, Class *class, ClassState state) {
     safepoint_lock(thread, &lock);
-    class->initializer = NULL;
+    STORE_RELAXED(&class->initializer, NULL);
     STORE_RELEASE(&class->state, state);
     pthread_cond_broadcast(&finished);
     pthread_mutex_unlock(&lock);
