@@ -106,10 +106,30 @@ TOOLS := $(BUILD)/tests/tools/compiled
 $(TOOLS): $(wildcard tests/tools/*.java tests/differential/*.java tests/fuzz/*.java tests/soak/*.java)
 	$(call step,JAVAC)
 	$(Q)$(JAVAC) --release 17 -d $(@D) $^ && touch $@
-TOOL_OPTIONS := -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp $(BUILD)/tests/tools -Dclasses=$(BUILD)/tests/classes
+TOOL_OPTIONS := -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp $(BUILD)/tests/tools -Dclasses=$(BUILD)/tests/classes \
+    $(if $(filter sanitize races,$(VARIANT)),-Dtimeout=300)
 
 test-programs: all $(TOOLS)
 	@$(JAVA) $(TOOL_OPTIONS) RunPrograms $(GARI) $(PROGRAM_RUNS:%=tests/programs/%)
+
+# ---- The collectors that have threads of their own, under ThreadSanitizer ----
+
+RACE_PROGRAMS := $(patsubst %,concurrent-heap/%.java,BusyWeakReads MapUnderThreadChurn MovingMonitors) \
+    $(patsubst %,references/%.java,FinalizerResurrection WeakTables) heap/OldToYoung.java
+RACE_RUNS := $(call runs,$(RACE_PROGRAMS),-XX:+UseParallelGC $(CONCURRENT_COLLECTORS)) \
+    $(call runs,concurrent-heap/CasOnMovingObjects.java,-XX:+UseZGC -XX:+UseShenandoahGC)
+.PHONY: test-races
+ifeq ($(VARIANT),races)
+$(BUILD)/obj/vm/interpreter/handlers/%.o $(BUILD)/obj/native/intrinsics/%.o: COMPILE_FLAGS += -include tests/races.h
+export TSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/races.supp allocator_may_return_null=1 atexit_sleep_ms=0
+test-races: all $(TOOLS) $(BUILD)/tests/unit/gc
+	@for collector in Parallel G1 ConcMarkSweep MarkSweep Z Shenandoah; do \
+	    CK_RUN_CASE=threads CK_TIMEOUT_MULTIPLIER=5 $(BUILD)/tests/unit/gc $$collector || exit; done
+	@$(JAVA) $(TOOL_OPTIONS) RunPrograms $(GARI) $(RACE_RUNS:%=tests/programs/%)
+else
+test-races:
+	@$(MAKE) VARIANT=races BUILD=$(BUILD)/races $@
+endif
 
 # ---- Generated programs, whose output must equal HotSpot's. docs/testing.md describes the variables ----
 

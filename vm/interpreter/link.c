@@ -1,5 +1,6 @@
 #include "vm/interpreter/link.h"
 
+#include "support/races.h"
 #include "vm/classes/dispatch.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/resolve.h"
@@ -320,6 +321,7 @@ Handler *link_instruction(Thread *thread, Frame *frame) {
         ip->y = site.linked.y;
         ip->constant = site.linked.constant;
         if (!site.provisional) {
+            RACES_RELEASE(op_link);
             STORE_RELEASE(&ip->handler, handler);
             pairs_join(frame->code, (size_t)(ip - frame->code->instructions));
         }

@@ -248,7 +248,7 @@ START_TEST(threads_change_their_graphs_while_objects_move) {
     options.verify_before_gc = options.verify_after_gc = seed == 0;
     options.stress_concurrent = true;
     mock_start(options);
-    for (int round = 0; LOAD_RELAXED(&pauses) < 60; round++) run_threads(seed + round * SEEDS, 10000, false);
+    for (int round = 0; pauses < 60; round++) run_threads(seed + round * SEEDS, 10000, false);
 }
 END_TEST
 

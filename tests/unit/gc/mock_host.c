@@ -11,7 +11,7 @@ Object *roots[MOCK_ROOT_COUNT];
 Root global_root, weak_roots[MOCK_ROOT_COUNT], pending_references;
 __thread Mutator mutator;
 GcOptions mock_options;
-unsigned pauses, young_pauses, mixed_pauses, full_pauses, promotion_failures;
+_Atomic unsigned pauses, young_pauses, mixed_pauses, full_pauses, promotion_failures;
 int64_t soft_clock;
 
 // ---- Threads ----

@@ -25,9 +25,10 @@ static inline Object *set_weak(Object *object) { return root_store(&weak_roots[0
 static inline Object *first_pending(void) { return root_load(&pending_references); }
 
 extern __thread Mutator mutator;
-extern GcOptions mock_options;                                   // As gc_initialize left them.
-extern unsigned pauses, young_pauses, mixed_pauses, full_pauses; // A mixed or counting pause is a young one too.
-extern unsigned promotion_failures;                              // Or evacuation failures.
+extern GcOptions mock_options; // As gc_initialize left them.
+extern _Atomic unsigned pauses, young_pauses, mixed_pauses,
+    full_pauses;                            // A mixed or counting pause is a young one too.
+extern _Atomic unsigned promotion_failures; // Or evacuation failures.
 extern int64_t soft_clock;
 
 // A collector with a reference width and a number of workers. configurations.c has the table.
@@ -122,6 +123,6 @@ void check_process(void (*body)(int argument), int argument, int status, const c
 // As ck_assert, which is too slow for inner loops because it tells Check's runner of every success.
 #define REQUIRE(condition) ((condition) ? (void)0 : (void)({ ck_abort_msg("Assertion '%s' failed", #condition); }))
 
-TCase *access_tests(void), *graph_tests(void), *thread_tests(void), *allocation_tests(void), *reference_tests(void), *serial_tests(void),
-    *verifier_tests(void), *option_tests(void), *log_tests(void), *concurrent_tests(void), *g1_tests(void),
-    *free_list_tests(void), *phase_tests(void), *director_tests(void), *ref_count_tests(void);
+TCase *access_tests(void), *graph_tests(void), *thread_tests(void), *allocation_tests(void), *reference_tests(void),
+    *serial_tests(void), *verifier_tests(void), *option_tests(void), *log_tests(void), *concurrent_tests(void),
+    *g1_tests(void), *free_list_tests(void), *phase_tests(void), *director_tests(void), *ref_count_tests(void);

@@ -1,4 +1,5 @@
 // The ways between the handlers and the rest of the VM: slow paths, linking, safepoints and exceptions.
+#include "support/races.h"
 #include "vm/classes/resolve.h"
 #include "vm/interpreter/handlers/handlers.h"
 #include "vm/interpreter/link.h"
@@ -10,6 +11,7 @@
 
 // Once the frame is written back, the collector and stack traces see the thread as it is.
 NOINLINE Handler *slow_path_run(Instruction *ip, SlowPath *path, Frame *frame, Thread *thread) {
+    RACES_ACQUIRE(op_link); // The thread has loaded the handler of each linked instruction that led it here.
     frame->ip = ip;
     thread->frame = frame;
     HANDLE_SCOPE(thread);
