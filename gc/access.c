@@ -3,6 +3,7 @@
 
 #include "gc/parts/card_table.h"
 #include "gc/parts/slots.h"
+#include "support/races.h"
 
 BarrierKind gc_barrier;
 bool write_barrier_is_off;
@@ -44,19 +45,20 @@ Object *root_compare_and_exchange(Root *root, Object *expected, Object *value) {
 }
 
 // memmove may copy byte by byte, and a racing thread would then see half a reference. These units never split one,
-// and `volatile` keeps the compiler from turning the loops back into memmove.
+// and `volatile` keeps the compiler from turning the loops back into memmove. A collector may read or heal a slot
+// meanwhile, and either value of it is right, so TSan does not watch them.
 typedef volatile uint32_t __attribute__((vector_size(16), aligned(4), may_alias)) Unit16;
 typedef volatile uint64_t __attribute__((aligned(4), may_alias)) Unit8;
 typedef volatile uint32_t __attribute__((may_alias)) Unit4;
 
-static void copy_upwards(char *to, const char *from, size_t size) {
+__attribute__((no_sanitize_thread)) static void copy_upwards(char *to, const char *from, size_t size) {
     size_t at = 0;
     for (; at + 16 <= size; at += 16) *(Unit16 *)(to + at) = *(const Unit16 *)(from + at);
     for (; at + 8 <= size; at += 8) *(Unit8 *)(to + at) = *(const Unit8 *)(from + at);
     if (at < size) *(Unit4 *)(to + at) = *(const Unit4 *)(from + at);
 }
 
-static void copy_downwards(char *to, const char *from, size_t size) {
+__attribute__((no_sanitize_thread)) static void copy_downwards(char *to, const char *from, size_t size) {
     for (; size >= 16; size -= 16) *(Unit16 *)(to + size - 16) = *(const Unit16 *)(from + size - 16);
     for (; size >= 8; size -= 8) *(Unit8 *)(to + size - 8) = *(const Unit8 *)(from + size - 8);
     if (size > 0) *(Unit4 *)to = *(const Unit4 *)from;
@@ -81,6 +83,10 @@ void access_copy(HeapSlot *to, HeapSlot *from, size_t count) {
     bool prepares = barrier_is_logging(gc_barrier) || barrier_counts(gc_barrier);
     for (size_t offset = 0; prepares && offset < size; offset += slot_size())
         access_prepare_store(gc_barrier, (HeapSlot *)((char *)to + offset));
+    for (size_t i = 0; i < count; i++) { // On this processor each unit's load acquires, and its store releases.
+        RACES_ACQUIRE((char *)from + i * slot_size());
+        RACES_RELEASE((char *)to + i * slot_size());
+    }
     if (is_copied_upwards(to, from, size))
         copy_upwards((char *)to, (char *)from, size);
     else

@@ -121,7 +121,8 @@ RACE_RUNS := $(call runs,$(RACE_PROGRAMS),-XX:+UseParallelGC $(CONCURRENT_COLLEC
 .PHONY: test-races
 ifeq ($(VARIANT),races)
 $(BUILD)/obj/vm/interpreter/handlers/%.o $(BUILD)/obj/native/intrinsics/%.o: COMPILE_FLAGS += -include tests/races.h
-export TSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/races.supp allocator_may_return_null=1 atexit_sleep_ms=0
+# A suppression needs the stack of the earlier access, which only a long history keeps.
+export TSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/races.supp history_size=7 allocator_may_return_null=1 atexit_sleep_ms=0
 test-races: all $(TOOLS) $(BUILD)/tests/unit/gc
 	@for collector in Parallel G1 ConcMarkSweep MarkSweep Z Shenandoah; do \
 	    CK_RUN_CASE=threads CK_TIMEOUT_MULTIPLIER=5 $(BUILD)/tests/unit/gc $$collector || exit; done
