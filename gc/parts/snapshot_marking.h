@@ -17,7 +17,7 @@ void snapshot_marking_initialize(Marker *marker, unsigned worker_count);
 // In a pause. The marking covers the stamps in [first, after). The plan has yet to log the roots.
 void snapshot_marking_begin(Marker *marker, uint64_t first, uint64_t after, bool clear_all_soft);
 
-// Marks from the log. Returns true when there is nothing left for now, and false once the clock has passed `deadline`.
+// Marks from the log. Returns true when the log is empty, and false once the clock has passed `deadline`.
 // `other` is a second marking that is under way, or NULL.
 bool snapshot_marking_run(Marker *marker, Marker *other, int64_t deadline);
 

@@ -25,7 +25,8 @@ record Orders(Contest contest, Targets targets) {
         String work = "Pedidos under " + collector;
         if (CONCURRENT.contains(collector)) {
             targets.atLeast(1, work + ", orders", "JIT on", orders.ratio());
-            targets.atMost(1, work + ", longest pause", "none: in ms", longest.first());
+            double worst = runs.first().stream().mapToDouble(run -> run.percentile("Pause", 100)).max().orElseThrow();
+            targets.atMost(1, work + ", longest pause", "none: in ms", worst);
         } else {
             targets.atLeast(1.25, work + ", orders", "JIT on", orders.ratio());
             targets.atMost(0.5, work + ", longest pause", "JIT on", longest.ratio());

@@ -5,7 +5,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The time of whole processes, beside HotSpot's interpreter. Every output is checked. */
+/** The time of whole processes, beside HotSpot's interpreter. Every output but javac's is checked. */
 record Speed(Contest contest, Targets targets) {
     private static final String SERIAL = Contest.use("Serial");
 

@@ -44,7 +44,8 @@ Slot call_with_slots(Thread *thread, Method *method, const Slot *arguments) {
     for (size_t i = 0; i < method->argument_slots; i++) slots[i] = arguments[i];
     *boundary = (Frame){boundary_code.instructions, slots, &boundary_code};
     *frame = (Frame){code->instructions, slots, code};
-    LOAD_ACQUIRE (&code->instructions[0].handler)(code->instructions, slots, frame, thread);
+    Handler *first = LOAD_ACQUIRE(&code->instructions[0].handler);
+    first(code->instructions, slots, frame, thread);
     thread->frame = caller;
     return thread_failed(thread) || method->result_type == 'V' ? (Slot){0} : slots[0];
 }
