@@ -23,6 +23,9 @@ async function inScratchFolder(action) {
     }
 }
 
+// Some arguments are not ASCII.
+process.env.LC_ALL = "C.UTF-8";
+
 const run = (program, args, input = "") =>
     spawnSync(program, args, {input, encoding: "utf8", timeout: 120e3, maxBuffer: 1 << 26});
 const lab = (args, input) => run(path.join(bin, "gari-lab"), args, input);

@@ -27,7 +27,8 @@ record Speed(Contest contest, Targets targets) {
         targets.atLeast(2, "javac on examples/, speed", "-Xint", speed("javac", List.of(), this::compileExamples));
         for (String name : List.of("H2Database", "RhinoScripts")) {
             Program program = Program.built("tests/programs/apps/" + name + ".java");
-            targets.atLeast(2, name + ", speed", "-Xint", speed(name, List.of(), program::checkedRun));
+            double speed = new Speed(contest.withMoreRounds(), targets).speed(name, List.of(), program::checkedRun);
+            targets.atLeast(2, name + ", speed", "-Xint", speed);
         }
     }
 
