@@ -10,6 +10,7 @@
 #include "gc/parts/slots.h"
 #include "gc/parts/workers.h"
 #include "gc/watch.h"
+#include "support/prefault.h"
 
 enum { PREFETCH_DISTANCE = 2048 };
 
@@ -50,6 +51,15 @@ void compactor_initialize(Compactor *compactor, Bitmap *bitmap, size_t heap_size
     *compactor =
         (Compactor){bitmap, worker_count, .cell_destinations = memory_reserve_table(table_size), .chunk_size = 32 * KB};
     memory_prefer_huge_pages(compactor->cell_destinations, table_size);
+}
+
+void compactor_prepare(const Compactor *compactor, Range range) {
+    const Bitmap *bitmap = compactor->bitmap;
+    size_t first = bitmap_index(bitmap, range.start) / BITMAP_CELL_BITS;
+    size_t end = bitmap_index(bitmap, range.end) / BITMAP_CELL_BITS;
+    prefault_soon((char *)&bitmap->cells[first], (char *)&bitmap->cells[end]);
+    prefault_soon((char *)&compactor->cell_destinations[first], (char *)&compactor->cell_destinations[end]);
+    prefault_soon((char *)card_words_back((uintptr_t)range.start), (char *)card_words_back((uintptr_t)range.end));
 }
 
 void compactor_add(Compactor *compactor, Range range) {

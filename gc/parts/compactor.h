@@ -27,6 +27,9 @@ typedef struct {
 
 void compactor_initialize(Compactor *compactor, Bitmap *bitmap, size_t heap_size, unsigned worker_count);
 
+// Asks ahead of time for the pages of the tables that marking and compacting this memory will fill.
+void compactor_prepare(const Compactor *compactor, Range range);
+
 // Names memory that holds objects, in address order. It starts at a multiple of the chunk size.
 void compactor_add(Compactor *compactor, Range range);
 

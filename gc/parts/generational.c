@@ -56,6 +56,12 @@ static void set_flags(const Space *space, uint8_t flags) {
     areas_set(&evacuator.areas, (Range){space->start, space->end}, flags);
 }
 
+static void prepare_full_if_near(void) {
+    if (space_free(&heap->old) >= 2 * heap->expected_promotion) return;
+    for (size_t i = 0; i < COUNT_OF(spaces); i++)
+        compactor_prepare(&compactor, (Range){spaces[i]->start, spaces[i]->end});
+}
+
 // Returns false if a full collection must follow.
 static bool collect_young(GcCause cause, bool cycle_requested) {
     if (!generations_can_collect_young(heap)) return false;
@@ -79,6 +85,7 @@ static bool collect_young(GcCause cause, bool cycle_requested) {
     }
     events_emit(&(Event){.kind = succeeded ? EVENT_AGES : EVENT_PROMOTION_FAILED, .id = pause.id, .ages = &heap->ages});
     pause_end(&pause, succeeded);
+    prepare_full_if_near();
     if (succeeded && plan.after_young) plan.after_young(cycle_requested);
     return succeeded;
 }
