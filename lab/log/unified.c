@@ -14,14 +14,16 @@ typedef struct {
 // ---- Pauses ----
 
 // A full collection inside a young one ends first, and has the next number unless the thread of CMS took that. CMS can
-// also run a young collection inside its remark, and says so in the cause.
+// also run a young collection inside its remark, and says so in the cause. gari runs that one before the remark, and
+// can be told by its going there straight from marking, where HotSpot precleans.
 static bool encloses_previous(const UnifiedParser *parser, const GcLog *log, double id, const PauseRecord *record) {
     if (log->pauses.count == 0) return false;
     const Pause *previous = &log->pauses.items[log->pauses.count - 1];
     if (previous->duration > record->duration) return false;
     bool is_next = parser->last_id == id + 1 || (log->collector == COLLECTOR_CMS && parser->last_id == id + 2);
     if (previous->is_full && is_next && span_equals(record->kind, "Young")) return true;
-    return span_equals(record->kind, "Remark") && text_equals(log->causes.items[previous->cause], "CMS Final Remark");
+    return span_equals(record->kind, "Remark") && !parser->has_just_marked &&
+           text_equals(log->causes.items[previous->cause], "CMS Final Remark");
 }
 
 static Scope scope_of(UnifiedParser *parser, const Builder *builder, const Title *title, bool is_full) {
@@ -45,6 +47,7 @@ static void add_pause(UnifiedParser *parser, Builder *builder, double id, const 
     }
     builder_pause(builder, record);
     parser->last_id = id;
+    parser->has_just_marked &= begins(title->kind, "Young");
     parser->samples_before = log->heap.count;
     if (!isnan(heap.before))
         builder_heap(builder, builder->now, heap, scope_of(parser, builder, title, record.is_full));
@@ -78,7 +81,8 @@ static bool find_heap_change(const char *text, HeapChange *change) {
 }
 
 // Only Shenandoah gives sizes for a concurrent phase.
-static void read_concurrent_phase(Builder *builder, const char *name) {
+static void read_concurrent_phase(UnifiedParser *parser, Builder *builder, const char *name) {
+    parser->has_just_marked = begins(name, "Mark");
     HeapChange change;
     if (find_heap_change(name, &change)) {
         bool frees_old = begins(name, "cleanup") && !strstr(name, "(Young)");
@@ -232,7 +236,7 @@ static void read_message(UnifiedParser *parser, Builder *builder, const Message 
     if (scan_text(&at, "Pause "))
         read_pause(parser, builder, message, at);
     else if (scan_text(&at, "Concurrent "))
-        read_concurrent_phase(builder, at);
+        read_concurrent_phase(parser, builder, at);
     else if (begins(at, "Garbage Collection (") || begins(at, "Major Collection ("))
         read_zgc_cycle(parser, builder, message, SCOPE_OLD);
     else if (begins(at, "Minor Collection (") || (message->generation && begins(at, "Young Generation ")))

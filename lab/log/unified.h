@@ -12,6 +12,7 @@ typedef struct {
     double sampled_id;     // Of the latest cycle of ZGC that gave a sample.
     bool has_young_cycles; // ZGC's young collections have lines of their own.
     bool sweeping;         // A remark has been seen, so the next initial mark comes after a sweep.
+    bool has_just_marked;  // Only young pauses have come since a concurrent marking.
 } UnifiedParser;
 
 // Returns false if the line may belong to the other format.

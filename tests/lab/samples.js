@@ -32,6 +32,15 @@ const samples = {
 `,
         figures: {collector: "CMS", pauses: 6, total_ms: 18, allocation_is_lower_bound: true, kinds: {"Initial Mark": 2, "Young": 2, "Remark": 2}},
     },
+    "gari's CMS, whose young collection for a remark is a pause of its own, however short": {
+        text: `[0.010s][info][gc] Using Concurrent Mark Sweep
+[1.000s][info][gc] GC(0) Pause Initial Mark 20M->20M(90M) 1.000ms
+[1.100s][info][gc] GC(0) Concurrent Mark 100.000ms
+[1.102s][info][gc] GC(1) Pause Young (CMS Final Remark) 30M->25M(90M) 2.000ms
+[1.106s][info][gc] GC(0) Pause Remark 25M->25M(90M) 4.000ms
+`,
+        figures: {collector: "CMS", pauses: 3, total_ms: 7, kinds: {"Initial Mark": 1, "Young": 1, "Remark": 1}}
+    },
     "unified G1": {
         text: `[0.010s][info][gc] Using G1
 [1.000s][info][gc] GC(0) Pause Young (Normal) (G1 Evacuation Pause) 20M->10M(90M) 1.000ms
