@@ -57,13 +57,10 @@ void prefault_soon(char *start, char *end) {
     pthread_cond_signal(&requests.posted);
 }
 
-// A large block comes from the unused end of the heap, and goes back there. malloc writes behind it, so the request
-// reaches further: the next call then finds that huge page ready.
+// A large block comes from the unused end of the heap, and goes back there.
 void prefault_c_heap(size_t size) {
-    char *block = malloc(2 * size);
-    if (!block) return;
-    madvise((void *)align_up((uintptr_t)block, CPU_HUGE_PAGE_SIZE), 2 * CPU_HUGE_PAGE_SIZE, MADV_HUGEPAGE);
-    prefault_soon(block, block + 4 * size);
+    char *block = malloc(size);
+    if (block) prefault_soon(block, block + size);
     free(block);
 }
 

@@ -12,8 +12,7 @@ void prefault_now(char *start, char *end);
 // Leaves it to a background thread.
 void prefault_soon(char *start, char *end);
 
-// The same for the pages that malloc is likely to hand out next, huge ones if possible. Call it for each `size` bytes
-// by which the C heap grows.
+// The same for the pages that malloc is likely to hand out next.
 void prefault_c_heap(size_t size);
 
 // Has malloc keep one heap for all threads, and grow it in large steps. The process calls this first.

@@ -88,7 +88,7 @@ static void prefault_for_more_classes(void) {
         LOAD_RELAXED(&boot.reserved) + LOAD_RELAXED(&permanent.reserved) + LOAD_RELAXED(&unloadable.reserved);
     if (total < LOAD_RELAXED(&next)) return;
     STORE_RELAXED(&next, total + PREFAULT_STEP);
-    prefault_c_heap(PREFAULT_STEP);
+    prefault_c_heap(3 * PREFAULT_STEP);
 }
 
 Class *class_new(Thread *thread, Loader *loader, bool is_permanent, Arena *arena) {
