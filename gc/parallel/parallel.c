@@ -6,6 +6,9 @@
 //   - Each copies into buffers of its own. A compare-and-swap on the header decides who copies an object, and an atomic
 //     update of the bitmap who marks it.
 //   - In a compaction, a chunk moves once the chunks that lie where it is going have moved.
+//
+// Several workers soon wait for memory, so the compaction reads each object once: it adjusts the references in a few
+// chunks, and moves those chunks while they are in the cache.
 #include "gc/parts/generational.h"
 #include "gc/parts/generations_log.h"
 #include "gc/parts/workers.h"
@@ -14,7 +17,7 @@ static const FullPhaseNames phase_names = {
     .mark = "Marking Phase",
     .place = "Summary Phase",
     .compute_addresses = "Forward",
-    .adjust = "Adjust Pointers",
+    .adjust = "Adjust Roots",
     .move = "Compaction Phase",
     .finish = "Post Compact",
 };
@@ -28,6 +31,7 @@ static BarrierFamily initialize(GcOptions *options, char *base) {
         .young_workers = workers,
         .full_workers = parallel_old ? workers : 1,
         .phase_names = parallel_old ? &phase_names : &numbered_phase_names,
+        .compacts_in_one_pass = parallel_old,
     };
     return generational_initialize(plan, options, base);
 }

@@ -29,22 +29,27 @@ typedef void ChunkTask(Compactor *compactor, Chunk *chunk);
 
 typedef struct {
     Compactor *compactor;
-    ChunkTask *task;
+    ChunkTask *task, *next_task; // The second, if any, finds the claimed chunks still in the cache.
 } Phase;
 
 static void run_chunks(UNUSED unsigned worker, void *context) {
     const Phase *phase = context;
     Compactor *compactor = phase->compactor;
     size_t count = compactor->chunks.count;
-    for (size_t first; (first = workers_claim(&compactor->next_chunk) * CHUNKS_PER_CLAIM) < count;)
-        for (size_t i = first; i < MIN(first + CHUNKS_PER_CLAIM, count); i++)
-            phase->task(compactor, &compactor->chunks.items[i]);
+    for (size_t first; (first = workers_claim(&compactor->next_chunk) * CHUNKS_PER_CLAIM) < count;) {
+        size_t end = MIN(first + CHUNKS_PER_CLAIM, count);
+        for (size_t i = first; i < end; i++) phase->task(compactor, &compactor->chunks.items[i]);
+        for (size_t i = first; i < end && phase->next_task; i++)
+            phase->next_task(compactor, &compactor->chunks.items[i]);
+    }
 }
 
-static void for_each_chunk(Compactor *compactor, ChunkTask *task) {
-    compactor->next_chunk = 0;
-    workers_run(compactor->worker_count, run_chunks, &(Phase){compactor, task});
+static void run_phase(Phase phase) {
+    phase.compactor->next_chunk = 0;
+    workers_run(phase.compactor->worker_count, run_chunks, &phase);
 }
+
+static void for_each_chunk(Compactor *compactor, ChunkTask *task) { run_phase((Phase){compactor, task, NULL}); }
 
 void compactor_initialize(Compactor *compactor, Bitmap *bitmap, size_t heap_size, unsigned worker_count) {
     size_t table_size = heap_size / BITMAP_CELL_SPAN * sizeof(char *);
@@ -159,9 +164,13 @@ static void adjust_chunk(Compactor *compactor, Chunk *chunk) {
         slots_are_narrow() ? adjust_run_as(compactor, true, run) : adjust_run_as(compactor, false, run);
 }
 
-void compactor_adjust_pointers(Compactor *compactor) {
+void compactor_adjust_roots(Compactor *compactor) {
     host_visit_roots(adjust_root, compactor);
     host_visit_weak_roots(adjust_root, compactor);
+}
+
+void compactor_adjust_pointers(Compactor *compactor) {
+    compactor_adjust_roots(compactor);
     for_each_chunk(compactor, adjust_chunk);
 }
 
@@ -204,10 +213,18 @@ static Object *new_place(const Object *object, void *context) {
     return bitmap_test(compactor->bitmap, object) ? (Object *)new_address(compactor, (const char *)object) : NULL;
 }
 
-void compactor_move_objects(Compactor *compactor) {
-    compactor->moved_chunks = 0;
-    for_each_chunk(compactor, move_chunk);
+static void finish(Compactor *compactor) {
     if (UNLIKELY(watch_is_on)) watch_moved(gc_heap, true, new_place, compactor);
     for_each_chunk(compactor, clear_chunk);
-    compactor->chunks.count = 0;
+    compactor->chunks.count = compactor->moved_chunks = 0;
+}
+
+void compactor_move_objects(Compactor *compactor) {
+    for_each_chunk(compactor, move_chunk);
+    finish(compactor);
+}
+
+void compactor_adjust_and_move_objects(Compactor *compactor) {
+    run_phase((Phase){compactor, adjust_chunk, move_chunk});
+    finish(compactor);
 }

@@ -41,3 +41,8 @@ void compactor_adjust_pointers(Compactor *compactor);
 
 // Also clears the bitmap.
 void compactor_move_objects(Compactor *compactor);
+
+// These two do the work of the last two in one pass over the heap. That is possible because a new address is found
+// without reading the object, which may have moved already.
+void compactor_adjust_roots(Compactor *compactor);
+void compactor_adjust_and_move_objects(Compactor *compactor);

@@ -124,9 +124,9 @@ static void collect_full(GcCause cause, bool clear_all_soft) {
     start_phase(&pause, plan.phase_names->compute_addresses);
     compactor_compute_addresses(&compactor);
     start_phase(&pause, plan.phase_names->adjust);
-    compactor_adjust_pointers(&compactor);
+    plan.compacts_in_one_pass ? compactor_adjust_roots(&compactor) : compactor_adjust_pointers(&compactor);
     start_phase(&pause, plan.phase_names->move);
-    compactor_move_objects(&compactor);
+    plan.compacts_in_one_pass ? compactor_adjust_and_move_objects(&compactor) : compactor_move_objects(&compactor);
 
     start_phase(&pause, plan.phase_names->finish);
     if (plan.free_lists) free_lists_reset(plan.free_lists);

@@ -16,6 +16,7 @@ extern const FullPhaseNames numbered_phase_names;
 typedef struct {
     unsigned young_workers, full_workers;
     const FullPhaseNames *phase_names;
+    bool compacts_in_one_pass; // The references in objects are adjusted in the phase that moves them.
     bool reports_workers;
 
     // The rest is for a plan that also collects the old generation concurrently, and is NULL in others.

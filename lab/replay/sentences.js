@@ -81,6 +81,8 @@ const PURPOSES = [
     [/Sweep/, "sweeps the heap, and turns the memory of dead objects into holes for new ones"],
     [/Summary/, "adds up the marked objects, to see which space each stretch of them will go to"],
     [/Compute new|Prepare compaction|Forward/, "works out where each marked object will lie once the gaps are closed"],
+    [/Adjust Roots/, "changes each root to the address that its object is about to get"],
+    [/Compaction Phase/, "slides the marked objects together, and changes their references to the new addresses"],
     [/Adjust/, "changes every reference to the address that its object is about to get"],
     [/Move objects|Compact/, "slides the marked objects together, over the garbage"],
     [/Select Relocation/, "picks the sparse regions to empty, frees the dead ones, and leaves the full ones in place"],

@@ -55,8 +55,8 @@ holds has '^Humongous object of 2800016 bytes in 3 regions' "$out"
 
 launch -XX:+UseParallelGC -XX:ParallelGCThreads=3 "${logged[@]}"
 in_order "$out" 'Using Parallel' 'Parallel Workers: 3' 'PSYoungGen: .* Eden: .* From: .*' 'ParOldGen: .*' \
-    "Pause Young \(Allocation Failure\) $change" "Marking Phase $took" "Summary Phase $took" "Compaction Phase $took" \
-    "Pause Full \(System.gc\(\)\) $change" ' PSYoungGen      total [^@]*' \
+    "Pause Young \(Allocation Failure\) $change" "Marking Phase $took" "Summary Phase $took" "Adjust Roots $took" \
+    "Compaction Phase $took" "Pause Full \(System.gc\(\)\) $change" ' PSYoungGen      total [^@]*' \
     '  object space [0-9]+K, [0-9]+% used \[0x[0-9a-f]+,0x[0-9a-f]+,0x[0-9a-f]+\)'
 shows '^Parallel Workers: 13$' -XX:+UseParallelGC -XX:ActiveProcessorCount=16 "${logged[@]}"
 launch -XX:+UseParallelGC -XX:-UseParallelOldGC "${logged[@]}"
