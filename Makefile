@@ -53,7 +53,7 @@ ifeq ($(JAVA_HOME),)
 JAVA_HOME := $(shell javac=$$(command -v javac) && dirname "$$(dirname "$$(readlink -f "$$javac")")")
 endif
 export JAVA_HOME
-ifneq ($(MAKECMDGOALS),clean)
+ifneq ($(filter-out clean uninstall,$(or $(MAKECMDGOALS),all)),)
 ifeq ($(shell test -x "$(JAVA_HOME)/bin/javac" && echo found),)
 $(error no JDK found$(if $(JAVA_HOME), in $(JAVA_HOME)): run `make setup`, or set JAVA_HOME to a JDK 17, 21 or 25)
 endif
