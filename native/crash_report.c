@@ -27,7 +27,7 @@ PRINTF_LIKE(1) static void say(const char *format, ...) {
     UNUSED ssize_t written = write(STDERR_FILENO, line, strlen(line));
 }
 
-// A thread's record of its top frame is exact only while it is in native code.
+// A thread's record of its top frame is exact only while it is in a native method.
 static void print_java_stack(const Thread *thread) {
     int count = 0;
     FOR_EACH_FRAME(frame, thread) {
@@ -63,7 +63,7 @@ static void report(int number, siginfo_t *info, void *context) {
         say("Fatal error: SIG%s, %s\n", sigabbrev_np(number),
             info->si_pid == getpid() ? "raised by the process itself" : "sent by another process");
     if (was_short) say("The thread's latest error was a lack of memory, which may be the cause\n");
-    if (thread && in_native_code) print_java_stack(thread);
+    if (thread && (in_native_code || thread->frame == thread->native_frame)) print_java_stack(thread);
     if (is_fault) print_place(cpu_interrupted_instruction(context));
     raise(number);
 }

@@ -43,14 +43,19 @@ static void print_thread_dump(void) {
     fflush(stdout);
 }
 
+static bool is_shutdown_signal(int number) { return number == SIGHUP || number == SIGINT || number == SIGTERM; }
+
+// Rather than be lost, the signal does what it would without a handler.
+static void take_default_action(int number) {
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
 static void dispatch(int number) {
     if (number == SIGQUIT) return print_thread_dump();
     if (!current_thread && !thread_attach("Signal Dispatcher", NULL, true)) {
-        // Rather than be lost, the signal does what it would without a handler.
         fprintf(stderr, "Warning: there is no memory for the thread that handles signal %d\n", number);
-        signal(number, SIG_DFL);
-        raise(number);
-        return;
+        return take_default_action(number);
     }
     ENTER_VM(jni_env(current_thread));
     HANDLE_SCOPE(thread);
@@ -58,6 +63,7 @@ static void dispatch(int number) {
     if (thread_failed(thread)) {
         const char *cause = class_java_name(handle_class(exception_take(thread)));
         fprintf(stderr, "Warning: %s prevented the handling of signal %d\n", cause, number);
+        if (is_shutdown_signal(number)) take_default_action(number);
     }
 }
 
@@ -107,8 +113,6 @@ void signals_initialize(void) {
 void signals_enable_thread_dumps(void) {
     if (!options.reduce_signal_usage) send_to_dispatcher(SIGQUIT);
 }
-
-static bool is_shutdown_signal(int number) { return number == SIGHUP || number == SIGINT || number == SIGTERM; }
 
 // Whoever started the process with such a signal ignored, as nohup does, wants it to stay so.
 static bool is_ignored_shutdown_signal(int number) {

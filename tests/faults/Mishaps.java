@@ -1,6 +1,7 @@
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ public class Mishaps {
             case "churn" -> churn();
             case "litter" -> litter();
             case "deadlock" -> deadlock();
+            case "crowded" -> crowded();
             default -> {
                 Runtime.class.getMethod("loadLibrary", String.class).invoke(Runtime.getRuntime(), "mishaps");
                 if (args[0].equals("ambiguous")) callAmbiguousName();
@@ -111,10 +113,30 @@ public class Mishaps {
         await(start("bystander", one::lock), Thread.State.WAITING);
 
         List<Object> monitor = new ArrayList<>();
+        await(start("waiter", () -> waitOn(monitor)), Thread.State.WAITING);
+        fillHeap();
+    }
+
+    /** Lets one signal be handled, and then fills the heap. */
+    static void crowded() throws Exception {
+        Class<?> signal = Class.forName("sun.misc.Signal"), handler = Class.forName("sun.misc.SignalHandler");
+        CountDownLatch handled = new CountDownLatch(1);
+        Object proxy = Proxy.newProxyInstance(null, new Class<?>[] {handler}, (self, method, arguments) -> {
+            handled.countDown();
+            return null;
+        });
+        Object user = signal.getConstructor(String.class).newInstance("USR1");
+        signal.getMethod("handle", signal, handler).invoke(null, user, proxy);
+        signal.getMethod("raise", signal).invoke(null, user);
+        handled.await();
+        Thread.sleep(100); // The handler's thread ends.
+        fillHeap();
+    }
+
+    static void fillHeap() throws Exception {
         byte[] ready = ("ready " + ProcessHandle.current().pid() + "\n").getBytes();
         FileOutputStream out = new FileOutputStream(FileDescriptor.out);
         out.write(ready, 0, 0);
-        await(start("waiter", () -> waitOn(monitor)), Thread.State.WAITING);
         try {
             while (true) kept = new Object[] {kept};
         } catch (OutOfMemoryError e) {

@@ -34,6 +34,11 @@ for ending in INT,G1,130 TERM,Z,143 HUP,Serial,129; do
     holds test "$(grep -cv '^\[[0-9.]*s\]\[info *\]\[gc[a-z, ]*\] ' "$signal.log") $(tail -c 1 "$signal.log")" = '0 '
 done
 
+# The thread that handles signals is there, but the heap has no room for the one that runs the hooks.
+{ signalled TERM '' -XX:+UseSerialGC -Xmx16m Mishaps crowded; } 2>/dev/null
+holds test "$status" -eq 143
+holds has 'OutOfMemoryError prevented the handling of signal 15' "$err"
+
 # The heap is full, too.
 for collector in Serial Z; do
     signalled QUIT '^Found 2 deadlocks\.$' "-XX:+Use${collector}GC" -Xmx16m Mishaps deadlock
@@ -58,6 +63,7 @@ crashes() {
 }
 crashes 139 'SIGSEGV at address 0x10: native code crashed.* in .*libmishaps.so, function Java_Mishaps_crash' fault
 crashes 139 'SIGSEGV .* native code crashed' recursion
+crashes 139 'SIGSEGV .* JNI was misused' misuse
 crashes 134 'SIGABRT, raised by the process itself' abort
 crashes 134 'FATAL ERROR in native method: on purpose' fatal
 

@@ -18,6 +18,7 @@ JNIEXPORT void JNICALL Java_Mishaps_crash(JNIEnv *env, jclass class, jstring man
     const char *how = (*env)->GetStringUTFChars(env, manner, NULL);
     if (strcmp(how, "fault") == 0) *(volatile int *)16 = 1;
     if (strcmp(how, "recursion") == 0) descend("");
+    if (strcmp(how, "misuse") == 0) (*env)->GetObjectClass(env, NULL);
     if (strcmp(how, "abort") == 0) abort();
     if (strcmp(how, "fatal") == 0) (*env)->FatalError(env, "on purpose");
     if (strcmp(how, "capacity") == 0 && (*env)->EnsureLocalCapacity(env, 2000000000) >= 0) abort();

@@ -89,18 +89,26 @@ static void print_thread(FILE *out, const Thread *target) {
 
 // ---- Deadlocks. ----
 
+// Virtual threads mostly have no name.
+static void print_member(FILE *out, const Thread *target) {
+    HANDLE_SCOPE(current_thread);
+    AUTO_FREE char *name = thread_object_name(target->object);
+    print_name(out, target);
+    if (!name || !*name) fprintf(out, " #%ld", field_get_int(handle_new(current_thread, target->object), "tid"));
+}
+
 static void print_wait(FILE *out, const Thread *target) {
     HANDLE_SCOPE(current_thread);
     Handle lock = inspect_awaited_lock(target);
     size_t address = (size_t)handle_get(lock);
     const char *class = class_java_name(handle_class(lock));
-    print_name(out, target);
+    print_member(out, target);
     if (target->wanted_monitor)
         fprintf(out, ":\n  waiting to lock monitor 0x%016zx (object 0x%016zx, a %s),\n", address, address, class);
     else
         fprintf(out, ":\n  waiting for ownable synchronizer 0x%016zx, (a %s),\n", address, class);
     fputs("  which is held by ", out);
-    print_name(out, inspect_obstacle(target, true));
+    print_member(out, inspect_obstacle(target, true));
     fputs("\n\n", out);
 }
 
@@ -116,7 +124,7 @@ static void print_deadlock(FILE *out, const Thread *first, Map *printed) {
           "===================================================\n",
           out);
     for (size_t i = 0; i < cycle.count; i++) {
-        print_name(out, cycle.items[i]);
+        print_member(out, cycle.items[i]);
         fputs(":\n", out);
         print_stack(out, cycle.items[i]);
     }

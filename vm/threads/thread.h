@@ -36,7 +36,8 @@ struct Thread {
     Frame *frame;      // The top frame, whenever C code is running.
     Frame *stack_base; // One past the oldest frame.
     char *stack_memory;
-    char *c_stack_limit; // Java may not be entered from deeper than this.
+    const Frame *native_frame; // That of the newest native method that is running, for a crash report.
+    char *c_stack_limit;       // Java may not be entered from deeper than this.
 
     Object *exception; // Pending, or NULL.
     Object *object;    // Its java.lang.Thread.

@@ -53,7 +53,10 @@ HANDLER(intrinsic_declined) {
 }
 
 SLOW_PATH(op_call_native) {
+    const Frame *outer = thread->native_frame;
+    thread->native_frame = thread->frame;
     slots[ip->a] = vm_natives->call(thread, frame_method(thread->frame), slots);
+    thread->native_frame = outer;
     return op_next;
 }
 
