@@ -71,6 +71,15 @@ void watch_freed(Range range) {
     pthread_mutex_unlock(&lock);
 }
 
+void watch_cleared(const Object *reference) {
+    pthread_mutex_lock(&lock);
+    FOR_EACH_WATCHED(entry) {
+        follow_copy(entry);
+        entry->is_cleared |= entry->object == reference;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
 void watch_add(Object *object, void *note) {
     pthread_mutex_lock(&lock);
     assert(count < WATCH_CAPACITY);

@@ -4,7 +4,7 @@
 //   - A copy is known by the forwarding header that it leaves (gc/parts/forwarding_header.h).
 //   - An object is dead if its memory is given up while it has no such header: by space_set_top or space_poison, or by
 //     lying above its space's top when a pause ends.
-//   - The marker and the compactor report for themselves.
+//   - The marker, the compactor and the reference processor report for themselves.
 //
 // Any thread may call these functions.
 #pragma once
@@ -28,6 +28,9 @@ void watch_moved(Range range, bool in_place, NewPlace *new_place, void *context)
 
 void watch_freed(Range range);
 
+// The collector has cleared this Reference.
+void watch_cleared(const Object *reference);
+
 // ---- For the recorder ----
 
 typedef enum { WATCH_STAYED, WATCH_COPIED, WATCH_SLID, WATCH_FREED } WatchFate;
@@ -39,6 +42,7 @@ typedef struct {
     WatchFate fate;
     uint64_t mark_order; // 0 if the marker has not come to it.
     bool is_unmarked;    // Its mark has been cleared where it lies.
+    bool is_cleared;     // It is a Reference, and has lost its referent.
     const Bitmap *marks; // NULL unless it is marked.
 } Watched;
 

@@ -7,4 +7,4 @@
 #define RECORDING_LARGEST (64 * MB)
 
 // Any change to what is written needs a new version, and the reader must go on reading all earlier ones.
-enum { RECORDING_VERSION = 2 };
+enum { RECORDING_VERSION = 3 };

@@ -4,6 +4,7 @@
 
 #include "gc/collector.h"
 #include "gc/parts/slots.h"
+#include "gc/watch.h"
 #include "support/clock.h"
 #include "support/log.h"
 
@@ -70,7 +71,9 @@ static void clear_dead(ReferenceProcessor *references, ReferenceStrength strengt
         Object *reference = root_load(&references->discovered[strength].items[i]), *referent = referent_of(reference);
         if (!referent) continue; // The program has cleared it during a concurrent trace.
         Object *surviving = survivor(references, referent);
-        if (replace_referent(reference, referent, surviving) && !surviving) add_pending(references, reference);
+        if (!replace_referent(reference, referent, surviving) || surviving) continue;
+        add_pending(references, reference);
+        if (UNLIKELY(watch_is_on)) watch_cleared(reference);
     }
     references->discovered[strength].count = 0;
 }

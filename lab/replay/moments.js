@@ -11,8 +11,8 @@
  * @typedef {{to: number, kind: string, owner: string, name: string}} Root
  * @typedef {{objects: HeapObject[], edges: Edge[], roots: Root[], undrawn: number}} Census
  * @typedef {{id: number, way: string, address: number, space: string, age: number}} Move
- * @typedef {{parts: Part[], marks: number[], unmarks: number[], moves: Move[], frees: number[], census: ?Census,
- *     objectsEnd: string}} Changes
+ * @typedef {{parts: Part[], marks: number[], unmarks: number[], moves: Move[], frees: number[], clears: number[],
+ *     census: ?Census, objectsEnd: string}} Changes
  * @typedef {Changes & {kind: string, time: number, gc: number, name: string, cause: string, duration: number,
  *     used: number, committed: number, note: string, threshold: number, usedBefore: number}} Moment
  *     `threshold` is the one that its moves followed, and `usedBefore` is from the start of what it ends.
@@ -24,7 +24,8 @@
  */
 
 /** @returns {Changes} */
-const noChanges = () => ({parts: [], marks: [], unmarks: [], moves: [], frees: [], census: null, objectsEnd: ""});
+const noChanges = () =>
+    ({parts: [], marks: [], unmarks: [], moves: [], frees: [], clears: [], census: null, objectsEnd: ""});
 
 /** @returns {Census} */
 const emptyCensus = () => ({objects: [], edges: [], roots: [], undrawn: 0});
@@ -56,6 +57,7 @@ function readRun({ending, records}) {
         case "unmark": changes.unmarks.push(record[1]); break;
         case "move": changes.moves.push(named("id way address space age", record)); break;
         case "free": changes.frees.push(record[1]); break;
+        case "clear": changes.clears.push(record[1]); break;
         case "object": census.objects.push(named("id className label size address space age state", record)); break;
         case "edge": census.edges.push(named("from to field strength", record)); break;
         case "root": census.roots.push(named("to kind owner name", record)); break;

@@ -133,7 +133,7 @@ function drawArrows({scene, cards, lit}, floor) {
     });
     for (const edge of scene.edges) {
         const from = cardsById.get(edge.from), to = cardsById.get(edge.to);
-        if (!from || !to) continue;
+        if (!from || !to || (from.isCleared && edge.strength !== "strong")) continue;
         const style = {lit: lit.includes(edge), weak: edge.strength !== "strong", dead: from.isGarbage};
         const label = style.lit || !isCrowded ? edge.field : "";
         const key = `${edge.from} ${edge.field} ${edge.to}`;

@@ -10,9 +10,10 @@
 static const struct {
     const char *keyword, *fields;
 } forms[] = {
-    {"part", "psnnnnn"}, {"event", "snnssnnns"}, {"threshold", "n"}, {"object", "nssnnsns"}, {"edge", "nnss"},
-    {"root", "nsss"},    {"census", "n"},        {"mark", "n"},      {"unmark", "n"},        {"move", "nsnsn"},
-    {"free", "n"},       {"objects-end", "s"},   {"run", "ssnn"},    {"end", "s"},           {"holes", "d"},
+    {"part", "psnnnnn"}, {"event", "snnssnnns"}, {"threshold", "n"}, {"object", "nssnnsns"},
+    {"edge", "nnss"},    {"root", "nsss"},       {"census", "n"},    {"mark", "n"},
+    {"unmark", "n"},     {"move", "nsnsn"},      {"free", "n"},      {"objects-end", "s"},
+    {"run", "ssnn"},     {"end", "s"},           {"holes", "d"},     {"clear", "n"},
 };
 
 typedef struct {

@@ -7,7 +7,8 @@
 "use strict";
 
 /**
- * @typedef {HeapObject & {part: number, slot: number, isGarbage: boolean, isMarked: boolean, isFreed: boolean}} Card
+ * @typedef {HeapObject & {part: number, slot: number, isGarbage: boolean, isMarked: boolean, isFreed: boolean,
+ *     isCleared?: boolean}} Card
  * @typedef {{slots: number, role: string, isTarget: boolean}} Lane
  * @typedef {{roots: Root[], edges: Edge[], lanes: Map<number, Lane>, firstCards: Card[]}} Scene
  * @typedef {Step & {scene: Scene, cards: Card[], ghosts: Card[], lit: (number|Edge|Root)[],
@@ -167,30 +168,34 @@ class Storyteller {
             `${this.moment.kind === "exit" ? " now" : ", though the collector does not know that"}.`, idsOf(dead));
     }
 
-    /** @param {(edge: Edge) => boolean} follows */
-    reachedFromRoots(follows) {
-        const ids = new Set(this.scene.roots.map(({to}) => to));
-        for (const id of ids) this.scene.edges.forEach(edge => edge.from === id && follows(edge) && ids.add(edge.to));
-        return ids;
+    // The first objects behind references of a strength. The picture may lack the reference.
+    /** @param {string} strength */
+    tellHeldBy(strength) {
+        const behind = this.cardsWhere(card => card.state === strength), inside = new Set(idsOf(behind));
+        const edges = this.scene.edges.filter(edge => edge.strength === strength && inside.has(edge.to));
+        const cards = behind.filter(({id}) => edges.some(({to}) => to === id) ||
+            !this.scene.edges.some(({from, to}) => to === id && from !== id && inside.has(from)));
+        if (cards.length === 0) return;
+        const effect = strength === "soft" ? "keeps it only while memory lasts" : "does not keep it alive";
+        const names = `${agree(cards, "", "each of ")}${this.namesOf(cards)}`;
+        this.tell(`Nothing stronger than a ${strength} reference leads to ${names}, and that ${effect}.`,
+            [...edges, ...idsOf(cards)]);
     }
 
     // Objects that are no garbage, and that no chain of strong references in the picture explains.
     tellHeldOtherwise() {
-        const strong = this.reachedFromRoots(edge => edge.strength === "strong");
-        const any = this.reachedFromRoots(() => true);
-        const loose = this.scene.edges
-            .filter(({from, to}) => strong.has(from) && !strong.has(to) && this.cards.has(to));
-        const hidden = this.cardsWhere(card => card.state === "reachable" && !any.has(card.id));
-        for (const strength of new Set(loose.map(edge => edge.strength))) {
-            const edges = loose.filter(edge => edge.strength === strength), ids = [...new Set(edges.map(({to}) => to))];
-            const effect = strength === "soft" ? "keeps it only while memory lasts" : "does not keep it alive";
-            const names = this.namesOf(this.cardsOf(ids));
-            this.tell(`Only a ${strength} reference leads to ${agree(ids, names, `each of ${names}`)}, and that ` +
-                `${effect}.`, [...edges, ...ids]);
+        ["soft", "weak", "phantom"].forEach(strength => this.tellHeldBy(strength));
+        const waiting = this.cardsWhere(card => card.state === "final");
+        if (waiting.length > 0) {
+            this.tell(`Only a finalizer that has yet to run keeps ${this.namesOf(waiting)} alive.`, idsOf(waiting));
         }
+        const shown = new Set(this.scene.roots.map(({to}) => to));
+        const strong = this.scene.edges.filter(({strength}) => strength === "strong");
+        for (const id of shown) strong.forEach(({from, to}) => from === id && shown.add(to));
+        const hidden = this.cardsWhere(card => card.state === "strong" && !shown.has(card.id));
         if (hidden.length === 0) return;
-        this.tell(`No variable of the program leads to ${this.namesOf(hidden)}, but the JDK or the JVM does.`,
-            idsOf(hidden));
+        this.tell(`No variable of the program holds ${this.namesOf(hidden)} in this picture, but the JDK or the JVM ` +
+            "does.", idsOf(hidden));
     }
 
     tellRemembered() {
@@ -231,21 +236,34 @@ class Storyteller {
      */
     leadTo(card) {
         const root = this.scene.roots.find(({to}) => to === card.id);
-        const holds = this.scene.edges.filter(({to}) => to === card.id)
+        const holds = this.scene.edges
+            .filter(({to, strength}) => to === card.id && ["strong", card.state].includes(strength))
             .sort((a, b) => Number(a.strength !== "strong") - Number(b.strength !== "strong"));
         const edge = holds.find(({from}) => this.reached.has(from)) ||
             holds.find(({from}) => isYoung(card.space) && this.cardsOf([from]).some(({space}) => !isYoung(space)));
         const holder = edge && this.cards.get(edge.from);
         this.reached.add(card.id);
         if (root) return {lit: [card.id, root], words: `, which ${rootName(root)} holds`};
-        if (!edge || !holder) return {lit: [card.id], words: ""};
+        if (!edge || !holder) return {lit: [card.id], words: card.state === "final" ? " for a finalizer's sake" : ""};
         const isOverruled = edge.strength !== "strong" && /^y: /i.test(this.run.moments[this.index - 1].name);
         const remark = isOverruled ? ": to ZGC's young collections, every reference is strong" : "";
         return {lit: [card.id, edge], words: `, which ${this.nameOf(holder)} holds in ${edge.field}${remark}`};
     }
 
+    // This comes before anything is kept for a finalizer, and is told once.
+    tellClears() {
+        const references = this.cardsOf(this.moment.clears).filter(card => !card.isCleared), ids = idsOf(references);
+        if (references.length === 0) return;
+        const targets = this.scene.edges.filter(({from, strength}) => strength !== "strong" && ids.includes(from));
+        const referents = this.cardsOf([...new Set(targets.map(({to}) => to))]);
+        const whose = referents.length > 0 ? `, so the program can no longer get at ${this.namesOf(referents)}` : "";
+        references.forEach(card => this.change(card, {isCleared: true}));
+        this.tell(`The collector clears ${this.namesOf(references)}${whose}.`, [...ids, ...idsOf(referents)], true);
+    }
+
     /** @param {Card} card */
     tellMark(card) {
+        if (card.state === "final") this.tellClears();
         const {lit, words} = this.leadTo(card);
         this.change(card, {isMarked: true});
         this.tell(`The collector marks ${this.nameOf(card)}${words}.`, lit, true);
@@ -278,6 +296,7 @@ class Storyteller {
     /** @param {Move} move */
     tellMove({id, way, address, space, age}) {
         for (const from of this.cardsOf([id])) {
+            if (from.state === "final") this.tellClears();
             const {lit} = this.leadTo(from), to = this.place({...from, address, space, age, isMarked: false});
             this.makeRoom(to, true);
             if (way === "copy") this.ghosts = [...this.ghosts, from];
@@ -314,15 +333,13 @@ class Storyteller {
     }
 
     /** @param {boolean} isCompacting */
-    tellFrees(isCompacting) {
+    tellLosses(isCompacting) {
+        this.tellClears();
         const dead = this.cardsOf(this.moment.frees), ids = idsOf(dead);
         if (dead.length === 0) return;
-        const weak = this.scene.edges.filter(({from, to, strength}) =>
-            strength !== "strong" && ids.includes(to) && !ids.includes(from) && this.cards.has(from));
         const fate = this.fateOf(dead, isCompacting);
-        const cleared = weak.length ? `, and the ${weak[0].strength} reference is cleared` : "";
         dead.forEach(card => this.change(card, {isFreed: true, isGarbage: true, isMarked: false}));
-        this.tell(`${this.namesOf(dead)} ${fate}${cleared}.`, [...ids, ...weak], true);
+        this.tell(`${this.namesOf(dead)} ${fate}.`, ids, true);
         ids.forEach(id => this.cards.delete(id));
     }
 
@@ -331,20 +348,18 @@ class Storyteller {
         const isCompacting = moves.some(({way}) => way === "slide") ||
             /Move objects|Compact/.test(this.run.moments[this.index - 1].name);
         this.cardsOf(marks).forEach(card => this.tellMark(card));
-        if (isCompacting) this.tellFrees(true);
+        if (isCompacting) this.tellLosses(true);
         moves.filter(({way}) => way !== "stay").forEach(move => this.tellMove(move));
         this.tellStays(moves.filter(({way}) => way === "stay"));
-        if (!isCompacting) this.tellFrees(false);
+        if (!isCompacting) this.tellLosses(false);
         this.cardsOf(unmarks).forEach(card => this.change(card, {isMarked: false}));
         this.ghosts = this.ghosts.filter(ghost => this.liesBelowTop(ghost));
     }
 
     // Of what only weak references lead to, those objects that lie on a cycle or behind one.
     cardsHeldByCycles() {
-        const held = this.reachedFromRoots(({strength}) => strength === "strong" || strength === "soft");
-        const any = this.reachedFromRoots(() => true);
         const edges = this.scene.edges.filter(({strength}) => strength === "strong");
-        for (let cards = this.cardsWhere(({id}) => any.has(id) && !held.has(id)); ;) {
+        for (let cards = this.cardsWhere(({state}) => state === "weak" || state === "phantom"); ;) {
             const ids = new Set(idsOf(cards));
             cards = cards.filter(card => edges.some(({from, to}) => to === card.id && ids.has(from)));
             if (cards.length === ids.size) return cards;
@@ -367,7 +382,7 @@ class Storyteller {
     // A concurrent phase gets a step only if it does something to these objects.
     tellEvent() {
         const {moment} = this, next = this.run.moments[this.index + 1];
-        const hasEffect = next && next.marks.length + next.moves.length + next.frees.length > 0;
+        const hasEffect = next && [next.marks, next.moves, next.frees, next.clears].some(({length}) => length > 0);
         if (moment.kind === "concurrent" && !hasEffect && !/update references/.test(moment.name)) return;
         if (["concurrent-end", "sample", "stall", "collection"].includes(moment.kind)) return;
         if (moment.kind.endsWith("-end")) this.tellLeftovers();

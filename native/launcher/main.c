@@ -1,5 +1,7 @@
 // The `gari` command: read the options, start the VM, run main, and end the VM.
+#include <fcntl.h>
 #include <pthread.h>
+#include <unistd.h>
 
 #include "native/crash_report.h"
 #include "native/jni/jni_env.h"
@@ -10,6 +12,7 @@
 #include "support/prefault.h"
 #include "vm/jdk/version.h"
 #include "vm/options/command_line.h"
+#include "vm/recorder/recorder.h"
 #include "vm/vm.h"
 
 // The process's first thread has whatever stack `ulimit -s` allows, so the VM gets a thread whose size is known.
@@ -59,6 +62,7 @@ static void *run_vm(UNUSED void *argument) {
     print_information(env);
     if (launch.target && !only_informs()) {
         jclass main_class = main_class_load(env);
+        if (options.record_heap && !launch.dry_run) recorder_note_program_found();
         if (!launch.dry_run) main_class_run(env, main_class);
     }
     int status = (*env)->ExceptionCheck(env) ? 1 : 0;
@@ -74,7 +78,15 @@ static void check_there_is_work(void) {
         fail("nothing to run: name a main class, a jar, a module or a source file. gari --help lists the options");
 }
 
+// A log would otherwise get the number of a closed stdout, and the program's output with it. Writes still fail.
+static void occupy_closed_streams(void) {
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
+        if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+    }
+}
+
 int main(int argc, char **argv) {
+    occupy_closed_streams();
     signals_initialize();
     crash_report_install();
     prefault_configure_c_heap();

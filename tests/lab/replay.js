@@ -12,7 +12,8 @@ const VERSION_1 = fs.readFileSync(path.join(__dirname, "version-1.recording"), "
 
 function compile() {
     if (fs.existsSync("replayed")) return;
-    const sources = ["Replayed", "Littering", "Borrowing", "../../examples/Cycles", "../../examples/Fragments"]
+    const sources = ["Replayed", "Littering", "Borrowing", "Weakening", "../../examples/Cycles",
+        "../../examples/Fragments"]
         .map(name => path.join(__dirname, `${name}.java`));
     const options = ["-J-XX:TieredStopAtLevel=1", "-g", "-cp", path.join(bin, "../lib/gari.jar"), "-d", "replayed"];
     succeeded(run(jdkTool("javac"), [...options, ...sources]));
@@ -129,10 +130,24 @@ async function storyOf(open, ...args) {
 
 pageTest("counting leaks a ring that a weak reference watches", async open => {
     const told = await storyOf(open, "-XX:+UseRefCountGC", "Cycles");
-    assert.match(told, /Only a weak reference leads to each of Node #3 and Node #7/);
+    assert.match(told, /than a weak reference leads to each of Node #3 and Node #7/);
     assert.match(told, /Node #5, Node #6 and Node #7 are garbage and remain: .*how a cycle leaks/);
     assert.doesNotMatch(await storyOf(open, "-XX:+UseRefCountGC", "-XX:+CollectCycles", "Cycles"), /leaks/);
 });
+
+for (const collector of ["Serial", "G1", "Z", "Shenandoah", "RefCount"]) {
+    pageTest(`each strength of reference is told as it is under ${collector}`, async open => {
+        const told = await storyOf(open, `-XX:+Use${collector}GC`, "Weakening");
+        assert.match(told, /No variable of the program holds Node “hidden” in this picture/);
+        assert.match(told, /than a soft reference leads to Node “soft”/);
+        assert.match(told, /than a weak reference leads to Node “weak”,/);
+        assert.match(told, /Only a finalizer that has yet to run keeps Mortal “mortal” alive/);
+        assert.doesNotMatch(told, /(weak reference leads to|get at).*“(soft|hidden)”|“hidden” is garbage/);
+        assert.match(told, /clears WeakReference.*no longer get at .*“weak”/);
+        assert.match(told, /clears WeakReference.*no longer get at .*“mortal”/);
+        if (collector === "Serial") assert.match(told, /clears .*\n.*marks Mortal “mortal” for a finalizer's sake/);
+    });
+}
 
 pageTest("objects from the JDK's methods and an enum's constants are drawn", async open => {
     const told = await storyOf(open, SERIAL, "Borrowing");
@@ -158,7 +173,7 @@ pageTest("the map shows where the holes lie", async open => {
 
 pageTest("a recording of version 1 plays by keyboard and mouse", async open => {
     replay(write("version-1.recording", VERSION_1));
-    const page = await open({fragment: "#objects-6"}), position = () => textOf(page, "position");
+    const page = await open({fragment: "#objects-5"}), position = () => textOf(page, "position");
     const press = (key, modifiers = 0) => page.send("Input.dispatchKeyEvent", {type: "keyDown", key, modifiers});
     const click = async (id, share = 0.5) => {
         const box = await page.evaluate(name => document.getElementById(name).getBoundingClientRect().toJSON(), id);
@@ -169,10 +184,10 @@ pageTest("a recording of version 1 plays by keyboard and mouse", async open => {
     assert.match(await textOf(page, "sentence"), /^Song “Intro” is copied to a survivor space/);
     const SHIFT = 8;
     const actions = [
-        [() => press("ArrowRight"), "7 / 52"], [() => press("PageUp"), "6 / 52"],
-        [() => press("ArrowRight", SHIFT), "13 / 52"], [() => press("End"), "52 / 52"], [() => press("Home"), "1 / 52"],
-        [() => click("next"), "2 / 52"], [() => click("scrubber", 0.999), "52 / 52"], [() => press("v"), "1 / 10"],
-        [() => click("history", 0.45), "5 / 10"], [() => click("show-objects"), "52 / 52"],
+        [() => press("ArrowRight"), "6 / 51"], [() => press("PageUp"), "5 / 51"],
+        [() => press("ArrowRight", SHIFT), "12 / 51"], [() => press("End"), "51 / 51"], [() => press("Home"), "1 / 51"],
+        [() => click("next"), "2 / 51"], [() => click("scrubber", 0.999), "51 / 51"], [() => press("v"), "1 / 10"],
+        [() => click("history", 0.45), "5 / 10"], [() => click("show-objects"), "51 / 51"],
     ];
     for (const [action, expected] of actions) {
         await action();
@@ -212,7 +227,7 @@ pageTest("a cut recording plays up to the cut", async open => {
     assert.match(replay(write("cut.recording", cut)), /cut.recording is cut short/);
     const page = await open(), steps = await page.evaluate(readSteps, "objects");
     assert.match(await textOf(page, "notice"), /cut short/);
-    assert.deepEqual([steps.length, steps[11].sentence.slice(0, 14)], [12, "The pause ends"]);
+    assert.deepEqual([steps.length, steps[10].sentence.slice(0, 14)], [11, "The pause ends"]);
 });
 
 pageTest("a large program has the map alone, up to the limit", async open => {
@@ -243,7 +258,7 @@ test("other files are refused with the cause", () => {
         [Buffer.from([0x1f, 0x8b, 8]), /gzip/],
         ["gari heap rec", /ends inside its first line/],
         ["gari heap recording\t1\n", /before its first event/],
-        [VERSION_1.replace("\t1\n", "\t3\n"), /has format version 3, and this gari-lab reads up to version 2/],
+        [VERSION_1.replace("\t1\n", "\t4\n"), /has format version 4, and this gari-lab reads up to version 3/],
         [VERSION_1.replace("part\t1", "holes\t0x\npart\t1"), /damaged at line 5: a number/],
         [VERSION_1.replace("part\t1", "part\t99"), /damaged at line 5: a number/],
         [VERSION_1.replace("threshold", "thresh"), /damaged at line 3: .*keyword/],
@@ -252,6 +267,14 @@ test("other files are refused with the cause", () => {
     for (const [content, cause] of cases) refused(lab(["replay", write("bad", content), "-o", "x.html"]), cause);
     refused(lab(["replay", "absent", "-o", "x.html"]), /cannot read absent: No such file/);
     assert.ok(!fs.existsSync("x.html"));
+});
+
+test("a recording outlasts a mistyped class and a second run", () => {
+    compile();
+    const flag = `-XX:RecordHeap=${write("kept.recording", VERSION_1)}`;
+    assert.match(gari(flag, "Absent").stderr, /Could not find or load/);
+    refused(run("flock", ["kept.recording", path.join(bin, "gari"), flag, "Absent"]), /another run is recording/);
+    assert.equal(fs.readFileSync("kept.recording", "utf8"), VERSION_1);
 });
 
 test("a recording that cannot be written says so", () => {

@@ -122,7 +122,7 @@ static void trace_class(Snapshot *snapshot, Object *mirror, Class *class) {
     }
 }
 
-static void trace(Snapshot *snapshot, Object *object, bool live_only) {
+static void trace_strong(Snapshot *snapshot, Object *object) {
     Class *class = object_class(object), *mirrored = snapshot_mirrored_class(object);
     const Shape *shape = &class->shape;
     include(snapshot, class_mirror(class));
@@ -132,10 +132,19 @@ static void trace(Snapshot *snapshot, Object *object, bool live_only) {
     if (shape->kind == SHAPE_REFERENCE_ARRAY) {
         for (int32_t i = 0; i < array_length(object); i++)
             include(snapshot, access_load(array_slot(object, (size_t)i)));
-    } else if (shape->kind == SHAPE_REFERENCE) {
-        if (live_only && (shape->strength == STRENGTH_WEAK || shape->strength == STRENGTH_PHANTOM)) return;
-        include(snapshot, access_peek_referent(object_slot(object, known_field.Reference_referent)));
     }
+}
+
+// The index is also the queue of a breadth-first search.
+void snapshot_trace(Snapshot *snapshot, unsigned strengths) {
+    for (size_t number = 1; number <= snapshot->objects.count; number++) {
+        Object *object = snapshot_object(snapshot, number);
+        const Shape *shape = object_shape(object);
+        if (number > snapshot->traced) trace_strong(snapshot, object);
+        if (shape->kind == SHAPE_REFERENCE && strengths & 1U << shape->strength)
+            include(snapshot, access_peek_referent(object_slot(object, known_field.Reference_referent)));
+    }
+    snapshot->traced = snapshot->objects.count;
 }
 
 void snapshot_take_roots(Snapshot *snapshot) {
@@ -147,9 +156,7 @@ void snapshot_take_roots(Snapshot *snapshot) {
 
 void snapshot_take(Snapshot *snapshot, bool live_only) {
     snapshot_take_roots(snapshot);
-    // The index is also the queue of a breadth-first search.
-    for (size_t number = 1; number <= snapshot->objects.count; number++)
-        trace(snapshot, snapshot_object(snapshot, number), live_only);
+    snapshot_trace(snapshot, live_only ? 1U << STRENGTH_SOFT | 1U << STRENGTH_FINAL : ~0U);
 }
 
 void snapshot_release(Snapshot *snapshot) {

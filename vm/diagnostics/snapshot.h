@@ -21,12 +21,15 @@ typedef struct {
     VECTOR(SnapshotRoot) roots;
     VECTOR(Thread *) threads;
     IdIndex objects; // By address.
+    size_t traced;   // So many have had their strong references followed.
 } Snapshot;
 
 // With `live_only`, it leaves out what only weak and phantom references lead to. The caller has a SYMBOL_SCOPE.
 // The snapshot starts zeroed, and can be released even if an allocation_attempt has cut this short.
 void snapshot_take(Snapshot *snapshot, bool live_only);
 void snapshot_take_roots(Snapshot *snapshot); // The same, without tracing from them.
+// Adds what the objects lead to, through strong references and those in `strengths`, a bit for each ReferenceStrength.
+void snapshot_trace(Snapshot *snapshot, unsigned strengths);
 void snapshot_release(Snapshot *snapshot);
 
 static inline Object *snapshot_object(const Snapshot *snapshot, size_t number) {

@@ -9,6 +9,9 @@
 
 enum { LABEL_CHARACTERS = 40 };
 
+const char *const strength_names[] = {
+    [STRENGTH_SOFT] = "soft", [STRENGTH_WEAK] = "weak", [STRENGTH_FINAL] = "final", [STRENGTH_PHANTOM] = "phantom"};
+
 // The insides of the JDK's objects would bury the program's, except for those of collections.
 static bool is_worth_showing(const Field *field) {
     Symbol package = field->owner->package;
@@ -17,8 +20,6 @@ static bool is_worth_showing(const Field *field) {
 }
 
 ObjectNote *object_note_new(Object *object, uint64_t id) {
-    static const char *const strengths[] = {
-        [STRENGTH_SOFT] = "soft", [STRENGTH_WEAK] = "weak", [STRENGTH_FINAL] = "final", [STRENGTH_PHANTOM] = "phantom"};
     const Class *class = object_class(object);
     ObjectNote *note = allocate_zeroed(1, sizeof *note);
     *note = (ObjectNote){.id = id,
@@ -30,7 +31,7 @@ ObjectNote *object_note_new(Object *object, uint64_t id) {
                          .former = object};
     FOR_EACH_INSTANCE_FIELD(field, class) {
         if (field->type != 'L' || !is_worth_showing(field)) continue;
-        const char *strength = snapshot_is_referent(field) ? strengths[class->shape.strength] : "strong";
+        const char *strength = snapshot_is_referent(field) ? strength_names[class->shape.strength] : "strong";
         VECTOR_PUSH(&note->fields, (NotedField){symbol_keep(field->name), field->offset, strength});
     }
     return note;

@@ -25,6 +25,8 @@ typedef struct {
     unsigned age;
 } ObjectNote;
 
+extern const char *const strength_names[];
+
 ObjectNote *object_note_new(Object *object, uint64_t id);
 void object_note_free(ObjectNote *note);
 

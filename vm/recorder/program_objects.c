@@ -73,6 +73,7 @@ static bool update_place(ObjectNote *note, const Object *object) {
 static void record_change(const Watched *entry) {
     static const char *const ways[] = {[WATCH_STAYED] = "stay", [WATCH_COPIED] = "copy", [WATCH_SLID] = "slide"};
     ObjectNote *note = entry->note;
+    if (entry->is_cleared) recording_add("clear", "n", note->id);
     if (entry->fate == WATCH_FREED) return recording_add("free", "n", note->id);
     if (update_place(note, entry->object) || entry->fate != WATCH_STAYED)
         recording_add("move", "nsnsn", note->id, ways[entry->fate], (uint64_t)entry->object, note->space,
@@ -105,8 +106,12 @@ typedef struct {
     bool is_intact; // Its references are good.
 } Member;
 
+// Those that keep their referent come first.
+static const ReferenceStrength tracing_order[] = {STRENGTH_SOFT, STRENGTH_FINAL, STRENGTH_WEAK, STRENGTH_PHANTOM};
+
 typedef struct {
     Snapshot snapshot;
+    size_t reached_without[COUNT_OF(tracing_order)]; // The snapshot's size before each strength was followed.
     Member members[WATCH_CAPACITY];
     size_t count, roots, edges;
     bool has_overflowed;
@@ -165,13 +170,33 @@ static void record_edges(Census *census, const Member *member) {
     }
 }
 
+static void trace_by_strength(Census *census) {
+    unsigned strengths = 0;
+    snapshot_take_roots(&census->snapshot);
+    snapshot_trace(&census->snapshot, strengths);
+    for (size_t i = 0; i < COUNT_OF(tracing_order); i++) {
+        census->reached_without[i] = census->snapshot.objects.count;
+        strengths |= 1U << tracing_order[i];
+        snapshot_trace(&census->snapshot, strengths);
+    }
+}
+
+static const char *strength_of(const Census *census, const Object *object) {
+    const char *strength = "strong";
+    for (size_t i = 0; i < COUNT_OF(tracing_order); i++) {
+        if (snapshot_number(&census->snapshot, object) > census->reached_without[i])
+            strength = strength_names[tracing_order[i]];
+    }
+    return strength;
+}
+
 // An object that was dead already has the references that it had then.
 static void record_member(Census *census, const Member *member) {
     ObjectNote *note = member->note;
     bool is_dead = !snapshot_number(&census->snapshot, member->object), is_unchanged = is_dead && note->was_dead;
     if (member->is_intact) object_note_relabel(note, member->object);
     update_place(note, member->object);
-    const char *state = is_unchanged ? "still-dead" : is_dead ? "dead" : "reachable";
+    const char *state = is_unchanged ? "still-dead" : is_dead ? "dead" : strength_of(census, member->object);
     recording_add("object", "nssnnsns", note->id, note->class_name, note->label, note->size, (uint64_t)member->object,
                   note->space, (uint64_t)note->age, state);
     if (!is_unchanged) record_edges(census, member);
@@ -215,7 +240,7 @@ static void record_roots(Census *census) {
 // The members are also the queue of a breadth-first search.
 static void take_census(void *context) {
     Census *census = context;
-    snapshot_take(&census->snapshot, false);
+    trace_by_strength(census);
     Watched entries[WATCH_CAPACITY];
     census->count = watch_take_changes(entries, false);
     for (size_t i = 0; i < census->count; i++) {

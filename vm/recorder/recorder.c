@@ -100,3 +100,13 @@ void recorder_start(void) {
     events_listen(listen);
     listen(&(Event){.kind = EVENT_INITIALIZED});
 }
+
+void recorder_note_program_found(void) {
+    pthread_mutex_lock(&lock);
+    if (recording_is_open()) {
+        recording_begin();
+        recording_flush();
+    }
+    if (!recording_is_open()) watch_is_on = false;
+    pthread_mutex_unlock(&lock);
+}

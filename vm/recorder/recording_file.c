@@ -3,7 +3,9 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "support/printable.h"
 #include "support/recording_format.h"
@@ -14,6 +16,7 @@ enum { CLOSING_ROOM = 32 };
 static FILE *file;
 static const char *shown_path;
 static size_t written, size_limit;
+static bool is_regular;
 
 static VECTOR(char) pending;
 
@@ -32,8 +35,18 @@ void recording_open(const char *path, size_t limit) {
     shown_path = printable_text(path);
     size_limit = limit;
     if (holds_other_data(path)) fail("%s exists and is no heap recording, so it is not replaced", shown_path);
-    file = fopen(path, "we");
-    int length = file ? fprintf(file, RECORDING_MAGIC "\t%d\n", RECORDING_VERSION) : -1;
+    file = fopen(path, "ae");
+    struct stat status;
+    if (!file || fstat(fileno(file), &status) != 0) fail("cannot write the heap recording %s: %m", shown_path);
+    is_regular = S_ISREG(status.st_mode);
+    if (is_regular && flock(fileno(file), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        fail("another run is recording to %s", shown_path);
+}
+
+void recording_begin(void) {
+    if (written > 0) return;
+    bool is_empty = !is_regular || ftruncate(fileno(file), 0) == 0;
+    int length = is_empty ? fprintf(file, RECORDING_MAGIC "\t%d\n", RECORDING_VERSION) : -1;
     if (length < 0 || fflush(file) != 0) fail("cannot write the heap recording %s: %m", shown_path);
     written = (size_t)length;
 }
@@ -84,6 +97,8 @@ static void write_pending(void) {
 }
 
 void recording_flush(void) {
+    if (written == 0 && recording_position() < size_limit / 2) return;
+    recording_begin();
     if (written + recording_position() + CLOSING_ROOM <= size_limit) return write_pending();
     fprintf(stderr,
             "Warning: the heap recording %s has reached its limit of %zuK (-XX:RecordHeapLimit). It ends here, and the "
@@ -96,6 +111,7 @@ void recording_flush(void) {
 }
 
 void recording_close(void) {
+    if (written == 0) return close_file();
     recording_add("end", "s", "exit");
     write_pending();
     if (file) close_file();

@@ -4,8 +4,12 @@
 
 #include "support/base.h"
 
-// Ends the process with a message if the file cannot be written, or exists and is no recording.
+// Ends the process with a message if the file cannot be opened, is being recorded to, or is no recording.
 void recording_open(const char *path, size_t limit);
+
+// Empties the file and writes its first line, or ends the process. Until then lines are held back, up to half the
+// limit.
+void recording_begin(void);
 
 // It is closed at the end of the run, at its limit, and when a write fails.
 bool recording_is_open(void);
