@@ -1,6 +1,7 @@
 // gari-lab's entry point, which picks the command and prints the help.
 #include <errno.h>
 #include <getopt.h>
+#include <signal.h>
 #include <stdio.h>
 
 #include "lab/command.h"
@@ -40,7 +41,11 @@ static void run(const Command *command, int argc, char **argv) {
     command->run(argc, argv);
 }
 
+// With SIG_IGN, the programs that `compare` runs would ignore the signal too.
+static void ignore(UNUSED int number) {}
+
 int main(int argc, char **argv) {
+    signal(SIGXFSZ, ignore); // The write fails instead, and is reported.
     if (argc < 2) {
         print_usage(stderr);
         return 1;

@@ -42,12 +42,22 @@ static int open_for_log(const char *path, int flags) {
     return open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | flags, 0666);
 }
 
+static bool is_open_as(int descriptor, const struct stat *file) {
+    struct stat status;
+    return fstat(descriptor, &status) == 0 && status.st_dev == file->st_dev && status.st_ino == file->st_ino;
+}
+
+// A pipe, a device or the file behind /dev/stdout is not ours to rename or to empty.
+static bool is_stream(const char *path, const struct stat *status) {
+    return !S_ISREG(status->st_mode) || is_open_as(STDOUT_FILENO, status) || is_open_as(STDERR_FILENO, status) ||
+           text_starts_with(path, "/dev/fd/");
+}
+
 char *log_output_open(LogOutput *output) {
     struct stat status;
-    bool exists = lstat(output->path, &status) == 0;
+    bool exists = stat(output->path, &status) == 0;
     int flags = 0;
-    if (exists && !S_ISREG(status.st_mode)) {
-        // A pipe, a device or a link such as /dev/stdout is not ours to rename or to empty.
+    if (exists && is_stream(output->path, &status)) {
         output->rotation.file_count = 0;
     } else if (output->rotation.file_count == 0) {
         flags = O_TRUNC;

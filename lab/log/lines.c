@@ -49,6 +49,7 @@ static void visit_line(const Lines *lines, const char *line) {
 // zero byte, because a log that was truncated while the JVM had it open starts with a run of those.
 static char *visit_lines(Lines *lines, char *line, char *end) {
     for (*end = '\0';;) {
+        while (line < end && !*line) line++;
         char *stop = line + strcspn(line, "\r\n");
         if (stop == end || (*stop == '\r' && stop + 1 == end)) return line;
         char ending = *stop;

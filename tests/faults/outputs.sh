@@ -19,7 +19,7 @@ holds test "$status" -eq 0 -a -s cut.html
 
 # A page that does not fit leaves the earlier one as it was, and one that fits leaves nothing of a longer one.
 echo earlier >page.html
-gari=${gari%/*}/gari-lab after "trap '' XFSZ; ulimit -f 30" dies 'cannot write the page page.html: File too large' \
+gari=${gari%/*}/gari-lab after 'ulimit -f 30' dies 'cannot write the page page.html: File too large' \
     replay cut.recording -o page.html
 holds test "$(<page.html)" = earlier
 truncate -s 5M page.html
@@ -31,6 +31,18 @@ closed='mkfifo pipe; exec 3<>pipe >pipe 3<&-; rm pipe'
 after "$closed" prints '' '-Xlog:gc*' "${collect[@]}"
 holds test "$err" = 'Warning: cannot write the log stdout: Broken pipe'
 after "$closed" dies 'IOException: Broken pipe' Mishaps write
+
+# Neither file may take the place of a closed stdout.
+after 'exec >&-' prints '' -Xlog:gc:alone.log -XX:RecordHeap=alone.recording "${collect[@]}"
+holds lacks collected "$(cat alone.log alone.recording)"
+
+# A link to a file is a log like any other.
+echo earlier >target.log
+ln -s target.log link.log
+prints collected -Xlog:gc:link.log::filecount=0 "${collect[@]}"
+holds lacks earlier "$(<target.log)"
+prints collected -Xlog:gc:link.log::filecount=2,filesize=1k "${collect[@]}"
+holds test -f link.log.1
 
 # Rotation leaves the same files as HotSpot's, none far above the size, and the newest lines in the log itself.
 rotation='-Xlog:gc*:rotated/gc.log::filecount=11,filesize=1k'

@@ -142,7 +142,7 @@ START_TEST(a_deleted_log_comes_back_at_its_rotation) {
     ck_assert_str_eq(contents("gc.log"), "3\n");
 }
 
-START_TEST(a_link_is_written_through) {
+START_TEST(a_link_to_stdout_is_written_through) {
     ck_assert_int_eq(symlink("stdout", "link"), 0);
     configure(":gc:link:none:filesize=1");
     log_print(LOG_INFO, LOG_GC, "through");
@@ -205,7 +205,7 @@ int main(void) {
     tcase_add_test(tests, earlier_logs_are_kept);
     tcase_add_test(tests, full_files_rotate_over_the_oldest);
     tcase_add_test(tests, a_deleted_log_comes_back_at_its_rotation);
-    tcase_add_test(tests, a_link_is_written_through);
+    tcase_add_test(tests, a_link_to_stdout_is_written_through);
     tcase_add_test(tests, a_tag_of_hotspot_gets_a_warning);
     tcase_add_loop_test(tests, a_mistake_is_named_and_changes_nothing, 0, COUNT_OF(mistakes));
     tcase_add_test(tests, threads_write_whole_lines);
