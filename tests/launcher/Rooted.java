@@ -49,8 +49,9 @@ public class Rooted {
         boolean inField = args[0].equals("field"), inStatic = args[0].equals("static");
         boolean inElement = args[0].equals("element");
         new Lost();
-        // ZGC remembers all fields of a promoted object, and takes some collections to forget them.
-        for (int i = 0; i < 3; i++) System.gc();
+        // ZGC remembers all fields of a promoted object, and takes some collections to forget them. The others get only
+        // one, or the next could find a store by the JDK's cleaner first.
+        for (int i = gari.Heap.spaceOf(new Node()).equals("young") ? 3 : 1; i > 0; i--) System.gc();
         if (inField) shared.next = new Lost();
         if (inStatic) shared = new Lost();
         if (inElement) shelf[2] = new Lost();

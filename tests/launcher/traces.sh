@@ -1,8 +1,8 @@
 # shellcheck shell=bash disable=SC2154 # The variables are those of ./run.
 # The traces of docs/traces.md.
 
-javac -g --release 17 -d traced "$here"/{Traced,Rooted}.java
-javac --release 17 -d nameless "$here"/{Traced,Rooted}.java
+javac -cp "${gari%/*}/../lib/gari.jar" -g --release 17 -d traced "$here"/{Traced,Rooted}.java
+javac -cp "${gari%/*}/../lib/gari.jar" --release 17 -d nameless "$here"/{Traced,Rooted}.java
 result='ação363true1007 30 -13'
 
 # What `javap -c` shows of the methods of a class whose names match, as "METHOD OFFSET: INSTRUCTION".
