@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gc/object.h"
+#include "support/cpu.h"
 
 typedef struct Collector Collector;
 
@@ -36,6 +37,8 @@ typedef struct {
         .max_gc_pause_millis = 200, .initiating_heap_occupancy_percent = 45, .cms_initiating_occupancy_fraction = 50, \
         .use_parallel_old_gc = true, .use_par_new_gc = true, .use_compressed_oops = true, .use_write_barrier = true   \
     }
+
+#define TLAB_LARGEST (16 * KB)
 
 // The collector's part of a thread that uses the heap.
 typedef struct Mutator {
@@ -85,6 +88,11 @@ ALWAYS_INLINE Object *gc_allocate_fast(Mutator *mutator, size_t size) {
     char *memory = mutator->top;
     if (UNLIKELY(size > (size_t)(mutator->end - memory))) return NULL;
     mutator->top = memory + size;
+    // The next TLAB mostly lies behind this one. Fetched while the program runs, it is zeroed without a wait for
+    // memory.
+    size_t offset = 0;
+    do __builtin_prefetch(memory + TLAB_LARGEST + offset, 1, 2);
+    while (UNLIKELY((offset += CPU_CACHE_LINE) < size));
     if (!memory) __builtin_unreachable();
     return (Object *)memory;
 }

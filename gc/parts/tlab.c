@@ -5,8 +5,6 @@
 #include "gc/host.h"
 #include "gc/watch.h"
 
-#define TLAB_LARGEST (16 * KB)
-
 enum {
     TLABS_PER_SPACE = 128,   // At least this many fit, so that a few dozen threads do not use up a small eden.
     TLAB_WASTE_DIVISOR = 16, // A TLAB is kept while more than this fraction of it is free.
