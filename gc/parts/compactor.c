@@ -8,11 +8,10 @@
 #include "gc/parts/card_table.h"
 #include "gc/parts/memory.h"
 #include "gc/parts/slots.h"
+#include "gc/parts/walk.h"
 #include "gc/parts/workers.h"
 #include "gc/watch.h"
 #include "support/prefault.h"
-
-enum { PREFETCH_DISTANCE = 2048 };
 
 // Workers take this many chunks at a time, where the order does not matter.
 enum { CHUNKS_PER_CLAIM = 16 };
@@ -145,11 +144,11 @@ static void adjust_root(Object **root, UNUSED RootKind kind, void *context) {
     *root = (Object *)new_address(context, (char *)*root);
 }
 
-ALWAYS_INLINE void adjust_run_as(Compactor *compactor, bool narrow, Range run) {
+ALWAYS_INLINE void adjust_run_as(Compactor *compactor, bool narrow, Range run, char **fetched) {
     char *target = new_address(compactor, run.start);
     bool moves = target != run.start;
     for (char *object = run.start; object < run.end;) {
-        __builtin_prefetch(object + PREFETCH_DISTANCE);
+        walk_prefetch_ahead((Object *)object, fetched);
         const Shape *shape = object_shape((Object *)object);
         size_t size = object_size_as((Object *)object, shape);
         slots_visit(narrow, (Object *)object, shape, adjust_slot, compactor);
@@ -160,8 +159,10 @@ ALWAYS_INLINE void adjust_run_as(Compactor *compactor, bool narrow, Range run) {
 }
 
 static void adjust_chunk(Compactor *compactor, Chunk *chunk) {
+    char *fetched = chunk->objects.start;
     for (Range run = chunk->objects; next_run(compactor, chunk, &run); run.start = run.end)
-        slots_are_narrow() ? adjust_run_as(compactor, true, run) : adjust_run_as(compactor, false, run);
+        slots_are_narrow() ? adjust_run_as(compactor, true, run, &fetched)
+                           : adjust_run_as(compactor, false, run, &fetched);
 }
 
 void compactor_adjust_roots(Compactor *compactor) {

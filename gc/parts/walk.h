@@ -39,6 +39,12 @@ static inline void walk_prefetch(Object *first, const char *end) {
         __builtin_prefetch(line, 0, 2);
 }
 
+// The same for a long walk, a little ahead of each object. `fetched` is the end of what has been asked for.
+ALWAYS_INLINE void walk_prefetch_ahead(Object *object, char **fetched) {
+    for (*fetched = MAX(*fetched, (char *)object); *fetched < (char *)object + 2 * KB; *fetched += CPU_CACHE_LINE)
+        __builtin_prefetch(*fetched, 0, 2);
+}
+
 // Visits the slots in a range that starts at a card, so a store into a huge array costs one card and not the array.
 // A Reference's referent is among them: nothing says here whether the Reference itself is alive.
 ALWAYS_INLINE void walk_card_slots(bool narrow, Unswept unswept, Range cards, SlotVisitor *visit, void *context) {

@@ -127,7 +127,9 @@ ALWAYS_INLINE void update_slot(bool narrow, HeapSlot *slot, UNUSED void *context
 ALWAYS_INLINE void update_region(bool narrow, const Region *region) {
     Range contents = region_contents(region);
     Unswept marked = {&regions.bitmap, contents.start, region_is_covered(region, marker) ? contents.end : NULL};
+    char *fetched = contents.start;
     WALK_OBJECTS(object, marked, contents.start, contents.end) {
+        walk_prefetch_ahead(object, &fetched);
         uint64_t header = object_header(object);
         if (!(header & HEADER_FORWARDED)) slots_visit(narrow, object, header_shape(header), update_slot, NULL);
     }
