@@ -88,8 +88,7 @@ ALWAYS_INLINE Object *gc_allocate_fast(Mutator *mutator, size_t size) {
     char *memory = mutator->top;
     if (UNLIKELY(size > (size_t)(mutator->end - memory))) return NULL;
     mutator->top = memory + size;
-    // The next TLAB mostly lies behind this one. Fetched while the program runs, it is zeroed without a wait for
-    // memory.
+    // The next TLAB mostly follows this one. It is fetched while the program runs, so zeroing it needs no wait.
     size_t offset = 0;
     do __builtin_prefetch(memory + TLAB_LARGEST + offset, 1, 2);
     while (UNLIKELY((offset += CPU_CACHE_LINE) < size));
