@@ -53,7 +53,9 @@ static bool link_method(Thread *thread, Method *method) {
         error.message = text_format("%s, in %s.%s%s", reason, class->name, method->name, method->descriptor);
     } else if (!class->needs_verifying || verify_method(&verification.host, class->file, method->info, code, &error)) {
         find_reassigned_fields(class, method, code);
-        STORE_RELEASE(&method->bytecode, code);
+        // Another thread may have linked the class meanwhile, and be reading the bytecode.
+        const MethodCode *original = method->info->code;
+        if (code != original) COMPARE_AND_SWAP(&method->bytecode, &original, code);
         return true;
     }
     if (error.error) throw_class_error(thread, &error);
