@@ -76,6 +76,12 @@ ALWAYS_INLINE void copy_one_by_one(BarrierKind kind, HeapSlot *to, HeapSlot *fro
     }
 }
 
+// Other threads may be marking the same cards.
+static void mark_cards(const char *start, size_t size) {
+    for (uintptr_t at = (uintptr_t)start; at < (uintptr_t)start + size; at = align_down(at, CARD_SIZE) + CARD_SIZE)
+        card_mark((const HeapSlot *)at);
+}
+
 void access_copy(HeapSlot *to, HeapSlot *from, size_t count) {
     size_t size = count * slot_size();
     if (gc_barrier == BARRIER_COLOURED) return copy_one_by_one(BARRIER_COLOURED, to, from, size);
@@ -91,7 +97,7 @@ void access_copy(HeapSlot *to, HeapSlot *from, size_t count) {
         copy_upwards((char *)to, (char *)from, size);
     else
         copy_downwards((char *)to, (char *)from, size);
-    if (barrier_marks_cards(gc_barrier)) card_table_set((char *)to, (char *)to + size, CARD_DIRTY);
+    if (barrier_marks_cards(gc_barrier)) mark_cards((char *)to, size);
 }
 
 static void refresh_slot(UNUSED bool narrow, HeapSlot *slot, UNUSED void *context) {
@@ -110,7 +116,7 @@ void access_clone(Object *copy, Object *original) {
     if (barrier_counts(gc_barrier)) slots_visit(slots_are_narrow(), copy, shape, prepare_slot, NULL);
     copy_upwards(body, (char *)original + OBJECT_HEADER_SIZE, size);
     if (shape->kind == SHAPE_PRIMITIVE_ARRAY) return;
-    if (barrier_marks_cards(gc_barrier)) card_table_set(body, body + size, CARD_DIRTY);
+    if (barrier_marks_cards(gc_barrier)) mark_cards(body, size);
     if (gc_barrier == BARRIER_COLOURED || forwarding.active)
         slots_visit(slots_are_narrow(), copy, shape, refresh_slot, NULL);
 }
