@@ -1,10 +1,10 @@
 // gari-lab's entry point, which picks the command and prints the help.
 #include <errno.h>
 #include <getopt.h>
-#include <signal.h>
 #include <stdio.h>
 
 #include "lab/command.h"
+#include "support/ignored_signal.h"
 
 static const Command *const commands[] = {&compare_command, &stats_command, &report_command, &heap_command,
                                           &replay_command};
@@ -41,11 +41,8 @@ static void run(const Command *command, int argc, char **argv) {
     command->run(argc, argv);
 }
 
-// With SIG_IGN, the programs that `compare` runs would ignore the signal too.
-static void ignore(UNUSED int number) {}
-
 int main(int argc, char **argv) {
-    signal(SIGXFSZ, ignore); // The write fails instead, and is reported.
+    ignore_signal(SIGXFSZ);
     if (argc < 2) {
         print_usage(stderr);
         return 1;

@@ -8,6 +8,7 @@
 #include <stdio.h>
 
 #include "native/jni/jni_env.h"
+#include "support/ignored_signal.h"
 #include "vm/diagnostics/thread_dump.h"
 #include "vm/interpreter/calls.h"
 #include "vm/objects/exceptions.h"
@@ -102,12 +103,9 @@ static sighandler_t send_to_dispatcher(int number) {
     return signal(number, count_arrival);
 }
 
-// With SIG_IGN, child processes would ignore the signal too.
-static void ignore(UNUSED int number) {}
-
 void signals_initialize(void) {
-    signal(SIGPIPE, ignore);
-    signal(SIGXFSZ, ignore);
+    ignore_signal(SIGPIPE);
+    ignore_signal(SIGXFSZ);
 }
 
 void signals_enable_thread_dumps(void) {
