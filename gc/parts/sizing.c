@@ -10,6 +10,7 @@
 #include "support/log.h"
 
 #define SMALLEST_DEFAULT_HEAP (8 * MB)
+#define SMALL_HEAP (125 * MB)
 #define MODEST_INITIAL_HEAP (128 * MB)     // The default on a machine with 8 GB.
 #define SMALLEST_YOUNG (3 * SPACE_GRANULE) // Eden and two survivor spaces.
 
@@ -24,6 +25,13 @@ static void check_heap_size(const char *option, size_t size, size_t smallest) {
              option, size, smallest / MB, HEAP_LARGEST / GB);
 }
 
+// As in HotSpot, a machine is small if even the larger share of its memory makes only a small heap.
+size_t sizing_share_of_memory(size_t memory, double small_machine_percent, double percent) {
+    size_t small_machine_share = (size_t)((double)memory * small_machine_percent / 100);
+    if (small_machine_share < SMALL_HEAP) return MAX(small_machine_share, SMALLEST_DEFAULT_HEAP);
+    return MAX((size_t)((double)memory * percent / 100), SMALL_HEAP);
+}
+
 void sizing_choose_heap(GcOptions *options) {
     size_t initial = options->initial_heap_size, max = options->max_heap_size;
     check_heap_size("-Xmx", max, HEAP_SMALLEST_MAX);
@@ -34,7 +42,8 @@ void sizing_choose_heap(GcOptions *options) {
 
     size_t memory = memory_physical();
     if (!max) {
-        max = MAX(MIN(memory / 4, memory_addressable() / ADDRESSES_PER_HEAP_BYTE), SMALLEST_DEFAULT_HEAP);
+        max = sizing_share_of_memory(memory, DEFAULT_MIN_RAM_PERCENTAGE, DEFAULT_MAX_RAM_PERCENTAGE);
+        max = MAX(MIN(max, memory_addressable() / ADDRESSES_PER_HEAP_BYTE), SMALLEST_DEFAULT_HEAP);
         if (options->use_compressed_oops) max = MIN(max, NARROW_HEAP_END - 2 * GB);
         max = MAX(max, initial);
     }

@@ -8,6 +8,10 @@
 #define HEAP_LARGEST ((size_t)1 << HEADER_SHAPE_SHIFT) // A forwarding offset must fit below the shape id.
 #define NARROW_HEAP_END (32 * GB)
 
+// The largest heap when -Xmx is not given. The percentages are -XX:MinRAMPercentage and -XX:MaxRAMPercentage.
+enum { DEFAULT_MIN_RAM_PERCENTAGE = 50, DEFAULT_MAX_RAM_PERCENTAGE = 25 };
+size_t sizing_share_of_memory(size_t memory, double small_machine_percent, double percent);
+
 // Sets initial_heap_size and max_heap_size.
 void sizing_choose_heap(GcOptions *options);
 
