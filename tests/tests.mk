@@ -88,7 +88,7 @@ with = $(addsuffix $(comma)$(2),$(1))
 
 # What can go differently on another JDK: every program once, and its references and beans on a second collector.
 JDK_RUNS := \
-    $(call runs,core platform apps heap concurrent-heap references reported,$(G1)) \
+    $(call runs,core platform specification apps heap concurrent-heap references reported,$(G1)) \
     $(call runs,references,$(SERIAL)) \
     core,$(SERIAL),-XX:-OptimizeBytecode,-XX:-LinkCallSitesInVM \
     references/EpsilonBeans.java,-XX:+UseEpsilonGC

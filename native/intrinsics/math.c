@@ -52,15 +52,30 @@ REAL(rint, rint(x))
 REAL(fma, fma(x, y, argument(call, 4).d))
 
 // Math allows these an error of one ulp, which the C library keeps within. StrictMath's stay the JDK's own.
-REAL(sin, sin(x))
-REAL(cos, cos(x))
-REAL(tan, tan(x))
 REAL(exp, exp(x))
 REAL(log, log(x))
 
-// C makes 1 of a power of 1 or -1 where Java makes NaN.
+// An angle is first reduced by a multiple of pi/2. The nearer it lies to one, the more digits cancel, and for a large
+// angle the C library keeps too few: it can be hundreds of ulps off. Those are left to the real method.
+#define LARGEST_QUICK_ANGLE 1e8
+
+#define TRIGONOMETRIC(name)                                                 \
+    INTRINSIC(real_##name) {                                                \
+        double x = argument(call, 0).d;                                     \
+        return fabs(x) < LARGEST_QUICK_ANGLE && give_double(call, name(x)); \
+    }
+
+TRIGONOMETRIC(sin)
+TRIGONOMETRIC(cos)
+TRIGONOMETRIC(tan)
+
+// Programs count on a square, a square root and a reciprocal being rounded correctly, as StrictMath's are, and the C
+// library's pow can miss that by one ulp. It also makes 1 of a power of 1 or -1 where Java makes NaN.
 INTRINSIC(real_pow) {
     double x = argument(call, 0).d, y = argument(call, 2).d;
+    if (y == 2) return give_double(call, x * x);
+    if (y == -1) return give_double(call, 1 / x);
+    if (y == 0.5 && x > 0) return give_double(call, sqrt(x));
     return isfinite(y) && !isnan(x) && give_double(call, pow(x, y));
 }
 
