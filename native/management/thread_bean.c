@@ -9,14 +9,18 @@
 
 static int64_t *longs(Handle array) { return array_elements(handle_get(array)); }
 
-// The live platform thread with this ID, or NULL.
-static const Thread *find_thread(int64_t id) {
+// The live platform threads by their IDs, which are positive. The caller releases the map.
+static Map threads_by_id(void) {
     uint32_t offset = class_declared_field(known_class.Thread, SYMBOL("tid"), NULL)->offset;
+    Map threads = {0};
     for (const Thread *other = safepoint_threads(); other; other = other->next) {
-        if (other->in_census && FIELD_AT(int64_t, other->object, offset) == id) return other;
+        intptr_t id = other->in_census ? FIELD_AT(int64_t, other->object, offset) : 0;
+        if (id != 0) map_put(&threads, (void *)id, (void *)other);
     }
-    return NULL;
+    return threads;
 }
+
+static const Thread *find_thread(const Map *threads, intptr_t id) { return id ? map_get(threads, (void *)id) : NULL; }
 
 // ---- Processor time. ----
 
@@ -24,10 +28,12 @@ typedef int64_t ThreadClock(const Thread *target);
 
 static void read_clocks(Thread *thread, ThreadClock *clock, Handle ids, Handle times) {
     safepoint_stop_world(thread, "InspectThreads");
+    Map threads = threads_by_id();
     for (int32_t i = 0; i < array_length(handle_get(ids)); i++) {
-        const Thread *target = find_thread(longs(ids)[i]);
+        const Thread *target = find_thread(&threads, longs(ids)[i]);
         longs(times)[i] = target ? clock(target) : -1;
     }
+    map_release(&threads);
     safepoint_resume_world();
 }
 
@@ -36,7 +42,9 @@ static jlong read_clock(JNIEnv *env, ThreadClock *clock, jlong id) {
     ENTER_VM(env);
     if (id == 0) return clock(thread);
     safepoint_stop_world(thread, "InspectThreads");
-    const Thread *target = find_thread(id);
+    Map threads = threads_by_id();
+    const Thread *target = find_thread(&threads, id);
+    map_release(&threads);
     int64_t time = target ? clock(target) : -1;
     safepoint_resume_world();
     return time;
@@ -72,19 +80,24 @@ static Captures capture_threads(Thread *thread, Request request) {
     Captures captures = {0};
     VECTOR(const Thread *) targets = {0};
     safepoint_stop_world(thread, "InspectThreads");
+    Map threads = threads_by_id();
+    MonitorOwners owners = inspect_monitor_owners();
     for (int32_t i = request.ids ? array_length(handle_get(request.ids)) : 0; i-- > 0;)
-        VECTOR_PUSH(&targets, find_thread(longs(request.ids)[i]));
+        VECTOR_PUSH(&targets, find_thread(&threads, longs(request.ids)[i]));
     for (const Thread *other = request.ids ? NULL : safepoint_threads(); other; other = other->next) {
         if (other->in_census) VECTOR_PUSH(&targets, other);
     }
     // The list of threads starts with the youngest, so the targets are gathered last to first.
     for (size_t i = targets.count; i-- > 0;) {
         const Thread *target = targets.items[i];
-        VECTOR_PUSH(&captures, target ? thread_capture(thread, target, request.max_depth, request.with_monitors)
-                                      : (ThreadCapture){0});
+        VECTOR_PUSH(&captures, target
+                                   ? thread_capture(thread, target, &owners, request.max_depth, request.with_monitors)
+                                   : (ThreadCapture){0});
     }
     if (request.with_synchronizers) thread_capture_synchronizers(thread, captures.items, captures.count);
     safepoint_resume_world();
+    map_release(&threads);
+    map_release(&owners);
     free(targets.items);
     return captures;
 }
@@ -129,10 +142,11 @@ static jobjectArray find_deadlocked(JNIEnv *env, bool with_synchronizers) {
     ENTER_VM(env);
     VECTOR(Handle) found = {0};
     safepoint_stop_world(thread, "InspectThreads");
+    Map deadlocked = inspect_deadlocks(with_synchronizers);
     for (const Thread *other = safepoint_threads(); other; other = other->next) {
-        if (other->in_census && inspect_is_deadlocked(other, with_synchronizers))
-            VECTOR_PUSH(&found, handle_new(thread, other->object));
+        if (other->in_census && map_get(&deadlocked, other)) VECTOR_PUSH(&found, handle_new(thread, other->object));
     }
+    map_release(&deadlocked);
     safepoint_resume_world();
     Handle array = found.count ? array_new_of(thread, known_class.Thread, (int32_t)found.count) : NULL;
     for (size_t i = 0; array && i < found.count; i++) array_set(array, (int32_t)i, found.items[found.count - 1 - i]);

@@ -28,12 +28,13 @@ static void drop_deeper_monitors(ThreadCapture *capture) {
     monitors->count = kept;
 }
 
-ThreadCapture thread_capture(Thread *thread, const Thread *target, size_t max_depth, bool with_monitors) {
+ThreadCapture thread_capture(Thread *thread, const Thread *target, const MonitorOwners *owners, size_t max_depth,
+                             bool with_monitors) {
     ThreadCapture capture = {
         .object = handle_new(thread, target->object),
         .state = (int32_t)target->status | (is_in_native(target) ? STATE_IN_NATIVE : 0),
         .lock = inspect_awaited_lock(target),
-        .lock_owner = inspect_lock_owner(target),
+        .lock_owner = inspect_lock_owner(owners, target),
         .blocked_count = target->blocked_count,
         .waited_count = target->waited_count,
         .depth = backtrace_record(target, target->frame, max_depth, NULL),
@@ -47,17 +48,25 @@ ThreadCapture thread_capture(Thread *thread, const Thread *target, size_t max_de
 
 // A thread keeps no list of these locks. Each lock only knows its owner.
 void thread_capture_synchronizers(Thread *thread, ThreadCapture *captures, size_t count) {
+    Map first_capture = {0}; // By java.lang.Thread. A caller may ask for one thread several times.
+    for (size_t i = count; i-- > 0;) {
+        if (captures[i].object) map_put(&first_capture, handle_get(captures[i].object), &captures[i]);
+    }
     Snapshot heap = {0};
     snapshot_take(&heap, false);
     for (size_t number = 1; number <= heap.objects.count; number++) {
         Object *object = snapshot_object(&heap, number);
         Handle owner = inspect_synchronizer_owner(object);
-        for (size_t i = 0; owner && i < count; i++) {
-            if (handle_equals(owner, captures[i].object))
-                VECTOR_PUSH(&captures[i].synchronizers, handle_new(thread, object));
-        }
+        ThreadCapture *capture = owner ? map_get(&first_capture, handle_get(owner)) : NULL;
+        if (capture) VECTOR_PUSH(&capture->synchronizers, handle_new(thread, object));
     }
     snapshot_release(&heap);
+    for (ThreadCapture *capture = captures; capture < captures + count; capture++) {
+        const ThreadCapture *first = capture->object ? map_get(&first_capture, handle_get(capture->object)) : capture;
+        for (size_t i = 0; first != capture && i < first->synchronizers.count; i++)
+            VECTOR_PUSH(&capture->synchronizers, first->synchronizers.items[i]);
+    }
+    map_release(&first_capture);
 }
 
 void thread_capture_free(ThreadCapture *capture) {

@@ -17,7 +17,8 @@ typedef struct {
 } ThreadCapture;
 
 // These two need a stopped world. The second searches the whole heap, once for all the captures.
-ThreadCapture thread_capture(Thread *thread, const Thread *target, size_t max_depth, bool with_monitors);
+ThreadCapture thread_capture(Thread *thread, const Thread *target, const MonitorOwners *owners, size_t max_depth,
+                             bool with_monitors);
 void thread_capture_synchronizers(Thread *thread, ThreadCapture *captures, size_t count);
 
 Handle thread_info_new(Thread *thread, const ThreadCapture *capture);

@@ -97,7 +97,7 @@ static void print_member(FILE *out, const Thread *target) {
     if (!name || !*name) fprintf(out, " #%ld", field_get_int(handle_new(current_thread, target->object), "tid"));
 }
 
-static void print_wait(FILE *out, const Thread *target) {
+static void print_wait(FILE *out, const Thread *target, const Thread *owner) {
     HANDLE_SCOPE(current_thread);
     Handle lock = inspect_awaited_lock(target);
     size_t address = (size_t)handle_get(lock);
@@ -108,18 +108,18 @@ static void print_wait(FILE *out, const Thread *target) {
     else
         fprintf(out, ":\n  waiting for ownable synchronizer 0x%016zx, (a %s),\n", address, class);
     fputs("  which is held by ", out);
-    print_member(out, inspect_obstacle(target, true));
+    print_member(out, owner);
     fputs("\n\n", out);
 }
 
-static void print_deadlock(FILE *out, const Thread *first, Map *printed) {
+static void print_deadlock(FILE *out, const Thread *first, const Map *deadlocked, Map *printed) {
     Threads cycle = {0};
-    for (const Thread *member = first; !map_get(printed, member); member = inspect_obstacle(member, true)) {
+    for (const Thread *member = first; !map_get(printed, member); member = map_get(deadlocked, member)) {
         map_put(printed, member, (void *)member);
         VECTOR_PUSH(&cycle, member);
     }
     fputs("Found one Java-level deadlock:\n=============================\n", out);
-    for (size_t i = 0; i < cycle.count; i++) print_wait(out, cycle.items[i]);
+    for (size_t i = 0; i < cycle.count; i++) print_wait(out, cycle.items[i], map_get(deadlocked, cycle.items[i]));
     fputs("Java stack information for the threads listed above:\n"
           "===================================================\n",
           out);
@@ -133,15 +133,16 @@ static void print_deadlock(FILE *out, const Thread *first, Map *printed) {
 }
 
 static void print_deadlocks(FILE *out, const Threads *threads) {
-    Map printed = {0};
+    Map deadlocked = inspect_deadlocks(true), printed = {0};
     int count = 0;
     for (size_t i = threads->count; i-- > 0;) {
-        if (map_get(&printed, threads->items[i]) || !inspect_is_deadlocked(threads->items[i], true)) continue;
-        print_deadlock(out, threads->items[i], &printed);
+        if (map_get(&printed, threads->items[i]) || !map_get(&deadlocked, threads->items[i])) continue;
+        print_deadlock(out, threads->items[i], &deadlocked, &printed);
         count++;
     }
     if (count > 0) fprintf(out, "Found %d deadlock%s.\n\n", count, count == 1 ? "" : "s");
     map_release(&printed);
+    map_release(&deadlocked);
 }
 
 char *thread_dump(Thread *thread) {

@@ -13,8 +13,16 @@
 // ---- Who waits for whom. ----
 
 // During Object.wait a monitor is free, although it stays in the thread's stack of monitors.
-static bool holds(const Thread *target, const Object *object) {
-    return monitor_is_held(target, object) && handle_get(target->wanted_monitor) != object;
+static void add_monitors_of(MonitorOwners *owners, const Thread *target) {
+    for (const HeldMonitor *held = target->monitors_top - 1; held > target->monitors; held--) {
+        if (held->object != handle_get(target->wanted_monitor)) map_put(owners, held->object, (void *)target);
+    }
+}
+
+MonitorOwners inspect_monitor_owners(void) {
+    MonitorOwners owners = {0};
+    for (const Thread *other = safepoint_threads(); other; other = other->next) add_monitors_of(&owners, other);
+    return owners;
 }
 
 Handle inspect_awaited_lock(const Thread *target) {
@@ -32,31 +40,41 @@ Handle inspect_synchronizer_owner(Object *object) {
     return NULL;
 }
 
-Handle inspect_lock_owner(const Thread *target) {
+Handle inspect_lock_owner(const MonitorOwners *owners, const Thread *target) {
     Object *lock = handle_get(inspect_awaited_lock(target));
     if (!lock) return NULL;
     if (!target->wanted_monitor) return inspect_synchronizer_owner(lock);
-    for (const Thread *other = safepoint_threads(); other; other = other->next) {
-        if (holds(other, lock)) return handle_new(current_thread, other->object);
-    }
-    return NULL;
+    const Thread *owner = map_get(owners, lock);
+    return owner ? handle_new(current_thread, owner->object) : NULL;
 }
 
-const Thread *inspect_obstacle(const Thread *target, bool with_synchronizers) {
+// The thread that must go on before this one can, or NULL. A thread in Object.wait needs a notification, not the owner.
+static Thread *obstacle_of(const MonitorOwners *owners, const Thread *target, bool with_synchronizers) {
     if (target->wanted_monitor ? target->status != THREAD_BLOCKED : !with_synchronizers) return NULL;
     HANDLE_SCOPE(current_thread);
-    Handle owner = inspect_lock_owner(target);
+    Handle owner = inspect_lock_owner(owners, target);
     return owner ? thread_of(handle_get(owner)) : NULL;
 }
 
-// A thread has at most one obstacle. So a cycle through it is met in no more steps than there are threads.
-bool inspect_is_deadlocked(const Thread *target, bool with_synchronizers) {
-    const Thread *reached = target;
-    for (const Thread *step = safepoint_threads(); step && reached; step = step->next) {
-        reached = inspect_obstacle(reached, with_synchronizers);
-        if (reached == target) return true;
+// A thread has at most one obstacle, so one path leads on from it. Each walk along such a path marks the threads that
+// it passes, and stops at the first that is marked. If the mark is its own, it has gone round a cycle.
+Map inspect_deadlocks(bool with_synchronizers) {
+    MonitorOwners owners = inspect_monitor_owners();
+    Map marks = {0}, deadlocked = {0};
+    for (const Thread *start = safepoint_threads(); start; start = start->next) {
+        const Thread *reached = start;
+        for (; reached && !map_get(&marks, reached); reached = obstacle_of(&owners, reached, with_synchronizers))
+            map_put(&marks, reached, (void *)start);
+        if (!reached || map_get(&marks, reached) != start) continue;
+        while (!map_get(&deadlocked, reached)) {
+            Thread *obstacle = obstacle_of(&owners, reached, with_synchronizers);
+            map_put(&deadlocked, reached, obstacle);
+            reached = obstacle;
+        }
     }
-    return false;
+    map_release(&marks);
+    map_release(&owners);
+    return deadlocked;
 }
 
 // ---- Which frame holds which monitor. ----
@@ -75,35 +93,37 @@ static Object *monitor_of_handler(const Frame *frame, const ExceptionHandler *ha
     return unlocks ? frame_reference(frame, load.index) : NULL;
 }
 
-static void add_if_held(LockedMonitors *locked, const Thread *target, Object *object, int32_t depth) {
-    if (object && holds(target, object))
-        VECTOR_PUSH(locked, (LockedMonitor){handle_new(current_thread, object), depth});
-}
+typedef struct {
+    LockedMonitors locked;
+    Map held, listed; // Sets of objects.
+} MonitorSearch;
 
-static bool is_listed(const LockedMonitors *locked, const Object *object) {
-    for (size_t i = 0; i < locked->count; i++) {
-        if (handle_get(locked->items[i].object) == object) return true;
-    }
-    return false;
+static void add_if_held(MonitorSearch *search, Object *object, int32_t depth) {
+    if (!object || !map_get(&search->held, object)) return;
+    VECTOR_PUSH(&search->locked, (LockedMonitor){handle_new(current_thread, object), depth});
+    map_put(&search->listed, object, object);
 }
 
 LockedMonitors inspect_locked_monitors(const Thread *target) {
-    LockedMonitors locked = {0};
+    MonitorSearch search = {0};
+    add_monitors_of(&search.held, target);
     int32_t depth = 0;
     FOR_EACH_FRAME(frame, target) {
         const Method *method = frame_method(frame);
         if (method->hidden) continue;
         for (uint32_t i = 0; method->bytecode && i < method->bytecode->handler_count; i++)
-            add_if_held(&locked, target, monitor_of_handler(frame, &method->bytecode->handlers[i]), depth);
+            add_if_held(&search, monitor_of_handler(frame, &method->bytecode->handlers[i]), depth);
         if (method->flags & ACC_SYNCHRONIZED)
-            add_if_held(&locked, target, frame_reference(frame, frame->code->stack_start - 1), depth);
+            add_if_held(&search, frame_reference(frame, frame->code->stack_start - 1), depth);
         depth++;
     }
     // What is left was locked through JNI, or by a frame that stack traces hide.
     for (const HeldMonitor *held = target->monitors_top - 1; held > target->monitors; held--) {
-        if (!is_listed(&locked, held->object)) add_if_held(&locked, target, held->object, -1);
+        if (!map_get(&search.listed, held->object)) add_if_held(&search, held->object, -1);
     }
-    return locked;
+    map_release(&search.held);
+    map_release(&search.listed);
+    return search.locked;
 }
 
 // ---- Processor time. ----

@@ -3,13 +3,19 @@
 // All of this needs a stopped world, and reaches no safepoint. Handles are made in the caller's own thread.
 #pragma once
 
+#include "support/map.h"
 #include "vm/threads/thread.h"
+
+// From each locked Object to the Thread that holds it. One search serves all the questions that are asked while the
+// world stays stopped. The caller releases the map.
+typedef Map MonitorOwners;
+MonitorOwners inspect_monitor_owners(void);
 
 // The monitor that the thread is entering or waiting on, or the blocker that it is parked with. Or NULL.
 Handle inspect_awaited_lock(const Thread *target);
 
 // The java.lang.Thread that holds that lock, or NULL.
-Handle inspect_lock_owner(const Thread *target);
+Handle inspect_lock_owner(const MonitorOwners *owners, const Thread *target);
 
 // The owner of a lock of java.util.concurrent; NULL if it is free, or if the object is no such lock.
 Handle inspect_synchronizer_owner(Object *object);
@@ -24,11 +30,9 @@ typedef VECTOR(LockedMonitor) LockedMonitors;
 // The newest comes first. The caller frees the items.
 LockedMonitors inspect_locked_monitors(const Thread *target);
 
-// The thread that must go on before this one can, or NULL. A thread in Object.wait needs a notification, not the owner.
-const Thread *inspect_obstacle(const Thread *target, bool with_synchronizers);
-
-// Whether the thread is part of a cycle in which each waits for a lock that the next one holds.
-bool inspect_is_deadlocked(const Thread *target, bool with_synchronizers);
+// A deadlock is a cycle of threads in which each waits for a lock that the next one holds. The map, which the caller
+// releases, leads from each Thread in such a cycle to the next.
+Map inspect_deadlocks(bool with_synchronizers);
 
 // In nanoseconds. A thread may ask about itself while the world runs.
 int64_t inspect_cpu_time(const Thread *target);
