@@ -18,13 +18,27 @@ static bool skip_elements(Reader *reader, bool named, unsigned depth) { // NOLIN
     return !reader->overrun;
 }
 
-bool annotations_include(const ClassFile *file, Attribute annotations, const char *descriptor) {
-    Reader reader = reader_of(annotations);
-    for (unsigned count = reader_u2(&reader); count > 0; count--) {
-        uint16_t type = reader_u2(&reader);
+// Leaves the reader at the annotation's count of elements.
+static bool find_annotation(const ClassFile *file, Reader *reader, const char *descriptor) {
+    for (unsigned count = reader_u2(reader); count > 0; count--) {
+        uint16_t type = reader_u2(reader);
         if (constant_tag(file, type) != CONSTANT_UTF8) return false;
         if (constant_spells(file, type, descriptor)) return true;
-        if (!skip_elements(&reader, true, 0)) return false;
+        if (!skip_elements(reader, true, 0)) return false;
     }
     return false;
+}
+
+bool annotations_include(const ClassFile *file, Attribute annotations, const char *descriptor) {
+    Reader reader = reader_of(annotations);
+    return find_annotation(file, &reader, descriptor);
+}
+
+Symbol annotation_text(const ClassFile *file, Attribute annotations, const char *descriptor) {
+    Reader reader = reader_of(annotations);
+    if (!find_annotation(file, &reader, descriptor)) return NULL;
+    if (reader_u2(&reader) == 0) return SYMBOL("");
+    reader_u2(&reader); // The element's name.
+    uint16_t value = reader_u1(&reader) == 's' ? reader_u2(&reader) : 0;
+    return constant_tag(file, value) == CONSTANT_UTF8 ? constant_utf8(file, value) : SYMBOL("");
 }

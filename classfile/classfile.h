@@ -228,3 +228,6 @@ Symbol code_local_name(const ClassFile *file, const MethodCode *code, uint32_t b
 
 // Whether the annotations include one of this type, such as "Ljdk/internal/reflect/CallerSensitive;".
 bool annotations_include(const ClassFile *file, Attribute annotations, const char *descriptor);
+
+// The string that is the first element of such an annotation; "" if it has none, and NULL without the annotation.
+Symbol annotation_text(const ClassFile *file, Attribute annotations, const char *descriptor);

@@ -11,9 +11,22 @@ static bool is_instance_field(const Field *field) { return !is_static(field); }
 static bool is_static_reference(const Field *field) { return is_static(field) && field->type == 'L'; }
 static bool is_static_primitive(const Field *field) { return is_static(field) && field->type != 'L'; }
 
-// Places the chosen fields from `offset` on, and returns where they end. Each time it takes the largest field that is
-// aligned at the present offset, so small fields fill the gap in front of large ones.
-static uint32_t place_fields(Class *class, bool (*chosen)(const Field *), uint32_t offset) {
+// Threads that write different fields in one cache line slow each other down (false sharing). So the JDK marks some
+// classes, and some groups of fields, to be kept apart from all else. Processors fetch lines of 64 bytes in pairs.
+#define CONTENDED "Ljdk/internal/vm/annotation/Contended;"
+enum { CONTENDED_PADDING = 128 };
+
+// NULL for an ordinary field. One that names no group is a group of its own.
+static Symbol contention_group(const Field *field) {
+    if (!field->info || !field->info->annotations.bytes || is_static(field) || !field->owner->loader->is_jdk)
+        return NULL;
+    Symbol group = annotation_text(field->owner->file, field->info->annotations, CONTENDED);
+    return group && !*group ? field->name : group;
+}
+
+// Places the chosen fields of a contention group from `offset` on, and returns where they end. Each time it takes the
+// largest field that is aligned at the present offset, so small fields fill the gap in front of large ones.
+static uint32_t place_fields(Class *class, bool (*chosen)(const Field *), Symbol group, uint32_t offset) {
     Field *end = class->fields + class->field_count;
     Field *next_of_size[] = {class->fields, class->fields, class->fields, class->fields};
     for (;;) {
@@ -21,7 +34,9 @@ static uint32_t place_fields(Class *class, bool (*chosen)(const Field *), uint32
         bool any_left = false;
         for (unsigned shift = 0; shift < COUNT_OF(next_of_size); shift++) {
             Field **next = &next_of_size[shift];
-            while (*next < end && (!chosen(*next) || field_size(*next) != 1U << shift || (*next)->offset)) ++*next;
+            while (*next < end && (!chosen(*next) || field_size(*next) != 1U << shift || (*next)->offset ||
+                                   contention_group(*next) != group))
+                ++*next;
             any_left |= *next < end;
             if (*next < end && offset % (1U << shift) == 0) best = *next;
         }
@@ -72,7 +87,7 @@ static bool is_traced(const Field *field) {
            !(field->name == SYMBOL("referent") && is_boot_class(field->owner, "java/lang/ref/Reference"));
 }
 
-// Fields of one size are placed in the file's order, so the offsets come out ascending.
+// The offsets must ascend. Fields of one size are placed in the file's order, so only contended ones need sorting in.
 static void list_references(Class *class) {
     Shape *shape = &class->shape;
     uint32_t own = 0;
@@ -81,7 +96,10 @@ static void list_references(Class *class) {
     uint32_t *offsets = ARENA_NEW(&class->arena, uint32_t, shape->reference_count + own);
     for (uint32_t i = 0; i < shape->reference_count; i++) offsets[i] = shape->reference_offsets[i];
     for (uint32_t i = 0; i < class->field_count; i++) {
-        if (is_traced(&class->fields[i])) offsets[shape->reference_count++] = class->fields[i].offset;
+        if (!is_traced(&class->fields[i])) continue;
+        uint32_t offset = class->fields[i].offset, place = shape->reference_count++;
+        for (; place > 0 && offsets[place - 1] > offset; place--) offsets[place] = offsets[place - 1];
+        offsets[place] = offset;
     }
     shape->reference_offsets = offsets;
 }
@@ -101,12 +119,23 @@ static void choose_shape_kind(Class *class) {
     }
 }
 
+static uint32_t place_instance_fields(Class *class, uint32_t offset) {
+    bool is_padded = class->loader->is_jdk && annotations_include(class->file, class->file->annotations, CONTENDED);
+    offset = place_fields(class, is_instance_field, NULL, is_padded ? offset + CONTENDED_PADDING : offset);
+    for (const Field *field = class->fields; field < class->fields + class->field_count; field++) {
+        if (is_static(field) || field->offset) continue;
+        offset = place_fields(class, is_instance_field, contention_group(field), offset + CONTENDED_PADDING);
+        is_padded = true;
+    }
+    return is_padded ? offset + CONTENDED_PADDING : offset;
+}
+
 static void lay_out_instance(Class *class) {
     if (class->super) class->shape = class->super->shape;
     choose_shape_kind(class);
     uint32_t start = class->super ? class->super->fields_end : OBJECT_HEADER_SIZE;
     if (class->shape.kind == SHAPE_EXTENDED) start = EXTENDED_HEADER_SIZE;
-    class->fields_end = place_fields(class, is_instance_field, start);
+    class->fields_end = place_instance_fields(class, start);
     class->shape.instance_size = (uint32_t)align_up(class->fields_end, OBJECT_ALIGNMENT);
     list_references(class);
 }
@@ -115,9 +144,9 @@ static void lay_out_statics(Class *class) {
     const Class *class_class = class->shape.kind == SHAPE_EXTENDED ? class : known_class.Class;
     if (!class_class) return; // These are the supertypes of java.lang.Class, which have no static fields.
     uint32_t start = class_class->shape.instance_size;
-    uint32_t references_end = place_fields(class, is_static_reference, start);
+    uint32_t references_end = place_fields(class, is_static_reference, NULL, start);
     class->static_reference_count = (references_end - start) / (uint32_t)slot_size();
-    class->static_size = place_fields(class, is_static_primitive, references_end) - start;
+    class->static_size = place_fields(class, is_static_primitive, NULL, references_end) - start;
 }
 
 void class_lay_out(Class *class) {
