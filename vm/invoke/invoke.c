@@ -34,9 +34,10 @@ static Handle type_object(Thread *thread, Class *from, Symbol descriptor) {
 
 static Handle make_method_handle(Thread *thread, Class *from, uint32_t index) {
     MemberReference member;
-    if (!member_read_constant(thread, from, index, &member)) return NULL;
+    // The member is resolved before the classes in its descriptor (JVMS 5.4.3.5).
+    if (!member_read_constant(thread, from, index, &member) || !check_member(thread, from, &member)) return NULL;
     Handle type = type_object(thread, from, member.descriptor);
-    if (!type || !check_member(thread, from, &member)) return NULL;
+    if (!type) return NULL;
     Handle name = string_literal(thread, member.name);
     Result handle =
         call_static(thread, NATIVES, "linkMethodHandleConstant",

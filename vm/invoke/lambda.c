@@ -54,10 +54,11 @@ static bool read_target(Thread *thread, Lambda *lambda) {
     if (reference->kind <= REF_PUT_STATIC || class_is_array(reference->named)) return false;
     if (polymorphic_declaration(reference->named, reference->name)) return false;
 
-    Signature *target = &lambda->target;
-    if (!signature_resolve(thread, caller, reference->descriptor, target)) return false;
+    // The method is resolved before the classes in its descriptor (JVMS 5.4.3.5).
     lambda->method = member_resolve_method(thread, caller, reference);
     if (!lambda->method || !nestmate_can_call(lambda)) return false;
+    Signature *target = &lambda->target;
+    if (!signature_resolve(thread, caller, reference->descriptor, target)) return false;
 
     if (reference->kind == REF_NEW_INVOKE_SPECIAL) target->result = reference->named;
     if (has_receiver(reference->kind)) {
