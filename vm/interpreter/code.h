@@ -37,6 +37,12 @@ typedef struct {
     Instruction *target;
 } CatchEntry;
 
+// How an unlinked instruction runs in the one thread that is initializing the class that it needs.
+typedef struct {
+    const Class *initializing; // Or NULL.
+    Handler *handler;
+} ProvisionalLink;
+
 struct Code {
     Method *method;     // NULL in the frame through which C calls Java.
     Handler *intrinsic; // Or NULL.
@@ -44,10 +50,12 @@ struct Code {
     InstructionInfo *info;
     const uint8_t *maps;
     const CatchEntry *catches;
+    ProvisionalLink *provisional_links; // One for each instruction, or NULL: see vm/interpreter/link.c.
     uint32_t instruction_count, catch_count;
     uint16_t slot_count;
     uint16_t stack_start; // The slot of the bottom of the operand stack. A synchronized method's lock is just below.
     bool checks_locking;  // See vm/interpreter/locking.h.
+    uint8_t provisional_runs;
     Instruction instructions[];
 };
 

@@ -23,10 +23,11 @@ typedef struct {
     Class *from;
     Bytecode bytecode;
     Instruction linked; // What the instruction is to become.
-    // The link holds for this run only. That is so while this thread is initializing the class, since other threads
-    // must wait for that; and where a null operand has made resolving needless or impossible.
+    // The instruction stays unlinked. That is so while this thread is initializing the class, since other threads
+    // must wait for that; and where a null receiver leaves nothing to cache.
     bool provisional;
-    Class *cached; // The class in its inline cache, if it has one.
+    Class *initializing; // That class.
+    Class *cached;       // The class in its inline cache, if it has one.
 } Site;
 
 // An inline cache does not keep its class alive, and the next class may get the same shape id. So the caches that hold
@@ -53,6 +54,7 @@ static bool initialize(Site *site, Class *class) {
     // No other thread ever runs the class's own initializer.
     bool in_initializer = class == site->from && frame_method(site->frame)->name == SYMBOL("<clinit>");
     site->provisional = !class_is_initialized(class) && !in_initializer;
+    if (site->provisional) site->initializing = class;
     return true;
 }
 
@@ -95,10 +97,8 @@ static Handler *link_new(Site *site, Class *class) {
 
 static Handler *link_class_use(Site *site) {
     Opcode opcode = site->bytecode.opcode;
-    if ((opcode == OP_CHECKCAST || opcode == OP_INSTANCEOF) && !first_operand(site)) {
-        site->provisional = true;
-        return op_move; // Null is the result of the one, and reads as the other's false.
-    }
+    // A test of null must not load the class, which may not even exist.
+    if ((opcode == OP_CHECKCAST || opcode == OP_INSTANCEOF) && !first_operand(site)) return op_link_unless_null;
     Class *class = resolve_class(site->thread, site->from, site->bytecode.index);
     if (class && opcode == OP_ANEWARRAY) class = class_array_of(site->thread, class);
     if (!class) return NULL;
@@ -309,6 +309,21 @@ static Handler *link_site(Site *site) {
     }
 }
 
+// An initializer may do long work, such as filling a table, in its class's other methods. Most do not, so a method gets
+// its ProvisionalLinks only once linking anew has begun to cost. The caller holds the lock.
+static void remember_provisional(const Site *site, Handler *handler) {
+    enum { RUNS_BEFORE_REMEMBERING = 100 };
+    Code *code = site->frame->code;
+    if (!code->provisional_links) {
+        if (++code->provisional_runs < RUNS_BEFORE_REMEMBERING) return;
+        STORE_RELEASE(&code->provisional_links,
+                      ARENA_NEW(&site->from->arena, ProvisionalLink, code->instruction_count));
+    }
+    ProvisionalLink *link = &code->provisional_links[site->frame->ip - code->instructions];
+    link->handler = handler;
+    STORE_RELAXED(&link->initializing, site->initializing);
+}
+
 Handler *link_instruction(Thread *thread, Frame *frame) {
     Site site = site_of(thread, frame);
     Handler *handler = link_site(&site);
@@ -316,7 +331,7 @@ Handler *link_instruction(Thread *thread, Frame *frame) {
 
     Instruction *ip = frame->ip;
     pthread_mutex_lock(&lock);
-    if (ip->handler == op_link) {
+    if (ip->handler == op_link || ip->handler == op_link_unless_null) {
         ip->x = site.linked.x;
         ip->y = site.linked.y;
         ip->constant = site.linked.constant;
@@ -325,6 +340,7 @@ Handler *link_instruction(Thread *thread, Frame *frame) {
             STORE_RELEASE(&ip->handler, handler);
             pairs_join(frame->code, (size_t)(ip - frame->code->instructions));
         }
+        if (site.initializing) remember_provisional(&site, handler);
         if (site.cached && !site.cached->is_permanent)
             VECTOR_PUSH(&weak_caches, (WeakCache){ip, site.from, site.cached});
     } else {

@@ -24,7 +24,23 @@ HANDLER(op_next) { NEXT(); }
 HANDLER(op_retry) { GO_TO(ip); }
 HANDLER(op_leave) {}
 
-SLOW_PATH(op_link) { return link_instruction(thread, thread->frame); }
+SLOW_PATH(op_link_slowly) { return link_instruction(thread, thread->frame); }
+
+HANDLER(op_link) {
+    const ProvisionalLink *links = LOAD_ACQUIRE(&frame->code->provisional_links);
+    if (!links) CONTINUE_IN(op_link_slowly);
+    const ProvisionalLink *link = &links[ip - frame->code->instructions];
+    const Class *class = LOAD_RELAXED(&link->initializing);
+    if (!class || LOAD_RELAXED(&class->initializer) != thread) CONTINUE_IN(op_link_slowly);
+    CONTINUE_IN(link->handler);
+}
+
+// Null is the result of checkcast, and reads as the false of instanceof.
+HANDLER(op_link_unless_null) {
+    if (UNLIKELY(slots[ip->b].ref)) CONTINUE_IN(op_link_slowly);
+    slots[ip->a].ref = NULL;
+    NEXT();
+}
 
 SLOW_PATH(op_safepoint) {
     safepoint_poll(thread);

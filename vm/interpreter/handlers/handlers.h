@@ -132,9 +132,10 @@ Handler *return_handler(char type); // Returns b, narrowed to the type.
 // ---- control.c ----
 
 Handler op_next, op_retry;
-Handler op_link;  // Resolves the names in the instruction's bytecode, and rewrites it: see vm/interpreter/link.h.
-Handler op_trace; // Prints the next bytecode, and the frame by the types in `table`: see vm/traces/traces.h.
-Handler op_throw; // Throws b.
+Handler op_link; // Resolves the names in the instruction's bytecode, and rewrites it: see vm/interpreter/link.h.
+Handler op_link_unless_null; // A checkcast or instanceof of b that has met nothing but null.
+Handler op_trace;            // Prints the next bytecode, and the frame by the types in `table`: see vm/traces/traces.h.
+Handler op_throw;            // Throws b.
 Handler op_throw_null, op_throw_again; // The second throws an exception like constants[x] of `class`.
 Handler op_unwind;                     // Throws the pending exception from the thread's top frame.
 Handler op_safepoint;                  // Waits for the world to run again, then runs the instruction.
