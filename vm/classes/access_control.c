@@ -5,6 +5,7 @@
 #include "vm/classes/resolve.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
+#include "vm/objects/strings.h"
 
 #define ILLEGAL_ACCESS "java/lang/IllegalAccessError"
 
@@ -68,7 +69,7 @@ bool access_check_class(Thread *thread, Class *from, Class *target) {
 // ---- Nests. ----
 
 static bool lists_nest_member(const Class *host, const Class *member) {
-    if (!host->file || !class_same_package(host, member)) return false;
+    if (!host->file) return false;
     IndexList members = host->file->nest_members;
     for (uint16_t i = 0; i < members.count; i++) {
         if (constant_text(host->file, members.items[i]) == member->name) return true;
@@ -76,15 +77,51 @@ static bool lists_nest_member(const Class *host, const Class *member) {
     return false;
 }
 
+// Takes the pending exception. The result is to be freed.
+static char *describe_missing_host(Thread *thread, const Class *class) {
+    HANDLE_SCOPE(thread);
+    Handle failure = exception_take(thread);
+    AUTO_FREE char *message = string_to_text(field_get_ref(thread, failure, "detailMessage"));
+    AUTO_FREE char *host = name_with_dots(constant_text(class->file, class->file->nest_host));
+    return text_format("Nest host resolution of %s with host %s failed: %s%s%s", class_java_name(class), host,
+                       class_java_name(handle_class(failure)), message ? ": " : "", message ? message : "");
+}
+
+// Why the host does not accept the class, to be freed; or NULL if it does.
+static char *describe_refusal(Thread *thread, const Class *host, const Class *class) {
+    const char *reason = !class_same_package(host, class)  ? "types are in different packages"
+                         : !lists_nest_member(host, class) ? "current type is not listed as a nest member"
+                                                           : NULL;
+    if (!reason) return NULL;
+    AUTO_FREE char *loader = loader_describe(thread, class->loader);
+    AUTO_FREE char *host_loader = loader_describe(thread, host->loader);
+    return text_format("Type %s (loader: %s) is not a nest member of %s (loader: %s): %s", class_java_name(class),
+                       loader, class_java_name(host), host_loader, reason);
+}
+
 Class *class_nest_host(Thread *thread, Class *class) {
     Class *host = LOAD_ACQUIRE(&class->nest_host);
     if (host) return host;
-    if (class->file && class->file->nest_host) host = resolve_class(thread, class, class->file->nest_host);
-    if (exception_is(thread, "java/lang/VirtualMachineError")) return NULL;
-    thread->exception = NULL;
-    if (!host || !lists_nest_member(host, class)) host = class;
+    host = class;
+    if (class->file && class->file->nest_host) {
+        Class *claimed = resolve_class(thread, class, class->file->nest_host);
+        if (exception_is(thread, "java/lang/VirtualMachineError")) return NULL;
+        AUTO_FREE char *problem =
+            claimed ? describe_refusal(thread, claimed, class) : describe_missing_host(thread, class);
+        if (problem)
+            STORE_RELEASE(&class->nest_problem, arena_copy(&class->arena, problem, strlen(problem) + 1));
+        else
+            host = claimed;
+    }
     STORE_RELEASE(&class->nest_host, host);
     return host;
+}
+
+// The real reason why a private member is out of reach may be that a class could not join its nest. To be freed.
+static char *describe_nest_problems(const Class *from, const Class *owner) {
+    const char *first = LOAD_ACQUIRE(&from->nest_problem), *second = LOAD_ACQUIRE(&owner->nest_problem);
+    if (first && second) return text_format(", (%s, %s)", first, second);
+    return first || second ? text_format(", (%s)", first ? first : second) : NULL;
 }
 
 // ---- Members. ----
@@ -103,8 +140,10 @@ static bool may_use_member(Thread *thread, Class *from, Class *named, Class *own
 static void throw_inaccessible(Thread *thread, Class *from, Class *owner, uint16_t flags, const char *member) {
     if (thread_failed(thread)) return;
     AUTO_FREE char *origins = classes_describe_origins(thread, from, owner);
-    throw_new(thread, ILLEGAL_ACCESS, "class %s tried to access %s%s%s (%s)", class_java_name(from),
-              flags & ACC_PROTECTED ? "protected " : "", flags & ACC_PRIVATE ? "private " : "", member, origins);
+    AUTO_FREE char *nests = flags & ACC_PRIVATE ? describe_nest_problems(from, owner) : NULL;
+    throw_new(thread, ILLEGAL_ACCESS, "class %s tried to access %s%s%s (%s)%s", class_java_name(from),
+              flags & ACC_PROTECTED ? "protected " : "", flags & ACC_PRIVATE ? "private " : "", member, origins,
+              nests ? nests : "");
 }
 
 bool access_check_field(Thread *thread, Class *from, Class *named, const Field *field) {

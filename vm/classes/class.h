@@ -105,9 +105,10 @@ struct Class {
 
     uint32_t fields_end; // Where a subclass's fields may start.
     uint32_t static_reference_count, static_size;
-    uint32_t constant_count; // The used part of `constants`.
-    void **resolved;         // For each constant pool entry: see vm/classes/resolve.c.
-    Class *nest_host;        // NULL until it is asked for.
+    uint32_t constant_count;  // The used part of `constants`.
+    void **resolved;          // For each constant pool entry: see vm/classes/resolve.c.
+    Class *nest_host;         // NULL until it is asked for.
+    const char *nest_problem; // Why it is not in the nest that it claims, or NULL.
     Thread *initializer;
     Alias *aliases;               // Interfaces only: see vm/classes/dispatch.h.
     int32_t initialization_error; // Its position in `constants`, or -1, once the state is CLASS_FAILED.

@@ -4,19 +4,22 @@
 #include "vm/classes/construction.h"
 #include "vm/objects/exceptions.h"
 
-// Loaders that must agree on one name.
+// The loaders that must agree on one name are a set in a union-find forest (Tarjan, 1975). Each loader's table leads
+// from the name to a node, and the root of that node's tree stands for the set.
 typedef struct Agreement {
-    Class *class; // NULL until one of them has loaded it.
-    Map loaders;
-    struct Agreement *next;
+    struct Agreement *parent;
+    Class *class;     // In a root. NULL until one of the loaders has loaded it.
+    uint32_t holders; // The loaders and nodes that point to it. It is freed with the last.
+    uint8_t rank;     // A bound on the tree's height. Hanging the lower tree under the higher keeps that logarithmic.
 } Agreement;
 
-static Map agreements; // For each name, a list that is not empty.
+static Agreement *root_of(Agreement *node) {
+    while (node && node->parent) node = node->parent;
+    return node;
+}
 
 static Agreement *find_agreement(const Loader *loader, Symbol name) {
-    Agreement *agreement = map_get(&agreements, name);
-    while (agreement && !map_get(&agreement->loaders, loader)) agreement = agreement->next;
-    return agreement;
+    return root_of(map_get(&loader->agreements, name));
 }
 
 Class *constraints_required_class(const Loader *loader, Symbol name) {
@@ -33,46 +36,35 @@ static Agreement *agreement_of(Loader *loader, Symbol name) {
     Agreement *agreement = find_agreement(loader, name);
     if (agreement) return agreement;
     agreement = allocate_zeroed(1, sizeof(Agreement));
-    agreement->class = map_get(&loader->classes, name);
-    agreement->next = map_get(&agreements, name);
-    if (!agreement->next) symbol_keep(name);
-    map_put(&agreement->loaders, loader, loader);
-    map_put(&agreements, name, agreement);
+    *agreement = (Agreement){.class = map_get(&loader->classes, name), .holders = 1};
+    map_put(&loader->agreements, symbol_keep(name), agreement);
     return agreement;
-}
-
-static void agreement_free(Agreement *agreement) {
-    map_release(&agreement->loaders);
-    free(agreement);
-}
-
-static void discard(Agreement *agreement, Symbol name) {
-    Agreement *first = map_get(&agreements, name), **link = &first;
-    while (*link != agreement) link = &(*link)->next;
-    *link = agreement->next;
-    map_put(&agreements, name, first);
-    agreement_free(agreement);
 }
 
 static bool join(Loader *first, Loader *second, Symbol name) {
     Agreement *a = agreement_of(first, name), *b = agreement_of(second, name);
     if (a == b) return true;
     if (a->class && b->class && a->class != b->class) return false;
-    Agreement *larger = a->loaders.count >= b->loaders.count ? a : b, *smaller = larger == a ? b : a;
-    for (size_t i = 0; i < smaller->loaders.capacity; i++) {
-        MapEntry entry = smaller->loaders.entries[i];
-        if (entry.key) map_put(&larger->loaders, entry.key, entry.value);
-    }
-    if (!larger->class) larger->class = smaller->class;
-    discard(smaller, name);
+    Agreement *higher = a->rank >= b->rank ? a : b, *lower = higher == a ? b : a;
+    if (!higher->class) higher->class = lower->class;
+    if (higher->rank == lower->rank) higher->rank++;
+    lower->parent = higher;
+    higher->holders++;
     return true;
 }
 
+// The next class in a descriptor on which loaders could disagree, or NULL. Only the JDK can define a class under java/,
+// and it defines each once.
+static const char *next_disputable(const char *at) {
+    while ((at = strchr(at, 'L')) && text_starts_with(at, "Ljava/")) at = descriptor_skip(at);
+    return at;
+}
+
+bool constraints_apply_to(Symbol descriptor) { return next_disputable(descriptor) != NULL; }
+
 // Returns the first name on which the loaders already disagree, or NULL.
 static Symbol join_all(Loader *first, Loader *second, const char *descriptor) {
-    for (const char *at = descriptor; (at = strchr(at, 'L')); at = descriptor_skip(at)) {
-        // Only the JDK can define these, and it defines each once.
-        if (text_starts_with(at, "Ljava/")) continue;
+    for (const char *at = descriptor; (at = next_disputable(at)); at = descriptor_skip(at)) {
         Symbol name = descriptor_class_name(at);
         pthread_mutex_lock(&classes_lock);
         bool agreed = join(first, second, name);
@@ -98,24 +90,33 @@ bool constraints_impose(Thread *thread, const Class *first, const Class *second,
 
 // ---- Unloading. ----
 
-static bool is_live_loader(MapEntry *entry) { return !((const Loader *)entry->key)->is_dead; }
-
-// A loader keeps the classes that it has loaded, so none of those that are left has seen a dead class.
-static bool purge_name(MapEntry *entry) {
-    Agreement *first = entry->value;
-    for (Agreement **link = &first, *agreement; (agreement = *link);) {
-        map_filter(&agreement->loaders, is_live_loader);
-        if (agreement->class && agreement->class->is_dead) agreement->class = NULL;
-        if (agreement->loaders.count > 1) {
-            link = &agreement->next;
-        } else {
-            *link = agreement->next;
-            agreement_free(agreement);
-        }
+static void release(Agreement *node) {
+    while (node && --node->holders == 0) {
+        Agreement *parent = node->parent;
+        free(node);
+        node = parent;
     }
-    if (!first) symbol_release(entry->key);
-    entry->value = first;
-    return first != NULL;
 }
 
-void constraints_purge(void) { map_filter(&agreements, purge_name); }
+static bool drop_entry(MapEntry *entry) {
+    release(entry->value);
+    symbol_release(entry->key);
+    return false;
+}
+
+// Points the entry straight at its root, so that the nodes of dead loaders in between are freed.
+static bool purge_entry(MapEntry *entry) {
+    Agreement *root = root_of(entry->value);
+    root->holders++;
+    release(entry->value);
+    entry->value = root;
+    // A loader keeps the classes that it has loaded, so none of those that are left has seen a dead class.
+    if (root->class && root->class->is_dead) root->class = NULL;
+    // A loader that is left alone stays bound to a live class, since it may have been handed instances.
+    return root->holders > 1 || root->class || drop_entry(entry);
+}
+
+void constraints_purge(Loader *dead) {
+    for (; dead; dead = dead->next) map_filter(&dead->agreements, drop_entry);
+    for (Loader *loader = &boot_loader; loader; loader = loader->next) map_filter(&loader->agreements, purge_entry);
+}

@@ -26,8 +26,14 @@ void class_set_supertypes(Class *class, Class *super, Class **interfaces, uint32
 // Makes the Fields, gives each its offset, and completes the shape.
 void class_lay_out(Class *class);
 
-// Builds the vtable. Throws if a method overrides a final one, or breaks a loader constraint.
+// Builds the vtable. Throws if a method overrides a final one.
 bool class_build_vtable(Thread *thread, Class *class);
+
+// Imposes the loader constraints between each method that the class inherits and the one that a call of it runs.
+bool class_constrain_overriding(Thread *thread, const Class *class);
+
+// For a class that is being freed.
+void class_release_selectors(const Class *class);
 
 // Gives a class the dispatch tables of one with no methods of its own.
 void class_inherit_vtable(Class *class);
@@ -52,8 +58,11 @@ void constraints_note_loaded(const Loader *loader, Class *class);
 // the message of the LinkageError.
 bool constraints_impose(Thread *thread, const Class *first, const Class *second, Symbol member, Symbol descriptor);
 
-// Forgets the loaders and classes that are being unloaded.
-void constraints_purge(void);
+// Whether the descriptor names a class on which two loaders could disagree.
+bool constraints_apply_to(Symbol descriptor);
+
+// Forgets this list of dead loaders, and the classes that are being unloaded. The caller holds classes_lock.
+void constraints_purge(Loader *dead);
 
 // class_define, for the boot loader's own files. The bytes are in `arena`, which the class takes over.
 Class *class_define_boot(Thread *thread, const ClassDefinition *definition, Arena *arena, bool from_jdk);

@@ -237,6 +237,18 @@ Class *class_define_boot(Thread *thread, const ClassDefinition *definition, Aren
     return define(thread, definition, arena, from_jdk, &is_new);
 }
 
+// The JDK's own classes are not verified, which saves a fifth of the time that javac needs to start. Any loader can
+// name the runtime image as the source, so only the JDK's own three are believed. And jlink puts other modules into
+// that image too, even some whose names start with "java."; but those do not have the version of java.base.
+static bool is_from_jdk(const ClassDefinition *definition) {
+    if (definition->loader == &boot_loader) return true;
+    const char *source = definition->source;
+    if (!definition->loader->is_built_in || !definition->name || !source) return false;
+    if (!text_starts_with(source, "jrt:/java.") && !text_starts_with(source, "jrt:/jdk.")) return false;
+    const char *version = module_version(module_of_package(definition->loader, package_of(definition->name)));
+    return version && version == module_version(known_class.Object->module);
+}
+
 Class *class_define(Thread *thread, const ClassDefinition *definition) {
     if (definition->length > RESOURCE_SIZE_LIMIT) {
         throw_new(thread, "java/lang/ClassFormatError", "the class file of %s is larger than the limit of %zu MB",
@@ -246,9 +258,7 @@ Class *class_define(Thread *thread, const ClassDefinition *definition) {
     Arena arena = {0};
     ClassDefinition kept = *definition;
     kept.bytes = arena_copy(&arena, kept.bytes, kept.length);
-    // Any loader can name the JDK's image as the source, so only the JDK's own three are believed.
-    bool from_jdk = kept.loader == &boot_loader ||
-                    (kept.loader->is_built_in && kept.source && text_starts_with(kept.source, "jrt:/"));
+    bool from_jdk = is_from_jdk(definition);
     bool is_new;
     Class *class = define(thread, &kept, &arena, from_jdk, &is_new);
     if (!class) return NULL;

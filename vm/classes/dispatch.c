@@ -4,9 +4,36 @@
 #include "vm/objects/exceptions.h"
 
 static InterfaceTable empty_interface_table = {.entries = {{0}}};
-static int32_t last_selector = NO_DISPATCH;
 
-static int32_t new_selector(void) { return __atomic_sub_fetch(&last_selector, 1, __ATOMIC_RELAXED); }
+// ---- Selectors. ----
+
+// A program may load and unload interfaces for ever, so the selectors of dead ones are used again. That is safe because
+// the tables and instructions that hold a selector belong to classes that keep its interface alive.
+static int32_t last_selector = NO_DISPATCH;
+static VECTOR(int32_t) free_selectors;
+
+struct Alias {
+    const Method *method;
+    int32_t selector;
+    Alias *next;
+};
+
+// The caller holds classes_lock.
+static int32_t new_selector(void) {
+    if (free_selectors.count > 0) return free_selectors.items[--free_selectors.count];
+    if (last_selector == -SELECTOR_LIMIT) fail("the loaded interfaces have more than %d methods", SELECTOR_LIMIT);
+    return --last_selector;
+}
+
+void class_release_selectors(const Class *class) {
+    if (!class_is_interface(class)) return;
+    pthread_mutex_lock(&classes_lock);
+    for (const Method *method = class->methods; method < class->methods + class->method_count; method++) {
+        if (method->dispatch_index != NO_DISPATCH) VECTOR_PUSH(&free_selectors, method->dispatch_index);
+    }
+    for (const Alias *alias = class->aliases; alias; alias = alias->next) VECTOR_PUSH(&free_selectors, alias->selector);
+    pthread_mutex_unlock(&classes_lock);
+}
 
 static bool is_overridable(const Method *method) {
     return !(method->flags & (ACC_STATIC | ACC_PRIVATE)) && method->name[0] != '<';
@@ -43,7 +70,6 @@ static bool override(Thread *thread, Class *class, Method **vtable, Method *meth
                       class_java_name(class), class_java_name(inherited->owner), method->name, method->descriptor);
             return false;
         }
-        if (!constraints_impose(thread, class, inherited->owner, method->name, method->descriptor)) return false;
         vtable[i] = method;
         method->dispatch_index = (int32_t)i;
     }
@@ -54,9 +80,11 @@ bool class_build_vtable(Thread *thread, Class *class) {
     class_inherit_vtable(class);
     Method *end = class->methods + class->method_count;
     if (class_is_interface(class)) {
+        pthread_mutex_lock(&classes_lock);
         for (Method *method = class->methods; method < end; method++) {
             if (is_overridable(method)) method->dispatch_index = new_selector();
         }
+        pthread_mutex_unlock(&classes_lock);
         return true;
     }
     uint32_t length = class->vtable_length;
@@ -121,6 +149,43 @@ Method *class_find_method(const Class *class, Symbol name, Symbol descriptor) {
     return class_find_interface_method(class, name, descriptor, &rival);
 }
 
+// JVMS 5.4.6, for a method of one of the class's interfaces. Where defaults conflict, *rival is a second one.
+static Method *find_implementation(const Class *class, const Method *method, Method **rival) {
+    *rival = NULL;
+    for (const Class *owner = class; owner; owner = owner->super) {
+        Method *found = inheritable_method(owner, method->name, method->descriptor);
+        if (found) return found;
+    }
+    return class_find_interface_method(class, method->name, method->descriptor, rival);
+}
+
+// ---- Loader constraints. ----
+
+static bool constrain_implementations(Thread *thread, const Class *class, const Class *interface) {
+    for (const Method *method = interface->methods; method < interface->methods + interface->method_count; method++) {
+        if (!is_overridable(method) || !constraints_apply_to(method->descriptor)) continue;
+        Method *rival, *selected = find_implementation(class, method, &rival);
+        if (rival || selected->flags & ACC_ABSTRACT) continue; // Calling it throws.
+        if (!constraints_impose(thread, selected->owner, interface, method->name, method->descriptor)) return false;
+    }
+    return true;
+}
+
+// A caller has agreed on the descriptor's classes with the method that it names, but another one may run.
+bool class_constrain_overriding(Thread *thread, const Class *class) {
+    if (class->loader == &boot_loader || class_is_interface(class) || class_is_array(class)) return true;
+    for (uint32_t i = 0; i < class->super->vtable_length; i++) {
+        const Method *inherited = class->super->vtable[i];
+        if (class->vtable[i] != inherited &&
+            !constraints_impose(thread, class, inherited->owner, inherited->name, inherited->descriptor))
+            return false;
+    }
+    for (uint32_t i = 0; i < class->all_interface_count; i++) {
+        if (!constrain_implementations(thread, class, class->all_interfaces[i])) return false;
+    }
+    return true;
+}
+
 // ---- Interface tables. ----
 
 // Readers take no lock, so an entry's method is written before its selector.
@@ -167,30 +232,26 @@ static bool check_implements(Thread *thread, Class *receiver, Class *interface) 
     return false;
 }
 
-static Method *select_for_interface(Thread *thread, Class *receiver, Method *resolved) {
+static Method *select_for_interface(Thread *thread, Class *receiver, Method *resolved, int32_t selector) {
     if (!check_implements(thread, receiver, resolved->owner)) return NULL;
-    Method *method = NULL, *rival = NULL;
-    for (const Class *class = receiver; class && !method; class = class->super)
-        method = inheritable_method(class, resolved->name, resolved->descriptor);
-    if (!method) method = class_find_interface_method(receiver, resolved->name, resolved->descriptor, &rival);
+    Method *rival, *method = find_implementation(receiver, resolved, &rival);
     if (rival) {
         throw_conflicting_defaults(thread, method, rival);
         return NULL;
     }
-    if (!(method->flags & ACC_PUBLIC)) {
+    if (!(method->flags & ACC_PUBLIC) && selector != dispatch_virtual_index(resolved)) {
         AUTO_FREE char *description = method_describe(method);
         throw_new(thread, "java/lang/IllegalAccessError", "'%s'", description);
         return NULL;
     }
-    if (!constraints_impose(thread, method->owner, resolved->owner, resolved->name, resolved->descriptor)) return NULL;
-    remember_selection(receiver, resolved->dispatch_index, method);
+    remember_selection(receiver, selector, method);
     return method;
 }
 
-Method *class_select_method(Thread *thread, Class *receiver, Method *resolved) {
-    if (resolved->dispatch_index == NO_DISPATCH) return resolved;
-    Method *method = dispatch_lookup(receiver, resolved->dispatch_index);
-    if (!method) method = select_for_interface(thread, receiver, resolved);
+Method *dispatch_select(Thread *thread, Class *receiver, Method *resolved, int32_t dispatch_index) {
+    if (dispatch_index == NO_DISPATCH) return resolved;
+    Method *method = dispatch_lookup(receiver, dispatch_index);
+    if (!method) method = select_for_interface(thread, receiver, resolved, dispatch_index);
     if (!method || !(method->flags & ACC_ABSTRACT)) return method;
     AUTO_FREE char *signature = descriptor_method_to_java(NULL, resolved->name, resolved->descriptor);
     const Class *owner = resolved->owner;
@@ -204,17 +265,15 @@ Method *class_select_method(Thread *thread, Class *receiver, Method *resolved) {
     return NULL;
 }
 
+Method *class_select_method(Thread *thread, Class *receiver, Method *resolved) {
+    return dispatch_select(thread, receiver, resolved, resolved->dispatch_index);
+}
+
 // ---- Calls in bytecode. ----
 
-struct Alias {
-    const Method *method;
-    int32_t selector;
-    Alias *next;
-};
-
 int32_t dispatch_index_of_call(Class *named, const Method *resolved) {
-    bool is_own = resolved->owner == named && resolved->dispatch_index != NO_DISPATCH;
-    if (is_own || !class_is_interface(named)) return resolved->dispatch_index;
+    if (!class_is_interface(named)) return dispatch_virtual_index(resolved);
+    if (resolved->owner == named && resolved->dispatch_index != NO_DISPATCH) return resolved->dispatch_index;
     pthread_mutex_lock(&classes_lock);
     Alias *alias = named->aliases;
     while (alias && alias->method != resolved) alias = alias->next;
@@ -229,6 +288,8 @@ int32_t dispatch_index_of_call(Class *named, const Method *resolved) {
 
 Method *dispatch_select_for_call(Thread *thread, Class *receiver, Class *named, Method *resolved) {
     if (!check_implements(thread, receiver, named)) return NULL;
+    if (!class_is_interface(named))
+        return dispatch_select(thread, receiver, resolved, dispatch_virtual_index(resolved));
     Method *method = class_select_method(thread, receiver, resolved);
     int32_t index = dispatch_index_of_call(named, resolved);
     if (method && index != resolved->dispatch_index) remember_selection(receiver, index, method);

@@ -22,7 +22,16 @@ struct InterfaceTable {
     InterfaceEntry entries[];
 };
 
-// NULL if class_select_method has to decide. The result may be abstract. It reaches no safepoint.
+// Selectors go down from NO_DISPATCH to the negative of this.
+enum { SELECTOR_LIMIT = 1 << 30 };
+
+// The dispatch index for invokevirtual, which can reach an interface's method through a class that inherits it. Unlike
+// invokeinterface it may then select a method that is not public, so the two must not share an entry of the table.
+static inline int32_t dispatch_virtual_index(const Method *method) {
+    return method->dispatch_index < NO_DISPATCH ? method->dispatch_index - SELECTOR_LIMIT : method->dispatch_index;
+}
+
+// NULL if dispatch_select has to decide. The result may be abstract. It reaches no safepoint.
 ALWAYS_INLINE Method *dispatch_lookup(const Class *receiver, int32_t dispatch_index) {
     if (dispatch_index >= 0) return receiver->vtable[dispatch_index];
     const InterfaceTable *table = LOAD_ACQUIRE(&receiver->interface_table);
@@ -33,6 +42,9 @@ ALWAYS_INLINE Method *dispatch_lookup(const Class *receiver, int32_t dispatch_in
         if (selector == 0) return NULL;
     }
 }
+
+// class_select_method, with the method's own dispatch index or its virtual one.
+Method *dispatch_select(Thread *thread, Class *receiver, Method *resolved, int32_t dispatch_index);
 
 // The dispatch index for a virtual or interface call that names `resolved` as a member of `named`; or NO_DISPATCH.
 int32_t dispatch_index_of_call(Class *named, const Method *resolved);

@@ -1,5 +1,5 @@
-// Linking a class is verifying it (JVMS 5.4.1). Its fields were prepared with its mirror, and each name that it uses is
-// resolved when an instruction first needs it.
+// Linking a class is verifying it (JVMS 5.4.1), and imposing the loader constraints of its overriding methods (5.4.2).
+// Its fields were prepared with its mirror, and each name that it uses is resolved when an instruction first needs it.
 #include "classfile/bytecode.h"
 #include "classfile/subroutines.h"
 #include "vm/classes/construction.h"
@@ -11,6 +11,7 @@ typedef struct {
     VerifierHost host;
     Thread *thread;
     Class *class;
+    Map renamed; // The classes to which name_for_verifier has given other names, by those.
 } Verification;
 
 static bool describe_class(const Verification *verification, const Class *class, VerifierClass *out) {
@@ -20,13 +21,34 @@ static bool describe_class(const Verification *verification, const Class *class,
 
 static bool load_for_verifier(VerifierHost *host, Symbol name, VerifierClass *out) {
     Verification *verification = (Verification *)host;
-    Class *own = verification->class;
+    const Class *class = map_get(&verification->renamed, name);
     return describe_class(verification,
-                          name == own->file->name ? own : class_load(verification->thread, own->loader, name), out);
+                          class ? class : class_load(verification->thread, verification->class->loader, name), out);
 }
 
 static bool superclass_for_verifier(VerifierHost *host, const VerifierClass *of, VerifierClass *out) {
     return describe_class((Verification *)host, ((const Class *)of->identity)->super, out);
+}
+
+static Symbol name_for_verifier(VerifierHost *host, const VerifierClass *of) {
+    Verification *verification = (Verification *)host;
+    const Class *own = verification->class, *class = of ? of->identity : own;
+    // Only the JDK can define a class under java/, and it defines each once.
+    if (!class->is_hidden && (class->loader == own->loader || text_starts_with(class->name, "java/")))
+        return class->name;
+    // A name in a class file has no dot.
+    AUTO_FREE char *text = text_format("%s.%p", class->file->name, (const void *)class);
+    Symbol name = symbol_of(text);
+    map_put(&verification->renamed, name, (void *)class);
+    return name;
+}
+
+static bool verify(Thread *thread, Method *method, const MethodCode *code, ClassError *error) {
+    Class *class = method->owner;
+    Verification verification = {{load_for_verifier, superclass_for_verifier, name_for_verifier}, thread, class, {0}};
+    bool passed = verify_method(&verification.host, class->file, method->info, code, error);
+    map_release(&verification.renamed);
+    return passed;
 }
 
 // Before Java 9, any of a class's methods may assign its final fields, and such a field is no constant.
@@ -44,14 +66,13 @@ static void find_reassigned_fields(Class *class, const Method *method, const Met
 
 static bool link_method(Thread *thread, Method *method) {
     Class *class = method->owner;
-    Verification verification = {{load_for_verifier, superclass_for_verifier}, thread, class};
     ClassError error = {0};
     const MethodCode *code = method->info->code;
     if (class->file->major_version < JAVA_7) code = subroutines_inline(&class->arena, code, &error);
     if (!code) {
         AUTO_FREE char *reason = error.message;
         error.message = text_format("%s, in %s.%s%s", reason, class->name, method->name, method->descriptor);
-    } else if (!class->needs_verifying || verify_method(&verification.host, class->file, method->info, code, &error)) {
+    } else if (!class->needs_verifying || verify(thread, method, code, &error)) {
         find_reassigned_fields(class, method, code);
         // Another thread may have linked the class meanwhile, and be reading the bytecode.
         const MethodCode *original = method->info->code;
@@ -77,6 +98,7 @@ bool class_link(Thread *thread, Class *class) {
     for (uint32_t i = 0; i < class->method_count; i++) {
         if (class->methods[i].info->code && !link_method(thread, &class->methods[i])) return false;
     }
+    if (!class_constrain_overriding(thread, class)) return false;
     uint8_t loaded = CLASS_LOADED;
     COMPARE_AND_SWAP(&class->state, &loaded, CLASS_LINKED);
     return true;

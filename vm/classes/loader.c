@@ -116,7 +116,7 @@ static Class *ask_loader(Thread *thread, Loader *loader, Symbol name) {
     if (!class) {
         const char *descriptor = "(Ljava/lang/String;)Ljava/lang/Class;";
         class = class_of_mirror(call_virtual(thread, object, "loadClass", descriptor, argument).handle);
-        bool fits = class && class->name == name && !class_is_primitive(class);
+        bool fits = class && class->name == name && !class_is_primitive(class) && !class->is_hidden;
         class = fits ? loader_record(thread, loader, class, NULL) : NULL;
     }
     if (lock) monitor_exit(thread, object);

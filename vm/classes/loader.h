@@ -17,6 +17,8 @@ struct Loader {
     bool is_dead;       // It is being unloaded.
     Loader *next;
 
+    Map agreements; // By name, for vm/classes/constraints.c.
+
     // For vm/classes/modules.c.
     Map packages;
     Module *unnamed_module;

@@ -53,6 +53,10 @@ Method *resolve_special(Thread *thread, Class *from, Class *named, Method *resol
         throw_conflicting_defaults(thread, method, rival);
         return NULL;
     }
+    // A private method on the way overrides nothing, so no constraint ties it to the resolved one.
+    if (from && method != resolved &&
+        !constraints_impose(thread, from, method->owner, method->name, method->descriptor))
+        return NULL;
     if (!(method->flags & ACC_ABSTRACT)) return method;
     AUTO_FREE char *description = method_describe(method);
     throw_new(thread, "java/lang/AbstractMethodError", "'%s'", description);

@@ -112,6 +112,7 @@ Class *class_new(Thread *thread, Loader *loader, bool is_permanent, Arena *arena
 }
 
 void class_free(Class *class) {
+    class_release_selectors(class);
     if (class->file) classfile_release_symbols(class->file);
     symbol_release(class->name);
     symbol_release(class->package);

@@ -62,7 +62,7 @@ void classes_unload(LivenessTest *is_live, void *context) {
     pthread_mutex_lock(&classes_lock);
     sweep_loaders(&sweep);
     traces_before_unloading(sweep.classes);
-    if (sweep.loaders) constraints_purge();
+    if (sweep.loaders) constraints_purge(sweep.loaders);
     pthread_mutex_unlock(&classes_lock);
     if (sweep.classes) link_purge_caches();
     if (sweep.loaders) modules_purge();

@@ -135,7 +135,7 @@ static void create_object(Verifier *verifier) {
 }
 
 static Symbol class_operand(const Verifier *verifier) {
-    return constant_text(verifier->file, verifier->instruction.index);
+    return verifier_class_name(verifier, verifier->instruction.index);
 }
 
 static void return_from_method(Verifier *verifier, const OpcodeInfo *info) {
@@ -207,7 +207,7 @@ static void flow_to_handlers(Verifier *verifier, bool this_uninitialized) {
         verifier->handler_versions[i] = verifier->locals_version;
         if (code->max_stack == 0) verifier_reject(verifier, "Operand stack overflow: no room for a caught exception");
         VType exception =
-            handler->catch_type ? vtype_of_class(constant_text(verifier->file, handler->catch_type)) : VTYPE_THROWABLE;
+            handler->catch_type ? vtype_of_class(verifier_class_name(verifier, handler->catch_type)) : VTYPE_THROWABLE;
         TypeState caught = {.locals = verifier->state.locals,
                             .local_count = verifier->state.local_count,
                             .stack = &exception,

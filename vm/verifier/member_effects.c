@@ -18,10 +18,11 @@ static MemberReference member_operand(Verifier *verifier) {
     return (MemberReference){class_name, member.name, member.descriptor};
 }
 
-static VType own_type(const Verifier *verifier) { return vtype_of_class(verifier->file->name); }
+static VType own_type(const Verifier *verifier) { return vtype_of_class(verifier->own_name); }
 
-static bool is_own_or_superclass(const ClassFile *file, Symbol name) {
-    return name == file->name || (file->super_class && name == constant_text(file, file->super_class));
+static bool is_own_or_superclass(const Verifier *verifier, Symbol name) {
+    const ClassFile *file = verifier->file;
+    return name == verifier->own_name || (file->super_class && name == constant_text(file, file->super_class));
 }
 
 // The member's flags if this very class declares it, else UNDECLARED.
@@ -41,7 +42,7 @@ static int declared_flags(Verifier *verifier, const ClassFile *file, const Membe
 
 // Whether the reference names a superclass and finds there a protected member of another package.
 static bool is_foreign_protected(Verifier *verifier, const MemberReference *member) {
-    VerifierClass class = verifier_load(verifier, verifier->file->name);
+    VerifierClass class = verifier_load(verifier, verifier->own_name);
     bool reached = false;
     while (verifier_climb(verifier, &class)) {
         reached |= class.file->name == member->class_name;
@@ -70,7 +71,7 @@ static void pop_receiver(Verifier *verifier, const MemberReference *member) {
 static bool is_early_assignment(Verifier *verifier, const MemberReference *field) {
     const TypeState *state = &verifier->state;
     return state->depth > 0 && state->stack[state->depth - 1] == VTYPE_UNINITIALIZED_THIS &&
-           field->class_name == verifier->file->name && declared_flags(verifier, verifier->file, field) != UNDECLARED;
+           field->class_name == verifier->own_name && declared_flags(verifier, verifier->file, field) != UNDECLARED;
 }
 
 void verifier_access_field(Verifier *verifier) {
@@ -100,14 +101,14 @@ static void pop_arguments(Verifier *verifier, Symbol descriptor) {
 static void construct(Verifier *verifier, const MemberReference *constructor) {
     VType receiver = *verifier_pop_slots(verifier, 1), constructed = own_type(verifier);
     if (receiver == VTYPE_UNINITIALIZED_THIS) {
-        if (!is_own_or_superclass(verifier->file, constructor->class_name))
+        if (!is_own_or_superclass(verifier, constructor->class_name))
             verifier_reject(verifier, "Bad <init> method call: %s is neither this class nor its direct superclass",
                             constructor->class_name);
         verifier->state.this_uninitialized = false;
     } else if (vtype_kind(receiver) == VTYPE_UNINITIALIZED) {
         Bytecode creation;
         bytecode_decode(verifier->code, vtype_offset(receiver), &creation);
-        constructed = vtype_of_class(constant_text(verifier->file, creation.index));
+        constructed = vtype_of_class(verifier_class_name(verifier, creation.index));
         if (vtype_name(constructed) != constructor->class_name)
             verifier_reject(verifier, "Call to wrong <init> method: the object is a %s", vtype_name(constructed));
         check_protected(verifier, constructor, constructed);
@@ -128,7 +129,7 @@ static bool is_direct_interface(Verifier *verifier, Symbol name) {
 
 // invokespecial skips overriding methods, so a class may use it only on itself, for methods that it has or inherits.
 static void pop_special_receiver(Verifier *verifier, Symbol class_name) {
-    if (!is_own_or_superclass(verifier->file, class_name) && !is_direct_interface(verifier, class_name)) {
+    if (!is_own_or_superclass(verifier, class_name) && !is_direct_interface(verifier, class_name)) {
         if (!verifier_is_assignable(verifier, own_type(verifier), vtype_of_class(class_name)))
             verifier_reject(verifier, "Bad invokespecial instruction: this class is not assignable to %s", class_name);
         if (constant_tag(verifier->file, verifier->instruction.index) == CONSTANT_INTERFACE_METHODREF)

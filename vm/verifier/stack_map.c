@@ -42,7 +42,7 @@ static VType read_type(MapReader *reader) {
     uint32_t operand = read_u2(reader);
     if (item == ITEM_OBJECT) {
         if (constant_tag(verifier->file, operand) != CONSTANT_CLASS) malformed(reader, "bad class index");
-        return vtype_of_class(constant_text(verifier->file, operand));
+        return vtype_of_class(verifier_class_name(verifier, operand));
     }
     if (!verifier_is_instruction(verifier, operand) || verifier->code->bytes[operand] != OP_NEW)
         malformed(reader, "bad offset for Uninitialized");

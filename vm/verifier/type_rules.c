@@ -76,7 +76,8 @@ static VType common_superclass(Verifier *verifier, VType a, VType b) {
     while (!is_subclass(verifier, other, &ancestor)) {
         if (!verifier_climb(verifier, &ancestor)) return VTYPE_OBJECT;
     }
-    return vtype_of_class(ancestor.file->name);
+    VerifierHost *host = verifier->host;
+    return vtype_of_class(host->name_of ? host->name_of(host, &ancestor) : ancestor.file->name);
 }
 
 VType verifier_merge_types(Verifier *verifier, VType known, VType arriving) {

@@ -37,7 +37,7 @@ void verifier_enter_method(Verifier *verifier) {
     state->this_uninitialized = method->name == SYMBOL("<init>") && verifier->file->super_class;
     verifier->locals_version = 1;
     if (has_receiver) {
-        VType own = vtype_of_class(verifier->file->name);
+        VType own = vtype_of_class(verifier->own_name);
         verifier_set_local(verifier, 0, state->this_uninitialized ? VTYPE_UNINITIALIZED_THIS : own);
     }
     FOR_EACH_PARAMETER(at, method->descriptor) {

@@ -21,6 +21,7 @@ enum { MARK_INSTRUCTION = 1, MARK_TARGET = 2, MARK_TRY_START = 4 };
 struct Verifier {
     VerifierHost *host;
     const ClassFile *file;
+    Symbol own_name; // The type of `this`. For a hidden class it is not the file's name: see VerifierHost.name_of.
     const MethodInfo *method;
     const MethodCode *code;
     Bytecode instruction; // The one being verified.
@@ -71,9 +72,15 @@ static inline bool verifier_is_instruction(const Verifier *verifier, uint32_t bc
     return bci < verifier->code->length && verifier->marks[bci] & MARK_INSTRUCTION;
 }
 
+// The class that a CONSTANT_Class stands for. A hidden class can refer to itself only by the entry this_class. Its name
+// in any other entry, or in a descriptor, means the ordinary class of that name.
+static inline Symbol verifier_class_name(const Verifier *verifier, uint32_t index) {
+    return index == verifier->file->this_class ? verifier->own_name : constant_text(verifier->file, index);
+}
+
 // The class that a field or method reference names.
 static inline Symbol verifier_member_class(const Verifier *verifier, uint32_t index) {
-    return constant_text(verifier->file, verifier->file->constants[index].first);
+    return verifier_class_name(verifier, verifier->file->constants[index].first);
 }
 
 // ---- constraints.c ----

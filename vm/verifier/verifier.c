@@ -45,7 +45,7 @@ static void check_catch_types(Verifier *verifier) {
     for (uint32_t i = 0; i < verifier->code->handler_count; i++) {
         const ExceptionHandler *handler = &verifier->code->handlers[i];
         if (!handler->catch_type) continue;
-        Symbol name = constant_text(verifier->file, handler->catch_type);
+        Symbol name = verifier_class_name(verifier, handler->catch_type);
         verifier->instruction.bci = handler->handler;
         if (!verifier_is_assignable(verifier, vtype_of_class(name), VTYPE_THROWABLE))
             verifier_reject(verifier, "Catch type %s is not a subclass of Throwable", name);
@@ -77,6 +77,7 @@ static bool passes(Verifier *verifier, const MethodCode *code, void (*verify_typ
 static bool attempt(VerifierHost *host, const ClassFile *file, const MethodInfo *method, const MethodCode *code,
                     ClassError *error, void (*verify_types)(Verifier *)) {
     Verifier verifier = {.host = host, .file = file, .method = method, .error = error};
+    verifier.own_name = host->name_of ? host->name_of(host, NULL) : file->name;
     *error = (ClassError){0};
     bool passed = passes(&verifier, code, verify_types);
     arena_release(&verifier.scratch);

@@ -126,7 +126,7 @@ static bool superclass(UNUSED VerifierHost *host, const VerifierClass *of, Verif
 }
 
 const char *fixture_verdict(const ClassFile *file, const MethodCode *code) {
-    VerifierHost host = {load, superclass};
+    VerifierHost host = {.load = load, .superclass = superclass};
     MethodInfo method = file->methods[0];
     ClassError error = {0};
     Arena scratch = {0};

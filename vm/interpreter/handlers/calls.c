@@ -74,13 +74,15 @@ ALWAYS_INLINE Method *linked_method(const Instruction *ip, const Slot *slots) {
     return member_method(object_load(form, known_field.LambdaForm_vmentry));
 }
 
-ALWAYS_INLINE bool linker_dispatches(const Instruction *ip, const Method *method) {
-    return ip->x >= LINKER_TO_VIRTUAL && method->dispatch_index != NO_DISPATCH;
+ALWAYS_INLINE int32_t linker_dispatch_index(const Instruction *ip, const Method *method) {
+    if (ip->x < LINKER_TO_VIRTUAL) return NO_DISPATCH;
+    return ip->x == LINKER_TO_VIRTUAL ? dispatch_virtual_index(method) : method->dispatch_index;
 }
 
 SLOW_PATH(op_prepare_linker) {
     Method *method = linked_method(ip, slots);
-    if (linker_dispatches(ip, method)) method = class_select_method(thread, object_class(slots[0].ref), method);
+    int32_t index = linker_dispatch_index(ip, method);
+    if (index != NO_DISPATCH) method = dispatch_select(thread, object_class(slots[0].ref), method, index);
     if (method) method_code(thread, method);
     return op_retry;
 }
@@ -88,7 +90,8 @@ SLOW_PATH(op_prepare_linker) {
 HANDLER(op_linker) {
     if (UNLIKELY(ip->x != LINKER_TO_STATIC && !slots[0].ref)) CONTINUE_IN(op_throw_null);
     Method *method = linked_method(ip, slots);
-    if (linker_dispatches(ip, method)) method = dispatch_lookup(object_class(slots[0].ref), method->dispatch_index);
+    int32_t index = linker_dispatch_index(ip, method);
+    if (index != NO_DISPATCH) method = dispatch_lookup(object_class(slots[0].ref), index);
     Code *callee = code_if_translated(method);
     if (UNLIKELY(!callee)) CONTINUE_IN(op_prepare_linker);
     if (UNLIKELY(!frame_fits(frame + 1, slots, callee, 0))) CONTINUE_IN(op_no_room);
