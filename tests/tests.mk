@@ -60,7 +60,7 @@ endif
 
 # ---- gari-lab's commands for GC logs; test-pages opens their pages in Chromium ----
 
-LAB_TESTS := formats input figures hotspot compare
+LAB_TESTS := formats input figures released hotspot compare
 test-lab: all
 	@node tests/lab/run.js $(BUILD) $(LAB_TESTS)
 
