@@ -9,6 +9,12 @@
 // A log without GC numbers is taken to start with its JVM if its first record comes this early.
 #define START_UP (60 * SECOND)
 
+// A pause that starts this long before the previous one has ended is not explained by the rounding of stamps.
+#define OVERLAP (5 * MILLISECOND)
+
+// A rotated part has more pauses than this, and the lines of JVMs that run side by side take turns sooner.
+#define PAUSES_IN_A_PART 50
+
 Builder builder_start(void) {
     return (Builder){.log.pacing = NAN, .extent = {NAN, NAN, NAN, NAN}, .young = {NAN, NAN}, .young_after = NAN};
 }
@@ -28,7 +34,14 @@ void builder_clue(Builder *builder, CollectorId collector, Clue clue) {
     builder->clue = clue;
 }
 
+static void note_step_back(Builder *builder) {
+    if (!builder->first_step_back) builder->first_step_back = place(builder, builder->line);
+}
+
 void builder_header(Builder *builder, CollectorId collector) {
+    if (builder->log.pauses.count || (builder->clue == CLUE_HEADER && collector != builder->log.collector))
+        note_step_back(builder);
+    builder->has_new_run = true;
     builder_clue(builder, collector, CLUE_HEADER);
     builder->extent.has_header = true;
     builder->logs_cycles = true;
@@ -51,7 +64,8 @@ void builder_stamp(Builder *builder, Stamp stamp) {
         return;
     } else if (steps_back(extent->last_stamp, stamp.time)) {
         builder->shift = builder->now - stamp.time;
-        if (!builder->first_step_back) builder->first_step_back = place(builder, builder->line);
+        builder->has_stepped_back = true;
+        note_step_back(builder);
     }
     extent->last_stamp = stamp.time;
     // A date in nanoseconds has more digits than a double, so the difference is rounded to microseconds.
@@ -76,12 +90,47 @@ static uint8_t name_index(Names *names, Span name) {
     return (uint8_t)(names->count - 1);
 }
 
+// Other kinds can come twice in one cycle: generational ZGC may mark its young generation twice, for example.
+static bool is_once_in_a_cycle(Span kind) {
+    return begins(kind.start, "Young") || span_equals(kind, "Mark Start") || span_equals(kind, "Init Mark");
+}
+
+// Without numbers, the stamp is that of the pause's start,
+// and a step back to the first minute is taken for a new run.
+static void check_order(Builder *builder, const PauseRecord *record, uint8_t kind) {
+    double next_id = builder->ids[kind];
+    bool goes_back = builder->has_stepped_back, starts_run = builder->has_new_run;
+    if (isnan(record->id)) {
+        starts_run |= goes_back && builder->has_uptime && builder->extent.last_stamp < START_UP;
+        goes_back |= record->start != builder->last_start && record->start < builder->last_end - OVERLAP;
+    } else {
+        goes_back |= record->id + 1 < next_id || (record->id + 1 == next_id && is_once_in_a_cycle(record->kind));
+        starts_run |= goes_back && record->id == 0;
+    }
+    if (goes_back || builder->has_new_run) memset(builder->ids, 0, sizeof builder->ids);
+    if (goes_back) note_step_back(builder);
+    builder->breaks += goes_back && !starts_run;
+    builder->ids[kind] = record->id + 1;
+    builder->last_start = record->start;
+    builder->last_end = record->start + record->duration;
+    builder->has_new_run = builder->has_stepped_back = false;
+}
+
 void builder_pause(Builder *builder, PauseRecord record) {
     GcLog *log = &builder->log;
     Pause pause = {record.start, record.duration, name_index(&log->kinds, record.kind),
                    name_index(&log->causes, record.cause), record.is_full};
+    check_order(builder, &record, pause.kind);
     VECTOR_PUSH(&log->pauses, pause);
     builder->extent.has_records = true;
+}
+
+void builder_stop(Builder *builder, Stop stop) {
+    GcLog *log = &builder->log;
+    if (log->stop_count++ == 0) log->longest_stop = log->slowest_stop = stop;
+    if (stop.duration > log->longest_stop.duration) log->longest_stop = stop;
+    if (stop.reaching > log->slowest_stop.reaching) log->slowest_stop = stop;
+    log->stop_total += stop.duration;
 }
 
 // What the heap has gained since the previous sample was allocated. A concurrent sweep hides some of that gain, but not
@@ -123,6 +172,8 @@ static void settle_times(Builder *builder) {
     }
     for (size_t i = 0; i < log->heap.count; i++) log->heap.items[i].time += lead;
     for (size_t i = 0; i < log->stalls.count; i++) log->stalls.items[i].start += lead;
+    log->longest_stop.end += lead;
+    log->slowest_stop.end += lead;
     log->span = MAX(end, builder->now + lead);
     if (log->heap.count && !from_start) {
         log->allocating_since = log->heap.items[0].time;
@@ -141,7 +192,9 @@ static bool has_kind(const GcLog *log, const char *part) {
 static void settle_coverage(Builder *builder) {
     GcLog *log = &builder->log;
     bool is_zgc = log->collector == COLLECTOR_ZGC;
-    bool never_collected = isnan(builder->extent.first_id) && !log->unread_lines;
+    bool logs_gc = builder->extent.has_header || builder->extent.has_records; // And not just safepoints.
+    bool never_collected =
+        logs_gc && isnan(builder->extent.first_id) && !builder->shows_collection && !log->unread_lines;
     log->logs_pauses = log->pauses.count > 0 || (never_collected && (!is_zgc || log->logs_details));
 
     log->stall_count = (double)MAX(log->stalls.count, MAX(builder->failed_allocations, builder->cancelled_cycles));
@@ -160,6 +213,9 @@ static void make_printable(Names *names) {
 
 GcLog builder_finish(Builder *builder) {
     GcLog *log = &builder->log;
+    log->is_legacy |=
+        !builder->is_unified && !builder->extent.has_header && !log->stalls.count && !log->longest_stop.operation[0];
+    log->is_mixed = builder->breaks >= 2 && builder->breaks * PAUSES_IN_A_PART > log->pauses.count;
     settle_times(builder);
     settle_coverage(builder);
     make_printable(&log->kinds);
@@ -172,9 +228,17 @@ GcLog builder_finish(Builder *builder) {
         VECTOR_PUSH(&log->warnings, text_format("%s lines look like GC records, but were cut short or not understood, "
                                                 "and are not counted. The first is %s.",
                                                 figure_count(log->unread_lines).text, builder->first_unread));
-    if (builder->first_step_back)
-        VECTOR_PUSH(&log->warnings, text_format("Time goes back at %s, so this is several runs, or parts out of "
-                                                "order. The figures cover all of them.",
-                                                builder->first_step_back));
+    if (log->is_mixed)
+        VECTOR_PUSH(&log->warnings,
+                    text_format("The lines of several JVMs are mixed, or lines are out of order, first at %s. "
+                                "The pauses of all are counted, but the time paused and the allocation rate are "
+                                "unknown. Keep one JVM's lines, with grep for example.",
+                                builder->first_step_back));
+    else if (builder->first_step_back)
+        VECTOR_PUSH(
+            &log->warnings,
+            text_format("Time goes back at %s, or a JVM starts there, so this is several runs or JVMs, or parts out of "
+                        "order. The figures cover all of them.",
+                        builder->first_step_back));
     return *log;
 }

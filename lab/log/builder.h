@@ -33,6 +33,16 @@ typedef struct {
     size_t line;
     char *first_unread, *first_step_back; // Such places.
 
+    bool is_unified;      // A line had decorators or a GC number.
+    const char *other_vm; // The VM whose kind of log it seems to be, if gari-lab cannot read that.
+
+    // One JVM's pauses follow each other, and those of one kind have rising GC numbers. A pause that breaks this order
+    // starts another run, or a part that is out of place. If many do, they are of JVMs that ran side by side.
+    double ids[UINT8_MAX + 1]; // One more than the latest GC number, for each kind.
+    double last_start, last_end;
+    bool has_new_run, has_stepped_back; // Since the latest pause.
+    size_t breaks;
+
     bool has_uptime;
     double shift; // What turns a stamp into a time since the first one.
     double now;   // The latest such time.
@@ -42,7 +52,8 @@ typedef struct {
     double allocated_aside; // What ZGC says was allocated during the cycle that is being read.
     bool logs_allocation;   // One of those two has been seen.
 
-    bool logs_cycles; // It has ZGC's lines with the tag gc alone, so it would have the stalls.
+    bool shows_collection; // A legacy log tells of one in other lines than those of its pause.
+    bool logs_cycles;      // It has ZGC's lines with the tag gc alone, so it would have the stalls.
     size_t failed_allocations, cancelled_cycles;
 } Builder;
 
@@ -51,10 +62,16 @@ typedef struct {
     Span kind, cause;
     double start, duration;
     bool is_full;
+    double id; // Its GC number, or NAN.
 } PauseRecord;
 
 Builder builder_start(void);
 GcLog builder_finish(Builder *builder);
+
+// Whether all records so far were in the format of JDK 6 to 8.
+static inline bool builder_is_legacy(const Builder *builder) {
+    return builder->log.is_legacy && isnan(builder->extent.first_id);
+}
 
 // Each of these tells of the line that is being read.
 void builder_clue(Builder *builder, CollectorId collector, Clue clue);
@@ -62,6 +79,7 @@ void builder_header(Builder *builder, CollectorId collector);
 void builder_stamp(Builder *builder, Stamp stamp);
 void builder_id(Builder *builder, double id);
 void builder_pause(Builder *builder, PauseRecord record);
+void builder_stop(Builder *builder, Stop stop);
 void builder_heap(Builder *builder, double time, HeapChange change, Scope scope);
 
 // Counts a record that starts on that line and was not understood.

@@ -6,60 +6,72 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "lab/log/legacy.h"
-#include "lab/log/lines.h"
+#include "lab/log/reader.h"
 #include "lab/log/rotation.h"
-#include "lab/log/shenandoah.h"
-#include "lab/log/unified.h"
 #include "support/printable.h"
 
+#define LEFT_OUT "Warning: %s is left out. It %s\n"
 #define NO_RECORDS "holds no GC records: a JVM writes them with -Xlog:gc*, or up to JDK 8 with -XX:+PrintGCDetails"
-
-typedef struct {
-    Builder builder;
-    UnifiedParser unified;
-    LegacyParser legacy;
-} Reader;
 
 static char *shown_name(const char *path) { return printable_text(text_equals(path, "-") ? "standard input" : path); }
 
-static void read_line(void *context, const char *line, size_t number) {
-    Reader *reader = context;
-    reader->builder.line = number;
-    if (!unified_read(&reader->unified, &reader->builder, line)) legacy_read(&reader->legacy, &reader->builder, line);
-    shenandoah_read(&reader->builder, line);
+static void finish_part(Part *part, Reader *reader) {
+    part->log = reader_finish(reader);
+    part->log.name = shown_name(part->name);
+    part->extent = reader->builder.extent;
 }
 
-// Reads a part and those after it into the part's log. Returns NULL, or what is wrong with one of the files.
-static const char *read_parts(Part *first) {
-    Reader reader = {.builder = builder_start()};
-    Builder *builder = &reader.builder;
-    for (Part *part = first; part; part = part->next) VECTOR_PUSH(&builder->log.files, shown_name(part->path));
-    size_t index = 0;
-    for (Part *part = first; part; part = part->next) {
-        builder->file = builder->log.files.items[index++];
-        const char *problem = lines_read(part->path, read_line, &reader);
-        if (problem) return problem;
-    }
-    legacy_abandon(&reader.legacy, builder);
-    first->log = builder_finish(builder);
-    first->log.name = shown_name(first->path);
-    first->extent = builder->extent;
-    return NULL;
+static bool is_log(const Part *part) {
+    return part->extent.has_records || part->extent.has_header || part->log.stop_count;
 }
 
-static bool is_log(const Part *part) { return part->extent.has_records || part->extent.has_header; }
-
-static const char *why_no_log(const Part *part) {
+static const char *why_no_log(const Part *part, const char *other_vm) {
+    if (other_vm)
+        return text_format("is a log of %s, which is not supported: gari-lab reads those of gari and HotSpot",
+                           other_vm);
     return part->log.unread_lines ? text_format("holds no whole GC record. %s", part->log.warnings.items[0])
                                   : NO_RECORDS;
 }
 
+// Reads the input's current member as a log of its own. Returns false if it is not even text.
+static bool read_alone(Part *part, Input *input) {
+    Reader reader = {.builder = builder_start()};
+    VECTOR_PUSH(&reader.builder.log.files, shown_name(part->name));
+    const char *problem = reader_read(&reader, input, reader.builder.log.files.items[0]);
+    finish_part(part, &reader);
+    part->problem = problem ? problem : is_log(part) ? NULL : why_no_log(part, reader.builder.other_vm);
+    return !problem;
+}
+
+// Reads a part and those after it again, into the part's log.
+static void read_together(Part *first) {
+    Reader reader = {.builder = builder_start()};
+    Names *files = &reader.builder.log.files;
+    for (Part *part = first; part; part = part->next) VECTOR_PUSH(files, shown_name(part->name));
+    size_t index = 0;
+    for (Part *part = first; part; part = part->next, index++) {
+        Input input;
+        input_open(&input, part->path);
+        size_t found = 0;
+        while (found <= part->member && input_next_member(&input)) found++;
+        const char *problem = found > part->member ? reader_read(&reader, &input, files->items[index])
+                              : input.problem      ? input.problem
+                                                   : "has changed while it was read";
+        input_close(&input);
+        if (problem) fail("%s %s", files->items[index], problem);
+    }
+    finish_part(first, &reader);
+    if (is_log(first)) first->problem = NULL;
+}
+
 const char *gc_log_read(const char *path, GcLog *log) {
-    Part part = {.path = path};
-    const char *problem = read_parts(&part);
+    Part part = {.name = path, .problem = NO_RECORDS};
+    Input input;
+    input_open(&input, path);
+    if (input_next_member(&input)) read_alone(&part, &input);
+    input_close(&input);
     *log = part.log;
-    return problem ? problem : is_log(&part) ? NULL : why_no_log(&part);
+    return input.problem ? input.problem : part.problem;
 }
 
 void gc_log_warn(const GcLog *log) {
@@ -82,9 +94,8 @@ static void join_parts(Part *first) {
         free(part->log.pauses.items);
         free(part->log.heap.items);
     }
-    const char *problem = read_parts(first);
-    if (problem) fail("a part of %s %s", shown_name(first->path), problem);
-    Span stem = one_stem ? rotation_stem(first->path) : span_of(first->path);
+    read_together(first);
+    Span stem = one_stem ? rotation_stem(first->name) : span_of(first->name);
     AUTO_FREE char *name = text_format("%.*s (%zu parts)", (int)stem.length, stem.start, first->log.files.count);
     first->log.name = printable_text(name);
     if (gap) VECTOR_PUSH(&first->log.warnings, gap);
@@ -94,6 +105,38 @@ static int by_position(const void *a, const void *b) {
     return compare_numbers((double)((const Part *)a)->position, (double)((const Part *)b)->position);
 }
 
+typedef VECTOR(Part) Parts;
+
+// An archive may hold other files beside the logs. They are left out, with a warning.
+static void add_parts(Parts *parts, const char *path) {
+    struct stat status = {0};
+    bool is_regular = !text_equals(path, "-") && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    const char *problem = NULL;
+    bool has_log = false;
+    Input input;
+    input_open(&input, path);
+    for (size_t member = 0; input_next_member(&input); member++) {
+        Part part = {path,
+                     member,
+                     input.member_name ? text_format("%s/%s", path, input.member_name) : path,
+                     .position = parts->count,
+                     .is_regular = is_regular,
+                     .written = status.st_mtim};
+        bool is_text = read_alone(&part, &input);
+        has_log |= !input.member_name || !part.problem;
+        if (is_text)
+            VECTOR_PUSH(parts, part);
+        else if (!input.member_name || input.problem)
+            problem = part.problem;
+        else
+            fprintf(stderr, LEFT_OUT, part.log.name, part.problem);
+    }
+    input_close(&input);
+    if (!problem)
+        problem = input.problem ? input.problem : has_log ? NULL : "is an archive without a GC log of gari or HotSpot";
+    if (problem) fail("%s %s", shown_name(path), problem);
+}
+
 GcLogs gc_logs_read(char *const *paths, size_t count) {
     static char *const standard_input[] = {"-"};
     if (count == 0) {
@@ -101,14 +144,10 @@ GcLogs gc_logs_read(char *const *paths, size_t count) {
         paths = standard_input;
         count = 1;
     }
-    AUTO_FREE Part *parts = allocate_zeroed(count, sizeof *parts);
-    for (size_t i = 0; i < count; i++) {
-        struct stat status = {0};
-        bool is_regular = !text_equals(paths[i], "-") && stat(paths[i], &status) == 0 && S_ISREG(status.st_mode);
-        parts[i] = (Part){.path = paths[i], .position = i, .is_regular = is_regular, .written = status.st_mtim};
-        const char *problem = read_parts(&parts[i]);
-        if (problem) fail("%s %s", shown_name(paths[i]), problem);
-    }
+    Parts all = {0};
+    for (size_t i = 0; i < count; i++) add_parts(&all, paths[i]);
+    AUTO_FREE Part *parts = all.items;
+    count = all.count;
     rotation_link(parts, count);
     for (Part *part = parts; part < parts + count; part++) {
         if (!part->previous && part->next) join_parts(part);
@@ -118,8 +157,13 @@ GcLogs gc_logs_read(char *const *paths, size_t count) {
     GcLogs logs = {0};
     for (Part *part = parts; part < parts + count; part++) {
         if (part->previous) continue;
-        if (!is_log(part)) fail("%s %s", part->log.name, why_no_log(part));
-        VECTOR_PUSH(&logs, part->log);
+        bool is_member = part->name != part->path;
+        if (!part->problem)
+            VECTOR_PUSH(&logs, part->log);
+        else if (is_member)
+            fprintf(stderr, LEFT_OUT, part->log.name, part->problem);
+        else
+            fail("%s %s", part->log.name, part->problem);
     }
     return logs;
 }

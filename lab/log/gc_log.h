@@ -35,10 +35,25 @@ typedef struct {
     Scope scope;
 } HeapSample;
 
-// A thread waited for memory while the others ran.
+typedef enum {
+    STALL_NONE,
+    STALL_ALLOCATION, // It waited for free memory.
+    STALL_RELOCATION, // Its load barrier waited for the collector to move an object.
+    STALL_REFERENCE,  // It read a weak reference whose fate the collector had yet to decide.
+} StallKind;
+
+// A thread waited for the collector while the others ran.
 typedef struct {
     double start, duration;
+    StallKind kind;
 } Stall;
+
+// A safepoint: from the request that all threads stop until they run again. A pause is the collector's part of one.
+typedef struct {
+    double end, duration;
+    double reaching;    // The time to safepoint: how long the last thread took to stop.
+    char operation[48]; // What it was for, or "".
+} Stop;
 
 typedef enum {
     TROUBLE_PROMOTION_FAILED,
@@ -55,11 +70,16 @@ typedef struct {
     CollectorId collector;
     bool is_legacy;
     bool logs_details; // It has the header that -Xlog:gc* prints.
+    bool is_mixed;     // It has lines of JVMs that ran at the same time, so it has no one time line or heap.
     double span;       // From the log's start to its last record.
 
     bool logs_pauses; // If not, there may have been pauses that `pauses` lacks.
     VECTOR(Pause) pauses;
     Names kinds, causes;
+
+    size_t stop_count; // 0 if safepoints are not logged, and then the next three mean nothing.
+    double stop_total;
+    Stop longest_stop, slowest_stop; // The slowest has the longest time to safepoint.
 
     VECTOR(HeapSample) heap;
     double allocating_since; // The time from which the samples account for allocation.
@@ -78,8 +98,9 @@ typedef struct {
 
 typedef VECTOR(GcLog) GcLogs;
 
-// Reads the files, or standard input for "-" or no file at all. The parts of a rotated log become one log. A file that
-// is no GC log ends the process with a message. Logs live until the process ends.
+// Reads the files, or standard input for "-" or no file at all. An archive stands for the logs in it, and the parts
+// of a rotated log become one log. A file that is no GC log ends the process with a message. Logs live until the
+// process ends.
 GcLogs gc_logs_read(char *const *paths, size_t count);
 
 // Reads one file. Returns NULL, or why it is no GC log.

@@ -1,5 +1,6 @@
 #include "lab/log/legacy.h"
 
+#include "lab/log/safepoints.h"
 #include "lab/log/title.h"
 
 // The brackets that can stand inside a pause and tell something. The first that matches counts.
@@ -73,26 +74,10 @@ void legacy_abandon(LegacyParser *parser, Builder *builder) {
 
 // ---- The start of a record ----
 
-// Before a bracket may stand "DATE: ", "UPTIME: " and "#NUMBER: ", in that order.
-static Stamp stamp_before(const char *line, const char *end) {
-    enum { DATE_LENGTH = sizeof "2017-03-05T07:46:46.551-0500" - 1, DECIMALS = 3 };
-    while (end - line > 2 && begins(end - 2, ": ")) {
-        end -= 2;
-        double time;
-        const char *at = end - line >= DATE_LENGTH ? end - DATE_LENGTH : end;
-        if (scan_date(&at, &time)) return (Stamp){time, false};
-        const char *start = at = number_start(line, end);
-        if (start > line && start[-1] == '#') {
-            end = start - 1;
-            continue;
-        }
-        // Two threads can print their stamps at once, as in "12.34512.346: ".
-        if (start > line && is_decimal_mark(start[-1])) at = MIN(start + DECIMALS, end);
-        bool has_decimals = start + strspn(start, "0123456789") < end;
-        if (has_decimals && scan_number(&at, SECOND, &time)) return (Stamp){time, true};
-        if (start < end) break;
-    }
-    return (Stamp){NAN, false};
+// The first stamp of a line has been read with its heading.
+static Stamp stamp_of(const LegacyParser *parser, const char *line, const char *bracket) {
+    const Heading *heading = parser->heading;
+    return bracket == heading->text ? heading->stamp : heading_stamp_before(line, bracket);
 }
 
 static void read_cause(LegacyParser *parser, Builder *builder, const char *at) {
@@ -132,13 +117,14 @@ static void read_title(LegacyParser *parser, Builder *builder, const char *at) {
 
 // A pause lies inside another if CMS collects the young generation in its remark. Otherwise the open one was cut short.
 static void open_pause(LegacyParser *parser, Builder *builder, const char *line, const char *bracket) {
-    bool is_inner =
-        parser->depth == 1 && !parser->pause.has_inner &&
-        (parser->pause.line == builder->line || (is_kind(parser, "Remark") && builder->log.collector == COLLECTOR_CMS));
+    bool is_inner = parser->depth == 1 && !parser->pause.has_inner &&
+                    (parser->pause.line_read == parser->lines_read ||
+                     (is_kind(parser, "Remark") && builder->log.collector == COLLECTOR_CMS));
     if (!is_inner) {
         legacy_abandon(parser, builder);
-        builder_stamp(builder, stamp_before(line, bracket));
-        parser->pause = (OpenPause){.line = builder->line, .start = builder->now, .heap = {NAN, NAN}};
+        builder_stamp(builder, stamp_of(parser, line, bracket));
+        parser->pause = (OpenPause){
+            .line = builder->line, .line_read = parser->lines_read, .start = builder->now, .heap = {NAN, NAN}};
         parser->awaits_heap = false;
         read_title(parser, builder, bracket + 1);
     }
@@ -180,8 +166,8 @@ static void add_heap(LegacyParser *parser, Builder *builder, HeapChange change) 
 static void close_pause(LegacyParser *parser, Builder *builder, double duration) {
     OpenPause *pause = &parser->pause;
     if (pause->is_full && is_kind(parser, "Young")) set_kind(parser, "Young and Full");
-    builder_pause(builder,
-                  (PauseRecord){span_of(pause->kind), span_of(pause->cause), pause->start, duration, pause->is_full});
+    builder_pause(builder, (PauseRecord){span_of(pause->kind), span_of(pause->cause), pause->start, duration,
+                                         pause->is_full, NAN});
     builder->log.is_legacy = true;
     parser->awaits_heap = true;
     if (!isnan(pause->heap.before)) add_heap(parser, builder, pause->heap);
@@ -213,13 +199,13 @@ static void close_bracket(LegacyParser *parser, Builder *builder, const char *li
     double duration;
     const char *comma = duration_before(line, bracket, &duration);
     // Only Shenandoah counts in milliseconds, and its records are one line. Anything else that does is the program's.
-    if (comma && (parser->pause.line == builder->line || !begins(bracket - strlen("ms"), "ms"))) {
+    if (comma && (parser->pause.line_read == parser->lines_read || !begins(bracket - strlen("ms"), "ms"))) {
         if (--parser->depth > 0) return;
         if (isnan(parser->pause.heap.before)) read_occupancy(parser, builder, line, comma);
         close_pause(parser, builder, duration);
     } else if (innermost(parser) == BRACKET_OTHER) {
         parser->depth--;
-    } else if (parser->depth == 1 && parser->pause.line == builder->line) {
+    } else if (parser->depth == 1 && parser->pause.line_read == parser->lines_read) {
         legacy_abandon(parser, builder);
     }
 }
@@ -272,7 +258,8 @@ static void read_g1_heap(LegacyParser *parser, Builder *builder, const char *at)
 }
 
 // A concurrent thread prints its record in one piece. Returns the record's last character, or NULL if it is none.
-static const char *read_concurrent(Builder *builder, const char *line, const char *bracket) {
+static const char *read_concurrent(const LegacyParser *parser, Builder *builder, const char *line,
+                                   const char *bracket) {
     const char *text = bracket + 1;
     CollectorId collector = begins(text, "GC concurrent-")                                         ? COLLECTOR_G1
                             : begins(text, "CMS-concurrent-") || begins(text, "ASCMS-concurrent-") ? COLLECTOR_CMS
@@ -284,16 +271,17 @@ static const char *read_concurrent(Builder *builder, const char *line, const cha
         const char *at = text + strcspn(text, "0123456789[]");
         HeapChange change;
         if (!scan_heap_change(&at, &change)) return NULL;
-        builder_stamp(builder, stamp_before(line, bracket));
+        builder_stamp(builder, stamp_of(parser, line, bracket));
         builder_heap(builder, builder->now, change, begins(text, "Concurrent cleanup") ? SCOPE_OLD : SCOPE_OTHER);
     }
     builder_clue(builder, collector, CLUE_CERTAIN);
+    builder->shows_collection = true;
     return *end == ']' ? end : end - 1;
 }
 
 static const char *open_bracket(LegacyParser *parser, Builder *builder, const char *line, const char *bracket) {
     if (bracket > line && bracket[-1] == '\033') return bracket; // A colour in a container's prefix.
-    const char *end = read_concurrent(builder, line, bracket);
+    const char *end = read_concurrent(parser, builder, line, bracket);
     if (end) return end;
     if (starts_pause(parser, bracket + 1))
         open_pause(parser, builder, line, bracket);
@@ -317,6 +305,7 @@ static void read_flags(Builder *builder, const char *flags) {
 static void read_description(Builder *builder, const char *line) {
     const char *flags = strstr(line, "CommandLine flags: ");
     if (flags) read_flags(builder, flags);
+    builder->shows_collection |= strstr(line, "Heap before GC") != NULL;
     if (!strstr(line, " total ")) return;
     for (size_t i = 0; i < COUNT_OF(heap_names); i++) {
         if (!strstr(line, heap_names[i].text)) continue;
@@ -325,12 +314,22 @@ static void read_description(Builder *builder, const char *line) {
     }
 }
 
+// It can share its line with the record of a concurrent thread.
+static void read_stopped_time(const LegacyParser *parser, Builder *builder, const char *line) {
+    const char *text = strstr(line, STOPPED_TIME);
+    if (!text) return;
+    if (parser->depth == 0) builder_stamp(builder, stamp_of(parser, line, text));
+    safepoint_read(builder, text);
+}
+
 static bool looks_like_record_end(const char *line) {
     return strstr(line, " secs]") && strstr(line, "->") && !strstr(line, "concurrent-");
 }
 
-void legacy_read(LegacyParser *parser, Builder *builder, const char *line) {
+void legacy_read(LegacyParser *parser, Builder *builder, const char *line, const Heading *heading) {
     bool was_between_records = parser->depth == 0;
+    parser->heading = heading;
+    parser->lines_read++;
     for (const char *at = line; (at = parser->depth ? strpbrk(at, "[](-") : strchr(at, '[')); at++) {
         switch (*at) {
         case '[': at = open_bracket(parser, builder, line, at); break;
@@ -340,7 +339,8 @@ void legacy_read(LegacyParser *parser, Builder *builder, const char *line) {
         }
     }
     while (parser->depth > 0 && innermost(parser) == BRACKET_OTHER) parser->depth--;
-    if (parser->pause.line == builder->line) return;
+    read_stopped_time(parser, builder, line);
+    if (parser->pause.line_read == parser->lines_read) return;
     if (builder->clue < CLUE_HEADER) read_description(builder, line);
     if (was_between_records && looks_like_record_end(line)) builder_unread(builder, builder->line);
 }

@@ -6,7 +6,7 @@
 // the program's output. The parser therefore follows the brackets from line to line.
 #pragma once
 
-#include "lab/log/builder.h"
+#include "lab/log/heading.h"
 
 typedef enum {
     BRACKET_PAUSE,
@@ -17,7 +17,8 @@ typedef enum {
 
 // What is known of the outermost pause while it is open.
 typedef struct {
-    size_t line;
+    size_t line;      // In the file.
+    size_t line_read; // Among the lines that the parser got, of which one line of JSON can hold many.
     double start;
     char kind[64], cause[64];
     HeapChange heap;
@@ -28,11 +29,13 @@ typedef struct {
     Bracket open[16];
     size_t depth;
     OpenPause pause;
-    bool awaits_heap; // G1 prints the sizes of the pause that has ended after a table of its steps.
-    bool sweeping;    // A remark has been seen, so the next initial mark comes after a sweep.
+    size_t lines_read;
+    const Heading *heading; // Of the line that is being read.
+    bool awaits_heap;       // G1 prints the sizes of the pause that has ended after a table of its steps.
+    bool sweeping;          // A remark has been seen, so the next initial mark comes after a sweep.
 } LegacyParser;
 
-void legacy_read(LegacyParser *parser, Builder *builder, const char *line);
+void legacy_read(LegacyParser *parser, Builder *builder, const char *line, const Heading *heading);
 
 // Gives up the record that is open, if there is one.
 void legacy_abandon(LegacyParser *parser, Builder *builder);

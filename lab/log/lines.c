@@ -1,96 +1,83 @@
 #include "lab/log/lines.h"
 
-#include <errno.h>
-#include <jansson.h>
-#include <stdio.h>
-#include <sys/stat.h>
-
-#include "lab/progress.h"
 #include "support/heap/hprof.h"
 
-#define CHUNK_SIZE MB
+#define CHUNK_SIZE (256 * KB)
 
 // A record has under 1 KB, but the program's own output may stand between the records.
 #define LONGEST_LINE (16 * MB)
+
+// A log that was truncated while the JVM had it open starts with as many zero bytes as it had lost. A file has an end,
+// so it may have any number. A pipe or a device may have none.
+#define MOST_PIPED_ZEROS (256 * MB)
+
+// No encoding puts more zero bytes than this between two characters of ASCII.
+#define ZEROS_IN_TEXT 3
 
 typedef struct {
     LineVisitor *visit;
     void *context;
     size_t number;
+    size_t zeros; // How many zero bytes have come since the last other one.
 } Lines;
 
-static bool starts_with(const char *bytes, size_t size, const char *magic) {
-    return size >= strlen(magic) && memcmp(bytes, magic, strlen(magic)) == 0;
+// GC records are ASCII, and in UTF-16 of either byte order that is the same bytes with zeros between them. So dropping
+// the zeros reads it, even where a file changes its encoding halfway. A longer run of them is a hole in the file, and
+// one zero is kept to end the line there. Returns the new end.
+static char *drop_zeros(Lines *lines, char *start, char *end) {
+    size_t size = (size_t)(end - start);
+    if (!memchr(start, 0, size)) {
+        lines->zeros = 0;
+        return end;
+    }
+    if (lines->zeros > ZEROS_IN_TEXT && memcmp(start, start + 1, size - 1) == 0) {
+        lines->zeros += size;
+        return start;
+    }
+    char *kept = start;
+    for (const char *at = start; at < end; at++) {
+        lines->zeros = *at ? 0 : lines->zeros + 1;
+        if (*at || lines->zeros == ZEROS_IN_TEXT + 1) *kept++ = *at;
+    }
+    return kept;
 }
 
-static bool is_utf16(const char *bytes, size_t size) {
-    if (starts_with(bytes, size, "\xFF\xFE") || starts_with(bytes, size, "\xFE\xFF")) return true;
-    return size >= 4 && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3] && !bytes[0] != !bytes[1];
-}
-
-static const char *why_not_text(const char *bytes, size_t size) {
-    if (is_utf16(bytes, size)) return "is in UTF-16: convert it with `iconv -f UTF-16 -t UTF-8`";
-    if (starts_with(bytes, size, "\x1F\x8B")) return "is compressed with gzip: unpack it, or pipe it in with zcat";
-    if (starts_with(bytes, size, "PK\3\4")) return "is a zip archive: unpack it first";
-    if (starts_with(bytes, size, HPROF_MAGIC)) return "is a heap dump: read it with gari-lab heap";
-    return NULL;
-}
-
-// Docker and Fluent Bit keep each line of a container's output as a JSON object.
-static void visit_line(const Lines *lines, const char *line) {
-    json_t *wrapper = *line == '{' && strstr(line, "\"log\":") ? json_loads(line, 0, NULL) : NULL;
-    const char *inner = json_string_value(json_object_get(wrapper, "log"));
-    AUTO_FREE char *unwrapped = inner ? strndup(inner, strcspn(inner, "\r\n")) : NULL;
-    lines->visit(lines->context, unwrapped ? unwrapped : line, lines->number);
-    json_decref(wrapper);
-}
-
-// Visits the whole lines, and returns where the unfinished one starts. A line ends at LF, CRLF or CR. It also ends at a
-// zero byte, because a log that was truncated while the JVM had it open starts with a run of those.
+// Visits the whole lines, and returns where the unfinished one starts. A line ends at LF, CRLF, CR or a hole.
 static char *visit_lines(Lines *lines, char *line, char *end) {
     for (*end = '\0';;) {
-        while (line < end && !*line) line++;
         char *stop = line + strcspn(line, "\r\n");
         if (stop == end || (*stop == '\r' && stop + 1 == end)) return line;
         char ending = *stop;
         *stop = '\0';
-        if (*line) visit_line(lines, line);
+        if (*line) lines->visit(lines->context, line, lines->number);
         lines->number += ending != '\0';
         line = stop + (ending == '\r' && stop[1] == '\n' ? 2 : 1);
     }
 }
 
-static const char *read_file(FILE *file, Lines *lines) {
-    struct stat status;
-    uint64_t size = fstat(fileno(file), &status) == 0 ? (uint64_t)status.st_size : 0, done = 0;
+// A byte-order mark needs no care: like a container's prefix, it is something that stands before a record.
+const char *lines_read(Input *input, LineVisitor *visit, void *context) {
+    if (input_starts_with(input, HPROF_MAGIC)) return "is a heap dump: read it with gari-lab heap";
+    Lines lines = {visit, context, .number = 1};
     AUTO_FREE char *buffer = allocate_zeroed(LONGEST_LINE + sizeof "\r\n", 1);
     for (size_t kept = 0;;) {
         if (kept > LONGEST_LINE && buffer[LONGEST_LINE] != '\r')
-            return text_format("is no GC log: line %zu is longer than the limit of %zu MB", lines->number,
+            return text_format("is no GC log: line %zu is longer than the limit of %zu MB", lines.number,
                                LONGEST_LINE / MB);
-        size_t count = fread(buffer + kept, 1, MIN(CHUNK_SIZE, MAX(LONGEST_LINE + 1 - kept, 1)), file);
-        if (ferror(file)) return errno == EISDIR ? "is a folder" : text_format("cannot be read: %s", strerror(errno));
-        char *start = buffer, *end = buffer + kept + count;
-        if (done == 0) {
-            const char *problem = why_not_text(buffer, count);
-            if (problem) return problem;
-            if (starts_with(buffer, count, "\xEF\xBB\xBF")) start += 3;
-        }
+        if (lines.zeros > MOST_PIPED_ZEROS && input->size == 0)
+            return text_format("is no GC log: line %zu has more zero bytes than the limit of %zu MB for a pipe or a "
+                               "device",
+                               lines.number, MOST_PIPED_ZEROS / MB);
+        char *end = buffer + kept;
+        size_t count = input_read(input, end, MIN(CHUNK_SIZE, MAX(LONGEST_LINE + 1 - kept, 1)));
+        if (input->problem) return input->problem;
+        end = drop_zeros(&lines, end, end + count);
+        if (count > 0 && end == buffer + kept) continue;
         if (count == 0) *end++ = '\n';
-        char *rest = visit_lines(lines, start, end);
-        if (count == 0 && feof(file)) return NULL;
+        char *rest = visit_lines(&lines, buffer, end);
+        if (count == 0) return NULL;
         kept = (size_t)(end - rest);
         memmove(buffer, rest, kept);
-        done += count;
-        progress_show("Reading", MIN(done, size), size);
+        input_show_progress(input, "Reading");
     }
-}
-
-const char *lines_read(const char *path, LineVisitor *visit, void *context) {
-    FILE *file = text_equals(path, "-") ? stdin : fopen(path, "r");
-    if (!file) return text_format("cannot be read: %s", strerror(errno));
-    const char *problem = read_file(file, &(Lines){visit, context, 1});
-    if (file != stdin) fclose(file);
-    progress_clear();
-    return problem;
 }

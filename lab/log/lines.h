@@ -1,9 +1,10 @@
-// A log file as a series of lines.
+// The bytes of a log as a series of lines.
 #pragma once
 
-#include "support/base.h"
+#include "lab/input.h"
 
-typedef void LineVisitor(void *context, const char *line, size_t number);
+// The visitor may change the line. `number` is its place in the file, for messages.
+typedef void LineVisitor(void *context, char *line, size_t number);
 
-// Visits each line that is not empty; "-" is standard input. Returns NULL, or why the file cannot be read as a log.
-const char *lines_read(const char *path, LineVisitor *visit, void *context);
+// Visits each line of the current member that is not empty. Returns NULL, or why it cannot be read as a log.
+const char *lines_read(Input *input, LineVisitor *visit, void *context);

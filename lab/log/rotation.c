@@ -2,7 +2,11 @@
 
 Span rotation_stem(const char *path) {
     const char *end = path + strlen(path);
-    if (end - path > 8 && text_equals(end - 8, ".current")) end -= 8;
+    static const char *const endings[] = {".gz", ".bz2", ".xz", ".zst", ".lz4", ".current"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        size_t length = strlen(endings[i]);
+        if ((size_t)(end - path) > length && begins(end - length, endings[i])) end -= length;
+    }
     const char *digits = end;
     while (digits > path && is_digit(digits[-1])) digits--;
     if (digits < end && digits > path && digits[-1] == '.') end = digits - 1;
@@ -10,7 +14,7 @@ Span rotation_stem(const char *path) {
 }
 
 bool rotation_share_stem(const Part *a, const Part *b) {
-    Span first = rotation_stem(a->path), second = rotation_stem(b->path);
+    Span first = rotation_stem(a->name), second = rotation_stem(b->name);
     return first.length == second.length && memcmp(first.start, second.start, first.length) == 0;
 }
 
@@ -19,7 +23,7 @@ static bool continues(const Part *earlier, const Part *later) {
     const Extent *a = &earlier->extent, *b = &later->extent;
     const double disorder = 100 * MILLISECOND; // A thread takes its stamp before it queues for the log.
     CollectorId first = earlier->log.collector, second = later->log.collector;
-    if (!earlier->is_regular || !later->is_regular || text_equals(earlier->path, later->path)) return false;
+    if (!earlier->is_regular || !later->is_regular || text_equals(earlier->name, later->name)) return false;
     if (b->has_header && (a->has_header || a->has_records)) return false;
     if (b->first_stamp < a->last_stamp - disorder) return false;
     if (isnan(b->first_stamp) && b->first_id == 0 && a->highest_id > 1) return false;

@@ -10,9 +10,12 @@
 
 typedef struct Part {
     const char *path;
-    size_t position;   // On the command line.
-    bool is_regular;   // It can be read again.
-    bool has_namesake; // Another file has the same stem.
+    size_t member;       // Its place in that file, which may be an archive.
+    const char *name;    // The path, and for a member of an archive "/" and its name there.
+    const char *problem; // Why it is no log, or NULL.
+    size_t position;     // On the command line.
+    bool is_regular;     // It can be read again.
+    bool has_namesake;   // Another file has the same stem.
     struct timespec written;
     Extent extent;
     GcLog log; // Of this part alone.
@@ -22,6 +25,6 @@ typedef struct Part {
 // Sorts the parts by age, and links each to the one that it continues.
 void rotation_link(Part *parts, size_t count);
 
-// The path without ".3" or ".3.current".
+// The path without ".3", ".3.current" or ".3.gz".
 Span rotation_stem(const char *path);
 bool rotation_share_stem(const Part *a, const Part *b);

@@ -39,6 +39,13 @@ static inline const char *skip_spaces(const char *at) {
     return at;
 }
 
+// A message ends with its line, or with its field in a row of CSV or the like.
+static inline bool is_message_end(const char *at) {
+    while (*at == ' ') at++;
+    return !*at || *at == '"' || *at == ',' || *at == ';' || *at == '\t' || *at == '|' || begins(at, "\\n") ||
+           begins(at, "\\r");
+}
+
 // Goes back over the number that ends before `end`, but not beyond the line's start.
 const char *number_start(const char *line, const char *end);
 

@@ -1,6 +1,6 @@
 #include "lab/log/unified.h"
 
-#include "lab/log/decorators.h"
+#include "lab/log/safepoints.h"
 #include "lab/log/title.h"
 
 // The message of a line that has a GC number.
@@ -38,8 +38,8 @@ static Scope scope_of(UnifiedParser *parser, const Builder *builder, const Title
 static void add_pause(UnifiedParser *parser, Builder *builder, double id, const Title *title, HeapChange heap,
                       double duration) {
     GcLog *log = &builder->log;
-    PauseRecord record = {span_of(title->kind), title->cause, builder->now - duration, duration,
-                          begins(title->kind, "Full")};
+    PauseRecord record = {
+        span_of(title->kind), title->cause, builder->now - duration, duration, begins(title->kind, "Full"), id};
     if (encloses_previous(parser, log, id, &record)) {
         record.is_full = log->pauses.items[--log->pauses.count].is_full;
         if (span_equals(record.kind, "Young")) record.kind = span_of("Young and Full");
@@ -59,7 +59,8 @@ static void read_pause(UnifiedParser *parser, Builder *builder, const Message *m
     Title title;
     at = title_scan(at, message->generation, &title);
     // A pause is announced by a line that has only its title, but never under the tag gc alone.
-    if (title.is_detail || (!*at && !message->has_gc_tag_only)) return;
+    bool is_announcement = (is_message_end(at) || at[-1] == '\t') && !message->has_gc_tag_only;
+    if (title.is_detail) return;
     HeapChange heap = {NAN, NAN};
     Span times;
     if (scan_heap_change(&at, &heap)) at = skip_spaces(at);
@@ -67,7 +68,7 @@ static void read_pause(UnifiedParser *parser, Builder *builder, const Message *m
     double duration;
     if (*title.kind && scan_duration(&at, &duration))
         add_pause(parser, builder, message->id, &title, heap, duration);
-    else
+    else if (!is_announcement)
         builder_unread(builder, builder->line);
 }
 
@@ -143,14 +144,19 @@ static bool read_zgc_row(Builder *builder, const Message *message) {
 // ---- Other messages ----
 
 static void read_stall(Builder *builder, const char *text) {
-    const char *at = strrchr(text, ')'); // The thread's name can hold anything.
-    double duration;
-    if (at) at = skip_spaces(at + 1);
-    if (at && scan_duration(&at, &duration)) {
-        VECTOR_PUSH(&builder->log.stalls, (Stall){builder->now - duration, duration});
+    // The thread's name can hold anything, and so can the fields behind the message in a row of CSV.
+    double duration = NAN;
+    bool is_announcement = false;
+    for (const char *at = text; (at = strchr(at, ')'));) {
+        is_announcement |= is_message_end(at + 1);
+        at = skip_spaces(at + 1);
+        scan_duration(&at, &duration);
+    }
+    if (!isnan(duration)) {
+        VECTOR_PUSH(&builder->log.stalls, (Stall){builder->now - duration, duration, heading_stall(text)});
         builder_clue(builder, COLLECTOR_ZGC, CLUE_LIKELY);
         builder->extent.has_records = true;
-    } else if (!at || *at) {
+    } else if (!is_announcement) {
         builder_unread(builder, builder->line);
     }
 }
@@ -163,16 +169,6 @@ static void read_epsilon_occupancy(Builder *builder, const char *text) {
     builder_clue(builder, COLLECTOR_EPSILON, CLUE_CERTAIN);
     builder_heap(builder, builder->now, (HeapChange){used, used}, SCOPE_OTHER);
     builder->extent.has_records = true;
-}
-
-// "Using G1"
-static CollectorId collector_in_header(const char *text) {
-    if (!scan_text(&text, "Using ")) return COLLECTOR_UNKNOWN;
-    for (CollectorId id = COLLECTOR_UNKNOWN + 1; id < COLLECTOR_COUNT; id++) {
-        const char *at = text;
-        if (scan_text(&at, collector_names[id].title) && !*skip_spaces(at)) return id;
-    }
-    return COLLECTOR_UNKNOWN;
 }
 
 // Without the header, other lines can still tell the collector, such as those that name a safepoint's operation.
@@ -199,11 +195,13 @@ static void read_names(Builder *builder, const char *text) {
 
 // These messages need no GC number. Returns whether the text starts with one of them.
 static bool read_unnumbered(Builder *builder, const char *at) {
-    CollectorId collector = collector_in_header(at);
+    CollectorId collector = heading_collector(at);
     if (collector)
         builder_header(builder, collector);
-    else if (scan_text(&at, "Allocation Stall ("))
+    else if (heading_stall(at))
         read_stall(builder, at);
+    else if (begins(at, "Safepoint \"") || begins(at, STOPPED_TIME))
+        safepoint_read(builder, at);
     else if (begins(at, "Heap: ") && strstr(at, " reserved, "))
         read_epsilon_occupancy(builder, at);
     else if (begins(at, "Promotion failed") && !begins(at, "Promotion failed, size")) // Shenandoah's is harmless.
@@ -249,24 +247,9 @@ static void read_message(UnifiedParser *parser, Builder *builder, const Message 
 
 // ---- Lines ----
 
-// Finds "GC(12) ", and returns its start.
-static const char *find_message(const char *line, Message *message) {
-    for (const char *start = line; (start = strstr(start, "GC(")); start++) {
-        const char *at = start + strlen("GC(");
-        if (!scan_number(&at, 1, &message->id) || !scan_text(&at, ") ")) continue;
-        if ((*at == 'y' || *at == 'Y' || *at == 'O') && begins(at + 1, ": ")) {
-            message->generation = *at;
-            at += strlen("y: ");
-        }
-        message->text = at;
-        return start;
-    }
-    return NULL;
-}
-
 // Without decorators nothing shows where a prefix ends, so the message may start at any word.
 static bool read_undecorated(Builder *builder, const char *line) {
-    for (const char *at = line; (at = strpbrk(at, "AHIPU")); at++) {
+    for (const char *at = line; (at = strpbrk(at, "AHIPRSU")); at++) {
         if (read_unnumbered(builder, at)) return true;
     }
     return false;
@@ -279,31 +262,28 @@ static bool looks_like_pause(const char *line) {
     return strstr(pause, "M->") && strstr(pause, "ms") && !strstr(line, "[GC");
 }
 
-// The messages without a GC number whose time matters. "Heap" alone starts the description at exit.
-static bool is_timed_message(const char *text) {
-    return collector_in_header(text) || begins(text, "Allocation Stall (") || text_equals(text, "Heap") ||
-           (begins(text, "Heap: ") && strstr(text, " reserved, "));
+static void read_numbered(UnifiedParser *parser, Builder *builder, const Heading *heading) {
+    const char *at = heading->text;
+    Message message = {heading->id, .has_gc_tag_only = heading->decorators.has_gc_tag_only, .text = at};
+    if ((*at == 'y' || *at == 'Y' || *at == 'O') && begins(at + 1, ": ")) {
+        message.generation = *at;
+        message.text += strlen("y: ");
+    }
+    builder_id(builder, message.id);
+    read_message(parser, builder, &message);
 }
 
-bool unified_read(UnifiedParser *parser, Builder *builder, const char *line) {
-    Message message = {0};
-    const char *number = find_message(line, &message);
-    if (!number && builder->log.is_legacy && isnan(builder->extent.first_id)) return false;
-    Decorators decorators = decorators_find(line, number ? number : line + strlen(line));
-    if (number) {
-        message.has_gc_tag_only = decorators.has_gc_tag_only;
-        builder_stamp(builder, decorators.stamp);
-        builder_id(builder, message.id);
-        read_message(parser, builder, &message);
+bool unified_read(UnifiedParser *parser, Builder *builder, const char *line, const Heading *heading) {
+    bool is_numbered = !isnan(heading->id), is_ours = is_numbered || heading->decorators.message;
+    if (!is_ours && builder_is_legacy(builder)) return false;
+    if (is_ours) builder_stamp(builder, heading->stamp);
+    builder->is_unified |= is_ours;
+    if (is_numbered) {
+        read_numbered(parser, builder, heading);
         return true;
     }
-
-    // A line with a time alone may be the program's, so that time counts only if the message is known.
-    const char *text = decorators.message;
-    bool is_ours = (decorators.is_from_jvm && !decorators.is_lone_clock) || (text && is_timed_message(text));
-    if (is_ours) builder_stamp(builder, decorators.stamp);
-    if (is_ours && builder->clue < CLUE_CERTAIN) read_names(builder, text);
-    if (is_ours ? read_unnumbered(builder, text) : read_undecorated(builder, line)) return true;
+    if (is_ours && builder->clue < CLUE_CERTAIN) read_names(builder, heading->text);
+    if (is_ours ? read_unnumbered(builder, heading->text) : read_undecorated(builder, line)) return true;
     if (looks_like_pause(line)) builder_unread(builder, builder->line);
     return is_ours;
 }

@@ -4,7 +4,7 @@
 //     [0.412s][info][gc,phases] GC(3) y: Pause Mark Start 0.015ms
 #pragma once
 
-#include "lab/log/builder.h"
+#include "lab/log/heading.h"
 
 typedef struct {
     double last_id;        // Of the latest pause.
@@ -16,4 +16,4 @@ typedef struct {
 } UnifiedParser;
 
 // Returns false if the line may belong to the other format.
-bool unified_read(UnifiedParser *parser, Builder *builder, const char *line);
+bool unified_read(UnifiedParser *parser, Builder *builder, const char *line, const Heading *heading);

@@ -15,9 +15,14 @@ static void print_text(FILE *out, const Summary *summary) {
     fprintf(out, "%s\n\n", log->name);
     fprintf(out, "Collector          %s\n", collector_names[log->collector].name);
     fprintf(out, "Time covered       %s\n", words_time(log->span).text);
-    fprintf(out, "Time paused        %s\n", words_share(summary->paused_share).text);
-    fprintf(out, "Allocation stalls  %s\n", stalls);
-    fprintf(out, "Allocation rate    %s\n\n", words_allocation_rate(summary).text);
+    fprintf(out, "Time paused        %s\n", log->is_mixed ? "unknown" : words_share(summary->paused_share).text);
+    if (log->stop_count)
+        fprintf(out, "Longest stop       %s\n", words_time(summary->longest_stop).text);
+    else
+        fprintf(out, "Longest stop       " NOT_LOGGED "; %s would log it\n",
+                log->is_legacy ? "-XX:+PrintGCApplicationStoppedTime" : "-Xlog:safepoint");
+    fprintf(out, "Stalls             %s\n", stalls);
+    fprintf(out, "Allocation rate    %s\n\n", log->is_mixed ? "unknown" : words_allocation_rate(summary).text);
     if (log->pauses.count) {
         Table table = words_kind_table(summary);
         table_print(out, &table);
@@ -56,7 +61,7 @@ const Command stats_command = {
     .arguments = "[--json | --csv] LOG...",
     .summary = "Sums up the pauses in GC logs of gari or HotSpot.",
     .details = "It reads unified logs (-Xlog:gc*) and those of JDK 6 to 8. With - or no LOG it reads standard input.\n"
-               "The parts of a rotated log count as one.\n\n"
+               "A LOG may be compressed, or an archive of logs. The parts of a rotated log count as one.\n\n"
                "  --json    print an array with an object for each log\n"
                "  --csv     print a row for each log and kind of pause\n",
     .run = run,

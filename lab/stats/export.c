@@ -9,7 +9,7 @@ typedef struct {
     enum { FIELD_REAL, FIELD_COUNT, FIELD_TRUTH } type;
 } Field;
 
-enum { SPREAD_FIELDS = 7, FIELDS = SPREAD_FIELDS + 9 };
+enum { SPREAD_FIELDS = 7, FIELDS = SPREAD_FIELDS + 10 };
 
 typedef struct {
     Field items[FIELDS];
@@ -37,6 +37,7 @@ static Fields fields_of(const Summary *summary, const Spread *spread) {
         {"allocation_mb_per_s", rint(summary->allocation_rate / (double)MB * 1e3) / 1e3, FIELD_REAL},
         {"allocation_is_lower_bound", log->misses_allocation, FIELD_TRUTH},
         {"unread_lines", (double)log->unread_lines, FIELD_COUNT},
+        time_field("longest_stop_ms", summary->longest_stop),
     }};
 }
 

@@ -112,18 +112,56 @@ static void find_humongous(Findings *findings, const GcLog *log) {
 
 static void find_stalls(Findings *findings, const Summary *summary) {
     const GcLog *log = summary->log;
+    double in_barriers = 0;
+    for (size_t i = 0; i < log->stalls.count; i++) in_barriers += log->stalls.items[i].kind != STALL_ALLOCATION;
+    AUTO_FREE char *which =
+        in_barriers
+            ? text_format(
+                  " In %s, a barrier waited for an object to be moved or for a weak reference to be cleared or kept.",
+                  several(in_barriers, "case").text)
+            : NULL;
     if (summary->stall_total > 0)
         add(findings, "Stalls",
-            "Threads waited for free memory %s, for %s in all and %s at most. That is in no pause, but a client "
-            "feels it.",
-            several(log->stall_count, "time").text, words_time(summary->stall_total).text,
-            words_time(summary->stall_max).text);
+            "Threads waited for %s %s, for %s in all and %s at most. That is in no pause, but a client feels it.%s",
+            in_barriers ? "the collector" : "free memory", several(log->stall_count, "time").text,
+            words_time(summary->stall_total).text, words_time(summary->stall_max).text, which ? which : "");
     else if (log->stall_count > 0)
         add(findings, "Stalls", "An allocation failed %s, and its thread waited for the collector.",
             several(log->stall_count, "time").text);
     if (log->pacing > 0)
         add(findings, "Pacing", "Allocating threads were slowed down by %s in all. That is in no pause.",
             words_time(log->pacing).text);
+}
+
+// A delay that the pauses do not show matters if a user would notice it, or if it outweighs them.
+static bool stands_out(double delay, double longest_pause) {
+    return delay >= 100 * MILLISECOND || (delay >= 10 * MILLISECOND && delay > longest_pause);
+}
+
+// "A stop of 3.91 s for ThreadDump, ending at 5.92 s,". To be freed.
+static char *describe_stop(const Stop *stop) {
+    AUTO_FREE char *when = isnan(stop->end) ? NULL : text_format(", ending at %s,", words_time(stop->end).text);
+    return text_format("A stop of %s%s%s%s", words_time(stop->duration).text, *stop->operation ? " for " : "",
+                       stop->operation, when ? when : "");
+}
+
+// A pause is timed from when the last thread has stopped, and the VM stops the threads for other work too.
+static void find_long_stops(Findings *findings, const Summary *summary) {
+    const GcLog *log = summary->log;
+    if (log->stop_count == 0) return;
+    double longest_pause = fmax(summary->all.max, 0), share = log->is_mixed ? NAN : log->stop_total / log->span;
+    AUTO_FREE char *slowest = describe_stop(&log->slowest_stop), *longest = describe_stop(&log->longest_stop);
+    AUTO_FREE char *of_time = share <= 1 ? text_format(", or %s of the time", words_share(share).text) : NULL;
+    AUTO_FREE char *sum = text_format("In all, %s took %s%s.", several((double)log->stop_count, "stop").text,
+                                      words_time(log->stop_total).text, of_time ? of_time : "");
+    if (stands_out(log->slowest_stop.reaching, longest_pause))
+        add(findings, "Time to safepoint",
+            "%s spent %s waiting for the last thread to reach a safepoint. That is in no pause, but the other threads "
+            "stood still. %s Look for a long counted loop, a huge array copy, or a machine short of processors or "
+            "memory.",
+            slowest, words_time(log->slowest_stop.reaching).text, sum);
+    if (stands_out(log->longest_stop.duration - fmax(log->longest_stop.reaching, 0) - longest_pause, longest_pause))
+        add(findings, "Long stop", "%s is longer than any pause that the log shows. %s", longest, sum);
 }
 
 // The least that a collection leaves in a quarter of the run is a bound on the live set. In the last quarter only what
@@ -157,15 +195,16 @@ static void find_growth(Findings *findings, const GcLog *log) {
 Findings findings_of(const Summary *summary) {
     const GcLog *log = summary->log;
     Findings findings = {0};
+    find_long_stops(&findings, summary);
     find_full_collections(&findings, summary);
     find_failures(&findings, summary);
-    find_early_promotion(&findings, log);
+    if (!log->is_mixed) find_early_promotion(&findings, log);
     find_stalls(&findings, summary);
-    find_growth(&findings, log);
+    if (!log->is_mixed) find_growth(&findings, log);
     find_humongous(&findings, log);
     if (summary->all.count == 0)
         add_note(&findings, "No pauses", text_format("The collector never stopped the program."));
-    else if (findings.count == 0 && log->logs_pauses)
+    else if (findings.count == 0 && log->logs_pauses && !log->is_mixed)
         add_note(&findings, "Nothing stands out",
                  text_format("The log shows no full collection, stall, early promotion or growing live set."));
     for (const Lack *lack = summary->lacks.items; lack < summary->lacks.items + summary->lacks.count; lack++)

@@ -74,7 +74,7 @@ static void add_stalls(Summary *summary, const GcLog *log) {
 }
 
 static double allocation_rate(const GcLog *log) {
-    if (log->heap.count == 0) return NAN;
+    if (log->heap.count == 0 || log->is_mixed) return NAN;
     double allocated = 0, time = log->heap.items[log->heap.count - 1].time - log->allocating_since;
     for (size_t i = 0; i < log->heap.count; i++) allocated += log->heap.items[i].allocated;
     return time > 0 ? allocated / time * SECOND : NAN;
@@ -84,9 +84,11 @@ static void add_lacks(Summary *summary, const GcLog *log) {
     const char *details = log->is_legacy ? "-XX:+PrintGCDetails" : "-Xlog:gc*";
     const char *times = log->is_legacy ? "-XX:+PrintGCTimeStamps" : "-Xlog:gc*::uptime";
     if (!log->logs_pauses) VECTOR_PUSH(&summary->lacks, (Lack){"pauses", "Pauses", details});
-    if (isnan(log->span)) VECTOR_PUSH(&summary->lacks, (Lack){"time", "Time stamps", times});
+    // Up to JDK 8 only records have stamps, so a log without any does not show whether they were asked for.
+    if (isnan(log->span) && !(log->is_legacy && summary->all.count == 0))
+        VECTOR_PUSH(&summary->lacks, (Lack){"time", "Time stamps", times});
     if (isnan(log->stall_count))
-        VECTOR_PUSH(&summary->lacks, (Lack){"stalls", "Allocation stalls", details});
+        VECTOR_PUSH(&summary->lacks, (Lack){"stalls", "Stalls", details});
     else if (isnan(summary->stall_total))
         VECTOR_PUSH(&summary->lacks, (Lack){"stall_times", "The stalls' lengths", NULL});
     if (log->collector == COLLECTOR_SHENANDOAH && isnan(log->pacing) && !log->logs_details)
@@ -99,7 +101,8 @@ Summary summary_of(const GcLog *log) {
     Summary summary = {.log = log, .allocation_rate = allocation_rate(log)};
     add_spreads(&summary, log);
     add_stalls(&summary, log);
-    summary.paused_share = summary.all.total == 0 ? 0 : summary.all.total / log->span;
+    summary.paused_share = log->is_mixed ? NAN : summary.all.total == 0 ? 0 : summary.all.total / log->span;
+    summary.longest_stop = log->stop_count ? log->longest_stop.duration : NAN;
     add_lacks(&summary, log);
     return summary;
 }

@@ -20,6 +20,7 @@ typedef struct {
     VECTOR(Spread) kinds; // In the order of their first pauses.
     double *sorted;       // The pauses' durations, the shortest first.
     double paused_share;  // Of the log's span, from 0 to 1.
+    double longest_stop;  // With its time to safepoint.
     double stall_total, stall_max;
     double allocation_rate; // In bytes a second.
     VECTOR(Lack) lacks;

@@ -44,6 +44,51 @@ test("ZGC's phases alone have no stalls", () => {
     expect(stats(text), {pauses: 1, stalls: null, not_logged: {stalls: "-Xlog:gc*", heap: "-Xlog:gc*"}});
 });
 
+test("a log that shows collections but not their pauses says so", () => {
+    const unified = `${logOf([])}[1.000s][info][gc,heap] GC(0) DefNew: 20480K->2048K(22528K)\n`;
+    expect(stats(unified), {pauses: null, topics: ["Pauses", "Stalls", "Heap sizes"]});
+    const legacy = "{Heap before GC invocations=1 (full 0):\n PSYoungGen      total 9216K, used 8192K\n";
+    expect(stats(legacy), {pauses: null});
+    assert.doesNotMatch(succeeded(lab(["stats"], legacy)), /-Xlog|No pauses/);
+});
+
+test("a log of JDK 8 is advised only of flags that JDK 8 has", () => {
+    const stopped = "1.0: Total time for which application threads were stopped: 0.0010000 seconds\n";
+    const texts = ["[GC 20K->10K(90K), 0.001 secs]\n", "CommandLine flags: -XX:+PrintGC -XX:+UseParallelGC\n", stopped];
+    for (const text of texts) assert.doesNotMatch(succeeded(lab(["stats"], text)), /-Xlog/);
+});
+
+test("stalls in a barrier count beside those of allocation", () => {
+    const messages = ["Using The Z Garbage Collector", "Allocation Stall (main) 4.000ms",
+        "Reference Stall (a (b)) 2.000ms", "Relocation Stall (main) 0.125ms", "Relocation Stall (main) 0.125ms"];
+    for (const decorators of ["[1.000s][info][gc] ", "[1.000s] ", ""]) {
+        const summary = stats(messages.map(message => `${decorators}${message}\n`).join(""));
+        expect(summary, {stalls: 4, stall_total_ms: 6.25, stall_max_ms: 4, warnings: []});
+        assert.match(summary.findings[0].text, /waited for the collector 4 times.* In 3 cases, a barrier/);
+    }
+});
+
+const stoppedFor = "Total time for which application threads were stopped: 3.0020000 seconds";
+const safepoint = 'Safepoint "SerialCollectForAllocation", Time since last: 9 ns, Reaching safepoint: 3000000000 ns';
+const slowStops = {
+    "JDK 8": `1.000: [GC 20K->10K(90K), 0.001 secs]\n5.000: ${stoppedFor}, Stopping threads took: 3.0000000 seconds`,
+    "JDK 11": `${logOf([1])}[5.000s][info][safepoint] ${stoppedFor}, Stopping threads took: 3.0000000 seconds`,
+    "JDK 17": `${logOf([1])}[5.000s][info][safepoint] ${safepoint}, Cleanup: 5 ns, At safepoint: 7 ns, ` +
+        "Total: 3002000000 ns",
+    "JDK 25": `${logOf([1])}[5.000s][info][safepoint] ${safepoint}, At safepoint: 7 ns, Leaving safepoint: 5 ns, ` +
+        "Total: 3002000000 ns, Threads: 0 runnable, 10 total",
+};
+for (const [version, text] of Object.entries(slowStops)) {
+    test(`a long time to safepoint is a finding in ${version}`, () =>
+        expect(stats(text), {max_ms: 1, longest_stop_ms: 3002, topics: ["Time to safepoint"], warnings: []}));
+}
+
+test("a long stop that is no pause is a finding, and one that is not logged is null", () => {
+    const text = `1.000: [GC 20K->10K(90K), 0.001 secs]\n5.000: ${stoppedFor}`;
+    expect(stats(text), {longest_stop_ms: 3002, topics: ["Long stop"]});
+    expect(stats(logOf([1])), {longest_stop_ms: null});
+});
+
 test("a log without time stamps has no rates", () => {
     const lacking = {pauses: 1, span_ms: null, paused_percent: null, allocation_mb_per_s: null};
     expect(stats("[GC 20K->10K(90K), 0.001 secs]"), {...lacking, not_logged: {time: "-XX:+PrintGCTimeStamps"}});

@@ -1,10 +1,15 @@
 // Each form of log gives its figures, however it was saved or passed on.
 "use strict";
+const zlib = require("zlib");
 const {assert, expect, stats, test} = require("./harness");
 const {samples} = require("./samples");
 
 const eachLine = change => text => text.replace(/^.*\n/gm, change);
 const docker = line => JSON.stringify({log: line, stream: "stdout"}).replace(/>/g, "\\u003e");
+const utf16 = text => Buffer.from(text, "utf16le");
+const linesOf = text => text.match(/.*\n/g);
+const quoted = line => `"${line.trimEnd().replace(/"/g, '""')}"`;
+const hitsOf = text => linesOf(text).map(line => ({_index: "logs", _source: {message: line.trimEnd(), host: "a b"}}));
 const CHATTER = `[2020-01-01T23:00:00.000+0000][INFO] Using a list [1, 2] (of 3]) -> done in 5.0ms [
 [GC-monitor-1] [Full GC requested] [Pause menu] retrying (attempt 2), 30 ms]
 [250000ms] Using Serial port 3
@@ -24,6 +29,20 @@ const changes = {
     "the journal's prefix": eachLine(line => `May 06 07:08:09 host java[812]: ${line}`),
     "Docker's JSON": eachLine(line => `${docker(line)}\n`),
     "Fluent Bit's JSON": eachLine(line => `{"date":1936163289.1,${docker(line).slice(1)}\n`),
+    "JSON under another key": text => hitsOf(text).map(hit => `${JSON.stringify(hit)}\n`).join(""),
+    "JSON inside JSON": eachLine(line => `${JSON.stringify({"@message": docker(line)})}\n`),
+    "one JSON document": text => JSON.stringify({hits: hitsOf(text)}),
+    "an indented JSON document": text => JSON.stringify(hitsOf(text), null, 2),
+    "CSV": text => `time,message,stream\n${eachLine(line => `"07:08:09",${quoted(line)},"stdout"\r\n`)(text)}`,
+    "tab-separated fields": eachLine(line => `07:08:09\t${line.trimEnd()}\tstdout\n`),
+    "UTF-16": text => utf16(`\uFEFF${text.replace(/\n/g, "\r\n")}`),
+    "big-endian UTF-16 without a mark": text => utf16(text).swap16(),
+    "a part that PowerShell appended": text => Buffer.concat(linesOf(text).map((l, i) => (i ? utf16 : Buffer.from)(l))),
+    "gzip": text => zlib.gzipSync(text),
+    "the newest line first": text => linesOf(text).reverse().join(""),
+    "each line delivered twice": eachLine(line => line + line),
+    "a stretch delivered twice": text => linesOf(text).slice(0, -1).join("") + text,
+    "all delivered twice": text => text + text,
     "no header": text => text.replace(/.*Using (Serial|G1|Conc|Shen|The Z).*\n/, ""),
 };
 

@@ -2,7 +2,7 @@
 "use strict";
 const fs = require("fs");
 const zlib = require("zlib");
-const {assert, expect, lab, refused, stats, statsOfFiles, succeeded, test, write} = require("./harness");
+const {assert, expect, jdkTool, lab, refused, run, stats, statsOfFiles, succeeded, test, write} = require("./harness");
 const {samples, logOf} = require("./samples");
 
 const log = logOf([1, 2, 4, 8, 16, 32]);
@@ -12,9 +12,10 @@ const refusals = {
     "empty.log": ["", /holds no GC records/],
     "prose.log": ["Using a GC (garbage collector) [is] easy.\n", /holds no GC records/],
     "broken.log": ["1.0: [GC 10K->5K(20K), 0.0", /holds no whole GC record.*line 1/],
-    "wide.log": [Buffer.from(`\uFEFF${log}`, "utf16le"), /UTF-16/],
-    "unmarked.log": [Buffer.from(log, "utf16le").swap16(), /UTF-16/],
-    "gc.log.gz": [zlib.gzipSync(log), /gzip/],
+    "cut.log.gz": [zlib.gzipSync(log).subarray(0, -20), /cannot be unpacked/],
+    "logs.7z": [Buffer.from("377abcaf271c0004", "hex"), /7z or RAR archive: unpack it/],
+    "oracle.log": ["[INFO ][memory ] [YC#1] 1.205-1.224: YC 1181KB->388KB (3932KB), 0.019 s\n", /log of JRockit/],
+    "ibm.log": ['<verbosegc version="1">\n<exclusive-start id="2">\n', /log of OpenJ9/],
     "heap.hprof": ["JAVA PROFILE 1.0.2\0", /gari-lab heap/],
 };
 for (const [name, [content, cause]] of Object.entries(refusals)) {
@@ -26,6 +27,8 @@ test("a line may have 16 MB and no more", () => {
     for (const end of ["\n", "\r\n"]) expect(stats(`${line}${end}${log}${line}`), {pauses: 6, unread_lines: 0});
     refused(lab(["stats", write("long.log", `\n${line}x\n${log}`)]), /line 2 is longer than the limit of 16 MB/);
 });
+
+test("an endless line is refused", () => refused(lab(["stats", "/dev/zero"]), /more zero bytes than the limit/));
 
 test("bad command lines", () => {
     refused(lab(["stats", "absent.log"]), /absent.log cannot be read: No such file/);
@@ -102,10 +105,49 @@ test("an earlier run under a rotated name stays apart", () => {
 test("a missing part, and runs in one file, are warned of", () => {
     const [first, , last] = split(logOf(Array(20).fill(1)), ["gap.log.0", "gap.log.1", "gap.log"]);
     assert.match(statsOfFiles(first, last)[0].warnings[0], /missing between GC\(5\) and GC\(13\)/);
-    const twice = stats(log + log);
-    expect(twice, {pauses: 12, total_ms: 126});
+    const twice = stats(log + logOf([3, 5]));
+    expect(twice, {pauses: 8, total_ms: 71});
     assert.match(twice.warnings[0], /Time goes back at line 8/);
 });
+
+test("an archive stands for the logs in it", () => {
+    const [older, newer] = split(log, ["packed.log.0", "packed.log"]);
+    write(`${older}.gz`, zlib.gzipSync(fs.readFileSync(older)));
+    const members = [newer, write("notes.txt", "Monday's logs\n"), `${older}.gz`];
+    succeeded(run("tar", ["czf", "logs.tar.gz", ...members]));
+    succeeded(run(jdkTool("jar"), ["cfM", "logs.zip", ...members]));
+    for (const archive of ["logs.tar.gz", "logs.zip"]) {
+        assert.deepEqual(statsOfFiles(archive).map(figuresOf), [figuresOf(stats(log))]);
+        assert.match(lab(["stats", archive]).stderr, /^Warning: .*notes.txt is left out/);
+    }
+    succeeded(run("tar", ["cf", "notes.tar", "notes.txt"]));
+    refused(lab(["stats", "notes.tar"]), /archive without a GC log/);
+});
+
+test("a long log is turned, and its repeats are dropped", () => {
+    const long = logOf(Array.from({length: 500}, (_, index) => 1 + index % 7));
+    const lines = long.match(/.*\n/g);
+    const overlapping = [...lines.slice(0, 300), ...lines.slice(100)];
+    assert.deepEqual(stats(overlapping.join("")), stats(long));
+    assert.deepEqual(stats([...lines].reverse().join("")), stats(long));
+    assert.deepEqual(stats(overlapping.reverse().join("")), stats(long));
+});
+
+// Two JVMs' lines in turn. `line` gets the time in seconds, the GC number, and the length of the pause.
+const inTurn = (line, lead) => [...Array(12).keys()]
+    .map(id => `${line((id + 100).toFixed(3), id, "1.000")}\n${line((id + 100 + lead).toFixed(3), id, "2.000")}\n`)
+    .join("");
+const mixtures = {
+    "young pauses": inTurn((time, id, ms) => `[${time}s][gc] GC(${id}) Pause Young 20M->10M(90M) ${ms}ms`, 0.01),
+    "ZGC": inTurn((time, id, ms) => `[${time}s][gc,phases] GC(${id}) Pause Mark Start ${ms}ms`, 0.01),
+    "JDK 8": inTurn((time, _, ms) => `${time}: [GC 20K->10K(90K), ${(ms / 1000).toFixed(3)} secs]`, 500),
+};
+for (const [name, text] of Object.entries(mixtures)) {
+    test(`two JVMs' lines do not pass for one run: ${name}`, () => {
+        expect(stats(text), {pauses: 24, total_ms: 36, paused_percent: null, allocation_mb_per_s: null});
+        assert.match(stats(text).warnings[0], /lines of several JVMs are mixed/);
+    });
+}
 
 test("a file's name stays text", () => {
     const name = write('=cmd|"x",\n\x1b[2J.log', log);

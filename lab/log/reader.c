@@ -1,0 +1,82 @@
+#include "lab/log/reader.h"
+
+#include "lab/log/order.h"
+#include "lab/log/shenandoah.h"
+#include "lab/log/unwrap.h"
+
+static void look_for_other_vm(Builder *builder, const char *line) {
+    static const struct {
+        const char *text, *vm;
+    } signs[] = {{"[memory ]", "JRockit"},
+                 {"[memdbg ]", "JRockit"},
+                 {"[gcpause]", "JRockit"},
+                 {"[YC#", "JRockit"},
+                 {"[OC#", "JRockit"},
+                 {"<verbosegc", "OpenJ9 or IBM J9"},
+                 {"<exclusive-", "OpenJ9 or IBM J9"},
+                 {"<gc-start ", "OpenJ9 or IBM J9"},
+                 {"<af type=", "OpenJ9 or IBM J9"}};
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        if (strstr(line, signs[i].text)) builder->other_vm = signs[i].vm;
+    }
+}
+
+static void parse(Reader *reader, const char *line, const Heading *heading, size_t number) {
+    Builder *builder = &reader->builder;
+    builder->line = number;
+    if (!unified_read(&reader->unified, builder, line, heading)) legacy_read(&reader->legacy, builder, line, heading);
+    shenandoah_read(builder, line);
+    if (!builder->extent.has_records && !builder->is_unified && !builder->other_vm) look_for_other_vm(builder, line);
+}
+
+// Two runs can start with the very same lines. They were no repeats if the first new line does not go on from where
+// the log had got to.
+static void settle_repeated_header(Reader *reader, const Heading *next) {
+    const Extent *extent = &reader->builder.extent;
+    if (isnan(heading_place(next))) return;
+    AUTO_FREE char *header = reader->repeated_header;
+    reader->repeated_header = NULL;
+    if (next->stamp.time < extent->last_stamp || (next->id == 0 && extent->highest_id > 1)) {
+        Heading heading = heading_of(header, false);
+        parse(reader, header, &heading, reader->repeated_header_line);
+    }
+}
+
+static void read_line(Reader *reader, const char *line, size_t number) {
+    Heading heading = heading_of(line, builder_is_legacy(&reader->builder));
+    if (!repeats_check(&reader->repeats, &heading)) {
+        if (reader->repeated_header) settle_repeated_header(reader, &heading);
+        parse(reader, line, &heading, number);
+    } else if (heading_collector(heading.text)) {
+        free(reader->repeated_header);
+        reader->repeated_header = text_format("%s", line);
+        reader->repeated_header_line = number;
+    }
+}
+
+// A string of JSON can hold a record of several lines, which keep their order when the log is turned.
+static void read_text(void *reader, char *text, size_t number) {
+    for (char *end; (end = strchr(text, '\n')); text = end + 1) {
+        *end = '\0';
+        if (end > text && end[-1] == '\r') end[-1] = '\0';
+        read_line(reader, text, number);
+    }
+    if (*text) read_line(reader, text, number);
+}
+
+static void unwrap_into(void *order, char *line, size_t number) { unwrap_line(line, number, order_add, order); }
+
+const char *reader_read(Reader *reader, Input *input, const char *shown_name) {
+    Order order = {.visit = read_text, .context = reader};
+    reader->builder.file = shown_name;
+    const char *problem = lines_read(input, unwrap_into, &order);
+    order_flush(&order);
+    return problem;
+}
+
+GcLog reader_finish(Reader *reader) {
+    free(reader->repeats.seen.items);
+    free(reader->repeated_header);
+    legacy_abandon(&reader->legacy, &reader->builder);
+    return builder_finish(&reader->builder);
+}
