@@ -7,10 +7,9 @@
 #include <limits.h>
 #include <stdio.h>
 #include <strings.h>
-#include <time.h>
-#include <unistd.h>
 
 #include "support/log_hotspot_tags.h"
+#include "support/output_file.h"
 #include "support/quantity.h"
 #include "support/spelling.h"
 
@@ -124,32 +123,6 @@ static char *parse_list(char *list, char *(*parse_item)(char *, Request *), Requ
     return problem;
 }
 
-// %p is the process id, %t the time at which the first such name was read, and %hn the host's name.
-static char *expand_file_name(const char *name) {
-    static char start[32];
-    char *path = text_format("%s", "");
-    while (*name) {
-        char piece[HOST_NAME_MAX + 1] = {*name};
-        size_t consumed = 1;
-        if (text_starts_with(name, "%p")) {
-            snprintf(piece, sizeof piece, "%d", getpid());
-            consumed = 2;
-        } else if (text_starts_with(name, "%t")) {
-            if (!*start)
-                strftime(start, sizeof start, "%Y-%m-%d_%H-%M-%S", localtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
-            snprintf(piece, sizeof piece, "%s", start);
-            consumed = 2;
-        } else if (text_starts_with(name, "%hn")) {
-            gethostname(piece, HOST_NAME_MAX);
-            consumed = 3;
-        }
-        AUTO_FREE char *before = path;
-        path = text_format("%s%s", before, piece);
-        name += consumed;
-    }
-    return path;
-}
-
 // Finds the output of that name, or opens it.
 static char *find_output(char *name, LogRotation rotation, LogOutput **result) {
     if (!*name || same_word(name, "stdout") || same_word(name, "stderr")) {
@@ -168,7 +141,7 @@ static char *find_output(char *name, LogRotation rotation, LogOutput **result) {
     if (!*name) return text_format("the name of the log file is missing");
     if (strlen(name) >= PATH_MAX) return text_format("the name of the log file is too long");
 
-    LogOutput opened = {.path = expand_file_name(name), .rotation = rotation, .unselected_level = LOG_OFF};
+    LogOutput opened = {.path = output_file_name(name), .rotation = rotation, .unselected_level = LOG_OFF};
     for (*result = log_stderr.next; *result; *result = (*result)->next) {
         if (!text_equals((*result)->path, opened.path)) continue;
         free(opened.path);

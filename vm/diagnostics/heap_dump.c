@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "support/clock.h"
+#include "support/output_file.h"
 #include "vm/classes/loader.h"
 #include "vm/diagnostics/snapshot.h"
 #include "vm/interpreter/code.h"
@@ -304,12 +305,10 @@ static int write_dump(FILE *file, bool live_only) {
     return dump.error;
 }
 
-// The texts of errors are not translated, like all else that the VM says.
-static char *reason_for(int error) { return text_format("%s", strerrordesc_np(error)); }
-
 char *heap_dump_write_stopped(const char *path, bool live_only) {
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (descriptor < 0) return reason_for(errno);
+    int descriptor;
+    const char *problem = output_file_open_private(path, O_EXCL, &descriptor);
+    if (problem) return text_format("%s", problem);
     FILE *file = fdopen(descriptor, "w");
     if (!file) fail("out of native memory: cannot write %s", path);
     AUTO_FREE char *buffer = allocate_zeroed(MB, 1);
@@ -319,7 +318,7 @@ char *heap_dump_write_stopped(const char *path, bool live_only) {
     if (!error) return NULL;
     // No tool reads half a dump, and the program may need the room on the disk.
     unlink(path);
-    return reason_for(error);
+    return text_format("%s", strerrordesc_np(error));
 }
 
 char *heap_dump_write(Thread *thread, const char *path, bool live_only) {

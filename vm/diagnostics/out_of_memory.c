@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "support/clock.h"
+#include "support/output_file.h"
 #include "vm/diagnostics/explain.h"
 #include "vm/diagnostics/heap_dump.h"
 #include "vm/options/options.h"
@@ -14,22 +15,9 @@
 
 enum { EXIT_OUT_OF_MEMORY = 3 };
 
-// Replaces each %p by the process's id, and %% by %. To be freed.
-static char *expand_pattern(const char *pattern) {
-    char *path = allocate_zeroed(strlen(pattern) + 1, sizeof "4294967295"), *out = path;
-    for (const char *at = pattern; *at; at++) {
-        if (text_starts_with(at, "%p"))
-            out += sprintf(out, "%d", getpid());
-        else
-            *out++ = *at;
-        if (text_starts_with(at, "%p") || text_starts_with(at, "%%")) at++;
-    }
-    return path;
-}
-
 // To be freed.
 static char *dump_path(void) {
-    AUTO_FREE char *path = expand_pattern(options.heap_dump_path ? options.heap_dump_path : "");
+    AUTO_FREE char *path = output_file_name(options.heap_dump_path ? options.heap_dump_path : "");
     struct stat status;
     if (*path && (stat(path, &status) != 0 || !S_ISDIR(status.st_mode))) return text_format("%s", path);
     return text_format("%s%sjava_pid%d.hprof", path, *path && path[strlen(path) - 1] != '/' ? "/" : "", getpid());

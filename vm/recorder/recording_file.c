@@ -1,12 +1,14 @@
 #include "vm/recorder/recording_file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "support/output_file.h"
 #include "support/printable.h"
 #include "support/recording_format.h"
 
@@ -31,11 +33,15 @@ static bool holds_other_data(const char *path) {
     return !is_recording;
 }
 
-void recording_open(const char *path, size_t limit) {
+void recording_open(const char *pattern, size_t limit) {
+    AUTO_FREE char *path = output_file_name(pattern);
     shown_path = printable_text(path);
     size_limit = limit;
     if (holds_other_data(path)) fail("%s exists and is no heap recording, so it is not replaced", shown_path);
-    file = fopen(path, "ae");
+    int descriptor;
+    const char *problem = output_file_open_private(path, O_APPEND, &descriptor);
+    if (problem) fail("cannot write the heap recording %s: %s", shown_path, problem);
+    file = fdopen(descriptor, "a");
     struct stat status;
     if (!file || fstat(fileno(file), &status) != 0) fail("cannot write the heap recording %s: %m", shown_path);
     is_regular = S_ISREG(status.st_mode);

@@ -4,8 +4,9 @@
 
 #include "support/base.h"
 
-// Ends the process with a message if the file cannot be opened, is being recorded to, or is no recording.
-void recording_open(const char *path, size_t limit);
+// The labels of objects are the program's strings, so only its user may read the file. This ends the process with a
+// message if the file cannot be opened so, is being recorded to, or is no recording.
+void recording_open(const char *pattern, size_t limit);
 
 // Empties the file and writes its first line, or ends the process. Until then lines are held back, up to half the
 // limit.
