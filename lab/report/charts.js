@@ -12,7 +12,7 @@
  * @property {(log: Log) => Dataset[]} datasets
  * @property {(points: Point[]) => object} x
  * @property {(points: Point[]) => object} y
- * @property {string} needs What a log must hold to be drawn.
+ * @property {(log: Log) => string} lack Why a log has no point in it.
  */
 
 /** @param {number} value */
@@ -137,6 +137,11 @@ function line(log, data, options) {
 // A logarithmic axis has no zero, and logs round to microseconds.
 const SHORTEST = 0.001;
 
+/** @param {Log} log */
+function lackOfPauses(log) {
+    return !log.logsPauses ? "Pauses are not logged" : log.pauseCount === 0 ? "No pauses" : "No time stamps";
+}
+
 /** @param {Point[]} points */
 function pauseAxis(points) {
     return logAxis("", timeText, points.map(point => point.y), 1.5);
@@ -160,7 +165,7 @@ function pausePlot(time) {
     const datasets = log => [
         dots(log, pauses(log, false)),
         dots(log, pauses(log, true), {pointStyle: "rectRot", pointRadius: 4.5, borderColor: log.color}),
-        dots(log, log.stalls.map(([start, length]) => point(start, length, "Allocation stall")), {
+        dots(log, log.stalls.map(stall => point(...stall)), {
             pointStyle: log.isPeer ? "cross" : "crossRot",
             pointRadius: 4,
             borderWidth: 1.5,
@@ -173,7 +178,7 @@ function pausePlot(time) {
         datasets: log => (time.shows(log) ? datasets(log) : []),
         x: time.axis,
         y: pauseAxis,
-        needs: "pauses with time stamps",
+        lack: lackOfPauses,
     };
 }
 
@@ -227,7 +232,7 @@ function heapPlot(time, logs) {
         datasets: log => (lanes.includes(log) ? datasets(log) : []),
         x: time.axis,
         y,
-        needs: "heap sizes with time stamps",
+        lack: log => (log.heap.length > 0 ? "No time stamps" : "No heap sizes are logged"),
     };
 }
 
@@ -251,7 +256,7 @@ function percentilePlot() {
     /** @param {Point[]} points */
     const x = points =>
         logAxis("percentile; the dot is the longest pause", percent, [1, ...points.map(point => point.x * 1.1)], 1);
-    return {id: "percentiles", datasets, x, y: pauseAxis, needs: "pauses"};
+    return {id: "percentiles", datasets, x, y: pauseAxis, lack: lackOfPauses};
 }
 
 /** @returns {Plot} */
@@ -275,7 +280,7 @@ function utilisationPlot() {
         datasets: log => [line(log, points(log), {clip: {left: 0, top: 4, right: 4, bottom: 4}})],
         x,
         y: () => axis("", value => `${value}%`, {min: 0, max: 100}),
-        needs: "pauses with time stamps",
+        lack: log => (log.isMixed ? "Several JVMs are mixed" : lackOfPauses(log)),
     };
 }
 
@@ -298,7 +303,8 @@ function omissions(plot, logs, absent) {
     const names = some => some.map(log => log.label).join(", ");
     const thinned = plot.id === "pauses" ? logs.filter(log => log.pauseCount > log.pauses.length) : [];
     return [
-        absent.length && absent.length < logs.length ? `No ${plot.needs} in: ${names(absent)}.` : "",
+        ...[...new Set(absent.map(plot.lack))].map(lack =>
+            `${lack} in: ${names(absent.filter(log => plot.lack(log) === lack))}.`),
         thinned.length ? `Only the longest pauses and a sample are drawn for: ${names(thinned)}.` : "",
     ].join(" ").trim();
 }
@@ -319,14 +325,13 @@ function drawPlot(plot, logs) {
     const datasets = byLog.flat();
     const points = pointsOf(datasets);
     const note = omissions(plot, logs, logs.filter((_, index) => pointsOf(byLog[index]).length === 0));
-    if (note) figure.append(element("p", "muted omitted", note));
     canvas.hidden = points.length === 0;
     frame.classList.toggle("empty", canvas.hidden);
     if (canvas.hidden) {
-        const reason = logs.length ? `There are no ${plot.needs} to draw.` : "No log is chosen.";
-        frame.append(element("p", "omitted", reason));
+        frame.append(element("p", "omitted", logs.length ? note : "No log is chosen."));
         return;
     }
+    if (note) figure.append(element("p", "muted omitted", note));
     new Chart(canvas, {
         type: "scatter",
         data: {datasets},

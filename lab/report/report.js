@@ -13,9 +13,11 @@
  * @property {Table} kindTable
  * @property {string[]} kinds
  * @property {?number} span Without one, the times below are ordinal numbers.
+ * @property {boolean} logsPauses If not, it may have had pauses all the same.
+ * @property {boolean} isMixed It has the lines of several JVMs that ran at the same time.
  * @property {number} pauseCount
  * @property {[start: number, length: number, kind: number, isFull: boolean][]} pauses
- * @property {[start: number, length: number][]} stalls
+ * @property {[start: number, length: number, kind: string][]} stalls
  * @property {[time: number, before: number, after: number][]} heap
  * @property {[rarity: number, length: number][]} percentiles
  * @property {[length: number, share: number][]} utilisation

@@ -62,6 +62,9 @@ static json_t *pauses_json(const Summary *summary) {
 }
 
 static json_t *stalls_json(const GcLog *log) {
+    static const char *const names[] = {[STALL_ALLOCATION] = "Allocation stall",
+                                        [STALL_RELOCATION] = "Relocation stall",
+                                        [STALL_REFERENCE] = "Reference stall"};
     const Stall *stalls = log->stalls.items;
     size_t count = isnan(log->span) ? 0 : log->stalls.count;
     AUTO_FREE Dot *dots = allocate_zeroed(count + 1, sizeof *dots);
@@ -70,8 +73,8 @@ static json_t *stalls_json(const GcLog *log) {
     json_t *array = json_array();
     for (size_t i = 0; i < count; i++) {
         if (chosen[i])
-            json_array_append_new(array,
-                                  json_pack("[ff]", milliseconds(stalls[i].start), milliseconds(stalls[i].duration)));
+            json_array_append_new(array, json_pack("[ffs]", milliseconds(stalls[i].start),
+                                                   milliseconds(stalls[i].duration), names[stalls[i].kind]));
     }
     return array;
 }
@@ -138,7 +141,7 @@ static json_t *utilisation_json(const Summary *summary) {
     enum { POINTS_PER_DECADE = 10, SHORTEST = 1000 };
     const GcLog *log = summary->log;
     json_t *array = json_array();
-    if (!log->logs_pauses || !(log->span > SHORTEST)) return array;
+    if (!log->logs_pauses || log->is_mixed || !(log->span > SHORTEST)) return array;
     double longest = summary->all.max;
     add_utilisation(array, log, SHORTEST);
     if (longest > SHORTEST && longest < log->span) add_utilisation(array, log, longest);
@@ -155,8 +158,9 @@ json_t *series_json(const Summary *summary) {
     const GcLog *log = summary->log;
     json_t *kinds = json_array();
     for (size_t i = 0; i < log->kinds.count; i++) json_array_append_new(kinds, json_string(log->kinds.items[i]));
-    return json_pack("{so? so sI so so so so so}", "span", json_real(milliseconds(log->span)), "kinds", kinds,
-                     "pauseCount", (json_int_t)log->pauses.count, "pauses", pauses_json(summary), "stalls",
-                     stalls_json(log), "heap", heap_json(log), "percentiles", percentiles_json(summary), "utilisation",
+    return json_pack("{so? so sb sb sI so so so so so}", "span", json_real(milliseconds(log->span)), "kinds", kinds,
+                     "logsPauses", log->logs_pauses, "isMixed", log->is_mixed, "pauseCount",
+                     (json_int_t)log->pauses.count, "pauses", pauses_json(summary), "stalls", stalls_json(log), "heap",
+                     heap_json(log), "percentiles", percentiles_json(summary), "utilisation",
                      utilisation_json(summary));
 }

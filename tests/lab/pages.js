@@ -87,9 +87,34 @@ const sparse = () => ({
 pageTest("what is not logged is said, and not drawn", sparse, {}, async (page, charts) => {
     assert.deepEqual(Object.keys(charts), ["heap", "percentiles"]);
     const text = await page.evaluate(() => document.body.innerText);
-    for (const words of ["not logged; -Xlog:gc* would", "no pauses with time stamps to draw", "No pauses in: plain"]) {
-        assert.ok(text.includes(words), words);
-    }
+    assert.ok(text.includes("not logged; -Xlog:gc* would"));
+    assert.ok(text.includes("Pauses are not logged in: plain. No time stamps in: untimed."));
+    assert.doesNotMatch(text, /no pauses/i);
+});
+
+const idle = () => ({busy: logOf([1]), idle: "[0.004s][info][gc] Using G1\n"});
+pageTest("a run without pauses is called so, and no caption depends on the theme", idle, {dark: true}, async page => {
+    const text = await page.evaluate(() => document.getElementById("charts").innerText);
+    assert.match(text, /No pauses in: idle\./);
+    assert.doesNotMatch(text, /dark|pale|light|not logged/);
+});
+
+const troubled = () => ({
+    stalled: `${logOf([1])}[0.2s][info][gc] Relocation Stall (main) 2.000ms\n`,
+    mixed: logOf([1, 2, 3, 4, 5, 6]).replace(/.*GC\((\d)\).*\n/g, (line, id) =>
+        line + line.replace(/GC\(\d/, `GC(5${id}`).replace("[0.", "[9.")),
+});
+pageTest("stalls have their kind, and mixed JVMs no utilisation", troubled, {}, async (page, charts) => {
+    assert.match(charts.pauses.points.stalled.pop().label, /^Relocation stall, 2 ms/);
+    assert.deepEqual(charts.utilisation.points.mixed, []);
+    assert.match(await page.evaluate(() => document.body.innerText), /Several JVMs are mixed in: mixed\./);
+});
+
+// The log's first pause began 7,200.09 seconds after its JVM.
+const rotated = () => ({whole: logOf([1]), late: "[7200.100s][info][gc] GC(90) Pause Young 9M->1M(9M) 10.000ms\n"});
+pageTest("the origin of a rotated log's times is named", rotated, {}, async (page, charts) => {
+    assert.equal(charts.pauses.points.late[0].x, 0);
+    assert.match(await page.evaluate(() => document.getElementById("origins").innerText), /the log's first record/);
 });
 
 // Fifty long pauses come in a row, so that they share a slice of the time axis.
