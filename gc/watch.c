@@ -80,6 +80,15 @@ void watch_cleared(const Object *reference) {
     pthread_mutex_unlock(&lock);
 }
 
+void watch_counted(size_t (*count_of)(const Object *object)) {
+    pthread_mutex_lock(&lock);
+    FOR_EACH_WATCHED(entry) {
+        entry->is_counted = is_in_use(entry->object);
+        if (entry->is_counted) entry->count = count_of(entry->object);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
 void watch_add(Object *object, void *note) {
     pthread_mutex_lock(&lock);
     assert(count < WATCH_CAPACITY);

@@ -31,6 +31,9 @@ void watch_freed(Range range);
 // The collector has cleared this Reference.
 void watch_cleared(const Object *reference);
 
+// The reference counts are up to date.
+void watch_counted(size_t (*count_of)(const Object *object));
+
 // ---- For the recorder ----
 
 typedef enum { WATCH_STAYED, WATCH_COPIED, WATCH_SLID, WATCH_FREED } WatchFate;
@@ -43,6 +46,8 @@ typedef struct {
     uint64_t mark_order; // 0 if the marker has not come to it.
     bool is_unmarked;    // Its mark has been cleared where it lies.
     bool is_cleared;     // It is a Reference, and has lost its referent.
+    bool is_counted;     // `count` has its reference count.
+    size_t count;
     const Bitmap *marks; // NULL unless it is marked.
 } Watched;
 

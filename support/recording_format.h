@@ -6,5 +6,5 @@
 #define RECORDING_MAGIC "gari heap recording"
 #define RECORDING_LARGEST (64 * MB)
 
-// Any change to what is written needs a new version, and the reader must go on reading all earlier ones.
-enum { RECORDING_VERSION = 3 };
+// Any change to what is written needs a new version, and the reader must go on reading all that were released.
+enum { RECORDING_OLDEST_VERSION = 3, RECORDING_VERSION = 4 };

@@ -4,6 +4,7 @@
 #include "gc/parts/memory.h"
 #include "gc/parts/verifier.h"
 #include "gc/ref_count/changes.h"
+#include "gc/watch.h"
 #include "support/map.h"
 
 #define COUNT_ONE ((uint64_t)1 << HEADER_COUNT_SHIFT)
@@ -22,6 +23,7 @@ void counts_initialize(void) { bitmap_initialize(&zero_counts, space->start, spa
 
 static bool is_full(const Object *object) { return (object->header & COUNT_FULL) == COUNT_FULL; }
 static uintptr_t excess_of(const Object *object) { return is_full(object) ? (uintptr_t)map_get(&excesses, object) : 0; }
+static size_t count_of(const Object *object) { return (object->header & COUNT_FULL) / COUNT_ONE + excess_of(object); }
 static bool is_above_zero(MapEntry *excess) { return excess->value; }
 
 void count_increment(Object *object) {
@@ -83,6 +85,7 @@ CountingWork counts_update(void) {
     map_filter(&excesses, is_above_zero);
     // The barrier cannot tell a referent from another field.
     for (size_t i = 0; i < counted_references.count; i++) changes_ignore(slots_referent(counted_references.items[i]));
+    if (watch_is_on) watch_counted(count_of);
     return work;
 }
 
@@ -101,7 +104,6 @@ void counts_rebuild(void) {
 static uint32_t *tallies; // Of the slots that refer to each word of the heap. All are zero between checks.
 
 static uint32_t *tally_of(const Object *object) { return &tallies[bitmap_index(&zero_counts, object)]; }
-static size_t count_of(const Object *object) { return (object->header & COUNT_FULL) / COUNT_ONE + excess_of(object); }
 
 static void tally_slot(bool narrow, HeapSlot *slot, void *holder) {
     Object *target = slot_read(narrow, slot);

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "support/memory_stream.h"
+#include "support/output_file.h"
 #include "support/printable.h"
 
 PAGE_ASSET(page_style, "lab/page/page.css");
@@ -76,7 +77,9 @@ static void make_room(const char *path, int descriptor, off_t size) {
 
 void page_write(const char *path, const Page *page) {
     AUTO_FREE char *html = compose(page);
-    int descriptor = open(path, O_WRONLY | O_CREAT, 0666);
+    int descriptor = page->is_private ? -1 : open(path, O_WRONLY | O_CREAT, 0666);
+    const char *problem = page->is_private ? output_file_open_private(path, 0, &descriptor) : NULL;
+    if (problem) fail("cannot write the page %s: %s", printable_text(path), problem);
     FILE *out = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     if (!out) refuse(path, errno);
     make_room(path, descriptor, (off_t)strlen(html));

@@ -16,6 +16,7 @@ typedef struct {
     const char *body;
     const char *const *scripts; // They run after page.js, in order. NULL ends the list.
     json_t *data;               // What pageData() gives those scripts. Text from outside goes only here.
+    bool is_private;            // The data come from a file that not everyone may read.
 } Page;
 
 // Ends the process with a message if a page cannot be written there, or would replace a file that is no page.

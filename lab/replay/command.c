@@ -2,6 +2,7 @@
 #include "lab/command.h"
 
 #include <getopt.h>
+#include <sys/stat.h>
 
 #include "lab/page/page.h"
 #include "lab/replay/recording.h"
@@ -12,8 +13,10 @@ PAGE_ASSET(replay_body, "lab/replay/replay.html");
 PAGE_ASSET(replay_style, "lab/replay/replay.css");
 PAGE_ASSET(replay_moments, "lab/replay/moments.js");
 PAGE_ASSET(replay_sentences, "lab/replay/sentences.js");
+PAGE_ASSET(replay_counts, "lab/replay/counts.js");
 PAGE_ASSET(replay_story, "lab/replay/story.js");
 PAGE_ASSET(replay_floor, "lab/replay/floor.js");
+PAGE_ASSET(replay_arrows, "lab/replay/arrows.js");
 PAGE_ASSET(replay_objects, "lab/replay/objects.js");
 PAGE_ASSET(replay_map, "lab/replay/map.js");
 PAGE_ASSET(replay_player, "lab/replay/player.js");
@@ -27,6 +30,12 @@ static Recording read_recording(const char *path, const char *shown) {
     if (!file || ferror(file)) fail("cannot read %s: %m", shown);
     fclose(file);
     return recording_parse(bytes, size);
+}
+
+// The page holds all of the recording, so it must not show the program's strings to more people.
+static bool is_private(const char *path) {
+    struct stat status;
+    return stat(path, &status) != 0 || !(status.st_mode & S_IROTH);
 }
 
 static void run(int argc, char **argv) {
@@ -47,10 +56,10 @@ static void run(int argc, char **argv) {
     if (text_equals(recording.ending, "limit"))
         fprintf(stderr, "Warning: %s stopped at its size limit. The page plays it up to there.\n", shown);
 
-    const char *const scripts[] = {replay_moments, replay_sentences, replay_story,  replay_floor,
-                                   replay_objects, replay_map,       replay_player, NULL};
+    const char *const scripts[] = {replay_moments, replay_sentences, replay_counts, replay_story,  replay_floor,
+                                   replay_arrows,  replay_objects,   replay_map,    replay_player, NULL};
     json_t *data = json_pack("{ss sO}", "ending", recording.ending, "records", recording.records);
-    page_write(page, &(Page){"gari heap replay", replay_style, replay_body, scripts, data});
+    page_write(page, &(Page){"gari heap replay", replay_style, replay_body, scripts, data, is_private(argv[optind])});
     json_decref(data);
     recording_release(&recording);
     fprintf(stderr, "Wrote %s\n", shown_page);

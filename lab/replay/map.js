@@ -6,19 +6,27 @@
 const MOST_HISTORY_POINTS = 1200;
 const MOST_LETTERED_REGIONS = 200;
 const ROLES_FROM_BELOW = ["humongous", "old", "heap", "survivor", "young", "eden"];
+const MARKING = /Concurrent (Mark|Mark From Roots|marking)$/;
 
 /** @typedef {Map<string, {used: number, count: number}>} Totals By role. */
 
 /**
- * The phases of a pause change nothing that the map shows, and neither do most concurrent ones.
+ * The phases of a pause change nothing that the map shows, and neither do most concurrent ones. One that does is told
+ * at its end, and so is the marking. But a phase that encloses others, or that a full collection has overtaken, ends
+ * long after the work that its name stands for: G1's "Concurrent Mark" ends after the remark.
  * @param {Run} run
  * @returns {Step[]}
  */
 function mapSteps({moments}) {
     let gc = -1;
+    /** @type {Map<number, string>} By collection, the phase or pause that it has begun last. */
+    const latest = new Map();
     return moments.flatMap((moment, index) => {
-        const {kind, parts} = moment;
-        if (kind === "phase" || kind === "concurrent" || (kind === "concurrent-end" && parts.length === 0)) return [];
+        const {kind, name, parts} = moment;
+        if (kind === "aborted" || name === "Pause Full") latest.clear();
+        else if (["concurrent", "pause", "brief-pause"].includes(kind)) latest.set(moment.gc, name);
+        const isShown = latest.get(moment.gc) === name && (parts.length > 0 || MARKING.test(name));
+        if (kind === "phase" || kind === "concurrent" || (kind === "concurrent-end" && !isShown)) return [];
         const isFirst = (kind === "pause" || kind === "collection") && moment.gc > gc;
         if (isFirst) gc = moment.gc;
         const chapter = isFirst ? chapterName(moment) : index === 0 ? "Start" : "";
@@ -56,7 +64,7 @@ function drawHistory(run, steps) {
         for (const sample of samples) sample.top += (sample.totals.get(role) || {used: 0}).used;
         return svgElement("polygon", {"data-role": role, points: [...outline(), ...below].join(" ")});
     }));
-    byId("peak").textContent = `The top is ${sizeText(peak)}. Click or drag to go to a step.`;
+    byId("peak").textContent = `The top is ${sizeText(peak)}. Drag along it to go to a step.`;
 }
 
 /**
@@ -75,6 +83,7 @@ function buildParts(run) {
     while (sizes.length < reserved) sizes.push(run.regionSize);
     container.className = run.regionSize ? "regions" : "spaces";
     container.style.setProperty("--columns", String(Math.max(16, 4 * Math.ceil(Math.sqrt(sizes.length / 4)))));
+    container.style.setProperty("--phone-columns", String(Math.max(11, Math.ceil(Math.sqrt(2 * sizes.length)))));
     container.style.setProperty("--gap", sizes.length > 1000 ? "1px" : "3px");
     for (const size of sizes) {
         const fill = element("div", "fill"), name = element("b", "");
@@ -145,6 +154,22 @@ function mapView(run) {
     const drawn = [];
     drawHistory(run, steps);
 
+    // A finger gets no tooltip, so a tap chooses a region, whose figures then follow the steps.
+    /** @type {HTMLElement|undefined} */
+    let chosen;
+    const describeChosen = () => {
+        byId("region").textContent = chosen ? `Region ${chosen.title}` : "Choose a region to see its figures.";
+    };
+    byId("region").hidden = !run.regionSize;
+    byId("parts").onclick = ({target}) => {
+        const node = nodes.find(candidate => candidate.contains(/** @type {Node} */ (target)));
+        if (!node || !run.regionSize) return;
+        if (chosen) chosen.classList.remove("chosen");
+        chosen = node;
+        chosen.classList.add("chosen");
+        describeChosen();
+    };
+
     /** @param {number} index */
     const show = index => {
         const before = cursor.at(steps[Math.max(index - 1, 0)].moment).map(part => part.name);
@@ -160,6 +185,7 @@ function mapView(run) {
             if (part !== drawn[at]) drawPart(node, drawn[at] = part, sizes[at], name);
         });
         drawRoles(run, parts);
+        describeChosen();
         byId("cursor").setAttribute("d", `M${1000 * index / (steps.length - 1 || 1)} 0v100`);
     };
     return {steps, show};

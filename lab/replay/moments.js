@@ -12,20 +12,22 @@
  * @typedef {{objects: HeapObject[], edges: Edge[], roots: Root[], undrawn: number}} Census
  * @typedef {{id: number, way: string, address: number, space: string, age: number}} Move
  * @typedef {{parts: Part[], marks: number[], unmarks: number[], moves: Move[], frees: number[], clears: number[],
- *     census: ?Census, objectsEnd: string}} Changes
+ *     counts: {id: number, count: number}[], census: ?Census, objectsEnd: string}} Changes
  * @typedef {Changes & {kind: string, time: number, gc: number, name: string, cause: string, duration: number,
- *     used: number, committed: number, note: string, threshold: number, usedBefore: number}} Moment
- *     `threshold` is the one that its moves followed, and `usedBefore` is from the start of what it ends.
+ *     used: number, committed: number, note: string, threshold: number, filled: number, usedBefore: number,
+ *     filledBefore: number}} Moment
+ *     `threshold` is the one that its moves followed. `used` is the collector's own figure, and `filled` the bytes of
+ *     the objects in all parts. Those "before" are from the start of what it ends.
  * @typedef {{collector: string, program: string, maxHeap: number, regionSize: number, ending: string,
  *     moments: Moment[]}} Run
- * @typedef {{moment: number, title: string, sentence: string, chapter: string}} Step
- *     A chapter starts where one is named.
+ * @typedef {{moment: number, title: string, sentence: string, chapter: string, isUnderWay?: boolean}} Step
+ *     A chapter starts where one is named. A step under way lies before its moment.
  * @typedef {{steps: Step[], show: (index: number) => void}} View
  */
 
 /** @returns {Changes} */
 const noChanges = () =>
-    ({parts: [], marks: [], unmarks: [], moves: [], frees: [], clears: [], census: null, objectsEnd: ""});
+    ({parts: [], marks: [], unmarks: [], moves: [], frees: [], clears: [], counts: [], census: null, objectsEnd: ""});
 
 /** @returns {Census} */
 const emptyCensus = () => ({objects: [], edges: [], roots: [], undrawn: 0});
@@ -46,9 +48,11 @@ function named(names, record) {
 function readRun({ending, records}) {
     /** @type {Moment[]} */
     const moments = [];
-    /** @type {Map<string, number>} */
-    const usedAtStart = new Map();
-    let changes = noChanges(), census = emptyCensus(), threshold = 0, nextThreshold = 0;
+    /** @type {Map<string, Moment>} */
+    const starts = new Map();
+    /** @type {number[]} */
+    const filledByPart = [];
+    let changes = noChanges(), census = emptyCensus(), threshold = 0, nextThreshold = 0, filled = 0;
     for (const record of records) {
         switch (record[0]) {
         case "part": changes.parts.push(named("index name start size extent used age", record)); break;
@@ -58,6 +62,7 @@ function readRun({ending, records}) {
         case "move": changes.moves.push(named("id way address space age", record)); break;
         case "free": changes.frees.push(record[1]); break;
         case "clear": changes.clears.push(record[1]); break;
+        case "count": changes.counts.push(named("id count", record)); break;
         case "object": census.objects.push(named("id className label size address space age state", record)); break;
         case "edge": census.edges.push(named("from to field strength", record)); break;
         case "root": census.roots.push(named("to kind owner name", record)); break;
@@ -66,9 +71,13 @@ function readRun({ending, records}) {
         case "threshold": nextThreshold = record[1]; break;
         case "event": {
             const event = named("kind time gc name cause duration used committed note", record);
-            const key = `${event.gc} ${event.name}`;
-            moments.push({...changes, ...event, threshold, usedBefore: usedAtStart.get(key) || 0});
-            usedAtStart.set(key, event.used);
+            for (const {index, used} of changes.parts) {
+                filled += used - (filledByPart[index] || 0);
+                filledByPart[index] = used;
+            }
+            const key = `${event.gc} ${event.name}`, start = starts.get(key) || {used: 0, filled: 0};
+            moments.push({...changes, ...event, threshold, filled, usedBefore: start.used, filledBefore: start.filled});
+            starts.set(key, moments[moments.length - 1]);
             changes = noChanges();
             threshold = nextThreshold;
         }

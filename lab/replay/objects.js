@@ -1,10 +1,8 @@
 // Draws a step of the story: the roots on top, then a lane for each space or region, with its objects in address order.
-/* global CARD, GRID, boxOf, planFloor, pointOn, routeBetween */
+/* global CARD, GRID, boxOf, drawArrows, planFloor */
 /* global PartCursor, byId, shortClassName, sizeText, tellStory, variableName */
-/* exported objectsView, svgElement */
+/* exported objectsView, svgElement, reconcile, classesOf */
 "use strict";
-
-const MOST_LABELLED_ARROWS = 24;
 
 /**
  * @param {string} tag
@@ -98,17 +96,17 @@ function drawCards({cards, ghosts, lit}, floor) {
     const {width, height} = CARD;
     reconcile("cards", new Map(cards.map(card => [String(card.id), card])), (node, card) => {
         const {x, y} = boxOf(floor, card), address = card.address.toString(16), number = `#${card.id}`;
-        const name = shortClassName(card.className);
+        const name = shortClassName(card.className), count = card.count === undefined ? "" : `count ${card.count}`;
         const {isGarbage: dead, isMarked: marked, isFreed: freed} = card;
         node.setAttribute("class", classesOf({object: true, dead, marked, freed, lit: lit.includes(card.id)}));
         node.style.transform = `translate(${x}px, ${y}px)`;
         node.replaceChildren(svgElement("rect", {width, height, rx: 7}),
             svgElement("title", {}, [`${card.className} ${number} ${card.label}`, `${card.size} bytes`,
-                `at 0x${address}`, `in ${card.space}`, `age ${card.age}`].join("\n")),
+                `at 0x${address}`, `in ${card.space}`, `age ${card.age}`, ...(count ? [count] : [])].join("\n")),
             textAt(7, 17, name.length > 12 ? "strong narrow" : "strong", name, 16),
             textAt(7, 35, "", card.label, 13 - number.length),
-            textAt(width - 7, 35, "small end", number), textAt(7, 52, "small", `…${address.slice(-7)}`),
-            textAt(width - 7, 52, "small end strong", card.age ? `age ${card.age}` : ""),
+            textAt(width - 7, 35, "small end", number), textAt(7, 52, "small", `…${address.slice(count ? -5 : -7)}`),
+            textAt(width - 7, 52, "small end strong", card.age ? `age ${card.age}` : count),
             svgElement("path", {class: "cross", d: `M4 4L${width - 4} ${height - 4}M4 ${height - 4}L${width - 4} 4`}));
     });
     byId("ghosts").replaceChildren(...ghosts.flatMap(ghost => {
@@ -119,41 +117,7 @@ function drawCards({cards, ghosts, lit}, floor) {
 }
 
 /**
- * @param {Picture} step
- * @param {Floor} floor
- */
-function drawArrows({scene, cards, lit}, floor) {
-    const cardsById = new Map(cards.map(card => [card.id, card])), boxes = cards.map(card => boxOf(floor, card));
-    /** @type {Map<string, {from: Box, to: Box, label: string, style: Record<string, boolean>}>} */
-    const arrows = new Map(), isCrowded = scene.edges.length > MOST_LABELLED_ARROWS;
-    scene.roots.forEach((root, index) => {
-        const to = cardsById.get(root.to), style = {lit: lit.includes(root)};
-        const key = `root ${index} ${root.to} ${floor.roots[index].x}`;
-        if (to) arrows.set(key, {from: floor.roots[index], to: boxOf(floor, to), label: "", style});
-    });
-    for (const edge of scene.edges) {
-        const from = cardsById.get(edge.from), to = cardsById.get(edge.to);
-        if (!from || !to || (from.isCleared && edge.strength !== "strong")) continue;
-        const style = {lit: lit.includes(edge), weak: edge.strength !== "strong", dead: from.isGarbage};
-        const label = style.lit || !isCrowded ? edge.field : "";
-        const key = `${edge.from} ${edge.field} ${edge.to}`;
-        arrows.set(key, {from: boxOf(floor, from), to: boxOf(floor, to), label, style});
-    }
-    const traffic = new Map();
-    byId("arrows").classList.toggle("crowded", isCrowded);
-    reconcile("arrows", arrows, (node, {from, to, label, style}) => {
-        if (!node.firstChild) node.append(svgElement("path", {}), textAt(0, -4, "small middle", ""));
-        const [path, text] = /** @type {SVGElement[]} */ ([...node.children]);
-        const route = routeBetween(from, to, boxes, traffic), [x, y] = pointOn(route[2], 0.5);
-        node.setAttribute("class", classesOf({arrow: true, ...style}));
-        path.setAttribute("d", `M${route[0].slice(0, 2)}${route.map(curve => `C${curve.slice(2)}`).join("")}`);
-        text.textContent = label;
-        text.style.transform = `translate(${x}px, ${y}px)`;
-    });
-}
-
-/**
- * A tall picture scrolls to the one object that a step is about.
+ * A picture that is taller or wider than the screen scrolls to the one object that a step is about.
  * @param {Picture} step
  * @param {Floor} floor
  */
@@ -162,6 +126,9 @@ function reveal({cards, lit}, floor) {
     if (subjects.length !== 1) return;
     const stage = byId("stage").getBoundingClientRect(), scale = stage.height / floor.height;
     const top = stage.top + boxOf(floor, subjects[0]).y * scale, margin = GRID.down * scale;
+    const frame = /** @type {HTMLElement} */ (byId("stage").parentElement), view = frame.getBoundingClientRect();
+    const left = stage.left + boxOf(floor, subjects[0]).x * scale, width = CARD.width * scale;
+    if (left < view.left || left + width > view.right) frame.scrollBy(left + (width - view.width) / 2 - view.left, 0);
     const covered = byId("player").getBoundingClientRect().bottom;
     if (top < covered) scrollBy(0, top - covered - margin);
     else if (top + CARD.height * scale > innerHeight) scrollBy(0, top + margin - innerHeight);
@@ -173,11 +140,19 @@ function reveal({cards, lit}, floor) {
  */
 function objectsView(run) {
     const steps = tellStory(run), cursor = new PartCursor(run), areRegions = run.regionSize > 0;
+    // A finger gets no tooltip, so a tap shows the same text until the next step.
+    byId("stage").onclick = ({target}) => {
+        const node = /** @type {Element} */ (target).closest(".object, .root");
+        const tooltip = node && node.querySelector("title");
+        byId("object").textContent = tooltip && String(tooltip.textContent).replace(/ ?\n/g, ", ");
+        byId("object").hidden = !tooltip;
+    };
     /** @param {number} index */
     const show = index => {
         const step = steps[index], parts = cursor.at(step.moment - Number(step.isUnderWay));
         const floor = planFloor(step.scene, areRegions ? [] : parts);
         byId("stage").setAttribute("viewBox", `-1 -1 ${GRID.columns * GRID.across - GRID.laneGap + 2} ${floor.height}`);
+        byId("object").hidden = true;
         drawLanes(step, floor, parts, areRegions);
         drawRoots(step, floor);
         drawCards(step, floor);

@@ -3,6 +3,7 @@
 "use strict";
 
 const MILLIS_PER_STEP = {objects: 2400, map: 1200};
+const MILLIS_BETWEEN_ADDRESSES = 400;
 const MOST_LISTED_CHAPTERS = 100, MOST_NAMED_CHAPTERS = 10;
 
 /** @typedef {"objects"|"map"} ViewName */
@@ -19,10 +20,29 @@ function noticeText(run, hasObjects) {
     const notices = [];
     if (run.ending === "cut") notices.push("The recording is cut short, and plays up to the cut.");
     if (run.ending === "limit") notices.push("The recording stopped at its size limit, and the program went on.");
+    if (run.collector === "Epsilon") {
+        notices.push("Epsilon never collects. Record under another collector to see a collection.");
+    } else if (run.ending === "exit" && !run.moments.some(({kind}) => kind === "pause" || kind === "collection")) {
+        notices.push("No collection ran, for the heap had room to the end. To see one, call System.gc() or " +
+            "gari.Heap.collectYoung(), or allocate more in a smaller heap (-Xmx).");
+    }
     if (reason === "long") notices.push("Objects are drawn for the first collections only.");
     if (reason === "many" && hasObjects) notices.push("Objects are drawn until the program has too many.");
     if (!hasObjects) notices.push(reason ? "The program has too many objects to draw." : "No objects were recorded.");
     return notices.join(" ");
+}
+
+/**
+ * The step among `steps` that tells the same event as `step` of the other view, or else the last one before it.
+ * @param {Step} step
+ * @param {Step[]} steps
+ */
+function counterpart(step, steps) {
+    const timeOf = (/** @type {Step} */ {moment, isUnderWay}) => moment - (isUnderWay ? 0.5 : 0);
+    // The objects' view tells the start of a cycle one moment late, when it has the census.
+    const same = steps.findIndex(({sentence, moment}) =>
+        sentence === step.sentence && Math.abs(moment - step.moment) < 2);
+    return same >= 0 ? same : Math.max(steps.filter(other => timeOf(other) <= timeOf(step)).length - 1, 0);
 }
 
 class Player {
@@ -32,17 +52,31 @@ class Player {
         this.hasObjects = this.views.objects.steps.length > 0;
         /** @type {ViewName} */
         this.name = "map";
-        this.positions = {objects: 0, map: 0};
+        this.position = 0;
+        /** @type {?number} The other view's step, if the user has come from there and has not moved since. */
+        this.wayBack = null;
         /** @type {number[]} The steps at which chapters start. */
         this.chapters = [];
         this.timer = 0;
+        this.addressTimer = 0;
     }
 
     get steps() { return this.views[this.name].steps; }
-    get position() { return this.positions[this.name]; }
 
-    /** @param {ViewName} name */
-    choose(name) {
+    /** @param {ViewName} name The other view goes on from the same moment. */
+    switchTo(name) {
+        if (name === this.name || !this.hasObjects) return;
+        const {position, wayBack} = this;
+        this.choose(name, wayBack === null ? counterpart(this.steps[position], this.views[name].steps) : wayBack);
+        this.wayBack = position;
+    }
+
+    /**
+     * @param {ViewName} name
+     * @param {number} position
+     */
+    choose(name, position) {
+        this.wayBack = null;
         this.name = this.hasObjects ? name : "map";
         for (const view of Object.keys(this.views)) {
             byId(view).hidden = view !== this.name;
@@ -61,13 +95,15 @@ class Player {
             return button;
         }));
         inputById("scrubber").max = String(steps.length - 1);
-        this.seek(this.position);
+        this.seek(position);
     }
 
     /** @param {number} wanted */
     show(wanted) {
         const last = this.steps.length - 1, index = Math.max(0, Math.min(wanted, last)), step = this.steps[index];
-        this.positions[this.name] = index;
+        if (index !== this.position) this.wayBack = null;
+        this.position = index;
+        if (!this.addressTimer) this.addressTimer = setTimeout(() => this.remember(), MILLIS_BETWEEN_ADDRESSES);
         byId("title").textContent = step.title;
         byId("sentence").textContent = step.sentence;
         this.views[this.name].show(index);
@@ -90,9 +126,12 @@ class Player {
         this.show(index);
     }
 
-    // Browsers limit how often a page may do this, so it waits for the end of a gesture.
+    // Browsers limit how often a page may do this, so during a drag or while playing it is done only now and then.
     remember() {
-        history.replaceState(null, "", `#${this.name}-${this.position + 1}`);
+        clearTimeout(this.addressTimer);
+        this.addressTimer = 0;
+        const address = `#${this.name}-${this.position + 1}`;
+        if (location.hash !== address) history.replaceState(null, "", address);
     }
 
     /** @param {1|-1} direction */
@@ -110,8 +149,10 @@ class Player {
             const millis = MILLIS_PER_STEP[this.name] / Number(inputById("speed").value);
             document.documentElement.style.setProperty("--motion", `${Math.min(millis * 0.8, 550)}ms`);
             this.show(index);
-            if (isAtEnd()) this.seek(index);
-            else this.timer = setTimeout(() => play(index + 1), millis);
+            this.timer = setTimeout(() => play(index + 1), millis);
+            if (!isAtEnd()) return;
+            this.seek(index);
+            this.remember();
         };
         byId("play").textContent = "Pause";
         play(isAtEnd() ? 0 : this.position + 1);
@@ -120,28 +161,28 @@ class Player {
     // A presenter's remote control sends the page keys.
     /** @param {KeyboardEvent} event */
     press(event) {
-        const {key, shiftKey, target} = event, isButton = target instanceof HTMLButtonElement;
-        if (event.ctrlKey || event.metaKey || event.altKey || (key === " " && isButton)) return;
+        const {key, shiftKey, target} = event;
+        const takesSpace = target instanceof HTMLButtonElement || target instanceof HTMLSelectElement;
+        if (event.ctrlKey || event.metaKey || event.altKey || (key === " " && takesSpace)) return;
         const direction = ["ArrowRight", "PageDown"].includes(key) ? 1 : ["ArrowLeft", "PageUp"].includes(key) ? -1 : 0;
         if (direction && shiftKey) this.skip(direction);
         else if (direction) this.seek(this.position + direction);
         else if (key === "Home" || key === "End") this.seek(key === "Home" ? 0 : Infinity);
         else if (key === " ") this.togglePlaying();
-        else if (key.toLowerCase() === "v") this.choose(this.name === "map" ? "objects" : "map");
+        else if (key.toLowerCase() === "v") this.switchTo(this.name === "map" ? "objects" : "map");
         else return;
         event.preventDefault();
     }
 
     followAddress() {
         const [, name, step] = /^#(objects|map)-(\d+)$/.exec(location.hash) || ["", "objects", "1"];
-        this.choose(/** @type {ViewName} */ (name));
-        this.seek(Number(step) - 1);
+        this.choose(/** @type {ViewName} */ (name), Number(step) - 1);
     }
 
     listen() {
         const actions = {
-            "show-objects": () => this.choose("objects"),
-            "show-map": () => this.choose("map"),
+            "show-objects": () => this.switchTo("objects"),
+            "show-map": () => this.switchTo("map"),
             "previous-chapter": () => this.skip(-1),
             "previous": () => this.seek(this.position - 1),
             "play": () => this.togglePlaying(),
@@ -149,18 +190,33 @@ class Player {
             "next-chapter": () => this.skip(1),
         };
         for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
-        // A button that a click left in focus would take the space bar.
+        // A button or a menu that a click left in focus would take the space bar.
         addEventListener("click", ({detail}) => {
             if (detail > 0 && document.activeElement instanceof HTMLButtonElement) document.activeElement.blur();
         });
+        const speed = byId("speed");
+        speed.onpointerdown = () => { speed.onchange = () => speed.blur(); };
+        speed.onkeydown = () => { speed.onchange = null; };
         byId("scrubber").oninput = () => this.seek(Number(inputById("scrubber").value));
         const chart = byId("history");
-        chart.onpointerdown = chart.onpointermove = ({buttons, clientX}) => {
+        /** @param {MouseEvent} event */
+        const seekUnder = ({clientX}) => {
             const {left, width} = chart.getBoundingClientRect();
-            if (buttons === 1) this.seek(Math.round((clientX - left) / width * (this.steps.length - 1)));
+            this.seek(Math.round((clientX - left) / width * (this.steps.length - 1)));
+        };
+        // A finger that comes down on the chart may want to scroll the page, which must not change the step.
+        let downY = 0, downX = 0;
+        chart.onclick = seekUnder;
+        chart.onpointerdown = ({clientX, clientY, pointerId}) => {
+            [downX, downY] = [clientX, clientY];
+            chart.setPointerCapture(pointerId);
+        };
+        chart.onpointermove = event => {
+            const isSideways = Math.abs(event.clientX - downX) > Math.abs(event.clientY - downY);
+            if (event.buttons === 1 && (isSideways || event.pointerType === "mouse")) seekUnder(event);
         };
         addEventListener("keydown", event => this.press(event));
-        for (const type of ["keyup", "click"]) addEventListener(type, () => this.remember());
+        for (const type of ["keyup", "click", "pointerup", "change"]) addEventListener(type, () => this.remember());
         addEventListener("hashchange", () => this.followAddress());
     }
 }

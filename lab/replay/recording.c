@@ -10,10 +10,10 @@
 static const struct {
     const char *keyword, *fields;
 } forms[] = {
-    {"part", "psnnnnn"}, {"event", "snnssnnns"}, {"threshold", "n"}, {"object", "nssnnsns"},
-    {"edge", "nnss"},    {"root", "nsss"},       {"census", "n"},    {"mark", "n"},
-    {"unmark", "n"},     {"move", "nsnsn"},      {"free", "n"},      {"objects-end", "s"},
-    {"run", "ssnn"},     {"end", "s"},           {"holes", "d"},     {"clear", "n"},
+    {"part", "psnnnnn"}, {"event", "snnssnnns"}, {"threshold", "n"}, {"object", "nssnnsns"}, {"edge", "nnss"},
+    {"root", "nsss"},    {"census", "n"},        {"mark", "n"},      {"unmark", "n"},        {"move", "nsnsn"},
+    {"free", "n"},       {"objects-end", "s"},   {"run", "ssnn"},    {"end", "s"},           {"holes", "d"},
+    {"clear", "n"},      {"count", "nn"},
 };
 
 typedef struct {
@@ -95,6 +95,8 @@ static char *parse_header(Reader *reader) {
     if (!text_starts_with(line, RECORDING_MAGIC "\t") || !parse_number(line + sizeof RECORDING_MAGIC, &version) ||
         version == 0)
         return text_format("is damaged: its first line has no format version");
+    if (version < RECORDING_OLDEST_VERSION)
+        return text_format("has format version %lu, from before gari's first release: record the run again", version);
     if (version > RECORDING_VERSION)
         return text_format("has format version %lu, and this gari-lab reads up to version %d: use a newer one", version,
                            RECORDING_VERSION);

@@ -1,5 +1,5 @@
 // The words for figures, and for the collector's events.
-/* exported sizeText, counted, listed, collectorTitle, momentTitle, chapterName, eventSentence */
+/* exported sizeText, counted, listed, agree, collectorTitle, momentTitle, chapterName, eventSentence */
 "use strict";
 
 /** @param {number} value */
@@ -25,6 +25,13 @@ function listed(names) {
     const shown = names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names;
     return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown[shown.length - 1]}`;
 }
+
+/**
+ * @param {unknown[]} subjects
+ * @param {string} singular
+ * @param {string} plural
+ */
+const agree = (subjects, singular, plural) => (subjects.length === 1 ? singular : plural);
 
 /** @param {Run} run */
 function collectorTitle({collector}) {
@@ -108,6 +115,7 @@ const CAUSES = new Map([
     ["G1 Evacuation Pause", "Eden is full"],
     ["G1 Humongous Allocation", "A humongous object needs room"],
     ["G1 Compaction Pause", "Too few regions are free"],
+    ["CMS Final Remark", "The remark is quicker with few young objects"],
     ["Allocation Rate", "At this rate of allocation the heap would soon be full"],
     ["Allocation Stall", "A thread is waiting for memory"],
     ["Warmup", "The heap is filling for the first time"],
@@ -124,12 +132,31 @@ function because({cause}, consequence) {
     return `${CAUSES.get(cause) || `The cause is ${cause}`}, so ${consequence}.`;
 }
 
+/**
+ * Why a collection that has freed memory can seem to have freed none, or to have taken more.
+ * @param {Moment} moment
+ */
+function lackOfGain({kind, name, used, usedBefore, filled, filledBefore}) {
+    const isCycle = kind === "collection-end", growth = used - usedBefore;
+    if (growth < 0) return "";
+    if (isCycle && growth > 0 && filled - filledBefore > growth / 2) {
+        return " Meanwhile the program has allocated more than the cycle has freed.";
+    }
+    if (used > filled && (isCycle || /Degenerated|Full/.test(name))) {
+        const [before, after] = [sizeText(filledBefore), sizeText(filled)];
+        return " This collector counts a partly filled region as full: the objects " +
+            `${before === after ? "" : `took ${before}, and now `}take ${after}.`;
+    }
+    return sizeText(used) === sizeText(usedBefore) ? "" : " Little was garbage, and gaps between copies count as used.";
+}
+
 /** @param {Moment} moment */
-function outcome({used, usedBefore, note}) {
+function outcome(moment) {
+    const {used, usedBefore, note} = moment;
     const [before, after] = [sizeText(usedBefore), sizeText(used)];
     const change = before !== after ? `has gone from ${before} to ${after}`
         : used < usedBefore ? `has shrunk by ${sizeText(usedBefore - used)}` : `still holds ${after}`;
-    return `the heap ${change}${note ? ` (${note})` : ""}`;
+    return `the heap ${change}${note ? ` (${note})` : ""}.${lackOfGain(moment)}`;
 }
 
 /** @param {Moment} moment */
@@ -140,9 +167,9 @@ function eventSentence(moment) {
     case "start": return `The JVM starts with an empty heap of ${sizeText(committed)}.`;
     case "pause": return because(moment, `the collector stops the program to ${aim}`);
     case "brief-pause": return `The collector stops the program for a moment, to ${aim}.`;
-    case "pause-end": return `The pause ends after ${durationText(duration)}, and ${outcome(moment)}.`;
+    case "pause-end": return `The pause ends after ${durationText(duration)}, and ${outcome(moment)}`;
     case "collection": return because(moment, `a concurrent cycle starts, to ${aim}`);
-    case "collection-end": return `The cycle ends after ${durationText(duration)}, and ${outcome(moment)}.`;
+    case "collection-end": return `The cycle ends after ${durationText(duration)}, and ${outcome(moment)}`;
     case "phase": return `The collector ${work}.`;
     case "concurrent":
     case "concurrent-end": return `While the program is free to run, the collector ${work}.`;

@@ -2,18 +2,19 @@
 //
 // A scene lasts from one census to the next, and has one set of roots and references. An object keeps its slot in its
 // space until it moves, so holes stay open until something fills them.
-/* global PartCursor, chapterName, counted, eventSentence, listed, momentTitle */
-/* exported tellStory, shortClassName, variableName */
+/* global PartCursor, agree, chapterName, counted, eventSentence, listed, momentTitle */
+/* global cardsLeakedByCounting, tellCounts */
+/* exported tellStory, idsOf, shortClassName, variableName */
 "use strict";
 
 /**
  * @typedef {HeapObject & {part: number, slot: number, isGarbage: boolean, isMarked: boolean, isFreed: boolean,
- *     isCleared?: boolean}} Card
+ *     isCleared?: boolean, count?: number}} Card
  * @typedef {{slots: number, role: string, isTarget: boolean}} Lane
  * @typedef {{roots: Root[], edges: Edge[], lanes: Map<number, Lane>, firstCards: Card[]}} Scene
  * @typedef {Step & {scene: Scene, cards: Card[], ghosts: Card[], lit: (number|Edge|Root)[],
  *     isUnderWay: boolean}} Picture
- *     `lit` has the ids, references and roots that the sentence is about. A step under way lies before its moment.
+ *     `lit` has the ids, references and roots that the sentence is about.
  */
 
 /** @param {string} name */
@@ -27,13 +28,6 @@ const rootName = root => (root.name === "an operand" ? root.name : `the root ${v
 
 /** @param {string} space */
 const isYoung = space => ["eden", "survivor", "young"].includes(space);
-
-/**
- * @param {unknown[]} subjects
- * @param {string} singular
- * @param {string} plural
- */
-const agree = (subjects, singular, plural) => (subjects.length === 1 ? singular : plural);
 
 /** @param {{id: number}[]} objects */
 const idsOf = objects => objects.map(({id}) => id);
@@ -155,9 +149,25 @@ class Storyteller {
 
     tellRoots() {
         const {roots} = this.scene;
-        const names = roots.map(root => (root.kind === "static" ? `static ${root.name}` : variableName(root)));
         if (roots.length === 0) return this.tell("No variable of the program holds an object, so it has no roots.");
-        this.tell(`The roots are the variables that the program can still use: ${listed(names)}.`, roots);
+        const slots = roots.filter(({name}) => name.startsWith("slot "));
+        const usable = roots.filter(root => !slots.includes(root));
+        const names = usable.map(root => (root.kind === "static" ? `static ${root.name}` : variableName(root)));
+        if (usable.length > 0) {
+            this.tell(`${slots.length > 0 ? "Among the" : "The"} roots are the variables that the program can still ` +
+                `use: ${listed(names)}.`, usable);
+        }
+        if (slots.length > 0) this.tellSlots(slots);
+    }
+
+    // A recording does not say why a slot has no name. If any variable has one, javac had its -g.
+    /** @param {Root[]} slots */
+    tellSlots(slots) {
+        const hasNames = this.run.moments.some(({census}) => census && census.roots.some(r => /^local /.test(r.name)));
+        const which = `${listed(slots.map(variableName)).replace("s", "S")} ${agree(slots, "is a root", "are roots")}`;
+        this.tell(`${which} with no name${hasNames ? " here" : " (javac -g gives names)"}. The JVM knows no scopes: ` +
+            "a variable that is out of scope, or a finished loop's iterator, stays a root until its slot is " +
+            "overwritten or its method returns.", slots);
     }
 
     tellGarbage() {
@@ -185,9 +195,15 @@ class Storyteller {
     // Objects that are no garbage, and that no chain of strong references in the picture explains.
     tellHeldOtherwise() {
         ["soft", "weak", "phantom"].forEach(strength => this.tellHeldBy(strength));
-        const waiting = this.cardsWhere(card => card.state === "final");
+        const leaked = cardsLeakedByCounting(this).filter(card => card.state === "final");
+        const waiting = this.cardsWhere(card => card.state === "final" && !leaked.includes(card));
         if (waiting.length > 0) {
             this.tell(`Only a finalizer that has yet to run keeps ${this.namesOf(waiting)} alive.`, idsOf(waiting));
+        }
+        if (leaked.length > 0) {
+            this.tell(`No root leads to ${this.namesOf(leaked)}, but a cycle keeps ` +
+                `${agree(leaked, "its count", "their counts")} above zero, so counting starts no finalizer there.`,
+            idsOf(leaked));
         }
         const shown = new Set(this.scene.roots.map(({to}) => to));
         const strong = this.scene.edges.filter(({strength}) => strength === "strong");
@@ -347,6 +363,7 @@ class Storyteller {
         const {marks, unmarks, moves} = this.moment;
         const isCompacting = moves.some(({way}) => way === "slide") ||
             /Move objects|Compact/.test(this.run.moments[this.index - 1].name);
+        tellCounts(this);
         this.cardsOf(marks).forEach(card => this.tellMark(card));
         if (isCompacting) this.tellLosses(true);
         moves.filter(({way}) => way !== "stay").forEach(move => this.tellMove(move));
@@ -356,19 +373,9 @@ class Storyteller {
         this.ghosts = this.ghosts.filter(ghost => this.liesBelowTop(ghost));
     }
 
-    // Of what only weak references lead to, those objects that lie on a cycle or behind one.
-    cardsHeldByCycles() {
-        const edges = this.scene.edges.filter(({strength}) => strength === "strong");
-        for (let cards = this.cardsWhere(({state}) => state === "weak" || state === "phantom"); ;) {
-            const ids = new Set(idsOf(cards));
-            cards = cards.filter(card => edges.some(({from, to}) => to === card.id && ids.has(from)));
-            if (cards.length === ids.size) return cards;
-        }
-    }
-
     tellLeftovers() {
         const {name} = this.moment;
-        if (name === "Pause Count") this.cardsHeldByCycles().forEach(card => this.change(card, {isGarbage: true}));
+        cardsLeakedByCounting(this).forEach(card => this.change(card, {isGarbage: true}));
         const left = this.cardsWhere(card => card.isGarbage);
         if (left.length === 0 || /Initial Mark|Remark|Cleanup/.test(name)) return;
         const isLeftOld = /Young|Minor/.test(name) && left.every(card => !isYoung(card.space));

@@ -40,6 +40,6 @@ void report_write(const char *path, const Report *report) {
     const char *const scripts[] = {report_chart_library, report_charts, report_script, NULL};
     json_t *data = json_pack("{ss ss ss so so}", "heading", report->heading, "subject", report->subject, "method",
                              report->method, "table", table_json(&report->table), "logs", logs);
-    page_write(path, &(Page){"gari-lab report", report_style, report_body, scripts, data});
+    page_write(path, &(Page){"gari-lab report", report_style, report_body, scripts, data, .is_private = false});
     json_decref(data);
 }

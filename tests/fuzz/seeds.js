@@ -78,10 +78,10 @@ function heapDump(idSize) {
 
 // A line of each kind.
 function recordings() {
-    const text = ["gari heap recording,1", "run,Serial,Main,1024,8", "part,0,eden,0,512,64,0,0", "threshold,15",
-        "object,1,Node,eden,0,24,a,0,b", "edge,1,1,next,strong", "root,1,frame,main,node", "census,1", "mark,1",
-        "unmark,1", "move,1,old,512,copy,1", "free,1", "objects-end,many", "event,pause,1,2,Young,Test,3,4,5,\u00e9",
-        "end,exit", ""].join("\n").replaceAll(",", "\t");
+    const text = ["gari heap recording,4", "run,Serial,Main,1024,8", "part,0,eden,0,512,64,0,0", "holes,09",
+        "threshold,15", "object,1,Node,a,24,0,eden,0,strong", "edge,1,1,next,strong", "root,1,frame,main,node",
+        "census,1", "mark,1", "unmark,1", "move,1,copy,512,old,1", "clear,1", "count,1,2", "free,1",
+        "objects-end,many", "event,pause,1,2,Young,Test,3,4,5,\u00e9", "end,exit", ""].join("\n").replaceAll(",", "\t");
     return [text, text.replaceAll("\n", "\r\n").replace("exit", "limit")];
 }
 

@@ -39,7 +39,8 @@ class Connection {
 }
 
 // Opens a file. The page's `problems` are its exceptions, console messages, and requests for anything else.
-async function openPage(connection, file, {width = 1280, height = 900, dark = false, fragment = ""} = {}) {
+async function openPage(connection, file, options = {}) {
+    const {width = 1280, height = 900, dark = false, touch = false, fragment = ""} = options;
     const {targetId} = await connection.send("Target.createTarget", {url: "about:blank"});
     const {sessionId} = await connection.send("Target.attachToTarget", {targetId, flatten: true});
     const send = (method, params) => connection.send(method, params, sessionId);
@@ -49,6 +50,7 @@ async function openPage(connection, file, {width = 1280, height = 900, dark = fa
     const resize = to =>
         send("Emulation.setDeviceMetricsOverride", {width, height: to, deviceScaleFactor: 1, mobile: false});
     await resize(height);
+    await send("Emulation.setTouchEmulationEnabled", {enabled: touch});
     const features = [{name: "prefers-color-scheme", value: dark ? "dark" : "light"}];
     await send("Emulation.setEmulatedMedia", {features});
 

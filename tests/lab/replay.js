@@ -8,12 +8,11 @@ const {assert, bin, jdkTool, lab, refused, run, succeeded, test, write} = requir
 
 const gari = (...args) => run(path.join(bin, "gari"), ["-Xms64m", "-Xmx64m", "-cp", "replayed", ...args]);
 const SERIAL = "-XX:+UseSerialGC";
-const VERSION_1 = fs.readFileSync(path.join(__dirname, "version-1.recording"), "utf8");
 
 function compile() {
     if (fs.existsSync("replayed")) return;
-    const sources = ["Replayed", "Littering", "Borrowing", "Weakening", "../../examples/Cycles",
-        "../../examples/Fragments"]
+    const sources = ["Replayed", "Littering", "Borrowing", "Weakening", "Tangled", "../../examples/Cycles",
+        "../../examples/Fragments", "../../examples/Playlist"]
         .map(name => path.join(__dirname, `${name}.java`));
     const options = ["-J-XX:TieredStopAtLevel=1", "-g", "-cp", path.join(bin, "../lib/gari.jar"), "-d", "replayed"];
     succeeded(run(jdkTool("javac"), [...options, ...sources]));
@@ -22,6 +21,14 @@ function compile() {
 function record(...args) {
     compile();
     return gari("-XX:RecordHeap=run.recording", ...args);
+}
+
+// The text of a small recording.
+function playlist() {
+    compile();
+    const flags = [SERIAL, "-XX:MaxTenuringThreshold=1", "-XX:RecordHeap=playlist.recording"];
+    if (!fs.existsSync("playlist.recording")) succeeded(gari(...flags, "Playlist"));
+    return fs.readFileSync("playlist.recording", "utf8");
 }
 
 function replay(recording = "run.recording") {
@@ -149,6 +156,63 @@ for (const collector of ["Serial", "G1", "Z", "Shenandoah", "RefCount"]) {
     });
 }
 
+pageTest("counting shows the counts, and what they free, keep and leak", async open => {
+    const told = await storyOf(open, "-XX:+UseRefCountGC", "Tangled");
+    assert.match(told, /Only a finalizer that has yet to run keeps Mortal “lone” alive/);
+    assert.match(told, /No root leads to Mortal “ring”, but a cycle keeps its count above zero/);
+    assert.match(told, /“head” has the count 0 and no root.*\n.*“tail” then falls to the count 0/);
+    assert.match(told, /Node\[20\] #\d+.* the count 0, but a root keeps.*\n.*“lone” has the count 0, but a finalizer/);
+    assert.match(told, /Mortal “ring” is garbage and remains: .*how a cycle leaks/);
+    const countsAt = async words => {
+        const page = await open({fragment: `#objects-${told.split("\n").findIndex(line => line.includes(words)) + 1}`});
+        const cards = await page.evaluate(() => [...document.querySelectorAll(".object")].map(card =>
+            [...card.querySelectorAll("text")].map(text => text.textContent).join(" ")));
+        return ["kid", "head", "tail", "ring"].map(name => cards.find(card => card.includes(name)).split("count ")[1]);
+    };
+    assert.deepEqual(await countsAt("new counts"), ["23", "0", "1", "1"]);
+    assert.deepEqual(await countsAt("is released too"), ["23", "0", "0", "1"]);
+    assert.deepEqual(await countsAt("released objects added"), ["22", "0", "0", "1"]);
+});
+
+pageTest("a slot that is out of scope is explained, and fields to one object are all named", async open => {
+    const told = await storyOf(open, SERIAL, "Tangled");
+    assert.match(told, /can still use: top, kid, many and list\.\nSlot 5 is a root with no name here.*out of scope/);
+    const labels = await (await open()).evaluate(() => [...document.querySelectorAll(".arrow tspan")].map(label =>
+        ({text: label.textContent, ...label.getBoundingClientRect().toJSON()})));
+    assert.deepEqual(labels.slice(0, 2).map(({text}) => text), ["left", "right"]);
+    assert.ok(labels.some(({text}) => text === "+19 more"));
+    const covers = (a, b) => a !== b && a.left < b.right && b.left < a.right && Math.abs(a.y - b.y) < 9;
+    assert.deepEqual(labels.filter(label => labels.some(other => covers(label, other))), []);
+});
+
+for (const collector of ["Z", "Shenandoah"]) {
+    pageTest(`a heap that seems to grow is explained under ${collector}`, async open => {
+        const ends = (await storyOf(open, `-XX:+Use${collector}GC`, "-Xmx2g", "Playlist")).match(/The cycle ends.*/g);
+        assert.match(ends[0], /gone from \d+ KB to \d+ MB\. .* region as full: the objects took \d+ KB, and now take/);
+    });
+}
+
+pageTest("a run without a collection says how to get one", async open => {
+    succeeded(record(SERIAL, "Littering", "", "0", "0"));
+    replay();
+    assert.match(await textOf(await open(), "notice"), /^No collection ran.*System\.gc\(\)/);
+    replay(write("run.recording", playlist()));
+    assert.equal(await textOf(await open(), "notice"), "");
+});
+
+// The program allocates at every moment, so each of them changes the map.
+pageTest("G1's map tells the marking before the remark, and not after it", async open => {
+    const events = ["concurrent,Concurrent Mark Cycle", "concurrent,Concurrent Mark",
+        "concurrent,Concurrent Mark From Roots", "concurrent-end,Concurrent Mark From Roots", "pause,Pause Remark",
+        "pause-end,Pause Remark", "concurrent-end,Concurrent Mark", "pause,Pause Cleanup", "pause-end,Pause Cleanup",
+        "concurrent-end,Concurrent Mark Cycle"].map((event, at) =>
+        `part,0,eden,0,1024,${at},${at},0\nevent,${event.replace(",", `,${at},1,`)},,0,${at},1024,\n`);
+    const text = `gari heap recording,3\nrun,G1,Main,4096,1024\n${events.join("")}end,exit\n`;
+    replay(write("marking.recording", text.replace(/,/g, "\t")));
+    const told = story(await (await open()).evaluate(readSteps, "map"));
+    assert.deepEqual(told.match(/marks each|finish the marking|mixed/g), ["marks each", "finish the marking", "mixed"]);
+});
+
 pageTest("objects from the JDK's methods and an enum's constants are drawn", async open => {
     const told = await storyOf(open, SERIAL, "Borrowing");
     assert.match(told, /still use: words\..*marks Colour “RED”/s);
@@ -169,14 +233,37 @@ pageTest("the map shows where the holes lie", async open => {
     assert.ok(gaps.slice(32, 224).every(gap => gap > 40 && gap < 60), outline);
 });
 
+// ---- What the first release wrote: the example Playlist, in version 3 ----
+
+for (const collector of ["Serial", "G1", "Z", "RefCount"]) {
+    pageTest(`a released recording of ${collector} plays whole`, async open => {
+        const file = path.join(__dirname, "../released/995b817", `${collector}.recording`);
+        const text = fs.readFileSync(file, "utf8");
+        assert.doesNotMatch(replay(file), /Warning/);
+        const page = await open(), steps = await page.evaluate(readSteps, "objects");
+        const map = await (await open({fragment: "#map-1"})).evaluate(readSteps, "map");
+        for (const view of [steps, map]) {
+            assert.equal(story(view).match(/^The (pause|cycle) ends/gm).length, 4);
+            assert.doesNotMatch(story(view), /undefined|NaN|new count/);
+        }
+        const drawn = new Set(steps.flatMap(({cards}) => cards.flatMap(({label}) => label || [])));
+        assert.deepEqual(drawn, new Set(text.match(/(?<=^object\t.*\t")[^"\n]*(?="\t)/gm)));
+    });
+}
+
 // ---- The page ----
 
-pageTest("a recording of version 1 plays by keyboard and mouse", async open => {
-    replay(write("version-1.recording", VERSION_1));
-    const page = await open({fragment: "#objects-5"}), position = () => textOf(page, "position");
-    const press = (key, modifiers = 0) => page.send("Input.dispatchKeyEvent", {type: "keyDown", key, modifiers});
+const boxOf = (page, selector) =>
+    page.evaluate(name => document.querySelector(name).getBoundingClientRect().toJSON(), selector);
+const addressOf = page => page.evaluate(() => location.hash);
+const press = (page, key, modifiers = 0) => page.send("Input.dispatchKeyEvent", {type: "keyDown", key, modifiers});
+
+pageTest("it plays by keyboard and mouse", async open => {
+    replay(write("run.recording", playlist()));
+    const page = await open({fragment: "#objects-6"}), position = () => textOf(page, "position");
+    const key = (...args) => press(page, ...args);
     const click = async (id, share = 0.5) => {
-        const box = await page.evaluate(name => document.getElementById(name).getBoundingClientRect().toJSON(), id);
+        const box = await boxOf(page, `#${id}`);
         const point = {x: box.x + box.width * share, y: box.y + box.height / 2, button: "left", clickCount: 1};
         await page.send("Input.dispatchMouseEvent", {type: "mousePressed", buttons: 1, ...point});
         await page.send("Input.dispatchMouseEvent", {type: "mouseReleased", ...point});
@@ -184,29 +271,66 @@ pageTest("a recording of version 1 plays by keyboard and mouse", async open => {
     assert.match(await textOf(page, "sentence"), /^Song “Intro” is copied to a survivor space/);
     const SHIFT = 8;
     const actions = [
-        [() => press("ArrowRight"), "6 / 51"], [() => press("PageUp"), "5 / 51"],
-        [() => press("ArrowRight", SHIFT), "12 / 51"], [() => press("End"), "51 / 51"], [() => press("Home"), "1 / 51"],
-        [() => click("next"), "2 / 51"], [() => click("scrubber", 0.999), "51 / 51"], [() => press("v"), "1 / 10"],
-        [() => click("history", 0.45), "5 / 10"], [() => click("show-objects"), "51 / 51"],
+        [() => key("ArrowRight"), "7 / 53"], [() => key("PageUp"), "6 / 53"],
+        [() => key("v"), "2 / 10"], [() => key("v"), "6 / 53"],
+        [() => key("ArrowRight", SHIFT), "14 / 53"], [() => key("End"), "53 / 53"], [() => key("Home"), "1 / 53"],
+        [() => click("next"), "2 / 53"], [() => click("scrubber", 0.999), "53 / 53"], [() => key("v"), "10 / 10"],
+        [() => click("history", 0.45), "5 / 10"],
     ];
     for (const [action, expected] of actions) {
         await action();
         assert.equal(await position(), expected, String(action));
     }
-    await page.evaluate(() => Object.assign(document.getElementById("speed"), {value: "3"}).value);
-    await press("Home");
-    await press(" ");
+    const moment = () => Promise.all([textOf(page, "title"), textOf(page, "sentence")]), onMap = await moment();
+    await click("show-objects");
+    assert.deepEqual(await moment(), onMap);
+
+    await page.evaluate(() => Object.assign(document.getElementById("speed"), {value: "3"}).focus());
+    await key(" ");
+    assert.equal(await textOf(page, "play"), "Play", "the speed menu has the space bar");
+    await page.evaluate(() => document.activeElement.blur());
+    await key("Home");
+    await key(" ");
     while (parseInt(await position()) < 3) continue;
-    await press(" ");
+    await key(" ");
     assert.equal(await textOf(page, "play"), "Play");
 });
 
-pageTest("it fits a phone", async open => {
-    replay(write("version-1.recording", VERSION_1));
-    for (const fragment of ["#objects-6", "#map-3"]) {
-        const page = await open({width: 360, dark: true, fragment});
-        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-    }
+pageTest("the address follows Play", async open => {
+    replay(write("run.recording", playlist()));
+    const page = await open({fragment: "#map-1"});
+    await page.evaluate(() => Object.assign(document.getElementById("speed"), {value: "50"}).value);
+    await press(page, " ");
+    while (await textOf(page, "play") === "Pause") continue;
+    assert.equal(await addressOf(page), "#map-10");
+});
+
+pageTest("it fits a phone, and works by touch", async open => {
+    succeeded(record("-XX:+UseG1GC", "Playlist"));
+    replay();
+    const phone = {width: 360, height: 700, dark: true, touch: true};
+    const objects = await open({...phone, fragment: "#objects-6"}), page = await open({...phone, fragment: "#map-3"});
+    const touch = async (selector, ...shares) => {
+        const {x, y, width, height} = await boxOf(page, selector);
+        for (const [at, [across, down]] of shares.entries()) {
+            const touchPoints = [{x: x + width * across, y: y + height * down}];
+            await page.send("Input.dispatchTouchEvent", {type: at ? "touchMove" : "touchStart", touchPoints});
+        }
+        await page.send("Input.dispatchTouchEvent", {type: "touchEnd", touchPoints: []});
+    };
+    assert.ok((await boxOf(page, "#next")).height >= 44);
+    assert.ok((await boxOf(page, "#parts")).bottom <= phone.height, "the chart and the map are both in sight");
+    await touch(".part:nth-child(2)", [0.5, 0.5]);
+    assert.match(await textOf(page, "region"), /^Region 1: survivor, \d+ KB of 1 MB$/);
+    await touch("#history", [0.1, 0.5], [0.4, 0.5], [0.67, 0.5]);
+    assert.deepEqual([await textOf(page, "position"), await addressOf(page)], ["7 / 10", "#map-7"]);
+    await touch("#scrubber", [0.66, 0.5], [0.4, 0.5], [0.01, 0.5]);
+    assert.equal(await addressOf(page), "#map-1");
+    await touch("#history", [0.9, 0.9], [0.9, 0.5], [0.9, 0.1]);
+    assert.equal(await addressOf(page), "#map-1", "scrolling the page has changed the step");
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), phone.width);
+    await objects.send("Page.bringToFront");
+    assert.equal(await objects.evaluate(() => document.documentElement.scrollWidth), phone.width);
 });
 
 pageTest("strings and names stay text", async open => {
@@ -223,11 +347,11 @@ pageTest("strings and names stay text", async open => {
 });
 
 pageTest("a cut recording plays up to the cut", async open => {
-    const cut = VERSION_1.slice(0, VERSION_1.indexOf("\"Bossa\""));
+    const cut = playlist().slice(0, playlist().indexOf("\"Bossa\""));
     assert.match(replay(write("cut.recording", cut)), /cut.recording is cut short/);
     const page = await open(), steps = await page.evaluate(readSteps, "objects");
     assert.match(await textOf(page, "notice"), /cut short/);
-    assert.deepEqual([steps.length, steps[10].sentence.slice(0, 14)], [11, "The pause ends"]);
+    assert.deepEqual([steps.length, steps[12].sentence.slice(0, 14)], [13, "The pause ends"]);
 });
 
 pageTest("a large program has the map alone, up to the limit", async open => {
@@ -245,24 +369,27 @@ pageTest("a large program has the map alone, up to the limit", async open => {
 
 test("a recording as an editor saves it gives the same page", () => {
     const pageOf = text => replay(write("saved.recording", text)) && fs.readFileSync("replay.html", "utf8");
-    assert.equal(pageOf(`\ufeff${VERSION_1.replace(/\n/g, "\r\n")}\r\n`), pageOf(VERSION_1));
-    assert.equal(pageOf(VERSION_1.replace(/\t\n/g, "\n")), pageOf(VERSION_1));
-    assert.equal(pageOf(VERSION_1.replace(/\n/g, " \n  \n")), pageOf(VERSION_1));
+    const text = playlist();
+    assert.equal(pageOf(`\ufeff${text.replace(/\n/g, "\r\n")}\r\n`), pageOf(text));
+    assert.equal(pageOf(text.replace(/\t\n/g, "\n")), pageOf(text));
+    assert.equal(pageOf(text.replace(/\n/g, " \n  \n")), pageOf(text));
 });
 
 test("other files are refused with the cause", () => {
+    const text = playlist();
     const cases = [
         ["", /is empty/],
         ["[0.1s][info][gc] Using G1\n", /is no heap recording/],
         ["JAVA PROFILE 1.0.2\0", /is a heap dump/],
         [Buffer.from([0x1f, 0x8b, 8]), /gzip/],
         ["gari heap rec", /ends inside its first line/],
-        ["gari heap recording\t1\n", /before its first event/],
-        [VERSION_1.replace("\t1\n", "\t4\n"), /has format version 4, and this gari-lab reads up to version 3/],
-        [VERSION_1.replace("part\t1", "holes\t0x\npart\t1"), /damaged at line 5: a number/],
-        [VERSION_1.replace("part\t1", "part\t99"), /damaged at line 5: a number/],
-        [VERSION_1.replace("threshold", "thresh"), /damaged at line 3: .*keyword/],
-        [VERSION_1 + VERSION_1, /has ended before it/],
+        ["gari heap recording\t3\n", /before its first event/],
+        ["gari heap recording\t2\n", /has format version 2, from before gari's first release: record the run again/],
+        ["gari heap recording\t5\n", /has format version 5, and this gari-lab reads up to version 4/],
+        [text.replace("part\t1", "holes\t0x\npart\t1"), /damaged at line 5: a number/],
+        [text.replace("part\t1", "part\t99"), /damaged at line 5: a number/],
+        [text.replace("threshold", "thresh"), /damaged at line 3: .*keyword/],
+        [text + text, /has ended before it/],
     ];
     for (const [content, cause] of cases) refused(lab(["replay", write("bad", content), "-o", "x.html"]), cause);
     refused(lab(["replay", "absent", "-o", "x.html"]), /cannot read absent: No such file/);
@@ -270,11 +397,36 @@ test("other files are refused with the cause", () => {
 });
 
 test("a recording outlasts a mistyped class and a second run", () => {
-    compile();
-    const flag = `-XX:RecordHeap=${write("kept.recording", VERSION_1)}`;
+    const text = playlist(), flag = `-XX:RecordHeap=${write("kept.recording", text)}`;
     assert.match(gari(flag, "Absent").stderr, /Could not find or load/);
     refused(run("flock", ["kept.recording", path.join(bin, "gari"), flag, "Absent"]), /another run is recording/);
-    assert.equal(fs.readFileSync("kept.recording", "utf8"), VERSION_1);
+    assert.equal(fs.readFileSync("kept.recording", "utf8"), text);
+});
+
+test("a recording and its page are private, even if they replace files that were not", () => {
+    const modes = () => ["private.recording", "private.html"].map(name => fs.statSync(name).mode & 0o777);
+    const makeBoth = () => {
+        succeeded(gari(SERIAL, "-XX:RecordHeap=private.recording", "Playlist"));
+        succeeded(lab(["replay", "private.recording", "-o", "private.html"]));
+    };
+    compile();
+    makeBoth();
+    assert.deepEqual(modes(), [0o600, 0o600]);
+    for (const name of ["private.recording", "private.html"]) fs.chmodSync(name, 0o666);
+    succeeded(lab(["replay", "private.recording", "-o", "private.html"]));
+    assert.deepEqual(modes(), [0o666, 0o666]);
+    makeBoth();
+    assert.deepEqual(modes(), [0o600, 0o600]);
+    if (process.geteuid() !== 0) return; // Only root can give a file away.
+    fs.chownSync("private.recording", 12345, 12345);
+    refused(gari("-XX:RecordHeap=private.recording", "Playlist"), /belongs to another user/);
+});
+
+test("a recording's name can hold the process id", () => {
+    compile();
+    const result = gari(SERIAL, "-XX:RecordHeap=100%%-%p.recording", "Playlist");
+    succeeded(result);
+    replay(`100%-${result.pid}.recording`);
 });
 
 test("a recording that cannot be written says so", () => {

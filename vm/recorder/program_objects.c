@@ -74,6 +74,7 @@ static void record_change(const Watched *entry) {
     static const char *const ways[] = {[WATCH_STAYED] = "stay", [WATCH_COPIED] = "copy", [WATCH_SLID] = "slide"};
     ObjectNote *note = entry->note;
     if (entry->is_cleared) recording_add("clear", "n", note->id);
+    if (entry->is_counted) recording_add("count", "nn", note->id, entry->count);
     if (entry->fate == WATCH_FREED) return recording_add("free", "n", note->id);
     if (update_place(note, entry->object) || entry->fate != WATCH_STAYED)
         recording_add("move", "nsnsn", note->id, ways[entry->fate], (uint64_t)entry->object, note->space,
