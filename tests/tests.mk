@@ -9,7 +9,7 @@ test:
 # The part of `test` that depends on the JDK.
 test-jdk:
 	@$(MAKE) --keep-going test-unit-classfile test-launcher test-lessons test-lab test-programs \
-	    PROGRAM_RUNS='$(JDK_RUNS)' LAB_TESTS=hotspot
+	    PROGRAM_RUNS='$(JDK_RUNS)' LAB_TESTS='dumps hotspot'
 
 test-debug test-sanitize:
 	@$(MAKE) VARIANT=$(@:test-%=%) BUILD=$(BUILD)/$(@:test-%=%) test
@@ -58,9 +58,9 @@ ifneq ($(filter release debug,$(VARIANT)),)
 	@tests/faults/sweep $(GARI) $(FAULT_RUNS) $(FAULT_SEED)
 endif
 
-# ---- gari-lab's commands for GC logs; test-pages opens their pages in Chromium ----
+# ---- gari-lab's commands for GC logs and dumps; test-pages opens their pages in Chromium ----
 
-LAB_TESTS := formats input figures released hotspot compare
+LAB_TESTS := formats input figures released dumps hotspot compare
 test-lab: all
 	@node tests/lab/run.js $(BUILD) $(LAB_TESTS)
 

@@ -46,7 +46,7 @@ const Command heap_command = {
     .summary = "Finds the leak in an HPROF heap dump of gari or HotSpot.",
     .details =
         "It prints the objects that retain the most, each with its path from a root, and a histogram of classes.\n"
-        "A JVM writes a dump with -XX:+HeapDumpOnOutOfMemoryError.\n\n"
+        "A JVM writes a dump with -XX:+HeapDumpOnOutOfMemoryError. It may be compressed.\n\n"
         "  --json     print JSON\n"
         "  --top N    the number of rows in each table (10)\n",
     .run = run,

@@ -1,11 +1,11 @@
 #include "lab/heap/dump_file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "lab/input.h"
 #include "lab/progress.h"
 #include "support/printable.h"
 
@@ -30,8 +30,6 @@ static bool starts_with(const DumpFile *file, const char *bytes, size_t size) {
 
 static void read_header(DumpFile *file) {
     enum { VERSION_END = sizeof HPROF_MAGIC "1.0.2", HEADER_SIZE = VERSION_END + 4 + 8 };
-    if (starts_with(file, "\x1F\x8B", 2))
-        dump_file_refuse(file, "is compressed with gzip: unpack it with gunzip first");
     if (!starts_with(file, HPROF_MAGIC, MIN(file->size, strlen(HPROF_MAGIC))))
         dump_file_refuse(file, "is not an HPROF heap dump: it does not start with \"JAVA PROFILE\"");
     if (file->size < HEADER_SIZE) dump_file_refuse(file, "is cut short: it ends inside its header");
@@ -43,20 +41,66 @@ static void read_header(DumpFile *file) {
     file->records = HEADER_SIZE;
 }
 
+static const char *no_room(const char *folder) {
+    const char *cause = strerror(errno);
+    return text_format("cannot be unpacked into %s: %s. Set TMPDIR to another folder", printable_text(folder), cause);
+}
+
+static const char *copy_member(Input *input, FILE *copy, const char *folder) {
+    char block[64 * KB];
+    for (size_t count; !ferror(copy) && (count = input_read(input, block, sizeof block)) > 0;) {
+        fwrite(block, 1, count, copy);
+        input_show_progress(input, "Unpacking");
+    }
+    if (!ferror(copy) && fflush(copy) == 0) return input->problem;
+    return no_room(folder);
+}
+
+// The passes jump about in a dump, and it may be larger than memory, so it is unpacked into a file. That loses its name
+// at once, and so goes when the process does. Returns NULL, or the problem.
+static const char *unpack(Input *input, FILE **copy) {
+    const char *folder = getenv("TMPDIR");
+    if (!folder || !*folder) folder = "/tmp";
+    while (input_next_member(input)) {
+        if (!input_starts_with(input, HPROF_MAGIC)) continue;
+        if (*copy) return "is an archive of several heap dumps: unpack it, and name one";
+        AUTO_FREE char *name = text_format("%s/gari-lab-XXXXXX", folder);
+        int descriptor = mkstemp(name);
+        if (descriptor < 0 || unlink(name) != 0 || !(*copy = fdopen(descriptor, "w+"))) return no_room(folder);
+        const char *problem = copy_member(input, *copy, folder);
+        if (problem) return problem;
+    }
+    return input->problem || *copy ? input->problem : "is not an HPROF heap dump, and holds none";
+}
+
+static const char *map(DumpFile *file, FILE *stream) {
+    struct stat status;
+    if (fstat(fileno(stream), &status) == 0) {
+        file->size = (size_t)status.st_size;
+        file->bytes = mmap(NULL, file->size, PROT_READ, MAP_PRIVATE, fileno(stream), 0);
+        if (file->bytes != MAP_FAILED) return NULL;
+    }
+    return text_format("cannot be read: %s", strerror(errno));
+}
+
 DumpFile dump_file_open(const char *path) {
     DumpFile file = {.path = path};
-    struct stat status;
     // Opening a pipe would wait for its writer.
-    int descriptor = open(path, O_RDONLY | O_NONBLOCK);
-    if (descriptor < 0 || fstat(descriptor, &status) != 0)
-        dump_file_refuse(&file, "cannot be read: %s", strerror(errno));
+    struct stat status;
+    if (stat(path, &status) != 0) dump_file_refuse(&file, "cannot be read: %s", strerror(errno));
     if (S_ISDIR(status.st_mode)) dump_file_refuse(&file, "is a folder: name a dump in it");
     if (!S_ISREG(status.st_mode)) dump_file_refuse(&file, "is not a regular file: save the dump to one first");
     if (status.st_size == 0) dump_file_refuse(&file, "is empty");
-    file.size = (size_t)status.st_size;
-    file.bytes = mmap(NULL, file.size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    if (file.bytes == MAP_FAILED) dump_file_refuse(&file, "cannot be read: %s", strerror(errno));
-    close(descriptor);
+
+    Input input;
+    input_open(&input, path);
+    FILE *copy = NULL;
+    const char *problem = input.problem ? input.problem : input_is_packed(&input) ? unpack(&input, &copy) : NULL;
+    if (!problem) problem = map(&file, copy ? copy : input.file);
+    if (copy) fclose(copy);
+    input_close(&input);
+    if (problem) dump_file_refuse(&file, "%s", problem);
+    assert(file.bytes);
     read_header(&file);
     return file;
 }

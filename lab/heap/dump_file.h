@@ -19,7 +19,7 @@ typedef struct {
     size_t at, end;
 } Cursor;
 
-// Checks the header.
+// Unpacks it if it is compressed, and checks the header.
 DumpFile dump_file_open(const char *path);
 void dump_file_close(DumpFile *file);
 

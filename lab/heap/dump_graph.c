@@ -1,37 +1,25 @@
 #include "lab/heap/dump_graph.h"
 
+#include "lab/heap/dump_sizes.h"
 #include "support/map.h"
-
-// A dump does not say how large an object was. That follows from its fields and from these sizes.
-typedef struct {
-    size_t header, array_header, reference;
-} Sizes;
 
 // How to read the instances of one class.
 typedef struct {
     uint32_t type;
     Node class;                  // HEAP_TOP for a class of the boot loader, which is a root anyway and needs no edge.
-    size_t length, size;         // Of an instance in the file, and in the heap.
+    size_t length, size;         // Of an instance's fields in the file, and in the heap.
     VECTOR(size_t) edge_offsets; // Among the values in the file.
 } Layout;
 
 typedef struct {
     DumpIndex dump;
     HeapGraph *graph;
-    Sizes sizes;
+    DumpSizes sizes;
     Map layouts; // By the id of the class.
     uint32_t primitive_array_types[HPROF_TYPE_LIMIT];
-    size_t mirror_size; // Of a Class object without its statics.
+    bool misses_object; // The latest object refers to one that the dump does not have.
+    size_t mirror_size; // Of a Class object's fields without its statics.
 } Builder;
-
-// HotSpot compresses references when its heap ends below 32 GB or can be counted from a base.
-static Sizes choose_sizes(const DumpIndex *dump) {
-    AUTO_FREE char *layout = dump_string(dump, HPROF_LAYOUT_ID, "");
-    if (text_equals(layout, HPROF_LAYOUT_NARROW)) return (Sizes){8, 16, 4};
-    if (text_equals(layout, HPROF_LAYOUT_WIDE)) return (Sizes){8, 16, 8};
-    if (dump->file.id_size == 4) return (Sizes){8, 12, 4};
-    return (Sizes){12, 16, dump->highest_id - dump->lowest_id < 32 * GB ? 4 : 8};
-}
 
 static size_t heap_size_of(const Builder *builder, uint8_t type) {
     return hprof_value_size(type, builder->sizes.reference);
@@ -71,7 +59,6 @@ static const Layout *layout_of(Builder *builder, const Cursor *cursor, uint64_t 
     layout = allocate_zeroed(1, sizeof *layout);
     map_put(&builder->layouts, key, layout);
     layout->type = heap_graph_add_type(builder->graph, name, false, HEAP_TOP);
-    layout->size = builder->sizes.header;
     if (class.loader) {
         layout->class = dump_node(&builder->dump, class_id);
         heap_graph_name_edge(builder->graph, HEAP_EDGE_CLASS);
@@ -81,7 +68,9 @@ static const Layout *layout_of(Builder *builder, const Cursor *cursor, uint64_t 
 }
 
 static void add_edge(Builder *builder, uint64_t id) {
-    heap_graph_add_edge(builder->graph, dump_node(&builder->dump, id));
+    Node node = dump_node(&builder->dump, id);
+    builder->misses_object |= id && !node;
+    heap_graph_add_edge(builder->graph, node);
 }
 
 static void add_named_edge(Builder *builder, const char *name, uint64_t id) {
@@ -110,14 +99,14 @@ static void add_class(Builder *builder, Cursor *cursor) {
         else
             cursor_skip_values(&class.statics, type, 1);
     }
-    graph->nodes.items[graph->nodes.count - 1].words = (uint32_t)((size + 7) / 8);
+    graph->nodes.items[graph->nodes.count - 1].words = (uint32_t)(dump_object_size(&builder->sizes, false, size) / 8);
 }
 
 static void add_instance(Builder *builder, Cursor *cursor) {
     uint64_t class_id = cursor_id(cursor);
     const Layout *layout = layout_of(builder, cursor, class_id);
     if (cursor_number(cursor, 4) != layout->length) cursor_refuse(cursor, "an object does not have its class's fields");
-    heap_graph_add_node(builder->graph, layout->type, layout->size);
+    heap_graph_add_node(builder->graph, layout->type, dump_object_size(&builder->sizes, false, layout->size));
     if (layout->class) heap_graph_add_edge(builder->graph, layout->class);
     for (size_t i = 0; i < layout->edge_offsets.count; i++) {
         Cursor field = dump_cursor_at(&builder->dump, cursor->at + layout->edge_offsets.items[i]);
@@ -128,7 +117,8 @@ static void add_instance(Builder *builder, Cursor *cursor) {
 static void add_object_array(Builder *builder, Cursor *cursor) {
     uint64_t length = cursor_number(cursor, 4), class_id = cursor_id(cursor);
     const Layout *layout = layout_of(builder, cursor, class_id);
-    heap_graph_add_node(builder->graph, layout->type, builder->sizes.array_header + length * builder->sizes.reference);
+    heap_graph_add_node(builder->graph, layout->type,
+                        dump_object_size(&builder->sizes, true, length * builder->sizes.reference));
     if (layout->class) heap_graph_add_edge(builder->graph, layout->class);
     for (uint64_t i = 0; i < length; i++) {
         dump_file_reach(&builder->dump.file, "Following references", cursor->at);
@@ -141,7 +131,8 @@ static void add_primitive_array(Builder *builder, Cursor *cursor) {
     uint8_t element = cursor_type(cursor);
     uint32_t *type = &builder->primitive_array_types[element];
     if (!*type) *type = heap_graph_add_type(builder->graph, (char[]){'[', HPROF_TYPES[element], 0}, false, HEAP_TOP);
-    heap_graph_add_node(builder->graph, *type, builder->sizes.array_header + length * heap_size_of(builder, element));
+    heap_graph_add_node(builder->graph, *type,
+                        dump_object_size(&builder->sizes, true, length * heap_size_of(builder, element)));
 }
 
 static size_t find_mirror_size(Builder *builder) {
@@ -152,14 +143,23 @@ static size_t find_mirror_size(Builder *builder) {
         AUTO_FREE char *name = dump_class_name(dump, &dump->classes_by_id, id);
         if (text_equals(name, "java/lang/Class")) return layout_of(builder, &entry, id)->size;
     }
-    return builder->sizes.header;
+    return 0;
+}
+
+// HotSpot keeps the classes of its shared archive in such an array, but does not dump those that it has yet to load.
+static bool is_array_of_vm(const DumpIndex *dump, HprofEntry tag, uint64_t id) {
+    for (size_t i = 0; tag == HPROF_OBJECT_ARRAY && i < dump->roots.count; i++) {
+        Cursor root = dump_cursor_at(dump, dump->roots.items[i]);
+        if (cursor_number(&root, 1) == HPROF_ROOT_JNI_GLOBAL && cursor_id(&root) == id) return true;
+    }
+    return false;
 }
 
 void dump_graph_read(const char *path, HeapGraph *graph) {
     Builder builder = {.dump = dump_index_read(path), .graph = graph};
     DumpIndex *dump = &builder.dump;
     heap_graph_initialize(graph);
-    builder.sizes = choose_sizes(dump);
+    builder.sizes = dump_sizes_find(dump);
     builder.mirror_size = find_mirror_size(&builder);
     dump_graph_add_roots(dump, graph);
     for (size_t i = 0; i < dump->objects.offsets.count; i++) {
@@ -173,6 +173,9 @@ void dump_graph_read(const char *path, HeapGraph *graph) {
         case HPROF_OBJECT_ARRAY: add_object_array(&builder, &cursor); break;
         default: add_primitive_array(&builder, &cursor);
         }
+        if (dump->may_be_cut && builder.misses_object && !is_array_of_vm(dump, tag, dump->objects.index.ids[i + 1]))
+            dump_refuse_as_cut(dump);
+        builder.misses_object = false;
         if (heap_graph_is_too_large(graph)) dump_file_refuse(&dump->file, "has more than %u references", UINT32_MAX);
     }
     for (size_t i = 0; i < builder.layouts.capacity; i++) {

@@ -10,6 +10,3 @@ void dump_graph_read(const char *path, HeapGraph *graph);
 void dump_graph_add_roots(const DumpIndex *dump, HeapGraph *graph);
 
 static inline Node dump_node(const DumpIndex *dump, uint64_t id) { return id_index_find(&dump->objects.index, id); }
-
-// A superclass that is its own superclass would make a walk endless, and no JVM loads a hierarchy this deep.
-enum { DUMP_DEEPEST_HIERARCHY = 4096 };

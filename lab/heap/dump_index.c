@@ -78,20 +78,23 @@ static uint8_t primitive_type(Cursor *cursor) {
     return type;
 }
 
-// Returns the object's id.
-static uint64_t skip_object(Cursor *cursor, HprofEntry tag) {
-    if (tag == HPROF_CLASS) return dump_read_class(cursor).id;
-    uint64_t id = cursor_id(cursor);
+// Objects of one class share a few keys, so the table of samples keeps a few of them.
+static void read_object(DumpIndex *dump, Cursor *cursor, HprofEntry tag, size_t offset) {
+    enum { INSTANCE_SAMPLES = 8, ARRAY_SAMPLES = 256 };
+    table_add(&dump->objects, cursor_id(cursor), offset);
     cursor_take(cursor, 4);
-    if (tag == HPROF_INSTANCE) cursor_id(cursor);
-    uint64_t length = cursor_number(cursor, 4);
-    if (tag == HPROF_INSTANCE)
-        cursor_take(cursor, length);
-    else if (tag == HPROF_OBJECT_ARRAY)
-        cursor_skip_values(cursor, HPROF_OBJECT, 1 + length); // The class comes first.
-    else
-        cursor_skip_values(cursor, primitive_type(cursor), length);
-    return id;
+    uint64_t key;
+    if (tag == HPROF_INSTANCE) {
+        key = cursor_id(cursor) + dump->objects.index.count % INSTANCE_SAMPLES;
+        cursor_take(cursor, cursor_number(cursor, 4));
+    } else {
+        uint64_t length = cursor_number(cursor, 4);
+        if (tag == HPROF_OBJECT_ARRAY) cursor_id(cursor);
+        uint8_t type = tag == HPROF_OBJECT_ARRAY ? HPROF_OBJECT : primitive_type(cursor);
+        key = (uint64_t)type * ARRAY_SAMPLES + length % ARRAY_SAMPLES;
+        cursor_skip_values(cursor, type, length);
+    }
+    table_add(&dump->samples, key, offset);
 }
 
 // What a root has behind its object's id.
@@ -115,12 +118,11 @@ static void read_segment(DumpIndex *dump, Cursor cursor) {
         size_t offset = cursor.at;
         dump_file_reach(&dump->file, "Reading objects", offset);
         HprofEntry tag = cursor_number(&cursor, 1);
-        if (tag >= HPROF_CLASS && tag <= HPROF_PRIMITIVE_ARRAY) {
-            uint64_t id = skip_object(&cursor, tag);
-            table_add(&dump->objects, id, offset);
-            if (tag == HPROF_CLASS) VECTOR_PUSH(&dump->classes, offset);
-            dump->lowest_id = MIN(dump->lowest_id, id);
-            dump->highest_id = MAX(dump->highest_id, id);
+        if (tag == HPROF_CLASS) {
+            table_add(&dump->objects, dump_read_class(&cursor).id, offset);
+            VECTOR_PUSH(&dump->classes, offset);
+        } else if (tag >= HPROF_INSTANCE && tag <= HPROF_PRIMITIVE_ARRAY) {
+            read_object(dump, &cursor, tag, offset);
         } else {
             size_t tail = root_tail_size(&cursor, tag);
             cursor_id(&cursor);
@@ -148,27 +150,46 @@ static void read_record(DumpIndex *dump, HprofRecord tag, Cursor body) {
     }
 }
 
+void dump_refuse_as_cut(const DumpIndex *dump) {
+    dump_file_refuse(&dump->file, "is cut short: it ends after %zu bytes, before the end of the heap", dump->file.size);
+}
+
+// A JVM writes its roots either before all objects or behind them, and the boot loader's classes are among the last.
+static bool has_all_roots(const DumpIndex *dump) {
+    bool has_classes = false;
+    for (size_t i = 0; i < dump->roots.count; i++) {
+        Cursor entry = dump_cursor_at(dump, dump->roots.items[i]);
+        has_classes |= cursor_number(&entry, 1) == HPROF_ROOT_STICKY_CLASS;
+        uint64_t id = cursor_id(&entry);
+        if (id && !id_index_find(&dump->objects.index, id)) return false;
+    }
+    return has_classes;
+}
+
 DumpIndex dump_index_read(const char *path) {
-    DumpIndex dump = {.file = dump_file_open(path), .lowest_id = UINT64_MAX};
+    DumpIndex dump = {.file = dump_file_open(path)};
     Cursor cursor = dump_cursor_at(&dump, dump.file.records);
-    while (cursor.at < cursor.end) {
-        if (cursor.end - cursor.at < RECORD_HEADER_SIZE) break;
+    while (cursor.end - cursor.at >= RECORD_HEADER_SIZE) {
         HprofRecord tag = cursor_number(&cursor, 1);
         cursor_take(&cursor, 4);
         size_t length = cursor_number(&cursor, 4);
-        if (length > cursor.end - cursor.at) break;
+        if (length > cursor.end - cursor.at) dump_refuse_as_cut(&dump);
         read_record(&dump, tag, (Cursor){&dump.file, cursor.at, cursor.at + length});
         cursor_take(&cursor, length);
         if (tag != HPROF_END && tag != HPROF_HEAP_DUMP) continue;
         if (dump.objects.index.count == 0) dump_file_refuse(&dump.file, "holds no objects");
         return dump;
     }
-    dump_file_refuse(&dump.file, "is cut short: it ends after %zu bytes, before the end of the heap", dump.file.size);
+    size_t objects = dump.objects.offsets.count;
+    bool starts_other_record = cursor.at < cursor.end && cursor_number(&cursor, 1) != HPROF_END;
+    if (starts_other_record || objects == 0 || !has_all_roots(&dump)) dump_refuse_as_cut(&dump);
+    dump.may_be_cut = dump.objects.offsets.items[objects - 1] > dump.roots.items[dump.roots.count - 1];
+    return dump;
 }
 
 void dump_index_release(DumpIndex *dump) {
     DumpTable *tables[] = {&dump->strings, &dump->frames,  &dump->classes_by_id, &dump->classes_by_serial,
-                           &dump->traces,  &dump->objects, &dump->threads};
+                           &dump->traces,  &dump->objects, &dump->threads,       &dump->samples};
     for (size_t i = 0; i < COUNT_OF(tables); i++) table_release(tables[i]);
     free(dump->roots.items);
     free(dump->classes.items);

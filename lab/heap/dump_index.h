@@ -20,11 +20,13 @@ typedef struct {
     DumpTable objects; // With the classes.
     DumpTable threads; // Their roots, by serial number plus 1.
     VECTOR(size_t) roots, classes;
-    uint64_t lowest_id, highest_id;
+    DumpTable samples; // A few objects of each class, so that the commonest do not crowd out the rest.
+    bool may_be_cut;   // It ends behind an object, with no end record. It is whole if all that it refers to is there.
 } DumpIndex;
 
 DumpIndex dump_index_read(const char *path);
 void dump_index_release(DumpIndex *dump);
+_Noreturn void dump_refuse_as_cut(const DumpIndex *dump);
 
 // Both return false if the id is absent. The cursor ends with the record, or for an entry with the file.
 bool dump_find_record(const DumpIndex *dump, const DumpTable *table, uint64_t id, Cursor *body);
@@ -52,3 +54,6 @@ DumpClass dump_read_class(Cursor *cursor);
 
 // Returns false if the id is not that of a class.
 bool dump_find_class(const DumpIndex *dump, uint64_t id, DumpClass *class);
+
+// A superclass that is its own superclass would make a walk endless, and no JVM loads a hierarchy this deep.
+enum { DUMP_DEEPEST_HIERARCHY = 4096 };

@@ -59,7 +59,7 @@ function expect(summary, expected) {
 // Compiles the programs that the suites run into the current folder, once.
 function compilePrograms() {
     if (fs.existsSync("Churn.class")) return;
-    const sources = ["Churn.java", "Ending.java", "../../examples/FixedRateServer.java"];
+    const sources = ["Churn.java", "Ending.java", "Hoard.java", "../../examples/FixedRateServer.java"];
     const options = ["-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-d", "."];
     succeeded(run(jdkTool("javac"), [...options, ...sources.map(source => path.join(__dirname, source))]));
 }

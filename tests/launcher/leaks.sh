@@ -116,12 +116,11 @@ shows '^Unable to create cramped.hprof: Cannot allocate memory$' "${dumping[@]}"
 holds has '^There is too little memory outside the heap' "$err"
 holds has '^caught' "$out"
 
-for size in 5 25 35 100000 -9; do
+for size in 5 25 35 100000 -10; do
     head -c "$size" static.hprof >cut.hprof
     with_lab refuses 'cut.hprof is cut short' heap cut.hprof
 done
 : >empty.hprof
-gzip -k narrow.hprof
 launch -cp leaks Heaps narrow-ids circular.hprof 100
 cp narrow.hprof android.hprof
 patch_bytes android.hprof ' 31 2e 30 2e 31 00' ' 31 2e 30 2e 33 00'
@@ -131,7 +130,6 @@ cp narrow.hprof mistyped.hprof
 patch_bytes mistyped.hprof ' 00 00 00 64 0a' ' 00 00 00 64 02'
 with_lab refuses 'an array of primitives claims to hold objects' heap mistyped.hprof
 with_lab refuses 'empty.hprof is empty' heap empty.hprof
-with_lab refuses 'compressed with gzip' heap narrow.hprof.gz
 with_lab refuses 'app.jar is not an HPROF heap dump' heap app.jar
 with_lab refuses 'only the binary 1.0.1 and 1.0.2' heap android.hprof
 with_lab refuses 'is damaged at byte [0-9]+: .* unknown tag' heap damaged.hprof
