@@ -116,6 +116,16 @@ static void check_order(Builder *builder, const PauseRecord *record, uint8_t kin
     builder->has_new_run = builder->has_stepped_back = false;
 }
 
+// A minor cycle can overtake a major one, but those of one sort end in the order of their numbers.
+void builder_cycle(Builder *builder, double id, bool is_major) {
+    if (id == 0) builder->cycle_ids[!is_major] = 0;
+    if (id > 0 && id <= builder->cycle_ids[is_major]) {
+        note_step_back(builder);
+        builder->breaks++;
+    }
+    builder->cycle_ids[is_major] = id;
+}
+
 void builder_pause(Builder *builder, PauseRecord record) {
     GcLog *log = &builder->log;
     Pause pause = {record.start, record.duration, name_index(&log->kinds, record.kind),

@@ -39,6 +39,7 @@ typedef struct {
     // One JVM's pauses follow each other, and those of one kind have rising GC numbers. A pause that breaks this order
     // starts another run, or a part that is out of place. If many do, they are of JVMs that ran side by side.
     double ids[UINT8_MAX + 1]; // One more than the latest GC number, for each kind.
+    double cycle_ids[2];       // Of the latest minor and major cycle of ZGC.
     double last_start, last_end;
     bool has_new_run, has_stepped_back; // Since the latest pause.
     size_t breaks;
@@ -78,6 +79,7 @@ void builder_clue(Builder *builder, CollectorId collector, Clue clue);
 void builder_header(Builder *builder, CollectorId collector);
 void builder_stamp(Builder *builder, Stamp stamp);
 void builder_id(Builder *builder, double id);
+void builder_cycle(Builder *builder, double id, bool is_major); // Its end.
 void builder_pause(Builder *builder, PauseRecord record);
 void builder_stop(Builder *builder, Stop stop);
 void builder_heap(Builder *builder, double time, HeapChange change, Scope scope);

@@ -64,7 +64,19 @@ static void read_text(void *reader, char *text, size_t number) {
     if (*text) read_line(reader, text, number);
 }
 
-static void unwrap_into(void *order, char *line, size_t number) { unwrap_line(line, number, order_add, order); }
+// Text that was copied from a web page or a chat has no-break spaces.
+static void restore_spaces(char *line) {
+    static const char no_break_space[] = "\xC2\xA0";
+    char *kept = strstr(line, no_break_space);
+    if (!kept) return;
+    for (const char *at = kept; *at;) *kept++ = scan_text(&at, no_break_space) ? ' ' : *at++;
+    *kept = '\0';
+}
+
+static void unwrap_into(void *order, char *line, size_t number) {
+    restore_spaces(line);
+    unwrap_line(line, number, order_add, order);
+}
 
 const char *reader_read(Reader *reader, Input *input, const char *shown_name) {
     Order order = {.visit = read_text, .context = reader};

@@ -5,6 +5,9 @@
 // How many lines of one moment are searched for the original.
 #define SEARCHED 128
 
+// Threads take their stamps before they queue for the log, so a line that is late by less than this may be new.
+#define QUEUEING (50 * MILLISECOND)
+
 // The text ends at a quote or a tab, since the other fields in a row of CSV can differ between two deliveries.
 static uint64_t hash_of(const char *text, double place, double id) {
     uint64_t hash, word;
@@ -33,19 +36,31 @@ static size_t first_at(const Repeats *repeats, double place) {
     return low;
 }
 
-// Some short lines a JVM can itself print twice in a millisecond. Brief waits come in bursts, so they are taken for
-// repeats only in a log that has others. ZGC may try again to end its marking, but then prints other lines in between.
+// Stalls and safepoints come in bursts, so two that are shorter than a tick of the stamps can give the very same line.
+static bool is_brief_wait(const Heading *heading) {
+    const char *at = heading->text;
+    if (heading_stall(at))
+        at = strrchr(at, ')');
+    else if (!begins(at, STOPPED_TIME))
+        return false;
+    if (!at || isnan(heading->stamp.time)) return true;
+    at += strcspn(at, "0123456789");
+    double duration;
+    return !scan_duration(&at, &duration) || duration < MILLISECOND;
+}
+
 // Returns the index behind the original, or 0.
 static size_t find_original(const Repeats *repeats, const Heading *heading, uint64_t hash) {
     const SeenLine *lines = repeats->seen.items;
     size_t count = repeats->seen.count, next = repeats->after_repeat;
-    bool is_late = heading->stamp.time < lines[count - 1].place;
-    bool is_brief_wait = heading_stall(heading->text) > STALL_ALLOCATION || begins(heading->text, STOPPED_TIME);
-    if (is_brief_wait && !is_late && !repeats->has_repeats) return 0;
+    double lateness = lines[count - 1].place - heading->stamp.time;
+    bool is_brief = is_brief_wait(heading);
+    if (is_brief && !repeats->has_repeats && !(lateness > QUEUEING)) return 0;
     if (lines[count - 1].hash == hash) return count;
     if (next && lines[next - 1].hash == hash) return next;
     if (next && next < count && lines[next].hash == hash) return next + 1;
-    if (!is_late && (is_brief_wait || strstr(heading->text, "Pause Mark End"))) return 0;
+    // ZGC can try to end its marking twice in a millisecond, with other lines in between.
+    if (!(lateness > 0) && (is_brief || strstr(heading->text, "Pause Mark End"))) return 0;
     for (size_t first = first_at(repeats, repeats->place), i = first; i < MIN(count, first + SEARCHED); i++) {
         if (lines[i].hash == hash) return i + 1;
     }
@@ -74,7 +89,8 @@ bool repeats_check(Repeats *repeats, const Heading *heading) {
     uint64_t hash = hash_of(text, repeats->place, heading->id);
     double latest = count ? repeats->seen.items[count - 1].place : -1;
     repeats->after_repeat = repeats->place > latest ? 0 : find_original(repeats, heading, hash);
-    repeats->has_repeats |= repeats->after_repeat != 0;
+    repeats->has_repeats |=
+        repeats->after_repeat && strstr(text, "->") && (!isnan(heading->id) || strstr(text, " secs]"));
     if (repeats->after_repeat) return true;
 
     bool is_new_run = repeats->has_times ? place < latest - SECOND : place == 0 && latest > SEARCHED;

@@ -105,6 +105,7 @@ static void read_zgc_cycle(UnifiedParser *parser, Builder *builder, const Messag
     builder_clue(builder, COLLECTOR_ZGC, CLUE_CERTAIN);
     builder->logs_cycles |= !message->generation;
     if (!find_heap_change(message->text, &change)) return;
+    if (!message->generation) builder_cycle(builder, message->id, scope == SCOPE_OLD);
     parser->has_young_cycles |= message->generation != 0;
     if (parser->has_young_cycles && !message->generation) {
         GcLog *log = &builder->log;

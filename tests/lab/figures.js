@@ -68,6 +68,15 @@ test("stalls in a barrier count beside those of allocation", () => {
     }
 });
 
+test("a burst of equal stalls is not taken for lines that came twice", () => {
+    const stall = length => `[1.000s][info][gc] Allocation Stall (main) ${length}ms\n`;
+    const blank = "[0.500s][info][gc,stats] \n";
+    expect(stats(logOf([1]) + blank.repeat(2) + stall("0.010").repeat(5)), {stalls: 5});
+    expect(stats(logOf([1]) + stall("7.000").repeat(2)), {stalls: 1});
+    const stretch = `${stall("0.010")}[3.000s][info][gc] GC(1) Pause Young 20M->10M(90M) 1.000ms\n`;
+    expect(stats(logOf([1]) + stretch.repeat(2)), {pauses: 2, stalls: 1, warnings: []});
+});
+
 const stoppedFor = "Total time for which application threads were stopped: 3.0020000 seconds";
 const safepoint = 'Safepoint "SerialCollectForAllocation", Time since last: 9 ns, Reaching safepoint: 3000000000 ns';
 const slowStops = {

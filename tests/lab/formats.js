@@ -38,6 +38,7 @@ const changes = {
     "UTF-16": text => utf16(`\uFEFF${text.replace(/\n/g, "\r\n")}`),
     "big-endian UTF-16 without a mark": text => utf16(text).swap16(),
     "a part that PowerShell appended": text => Buffer.concat(linesOf(text).map((l, i) => (i ? utf16 : Buffer.from)(l))),
+    "no-break spaces": text => text.replace(/ /g, "\u00A0"),
     "gzip": text => zlib.gzipSync(text),
     "the newest line first": text => linesOf(text).reverse().join(""),
     "each line delivered twice": eachLine(line => line + line),

@@ -140,6 +140,8 @@ const inTurn = (line, lead) => [...Array(12).keys()]
 const mixtures = {
     "young pauses": inTurn((time, id, ms) => `[${time}s][gc] GC(${id}) Pause Young 20M->10M(90M) ${ms}ms`, 0.01),
     "ZGC": inTurn((time, id, ms) => `[${time}s][gc,phases] GC(${id}) Pause Mark Start ${ms}ms`, 0.01),
+    "generational ZGC": inTurn((time, id, ms) => `[${time}s][gc,phases] GC(${id}) y: Pause Mark Start ${ms}ms\n` +
+        `[${time}s][gc] GC(${id}) Minor Collection (Warmup) 50M(50%)->22M(22%) 0.100s`, 0.01),
     "JDK 8": inTurn((time, _, ms) => `${time}: [GC 20K->10K(90K), ${(ms / 1000).toFixed(3)} secs]`, 500),
 };
 for (const [name, text] of Object.entries(mixtures)) {
