@@ -86,8 +86,9 @@ typedef struct {
         uint32_t offset; // UTF8: of the text in the file.
     };
     union {
-        uint64_t bits; // Numbers. An integer is sign-extended, a float zero-extended.
-        Symbol symbol; // UTF8: constant_utf8 interns it on first use.
+        uint64_t bits;  // Numbers. An integer is sign-extended, a float zero-extended.
+        Symbol symbol;  // UTF8: constant_utf8 interns it on first use.
+        void *resolved; // Any other entry: NULL, for the VM to keep what it has resolved the entry to.
     };
 } Constant;
 
@@ -155,7 +156,7 @@ typedef struct ClassFile {
     uint16_t constant_count, field_count, method_count, inner_class_count, bootstrap_count, record_component_count;
     Constant *constants;
     IndexList interfaces;
-    const FieldInfo *fields;
+    const uint32_t *field_starts; // Where each field lies in `bytes`, and then where the last one ends.
     const MethodInfo *methods;
 
     const InnerClass *inner_classes;
@@ -164,6 +165,7 @@ typedef struct ClassFile {
     uint16_t source_file, signature, nest_host, enclosing_class, enclosing_method; // Indices, or 0.
     IndexList nest_members, permitted_subclasses;
     Attribute annotations, type_annotations;
+    bool has_annotated_fields;
 } ClassFile;
 
 // Why a class was refused.
@@ -217,6 +219,18 @@ typedef struct {
 
 // Of a CONSTANT_NameAndType, or of a member reference or dynamic entry that points to one.
 NameAndType constant_name_and_type(const ClassFile *file, uint32_t index);
+
+// ---- Fields, by their position in the file. ----
+
+// A generated class may have thousands of fields, and a FieldInfo is seven times as large as a plain field in the file.
+// So none is kept: the field is parsed again for whoever asks.
+FieldInfo classfile_field(const ClassFile *file, uint32_t position);
+
+// The quick way to its name, whose index follows two bytes of flags. The parser has interned it.
+static inline Symbol classfile_field_name(const ClassFile *file, uint32_t position) {
+    const uint8_t *index = file->bytes + file->field_starts[position] + 2;
+    return file->constants[index[0] << 8 | index[1]].symbol;
+}
 
 // ---- Attributes that are read on demand. `bci` is an offset in code->bytes. ----
 

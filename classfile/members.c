@@ -55,19 +55,40 @@ static void parse_field_body(Parser *parser, FieldInfo *field, AttributePlace pl
     }
 }
 
+static FieldInfo parse_field(Parser *parser) {
+    FieldInfo field = {0};
+    uint16_t flags = parser_u2(parser);
+    parse_field_body(parser, &field, flags & ACC_STATIC ? IN_STATIC_FIELD : IN_INSTANCE_FIELD);
+    field.flags |= flags_of_field(parser, flags, field.name);
+    return field;
+}
+
 void parse_fields(Parser *parser) {
-    uint16_t count = parser->file->field_count = parser_count(parser, SMALLEST_MEMBER);
-    FieldInfo *fields = ARENA_NEW(parser->arena, FieldInfo, count);
-    parser->file->fields = fields;
-    for (FieldInfo *field = fields; field < fields + count; field++) {
-        uint16_t flags = parser_u2(parser);
-        parse_field_body(parser, field, flags & ACC_STATIC ? IN_STATIC_FIELD : IN_INSTANCE_FIELD);
-        field->flags |= flags_of_field(parser, flags, field->name);
-    }
-    if (parser->options->trusted) return;
+    ClassFile *file = parser->file;
+    file->field_count = parser_count(parser, SMALLEST_MEMBER);
+    uint32_t *starts = ARENA_NEW(parser->arena, uint32_t, file->field_count + 1);
+    file->field_starts = starts;
+    starts[0] = (uint32_t)(parser->reader.at - file->bytes);
     parser->keys.count = 0;
-    for (unsigned i = 0; i < count; i++) VECTOR_PUSH(&parser->keys, member_key(fields[i].name, fields[i].descriptor));
-    check_distinct(parser, "field");
+    for (unsigned i = 0; i < file->field_count; i++) {
+        FieldInfo field = parse_field(parser);
+        starts[i + 1] = (uint32_t)(parser->reader.at - file->bytes);
+        file->has_annotated_fields |= field.annotations.bytes != NULL;
+        if (!parser->options->trusted) VECTOR_PUSH(&parser->keys, member_key(field.name, field.descriptor));
+    }
+    if (!parser->options->trusted) check_distinct(parser, "field");
+}
+
+// The field has passed these checks before, so this parser cannot complain. It changes nothing in the file.
+FieldInfo classfile_field(const ClassFile *file, uint32_t position) {
+    assert(position < file->field_count);
+    const uint32_t *start = &file->field_starts[position];
+    Parser parser = {
+        .reader = {.at = file->bytes + start[0], .end = file->bytes + start[1]},
+        .file = (ClassFile *)file,
+        .options = &(ParseOptions){.trusted = true},
+    };
+    return parse_field(&parser);
 }
 
 void parse_record_components(Parser *parser) {

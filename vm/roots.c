@@ -130,13 +130,14 @@ char *host_slot_name(Object *holder, const HeapSlot *slot) {
     const Class *class = object_class(holder);
     if (class_is_array(class)) return text_format("element %zu", (offset - ARRAY_HEADER_SIZE) / slot_size());
     FOR_EACH_INSTANCE_FIELD(field, class) {
-        if (field->offset == offset) return text_format("the field %s.%s", class_java_name(field->owner), field->name);
+        if (field->offset == offset)
+            return text_format("the field %s.%s", class_java_name(field->owner), field_name(field));
     }
     const Class *owner = class == known_class.Class ? FIELD_AT(Class *, holder, known_field.Class_vmClass) : NULL;
     for (uint32_t i = 0; owner && i < owner->field_count; i++) {
         const Field *field = &owner->fields[i];
         if (field->flags & ACC_STATIC && field->offset == offset)
-            return text_format("the static field %s.%s", class_java_name(owner), field->name);
+            return text_format("the static field %s.%s", class_java_name(owner), field_name(field));
     }
     return text_format("the field at offset %zu", offset);
 }

@@ -118,11 +118,11 @@ Handle reflect_field_new(Thread *thread, Field *field) {
     Handle object = reflect_object_new(thread, "java/lang/reflect/Field");
     if (!object) return NULL;
     HANDLE_SCOPE(thread);
-    field_set_int(object, "slot", field - field->owner->fields);
+    field_set_int(object, "slot", field_position(field));
     field_set_int(object, "modifiers", field->flags);
     field_set_int(object, "trustedFinal", field_is_trusted_final(field));
-    const FieldInfo added_by_vm = {.name = field->name, .descriptor = field->descriptor};
-    return describe_variable(thread, object, field->owner, field->info ? field->info : &added_by_vm) ? object : NULL;
+    FieldInfo info = field_info(field);
+    return describe_variable(thread, object, field->owner, &info) ? object : NULL;
 }
 
 Handle reflect_record_component_new(Thread *thread, Class *record, const FieldInfo *info) {

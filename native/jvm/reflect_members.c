@@ -12,7 +12,7 @@ static Handle boot_array_new(Thread *thread, const char *component_name, int32_t
 }
 
 static bool is_listed_field(const Field *field, bool public_only) {
-    return field->info && (!public_only || field->flags & ACC_PUBLIC);
+    return !field_added_by_vm(field) && (!public_only || field->flags & ACC_PUBLIC);
 }
 
 JNIEXPORT jobjectArray JVM_GetClassDeclaredFields(JNIEnv *env, jclass mirror, jboolean public_only) {
@@ -83,8 +83,7 @@ JNIEXPORT jobjectArray JVM_GetRecordComponents(JNIEnv *env, jclass mirror) {
 
 JNIEXPORT jbyteArray JVM_GetFieldTypeAnnotations(JNIEnv *env, jobject field) {
     ENTER_VM(env);
-    const FieldInfo *info = reflect_field_of(field)->info;
-    return info ? reflect_attribute(thread, info->type_annotations) : NULL;
+    return reflect_attribute(thread, field_info(reflect_field_of(field)).type_annotations);
 }
 
 JNIEXPORT jbyteArray JVM_GetMethodTypeAnnotations(JNIEnv *env, jobject executable) {

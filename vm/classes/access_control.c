@@ -148,7 +148,7 @@ static void throw_inaccessible(Thread *thread, Class *from, Class *owner, uint16
 
 bool access_check_field(Thread *thread, Class *from, Class *named, const Field *field) {
     if (may_use_member(thread, from, named, field->owner, field->flags)) return true;
-    AUTO_FREE char *member = text_format("field %s.%s", class_java_name(field->owner), field->name);
+    AUTO_FREE char *member = text_format("field %s.%s", class_java_name(field->owner), field_name(field));
     throw_inaccessible(thread, from, field->owner, field->flags, member);
     return false;
 }

@@ -115,9 +115,10 @@ Method *class_declared_method(const Class *class, Symbol name, Symbol descriptor
 }
 
 Field *class_declared_field(const Class *class, Symbol name, Symbol descriptor) {
-    for (uint32_t i = 0; i < class->field_count; i++) {
-        Field *field = &class->fields[i];
-        if (field->name == name && field->info && (!descriptor || field->descriptor == descriptor)) return field;
+    const ClassFile *file = class->file;
+    for (uint32_t i = 0; file && i < file->field_count; i++) {
+        if (classfile_field_name(file, i) != name) continue;
+        if (!descriptor || classfile_field(file, i).descriptor == descriptor) return &class->fields[i];
     }
     return NULL;
 }

@@ -6,11 +6,10 @@
 #include "gc/access.h"
 #include "vm/types.h"
 
+// What the class file says of a field is not repeated here: see field_name and the functions beside it.
 struct Field {
     Class *owner;
-    Symbol name, descriptor;
-    const FieldInfo *info; // NULL for a field that the VM adds, which reflection does not show.
-    uint32_t offset;       // In an instance, or in the owner's mirror if it is static.
+    uint32_t offset; // In an instance, or in the owner's mirror if it is static.
     uint16_t flags;
     char type;
     bool is_reassigned; // It is static, and though it may be final, not only the initializer assigns it.
@@ -98,6 +97,7 @@ struct Class {
     Class *super;          // Object for interfaces and arrays; NULL for Object and primitives.
     Class **interfaces, **all_interfaces; // The direct ones; and all, in depth-first order.
     Field *fields;                        // In the file's order, then the VM's own.
+    const FieldInfo *added_fields;        // For each of the VM's own.
     Method *methods;                      // In the file's order.
     uint32_t interface_count, all_interface_count, field_count, method_count, vtable_length;
     uint16_t flags;
@@ -106,7 +106,6 @@ struct Class {
     uint32_t fields_end; // Where a subclass's fields may start.
     uint32_t static_reference_count, static_size;
     uint32_t constant_count;  // The used part of `constants`.
-    void **resolved;          // For each constant pool entry: see vm/classes/resolve.c.
     Class *nest_host;         // NULL until it is asked for.
     const char *nest_problem; // Why it is not in the nest that it claims, or NULL.
     Thread *initializer;
@@ -128,6 +127,27 @@ static inline bool method_is_constructor(const Method *method) { return method->
 
 static inline bool class_same_package(const Class *a, const Class *b) {
     return a->loader == b->loader && a->package == b->package;
+}
+
+// ---- What a field's declaration says. ----
+
+static inline uint32_t field_position(const Field *field) { return (uint32_t)(field - field->owner->fields); }
+
+// The declaration of a field that the VM adds, which reflection does not show; NULL for one of the class file's.
+static inline const FieldInfo *field_added_by_vm(const Field *field) {
+    uint32_t position = field_position(field), declared = field->owner->file->field_count;
+    return LIKELY(position < declared) ? NULL : &field->owner->added_fields[position - declared];
+}
+
+static inline Symbol field_name(const Field *field) {
+    const FieldInfo *added = field_added_by_vm(field);
+    return added ? added->name : classfile_field_name(field->owner->file, field_position(field));
+}
+
+// All of it, which takes longer.
+static inline FieldInfo field_info(const Field *field) {
+    const FieldInfo *added = field_added_by_vm(field);
+    return added ? *added : classfile_field(field->owner->file, field_position(field));
 }
 
 // ---- Subtypes. ----

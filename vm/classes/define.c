@@ -185,8 +185,7 @@ static bool derive(Thread *thread, Class *class, const ClassDefinition *definiti
     if (!load_supertypes(thread, class)) return false;
 
     class->needs_verifying = !class->is_trusted && (from_jdk ? options.verify_jdk_bytecode : options.verify_bytecode);
-    class->resolved = ARENA_NEW(&class->arena, void *, class->file->constant_count);
-    class->resolved[class->file->this_class] = class;
+    class->file->constants[class->file->this_class].resolved = class;
     class_lay_out(class);
     create_methods(class, class->loader->is_jdk || definition->vm_annotated);
     class->has_finalizer = needs_finalizing(class);

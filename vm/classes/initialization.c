@@ -33,7 +33,7 @@ static void finish(Thread *thread, Class *class, ClassState state) {
 
 static bool assign_constant_fields(Thread *thread, Class *class) {
     for (const Field *field = class->fields; field < class->fields + class->field_count; field++) {
-        uint16_t index = field->info ? field->info->constant_value : 0;
+        uint16_t index = field->flags & ACC_STATIC ? field_info(field).constant_value : 0;
         if (index == 0) continue;
         HANDLE_SCOPE(thread);
         Slot value = {.i = (int64_t) class->file->constants[index].bits};

@@ -18,10 +18,9 @@ enum { CONTENDED_PADDING = 128 };
 
 // NULL for an ordinary field. One that names no group is a group of its own.
 static Symbol contention_group(const Field *field) {
-    if (!field->info || !field->info->annotations.bytes || is_static(field) || !field->owner->loader->is_jdk)
-        return NULL;
-    Symbol group = annotation_text(field->owner->file, field->info->annotations, CONTENDED);
-    return group && !*group ? field->name : group;
+    if (!field->owner->file->has_annotated_fields || is_static(field) || !field->owner->loader->is_jdk) return NULL;
+    Symbol group = annotation_text(field->owner->file, field_info(field).annotations, CONTENDED);
+    return group && !*group ? field_name(field) : group;
 }
 
 // Places the chosen fields of a contention group from `offset` on, and returns where they end. Each time it takes the
@@ -48,32 +47,29 @@ static uint32_t place_fields(Class *class, bool (*chosen)(const Field *), Symbol
 
 static Field *field_named(const Class *class, const char *name) {
     for (uint32_t i = 0; i < class->field_count; i++) {
-        if (text_equals(class->fields[i].name, name)) return &class->fields[i];
+        if (text_equals(field_name(&class->fields[i]), name)) return &class->fields[i];
     }
     return NULL;
 }
 
-static void add_field(Class *class, Symbol name, Symbol descriptor, uint16_t flags, const FieldInfo *info) {
-    class->fields[class->field_count++] = (Field){
-        .owner = class,
-        .name = name,
-        .descriptor = descriptor,
-        .info = info,
-        .flags = flags,
-        .type = descriptor_type(descriptor),
-    };
+static void add_field(Class *class, FieldInfo info) {
+    class->fields[class->field_count++] =
+        (Field){.owner = class, .flags = info.flags, .type = descriptor_type(info.descriptor)};
 }
 
 static void create_fields(Class *class, const KnownField *known, size_t known_count) {
     const ClassFile *file = class->file;
     class->fields = ARENA_NEW(&class->arena, Field, file->field_count + known_count);
-    for (const FieldInfo *info = file->fields; info < file->fields + file->field_count; info++)
-        add_field(class, info->name, info->descriptor, info->flags, info);
+    for (uint32_t i = 0; i < file->field_count; i++) add_field(class, classfile_field(file, i));
+    FieldInfo *added = ARENA_NEW(&class->arena, FieldInfo, known_count);
+    class->added_fields = added;
     for (size_t i = 0; i < known_count; i++) {
         if (field_named(class, known[i].name)) continue;
         if (!known[i].descriptor) fail("this JDK's class %s has no field %s", class->name, known[i].name);
-        add_field(class, symbol_keep(symbol_of(known[i].name)), symbol_keep(symbol_of(known[i].descriptor)),
-                  ACC_PRIVATE, NULL);
+        *added = (FieldInfo){.flags = ACC_PRIVATE,
+                             .name = symbol_keep(symbol_of(known[i].name)),
+                             .descriptor = symbol_keep(symbol_of(known[i].descriptor))};
+        add_field(class, *added++);
     }
 }
 
@@ -84,7 +80,7 @@ static bool is_boot_class(const Class *class, const char *name) {
 // The collector treats a Reference's referent apart from all other fields.
 static bool is_traced(const Field *field) {
     return is_instance_field(field) && field->type == 'L' &&
-           !(field->name == SYMBOL("referent") && is_boot_class(field->owner, "java/lang/ref/Reference"));
+           !(field_name(field) == SYMBOL("referent") && is_boot_class(field->owner, "java/lang/ref/Reference"));
 }
 
 // The offsets must ascend. Fields of one size are placed in the file's order, so only contended ones need sorting in.

@@ -1,8 +1,8 @@
 // The run-time constant pool: what each entry of a class file's pool has been resolved to.
 //
-// A word of Class.resolved is NULL at first. Then it is the Class, Field or Method; or, with a tag in its low bits, the
-// position in the class's `constants` of an object, or of the LinkageError that resolution threw.
-// If threads race, all take what the first one wrote.
+// The word Constant.resolved is NULL at first. Then it is the Class, Field or Method; or, with a tag in its low bits,
+// the position in the class's `constants` of an object, or of the LinkageError that resolution threw. If threads race,
+// all take what the first one wrote.
 #include "vm/classes/resolve.h"
 
 #include "vm/classes/access_control.h"
@@ -25,7 +25,7 @@ static void *tagged(int32_t position, unsigned tag) {
 }
 
 static void *resolve_once(Thread *thread, Class *from, uint32_t index, Resolver *resolver) {
-    void *word = LOAD_ACQUIRE(&from->resolved[index]);
+    void *word = LOAD_ACQUIRE(&from->file->constants[index].resolved);
     if (!word) {
         HANDLE_SCOPE(thread);
         void *own = resolver(thread, from, index);
@@ -33,7 +33,7 @@ static void *resolve_once(Thread *thread, Class *from, uint32_t index, Resolver 
         if (!own && !exception_is(thread, "java/lang/LinkageError")) return NULL;
         void *outcome = own ? own : tagged(class_remember_exception(thread, from), TAG_ERROR);
         if (!outcome) return NULL;
-        if (COMPARE_AND_SWAP(&from->resolved[index], &word, outcome)) return own;
+        if (COMPARE_AND_SWAP(&from->file->constants[index].resolved, &word, outcome)) return own;
         exception_take(thread);
     }
     if (tag_of(word) != TAG_ERROR) return word;
@@ -71,7 +71,7 @@ Method *resolve_method(Thread *thread, Class *from, uint32_t index) {
 }
 
 Class *resolved_class(const Class *from, uint32_t index) {
-    void *word = LOAD_ACQUIRE(&from->resolved[index]);
+    void *word = LOAD_ACQUIRE(&from->file->constants[index].resolved);
     return tag_of(word) == TAG_ERROR ? NULL : word;
 }
 

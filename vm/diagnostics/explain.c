@@ -38,7 +38,7 @@ static void add_class(Builder *builder, Object *mirror, Class *class) {
     for (uint32_t i = 0; i < class->field_count; i++) {
         const Field *field = &class->fields[i];
         if (field->flags & ACC_STATIC && field->type == 'L')
-            add_edge(field->name, snapshot_load(mirror, field), builder);
+            add_edge(field_name(field), snapshot_load(mirror, field), builder);
     }
     snapshot_visit_class_extras(class, add_edge, builder);
 }
@@ -57,7 +57,7 @@ static void add_object(Builder *builder, Object *object) {
     FOR_EACH_INSTANCE_FIELD(field, class) {
         // An object that waits for its finalizer does take room, so that referent alone is an edge.
         if (field->type == 'L' && (!snapshot_is_referent(field) || class->shape.strength == STRENGTH_FINAL))
-            add_edge(field->name, snapshot_load(object, field), builder);
+            add_edge(field_name(field), snapshot_load(object, field), builder);
     }
     for (int32_t i = 0; class->shape.kind == SHAPE_REFERENCE_ARRAY && i < array_length(object); i++)
         heap_graph_add_edge(graph, snapshot_number(&builder->snapshot, access_load(array_slot(object, (size_t)i))));

@@ -178,7 +178,7 @@ static void write_fields(Dump *dump, Object *mirror, Class *class, bool statics)
     for (uint32_t i = 0; i < class->field_count; i++) {
         const Field *field = &class->fields[i];
         if ((bool)(field->flags & ACC_STATIC) != statics) continue;
-        put_string(dump, field->name);
+        put_string(dump, field_name(field));
         put(dump, 1, type_code(field->type));
         if (statics) put_field(dump, mirror, field);
     }

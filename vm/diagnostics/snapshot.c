@@ -23,7 +23,7 @@ Symbol snapshot_class_name(const Class *class) {
 }
 
 bool snapshot_is_referent(const Field *field) {
-    return field->owner == known_class.Reference && field->name == SYMBOL("referent");
+    return field->owner == known_class.Reference && field_name(field) == SYMBOL("referent");
 }
 
 Object *snapshot_load(Object *object, const Field *field) {
@@ -38,7 +38,7 @@ void snapshot_visit_class_extras(Class *class, void (*visit)(Symbol name, Object
         if (field->type != 'L' || field->offset == known_field.Class_classLoader) continue;
         Object *value = snapshot_load(mirror, field);
         if (!value) continue;
-        AUTO_FREE char *name = text_format("<%s>", field->name);
+        AUTO_FREE char *name = text_format("<%s>", field_name(field));
         visit(symbol_of(name), value, context);
     }
 }

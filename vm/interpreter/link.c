@@ -124,12 +124,12 @@ static bool check_final_store(const Site *site, const Field *field) {
         throw_new(
             site->thread, "java/lang/IllegalAccessError",
             "Update to %s final field %s.%s attempted from a different class (%s) than the field's declaring class",
-            kind, class_java_name(field->owner), field->name, class_java_name(site->from));
+            kind, class_java_name(field->owner), field_name(field), class_java_name(site->from));
     else if (site->from->file->major_version >= JAVA_9 && !text_equals(method, initializer))
         throw_new(
             site->thread, "java/lang/IllegalAccessError",
             "Update to %s final field %s.%s attempted from a different method (%s) than the initializer method %s ",
-            kind, class_java_name(field->owner), field->name, method, initializer);
+            kind, class_java_name(field->owner), field_name(field), method, initializer);
     return !thread_failed(site->thread);
 }
 
@@ -141,7 +141,7 @@ static Handler *link_field(Site *site) {
     if (!field) return NULL;
     if (is_static != !!(field->flags & ACC_STATIC)) {
         throw_new(site->thread, INCOMPATIBLE_CHANGE, "Expected %s field %s.%s", is_static ? "static" : "non-static",
-                  class_java_name(field->owner), field->name);
+                  class_java_name(field->owner), field_name(field));
         return NULL;
     }
     if (stores && field->flags & ACC_FINAL && !site->from->is_trusted && !check_final_store(site, field)) return NULL;

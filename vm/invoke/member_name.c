@@ -190,7 +190,7 @@ bool member_name_expand(Thread *thread, Handle member_name) {
     }
     if (field_get_int(member_name, "flags") & MEMBER_IS_FIELD) {
         const Field *field = member_name_target(member_name);
-        return fill_blanks(thread, member_name, field->owner, field->name, field->descriptor);
+        return fill_blanks(thread, member_name, field->owner, field_name(field), field_info(field).descriptor);
     }
     const Method *method = member_name_target(member_name);
     return fill_blanks(thread, member_name, method->owner, method->name, method->descriptor);

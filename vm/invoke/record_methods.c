@@ -39,7 +39,7 @@ static bool read_record(Thread *thread, const CallSite *site, Record *record) {
 
 static void emit_component(ClassWriter *writer, unsigned slot, const Field *field) {
     emit_load(writer, 'L', slot);
-    emit_field(writer, OP_GETFIELD, field->owner->name, field->name, field->descriptor);
+    emit_field(writer, OP_GETFIELD, field->owner->name, field_name(field), field_info(field).descriptor);
 }
 
 // ---- hashCode ----
@@ -136,7 +136,7 @@ static void emit_stringifier(ClassWriter *writer, const Field *field) {
     if (jdk->records_use_objects && field->type == 'L')
         emit_call(writer, OP_INVOKESTATIC, "java/util/Objects", "toString", "(Ljava/lang/Object;)Ljava/lang/String;");
     else
-        concat_emit_stringifier(writer, field->descriptor);
+        concat_emit_stringifier(writer, field_info(field).descriptor);
 }
 
 static bool link_to_string(Thread *thread, const CallSite *site, const Record *record, ClassWriter *writer,

@@ -33,7 +33,9 @@ static const Field *find_instance_field(const Class *class, const char *name) {
     const Field *inherited = class->super ? find_instance_field(class->super, name) : NULL;
     if (inherited) return inherited;
     for (const Field *field = class->fields; field < class->fields + class->field_count; field++) {
-        if (!(field->flags & ACC_STATIC) && field->name[0] == name[0] && text_equals(field->name, name)) return field;
+        if (field->flags & ACC_STATIC) continue;
+        Symbol own = field_name(field);
+        if (own[0] == name[0] && text_equals(own, name)) return field;
     }
     return NULL;
 }

@@ -32,7 +32,7 @@ ObjectNote *object_note_new(Object *object, uint64_t id) {
     FOR_EACH_INSTANCE_FIELD(field, class) {
         if (field->type != 'L' || !is_worth_showing(field)) continue;
         const char *strength = snapshot_is_referent(field) ? strength_names[class->shape.strength] : "strong";
-        VECTOR_PUSH(&note->fields, (NotedField){symbol_keep(field->name), field->offset, strength});
+        VECTOR_PUSH(&note->fields, (NotedField){symbol_keep(field_name(field)), field->offset, strength});
     }
     return note;
 }
@@ -64,13 +64,14 @@ static char *label_of(Object *object) {
         bool may_name = class_is_programs(field->owner) || field->owner->name == SYMBOL("java/lang/Enum");
         Object *value = field->type == 'L' && may_name ? snapshot_load(object, field) : NULL;
         if (value && object_class(value) == known_class.String) return quote(value);
-        bool tells = class_is_programs(field->owner) || field->name == SYMBOL("value") || field->name == SYMBOL("size");
+        bool tells = class_is_programs(field->owner) || field_name(field) == SYMBOL("value") ||
+                     field_name(field) == SYMBOL("size");
         if (!number && tells && (field->type == 'I' || field->type == 'J')) number = field;
     }
     if (!number) return NULL;
     int64_t value =
         number->type == 'I' ? FIELD_AT(int32_t, object, number->offset) : FIELD_AT(int64_t, object, number->offset);
-    return text_format("%s=%" PRId64, number->name, value);
+    return text_format("%s=%" PRId64, field_name(number), value);
 }
 
 void object_note_relabel(ObjectNote *note, Object *object) {

@@ -217,7 +217,7 @@ static void record_statics(Census *census, Object *mirror, const Class *class) {
         if (!(field->flags & ACC_STATIC) || field->type != 'L') continue;
         Object *value = snapshot_load(mirror, field);
         if (value && !(field->flags & ACC_FINAL && is_string(value)))
-            record_root(census, value, "static", class_java_name(class), field->name);
+            record_root(census, value, "static", class_java_name(class), field_name(field));
     }
 }
 

@@ -87,7 +87,7 @@ static void list_statics(Listing *listing, Class *class) {
         Object *object = field->flags & ACC_STATIC && field->type == 'L' ? snapshot_load(mirror, field) : NULL;
         if (!object || !admit(listing, IN_STATIC, class_is_programs(class), object)) continue;
         TextStream text;
-        fprintf(text_stream_open(&text), "static %s.%s", class_java_name(class), field->name);
+        fprintf(text_stream_open(&text), "static %s.%s", class_java_name(class), field_name(field));
         finish_line(listing, &text, object, NULL);
     }
 }

@@ -34,8 +34,9 @@ static int declared_flags(Verifier *verifier, const ClassFile *file, const Membe
         if (method->name == member->name && method->descriptor == member->descriptor) return method->flags;
     }
     for (unsigned i = 0; !is_method && i < file->field_count; i++) {
-        const FieldInfo *field = &file->fields[i];
-        if (field->name == member->name && field->descriptor == member->descriptor) return field->flags;
+        if (classfile_field_name(file, i) != member->name) continue;
+        FieldInfo field = classfile_field(file, i);
+        if (field.descriptor == member->descriptor) return field.flags;
     }
     return UNDECLARED;
 }

@@ -78,8 +78,8 @@ START_TEST(reads_a_class_back) {
     ck_assert_ptr_nonnull(file);
     ck_assert(file->name == SYMBOL("p/Sample") && file->field_count == 1 && file->method_count == 1);
     ck_assert_str_eq(constant_text(file, file->interfaces.items[0]), "java/lang/Runnable");
-    ck_assert_int_eq((int64_t)file->constants[file->fields[0].constant_value].bits, -5);
-    ck_assert_int_eq(constant_tag(file, file->fields[0].constant_value + 1), CONSTANT_UNUSABLE);
+    ck_assert_int_eq((int64_t)file->constants[classfile_field(file, 0).constant_value].bits, -5);
+    ck_assert_int_eq(constant_tag(file, classfile_field(file, 0).constant_value + 1), CONSTANT_UNUSABLE);
     ck_assert_str_eq(constant_utf8(file, file->source_file), "Sample.java");
     const BootstrapMethod *bootstrap = &file->bootstrap_methods[0];
     ck_assert_int_eq((int64_t)file->constants[bootstrap->arguments.items[0]].bits, -1);
@@ -195,7 +195,7 @@ START_TEST(normalises_flags) {
     ck_assert_ptr_nonnull(file);
     ck_assert_uint_eq(file->flags, ACC_INTERFACE | ACC_SUPER | ACC_ABSTRACT);
     ck_assert_uint_eq(file->methods[0].flags, ACC_STATIC);
-    ck_assert_uint_eq(file->fields[0].flags, ACC_PUBLIC | ACC_STATIC | ACC_FINAL | ACC_SYNTHETIC);
+    ck_assert_uint_eq(classfile_field(file, 0).flags, ACC_PUBLIC | ACC_STATIC | ACC_FINAL | ACC_SYNTHETIC);
     class_builder_free(builder);
 }
 
@@ -209,7 +209,7 @@ START_TEST(ignores_attributes_that_do_not_apply) {
     ClassError error;
     const ClassFile *file = class_builder_parse(builder, &error);
     ck_assert_ptr_nonnull(file);
-    ck_assert(file->fields[0].constant_value == 0 && file->nest_host == 0 && file->inner_class_count == 0);
+    ck_assert(classfile_field(file, 0).constant_value == 0 && file->nest_host == 0 && file->inner_class_count == 0);
     class_builder_free(builder);
 }
 
