@@ -24,7 +24,10 @@ public class Fragments {
         Heap.collectFull();
 
         System.out.println("The middle block " + (Heap.addressOf(blocks[middle]) == address ? "stayed" : "moved"));
-        byte[] large = new byte[LARGE_BYTES];
-        System.out.println("Got " + large.length + " bytes in one piece");
+        try {
+            System.out.println("Got " + new byte[LARGE_BYTES].length + " bytes in one piece");
+        } catch (OutOfMemoryError refused) {
+            System.out.println(refused);
+        }
     }
 }

@@ -115,6 +115,12 @@ static inline void root_store(Root *root, Object *value) {
     access_store_as(barrier_for_roots(gc_barrier), root_slot(root), value);
 }
 
+// Null never moves and keeps nothing alive, so this needs no barrier.
+static inline bool root_is_null(const Root *root) {
+    Object *encoded = LOAD_RELAXED(&root->encoded);
+    return !(gc_barrier == BARRIER_COLOURED ? coloured_address((uintptr_t)encoded) : encoded);
+}
+
 Object *root_compare_and_exchange(Root *root, Object *expected, Object *value);
 
 // A root that the VM reports as weak.

@@ -28,6 +28,10 @@ struct Collector {
     const char *title;        // In the log.
     const char *tuning_flags; // Those that it heeds, each between spaces. NULL if it heeds none.
 
+    // It moves no pinned array. If this is false, each collection first waits until none is pinned.
+    bool respects_pins;
+    bool never_moves; // And so respects them too.
+
     // Its pools and its kinds of collection, for the management beans.
     const HeapDescription *description;
 
@@ -37,7 +41,8 @@ struct Collector {
     // Lays out the heap, which is reserved at `base`, and says which barrier the program must run with.
     BarrierFamily (*initialize)(GcOptions *options, char *base);
 
-    // As gc_allocate, for a request that the mutator's TLAB could not meet.
+    // As gc_allocate, for a request that the mutator's TLAB could not meet. The parts that hand out memory see to the
+    // zeroing.
     Object *(*allocate)(Mutator *mutator, size_t size);
 
     void (*collect)(Mutator *mutator, GcCause cause, CollectionScope scope);

@@ -9,6 +9,7 @@
 #include "gc/parts/event_log.h"
 #include "gc/parts/legacy_log.h"
 #include "gc/parts/memory.h"
+#include "gc/parts/pins.h"
 #include "gc/parts/satb.h"
 #include "gc/parts/sizing.h"
 #include "gc/parts/tlab.h"
@@ -16,6 +17,9 @@
 
 // Under stress, one collection in this many is a full one.
 enum { STRESS_FULL_PERIOD = 32 };
+
+// Even a full heap has some small holes. It counts as fragmented if they add up to this share of it.
+enum { FRAGMENTED_PERCENT = 10 };
 
 const Collector *const gc_collectors[] = {
 #define COLLECTOR(name) &name##_collector,
@@ -90,7 +94,8 @@ void gc_initialize(GcOptions *options) {
     drop_ignored_flags(options);
     sizing_choose_heap(options);
     gc_heap = reserve_heap(options);
-    space_create_filler_shape();
+    memory_adopt_heap(gc_heap.start, range_size(gc_heap));
+    space_create_filler_shapes();
     BarrierFamily family = gc_collector->initialize(options, gc_heap.start);
     if (!options->use_write_barrier) family = drop_write_barrier(family, options);
     gc_barrier = choose_barrier(family, options->use_compressed_oops);
@@ -104,8 +109,10 @@ void gc_initialize(GcOptions *options) {
 void gc_exit(void) { events_emit_heap(EVENT_EXIT); }
 
 void gc_detach(Mutator *mutator) {
-    tlab_retire(mutator);
     satb_detach();
+    while (mutator->pins.count > 0) gc_unpin(mutator, mutator->pins.items[0]);
+    free(mutator->pins.items);
+    *mutator = (Mutator){0};
 }
 
 // Under stress the TLABs are empty, so every allocation comes through here.
@@ -117,13 +124,32 @@ static void count_for_stress(Mutator *mutator) {
     gc_collector->collect(mutator, GC_CAUSE_STRESS, full ? COLLECT_FULL : COLLECT_YOUNG);
 }
 
-Object *gc_allocate(Mutator *mutator, size_t size) {
+Object *gc_allocate_unzeroed(Mutator *mutator, size_t size, size_t *unzeroed) {
     Object *object = gc_allocate_fast(mutator, size);
-    if (object) return object;
-    if (size > gc_options.max_heap_size) return NULL;
+    *unzeroed = 0;
+    if (object || size > gc_options.max_heap_size) return object;
     if (UNLIKELY(gc_options.stress_interval)) count_for_stress(mutator);
     if (UNLIKELY(gc_options.stress_concurrent)) concurrent_start_stress();
-    return gc_collector->allocate(mutator, size);
+    object = gc_collector->allocate(mutator, size);
+    if (!object && pins_try_exclude(mutator)) {
+        object = gc_collector->allocate(mutator, size);
+        pins_admit();
+    }
+    *unzeroed = mutator->unzeroed;
+    mutator->unzeroed = 0;
+    return object;
+}
+
+Object *gc_allocate(Mutator *mutator, size_t size) {
+    size_t unzeroed;
+    Object *object = gc_allocate_unzeroed(mutator, size, &unzeroed);
+    if (unzeroed > 0) memset(object, 0, unzeroed);
+    return object;
+}
+
+bool gc_is_fragmented(size_t size) {
+    HeapUsage heap = gc_usage();
+    return gc_collector->never_moves && heap.max - heap.used >= size + heap.max / 100 * FRAGMENTED_PERCENT;
 }
 
 void gc_collect(Mutator *mutator, GcCause cause) { gc_collector->collect(mutator, cause, COLLECT_FULL); }

@@ -42,7 +42,10 @@ typedef struct {
 
 // The collector's part of a thread that uses the heap.
 typedef struct Mutator {
-    char *top, *end; // The free part of its thread-local allocation buffer (TLAB), already zeroed.
+    char *top, *end;       // The free part of its thread-local allocation buffer (TLAB), already zeroed.
+    size_t allocated;      // Bytes since the last pause. The next TLAB's size follows from it.
+    size_t unzeroed;       // How much of the object that is being allocated, from its start, has yet to be zeroed.
+    VECTOR(Object *) pins; // The host reports each as a root.
 } Mutator;
 
 typedef enum {
@@ -97,6 +100,18 @@ ALWAYS_INLINE Object *gc_allocate_fast(Mutator *mutator, size_t size) {
 }
 
 Object *gc_allocate(Mutator *mutator, size_t size);
+
+// Zeroing a large array takes long, and no pause should have to wait for it. So this form of gc_allocate leaves the
+// first `*unzeroed` bytes as they are. The caller makes the memory an array of primitives, and zeroes it in pieces.
+Object *gc_allocate_unzeroed(Mutator *mutator, size_t size, size_t *unzeroed);
+
+// Whether an allocation that has just failed did so with much memory free, in holes that are each too small.
+bool gc_is_fragmented(size_t size);
+
+// Keeps an array of primitives where it is, until the same thread has unpinned it as often. Pinning is a safepoint, so
+// it takes one of the thread's roots, and returns the array. See gc/parts/pins.h.
+Object *gc_pin(Mutator *mutator, Object *const *root);
+void gc_unpin(Mutator *mutator, const Object *array);
 
 // Collects the whole heap.
 void gc_collect(Mutator *mutator, GcCause cause);

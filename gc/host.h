@@ -23,8 +23,8 @@ static inline void host_lock(Mutator *self, pthread_mutex_t *lock) {
     host_leave_safe(self);
 }
 
-// For the log. To be freed.
-char *host_mutator_name(Mutator *self);
+// The calling thread's name, or NULL if it is no mutator. A barrier may ask, so this reads nothing in the heap.
+const char *host_thread_name(void);
 
 // ---- Roots ----
 

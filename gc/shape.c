@@ -5,6 +5,8 @@
 #include "gc/object.h"
 #include "gc/parts/memory.h"
 
+#define COMMIT_STEP MB
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static uintptr_t top; // No cell from here on has been used. It is 0 until the space is mapped.
 static VECTOR(Shape *) free_cells;
@@ -24,6 +26,7 @@ Shape *shape_allocate(void) {
         shape = free_cells.items[--free_cells.count];
     } else if (top < SHAPE_SPACE_END) {
         shape = (Shape *)top;
+        if (top % COMMIT_STEP == 0) memory_commit(shape, COMMIT_STEP);
         STORE_RELAXED(&top, top + SHAPE_CELL_SIZE);
     }
     pthread_mutex_unlock(&lock);

@@ -6,14 +6,14 @@
 static __thread sigjmp_buf *volatile guard;
 
 // The signal mask is not saved, which would take a system call. The handler leaves it as it is instead.
-bool mapped_fault_guard(bool (*access)(Instruction *ip, Slot *slots), Instruction *ip, Slot *slots) {
+bool mapped_fault_guard(GuardedAccess *access, Instruction *ip, Frame *frame, Thread *thread) {
     sigjmp_buf place;
     if (sigsetjmp(place, false)) {
         guard = NULL;
         return false;
     }
     guard = &place;
-    bool done = access(ip, slots);
+    bool done = access(ip, frame, thread);
     guard = NULL;
     return done;
 }

@@ -5,25 +5,29 @@
 
 #include "vm/interpreter/intrinsic.h"
 
+typedef bool GuardedAccess(Instruction *ip, Frame *frame, Thread *thread);
+
 // Returns what `access` does, or false if that was cut short by such a fault.
-bool mapped_fault_guard(bool (*access)(Instruction *ip, Slot *slots), Instruction *ip, Slot *slots);
+bool mapped_fault_guard(GuardedAccess *access, Instruction *ip, Frame *frame, Thread *thread);
 
 // For the signal's handler. It returns only if the thread is under no guard.
 void mapped_fault_escape(void);
 
 // An intrinsic that may fault. The guard has a handler to itself, so that an access to the heap
 // pays only for the test of `is_off_heap`.
-#define GUARDED_INTRINSIC(name, is_off_heap)                                                                          \
-    ALWAYS_INLINE bool name##_body(Call call);                                                                        \
-    static bool name##_access(Instruction *ip, Slot *slots) { return name##_body((Call){.ip = ip, .slots = slots}); } \
-    static NOINLINE HANDLER(name##_guarded) {                                                                         \
-        if (UNLIKELY(!mapped_fault_guard(name##_access, ip, slots))) CONTINUE_IN(intrinsic_declined);                 \
-        NEXT();                                                                                                       \
-    }                                                                                                                 \
-    static HANDLER(name) {                                                                                            \
-        Call call = {ip, slots, frame, thread};                                                                       \
-        if (UNLIKELY(is_off_heap)) CONTINUE_IN(name##_guarded);                                                       \
-        if (UNLIKELY(!name##_body(call))) CONTINUE_IN(intrinsic_declined);                                            \
-        NEXT();                                                                                                       \
-    }                                                                                                                 \
+#define GUARDED_INTRINSIC(name, is_off_heap)                                                                  \
+    ALWAYS_INLINE bool name##_body(Call call);                                                                \
+    static bool name##_access(Instruction *ip, Frame *frame, Thread *thread) {                                \
+        return name##_body((Call){ip, frame->slots, frame, thread});                                          \
+    }                                                                                                         \
+    static NOINLINE HANDLER(name##_guarded) {                                                                 \
+        if (UNLIKELY(!mapped_fault_guard(name##_access, ip, frame, thread))) CONTINUE_IN(intrinsic_declined); \
+        NEXT();                                                                                               \
+    }                                                                                                         \
+    static HANDLER(name) {                                                                                    \
+        Call call = {ip, slots, frame, thread};                                                               \
+        if (UNLIKELY(is_off_heap)) CONTINUE_IN(name##_guarded);                                               \
+        if (UNLIKELY(!name##_body(call))) CONTINUE_IN(intrinsic_declined);                                    \
+        NEXT();                                                                                               \
+    }                                                                                                         \
     ALWAYS_INLINE bool name##_body(Call call)

@@ -168,7 +168,7 @@ test-collector-lesson: all $(TOOLS) $(BUILD)/tests/unit/gc
 	@$(JAVA) $(TOOL_OPTIONS) -Dsources=true RunLessons $(BUILD) $(COLLECTOR_LESSON)
 
 # docs/performance.md describes the parts.
-BENCH ?= interpreter gc pedidos startup apps scaling experiments latency
+BENCH ?= interpreter gc pedidos startup apps scaling experiments latency costs
 ROUNDS ?= 3
 bench: all $(TOOLS)
 	@peer=$$(scripts/find-jdk 25 "$(PEER_JDK)") && \

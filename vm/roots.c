@@ -27,10 +27,7 @@ void host_leave_safe(Mutator *self) {
 void host_stop_world(Mutator *self, const char *reason) { safepoint_stop_world(thread_of_mutator(self), reason); }
 void host_resume_world(void) { safepoint_resume_world(); }
 
-char *host_mutator_name(Mutator *self) {
-    char *name = thread_object_name(thread_of_mutator(self)->object);
-    return name ? name : text_format("main");
-}
+const char *host_thread_name(void) { return current_thread ? current_thread->name : NULL; }
 
 void host_visit_mutators(void (*visit)(Mutator *mutator, void *context), void *context) {
     for (Thread *thread = safepoint_threads(); thread; thread = thread->next) visit(&thread->mutator, context);
@@ -46,6 +43,8 @@ static void visit_thread(Thread *thread, RootVisitor *visit, void *context) {
         visit_root(handle, ROOT_HANDLE, visit, context);
     for (HeldMonitor *held = thread->monitors; held < thread->monitors_top; held++)
         visit_root(&held->object, ROOT_THREAD, visit, context);
+    for (size_t i = 0; i < thread->mutator.pins.count; i++)
+        visit_root(&thread->mutator.pins.items[i], ROOT_THREAD, visit, context);
     visit_root(&thread->object, ROOT_THREAD, visit, context);
     visit_root(&thread->exception, ROOT_THREAD, visit, context);
     visit_root(&thread->scoped_value_cache, ROOT_THREAD, visit, context);

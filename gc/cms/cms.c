@@ -119,6 +119,7 @@ static BarrierFamily initialize(GcOptions *options, char *base) {
 const Collector cms_collector = {
     .name = "ConcMarkSweep",
     .title = "Concurrent Mark Sweep",
+    .respects_pins = true,
     .tuning_flags =
         GENERATIONAL_FLAGS "ParallelGCThreads UseParNewGC CMSInitiatingOccupancyFraction GCStressConcurrent ",
     .description = GENERATIONAL_DESCRIPTION("Par Eden Space", "Par Survivor Space", "CMS Old Gen", "ParNew",

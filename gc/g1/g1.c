@@ -61,10 +61,11 @@ static Object *allocate_in_eden(Mutator *mutator, size_t size) {
     return region ? tlab_allocate(mutator, &region->space, tlab_size, size) : NULL;
 }
 
-static Object *allocate_humongous(size_t size) {
+static Object *allocate_humongous(Mutator *mutator, size_t size) {
     Region *first = regions_take_humongous(size);
     if (!first) return NULL;
-    Object *object = regions_zero_humongous(first);
+    Object *object = (Object *)first->space.start;
+    space_zero(mutator, regions_to_zero(first));
     card_table_record_object(object, size);
     policy_count_humongous(regions_needed(size));
     log_print(LOG_DEBUG, LOG_GC | LOG_HUMONGOUS, "Humongous object of %zu bytes in %zu regions from region %td", size,
@@ -74,11 +75,11 @@ static Object *allocate_humongous(size_t size) {
 
 // With no region left for eden, the unused ends of old ones will do. A program that has been refused a large object
 // then still has room to handle the error.
-static Object *allocate_in_old(size_t size) {
+static Object *allocate_in_old(Mutator *mutator, size_t size) {
     static size_t next; // The search goes on where it last found room.
     for (size_t tried = 0; tried < regions.touched; tried++, next = (next + 1) % regions.touched) {
         Region *region = &regions.all[next];
-        char *memory = region->kind == REGION_OLD ? space_allocate(&region->space, size) : NULL;
+        char *memory = region->kind == REGION_OLD ? space_allocate(mutator, &region->space, size) : NULL;
         if (!memory) continue;
         card_table_record_object(memory, size);
         return (Object *)memory;
@@ -88,8 +89,8 @@ static Object *allocate_in_old(size_t size) {
 
 // The caller has the heap's lock.
 static Object *allocate_in_new_regions(Mutator *mutator, size_t size) {
-    if (regions_is_humongous(size)) return allocate_humongous(size);
-    if (overflowed) return allocate_in_old(size);
+    if (regions_is_humongous(size)) return allocate_humongous(mutator, size);
+    if (overflowed) return allocate_in_old(mutator, size);
     Object *object = allocate_in_eden(mutator, size); // Another thread may have added a region during the wait.
     Region *region = !object && regions.counts[REGION_EDEN] < policy_eden_target() ? regions_take(REGION_EDEN) : NULL;
     if (!region) return object;
@@ -171,6 +172,7 @@ static BarrierFamily initialize(GcOptions *options, char *base) {
 const Collector g1_collector = {
     .name = "G1",
     .title = "G1",
+    .respects_pins = true,
     .tuning_flags =
         " NewSize MaxNewSize NewRatio SurvivorRatio MaxTenuringThreshold ParallelGCThreads G1HeapRegionSize "
         "MaxGCPauseMillis GCPauseIntervalMillis InitiatingHeapOccupancyPercent GCStressConcurrent ",

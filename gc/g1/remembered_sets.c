@@ -13,7 +13,7 @@ static GroupSet *groups_at(const void *address) {
 static char *card_start(const HeapSlot *slot) { return (char *)align_down((uintptr_t)slot, CARD_SIZE); }
 
 void remembered_sets_initialize(void) {
-    groups_of_card = memory_reserve_table((regions.max_count << regions.shift >> CARD_SHIFT) * sizeof(GroupSet));
+    groups_of_card = memory_reserve_side_table((regions.max_count << regions.shift >> CARD_SHIFT) * sizeof(GroupSet));
 }
 
 static bool lists_card(const Region *humongous, const char *card) {

@@ -138,8 +138,11 @@ void young_pause(GcCause cause, bool marking_requested) {
     evacuator_copy(&evacuator);
     record.copy_time = pause_step_done(&pause, "Evacuate Collection Set");
 
-    if (!evacuator_finish(&evacuator)) {
-        pause.note = "Evacuation Failure: Allocation";
+    bool had_room = evacuator_finish(&evacuator);
+    if (evacuator.stranded.count > 0) {
+        pause.note = had_room                     ? "Evacuation Failure: Pinned"
+                     : evacuator.pinned_count > 0 ? "Evacuation Failure: Allocation / Pinned"
+                                                  : "Evacuation Failure: Allocation";
         retain_failed_regions();
     }
     free_dead_regions();

@@ -107,6 +107,7 @@ static BarrierFamily initialize(GcOptions *options, char *base) {
 const Collector mark_sweep_collector = {
     .name = "MarkSweep",
     .title = "Mark Sweep",
+    .never_moves = true,
     .tuning_flags = " GCStressConcurrent ",
     .description =
         &(const HeapDescription){

@@ -39,6 +39,7 @@ static BarrierFamily initialize(GcOptions *options, char *base) {
 const Collector parallel_collector = {
     .name = "Parallel",
     .title = "Parallel",
+    .respects_pins = true,
     .tuning_flags = GENERATIONAL_FLAGS "ParallelGCThreads UseParallelOldGC ",
     .description = GENERATIONAL_DESCRIPTION("PS Eden Space", "PS Survivor Space", "PS Old Gen", "PS Scavenge",
                                             "PS MarkSweep", "Pause Full"),

@@ -5,7 +5,7 @@
 
 void bitmap_initialize(Bitmap *bitmap, char *heap, size_t size) {
     size_t bytes = size / BITMAP_CELL_SPAN * sizeof(uint64_t);
-    *bitmap = (Bitmap){.base = heap, .cells = memory_reserve_table(bytes)};
+    *bitmap = (Bitmap){.base = heap, .cells = memory_reserve_side_table(bytes)};
     memory_prefer_huge_pages(bitmap->cells, bytes);
 }
 

@@ -11,7 +11,7 @@ typedef struct {
     uint64_t *cells;
 } Bitmap;
 
-// All bits start clear.
+// It covers the whole heap, and all bits start clear.
 void bitmap_initialize(Bitmap *bitmap, char *heap, size_t size);
 
 ALWAYS_INLINE size_t bitmap_index(const Bitmap *bitmap, const void *address) {

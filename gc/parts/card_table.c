@@ -7,8 +7,8 @@ uintptr_t card_starts_bias;
 
 void card_table_initialize(const char *heap, size_t size) {
     size_t cards = size >> CARD_SHIFT, first = (uintptr_t)heap >> CARD_SHIFT;
-    gc_card_bias = (uintptr_t)memory_reserve_table(cards) - first;
-    card_starts_bias = (uintptr_t)memory_reserve_table(cards * sizeof(uint32_t)) - first * sizeof(uint32_t);
+    gc_card_bias = (uintptr_t)memory_reserve_side_table(cards) - first;
+    card_starts_bias = (uintptr_t)memory_reserve_side_table(cards * sizeof(uint32_t)) - first * sizeof(uint32_t);
 }
 
 static char *card_address(const uint8_t *card) { return (char *)(((uintptr_t)card - gc_card_bias) << CARD_SHIFT); }

@@ -13,13 +13,15 @@
 #include "gc/watch.h"
 #include "support/prefault.h"
 
+#define CHUNK_SIZE (32 * KB)
+
 // Workers take this many chunks at a time, where the order does not matter.
 enum { CHUNKS_PER_CLAIM = 16 };
 
 typedef struct Chunk {
     Range bounds;
     Range objects; // From the first object that starts in it to the end of the last. Dead memory may be at both ends.
-    bool ends_range, moved;
+    bool ends_range, is_pinned, moved;
     size_t live;
     char *destination;
 } Chunk;
@@ -52,8 +54,8 @@ static void for_each_chunk(Compactor *compactor, ChunkTask *task) { run_phase((P
 
 void compactor_initialize(Compactor *compactor, Bitmap *bitmap, size_t heap_size, unsigned worker_count) {
     size_t table_size = heap_size / BITMAP_CELL_SPAN * sizeof(char *);
-    *compactor =
-        (Compactor){bitmap, worker_count, .cell_destinations = memory_reserve_table(table_size), .chunk_size = 32 * KB};
+    *compactor = (Compactor){bitmap, worker_count, .cell_destinations = memory_reserve_side_table(table_size),
+                             .chunk_size = CHUNK_SIZE, .pin_span = CHUNK_SIZE};
     memory_prefer_huge_pages(compactor->cell_destinations, table_size);
 }
 
@@ -88,12 +90,36 @@ static void measure_chunk(Compactor *compactor, Chunk *chunk) {
     chunk->live = bitmap_count(compactor->bitmap, chunk->objects.start, chunk->objects.end);
 }
 
+// The objects of a chunk close up as they move. For a pinned array to stay, so must the dead memory in front of it:
+// that becomes fillers, which are marked as live.
+static void pin_chunks(Compactor *compactor) {
+    Bitmap *bitmap = compactor->bitmap;
+    Chunk *chunk = compactor->chunks.items, *end = chunk + compactor->chunks.count;
+    Pins pins = pins_gather();
+    for (size_t i = 0; i < pins.count; i++) {
+        char *array = (char *)pins.arrays[i];
+        char *start = bitmap->base + align_down((size_t)(array - bitmap->base), compactor->pin_span);
+        assert(bitmap_test(bitmap, array));
+        for (Range dead = {.end = start}; (dead.start = bitmap_find(bitmap, false, dead.end, array)) < array;) {
+            dead.end = bitmap_find(bitmap, true, dead.start, array);
+            space_poison(dead);
+            space_fill(dead);
+            bitmap_set(bitmap, dead.start, range_size(dead));
+        }
+        for (; chunk < end && chunk->bounds.start <= array; chunk++) chunk->is_pinned = chunk->bounds.start >= start;
+    }
+}
+
 void compactor_place(Compactor *compactor, Placer *place, void *context) {
+    pin_chunks(compactor);
     for_each_chunk(compactor, measure_chunk);
     compactor->dense_end = NULL;
     for (Chunk *chunk = compactor->chunks.items; chunk < compactor->chunks.items + compactor->chunks.count; chunk++) {
         if (chunk->live == 0) continue;
-        chunk->destination = place(chunk->objects.start, chunk->live, context);
+        chunk->destination = place(chunk->objects.start, chunk->live, chunk->is_pinned, context);
+        assert(chunk->is_pinned ? chunk->destination == chunk->objects.start
+                                : chunk->destination <= chunk->objects.start);
+        memory_commit_heap(chunk->destination, chunk->destination + chunk->live);
         bool stays = chunk->destination == chunk->objects.start && chunk->live == range_size(chunk->objects);
         if (!stays && !compactor->dense_end) compactor->dense_end = chunk->objects.start;
     }

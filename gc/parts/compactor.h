@@ -12,14 +12,15 @@
 #include "gc/parts/space.h"
 
 // Returns the new address of `live` bytes that now start at `source`. It is asked in address order, and the answer is
-// never above `source`.
-typedef char *Placer(char *source, size_t live, void *context);
+// never above `source`. If they are pinned, it is `source`.
+typedef char *Placer(char *source, size_t live, bool is_pinned, void *context);
 
 typedef struct {
     Bitmap *bitmap;
     unsigned worker_count;
     char **cell_destinations;
     size_t chunk_size; // A plan may lower it to another power of two, of at least a card.
+    size_t pin_span;   // A pinned array also pins what lies before it, back to a multiple of this. At least a chunk.
     VECTOR(struct Chunk) chunks;
     size_t next_chunk, moved_chunks;
     char *dense_end; // The dense prefix, in which nothing moves, ends here.

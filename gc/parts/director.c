@@ -202,6 +202,7 @@ void director_initialize(GcOptions *options, void (*collect_function)(Request re
 
 void director_collect(Mutator *mutator, GcCause cause, CollectionScope scope) {
     Waiter self = {.request = {cause, scope, EFFORT_USUAL}};
+    int64_t start = clock_monotonic();
     host_enter_safe(mutator);
     pthread_mutex_lock(&lock);
     join(&askers, &self);
@@ -209,6 +210,9 @@ void director_collect(Mutator *mutator, GcCause cause, CollectionScope scope) {
     while (!self.is_answered) pthread_cond_wait(&self.woken, &lock);
     pthread_mutex_unlock(&lock);
     host_leave_safe(mutator);
+    // The program did not ask for these collections. It only defined a class, and had to wait for memory.
+    if (cause == GC_CAUSE_METADATA_THRESHOLD || cause == GC_CAUSE_METADATA_CLEAR_SOFT)
+        events_emit_stall(STALL_FOR_MEMORY, start);
 }
 
 static Object *take(Mutator *mutator, size_t size) {
@@ -246,20 +250,23 @@ static Object *stall(Mutator *mutator, size_t size) {
     return object;
 }
 
-Object *director_allocate(Mutator *mutator, size_t size) {
-    Object *object = region_heap_bump(mutator, size);
-    if (LIKELY(object)) return object;
-
+static Object *allocate_slowly(Mutator *mutator, size_t size) {
     pthread_mutex_lock(&lock);
-    object = stalled ? NULL : take(mutator, size);
+    Object *object = stalled ? NULL : take(mutator, size);
     int64_t stall_start = object ? 0 : clock_monotonic();
     if (!object) object = stall(mutator, size);
     pthread_mutex_unlock(&lock);
 
-    if (stall_start) {
-        AUTO_FREE char *name = host_mutator_name(mutator);
-        events_emit(&(Event){.kind = EVENT_STALL, .name = name, .duration = clock_monotonic() - stall_start});
-    }
+    if (stall_start) events_emit_stall(STALL_FOR_MEMORY, stall_start);
     if (object && regions_is_humongous(size)) region_heap_finish_humongous(mutator, object);
+    return object;
+}
+
+// What is allocated during a cycle must stay out of that cycle's sight until it is zeroed, so no zeroing is passed on.
+Object *director_allocate(Mutator *mutator, size_t size) {
+    Object *object = region_heap_bump(mutator, size);
+    if (UNLIKELY(!object)) object = allocate_slowly(mutator, size);
+    if (mutator->unzeroed > 0) memset(object, 0, mutator->unzeroed);
+    mutator->unzeroed = 0;
     return object;
 }

@@ -2,7 +2,7 @@
 //
 // A copied object leaves a forwarding address in its old header, so that every reference to it finds the one copy.
 // Workers that race for an object each make room for it; the one whose address gets into the header copies it.
-// An object that fits nowhere is forwarded to itself, and gets its header back at the end.
+// An object that is pinned, or fits nowhere, is forwarded to itself, and gets its header back at the end.
 #include "gc/parts/evacuator.h"
 
 #include "gc/parts/forwarding_header.h"
@@ -270,7 +270,17 @@ static void copy_reachable(unsigned worker, void *context) {
     } while (worklist_steal(&copier->work, &evacuator->team));
 }
 
+static void strand_pinned(Evacuator *evacuator) {
+    evacuator->pins = pins_gather();
+    for (size_t i = 0; i < evacuator->pins.count; i++) {
+        Object *array = evacuator->pins.arrays[i];
+        if (areas_get(&evacuator->areas, array) & AREA_COLLECTED) strand(evacuator->copiers, array, array->header);
+    }
+    evacuator->pinned_count = evacuator->stranded.count;
+}
+
 void evacuator_copy(Evacuator *evacuator) {
+    strand_pinned(evacuator);
     references_begin(&evacuator->references, (Tracer){survivor, keep_alive, &evacuator->copiers[0]}, false);
     team_begin(&evacuator->team, evacuator->worker_count);
     workers_run(evacuator->worker_count, copy_reachable, evacuator);
@@ -296,5 +306,5 @@ bool evacuator_finish(Evacuator *evacuator) {
     for (unsigned i = 0; i < evacuator->worker_count; i++) sum_up(evacuator, &evacuator->copiers[i]);
     for (size_t i = 0; i < evacuator->stranded.count; i++)
         evacuator->stranded.items[i].object->header = evacuator->stranded.items[i].header;
-    return evacuator->stranded.count == 0;
+    return evacuator->stranded.count == evacuator->pinned_count;
 }

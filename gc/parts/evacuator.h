@@ -53,7 +53,9 @@ typedef struct {
 
     // ---- The outcome. ----
     size_t cards_scanned, copied_young, copied_old, promoted; // The last three in bytes.
-    VECTOR(SavedHeader) stranded;                             // Objects for which there was no room, in no order.
+    VECTOR(SavedHeader) stranded; // The objects that stay where they are, in no order: pinned, or for lack of room.
+    Pins pins;                    // All pinned arrays.
+    size_t pinned_count;          // Those among the stranded.
 
     ReferenceProcessor references;
     VECTOR(CardStripe) stripes;
@@ -72,6 +74,6 @@ void evacuator_scan_cards(Evacuator *evacuator);
 // Copies what those slots and the roots reach.
 void evacuator_copy(Evacuator *evacuator);
 
-// Settles the references. Returns false if objects were stranded: all references are then valid, but the collection set
-// is not empty.
+// Settles the references. Returns false if there was no room for some objects: all references are then valid, but the
+// collection set holds more than pinned arrays.
 bool evacuator_finish(Evacuator *evacuator);

@@ -140,6 +140,14 @@ static void log_occupancy(HeapUsage heap) {
               used.count, used.unit, 100.0 * (double)heap.used / (double)heap.max);
 }
 
+static void log_stall(const Event *event) {
+    static const char *const kinds[] = {
+        [STALL_FOR_MEMORY] = "Allocation", [STALL_FOR_RELOCATION] = "Relocation", [STALL_FOR_REFERENCE] = "Reference"};
+    const char *thread = host_thread_name();
+    if (thread)
+        log_print(LOG_INFO, LOG_GC, "%s Stall (%s) %.3fms", kinds[event->stall], thread, milliseconds(event->duration));
+}
+
 static void log_exit(void) {
     if (!log_enabled(LOG_INFO, LOG_GC | LOG_EXIT)) return;
     HeapUsage metadata = host_metadata_usage();
@@ -186,9 +194,7 @@ void event_log(const Event *event) {
     case EVENT_REQUEST_IGNORED:
         log_print(LOG_INFO, LOG_GC, "GC request for \"%s\" is ignored", events_cause_name(event->cause));
         break;
-    case EVENT_STALL:
-        log_print(LOG_INFO, LOG_GC, "Allocation Stall (%s) %.3fms", event->name, milliseconds(event->duration));
-        break;
+    case EVENT_STALL: log_stall(event); break;
     case EVENT_EXIT: log_exit(); break;
     default: break; // The collectors that have the other events each write them in a form of their own.
     }

@@ -2,6 +2,7 @@
 #include "gc/parts/events.h"
 
 #include "gc/collector.h"
+#include "support/clock.h"
 
 static VECTOR(EventListener *) listeners;
 
@@ -24,6 +25,10 @@ void events_emit(const Event *event) {
 void events_emit_heap(EventKind kind) {
     HeapSnapshot heap = gc_collector->snapshot();
     events_emit(&(Event){.kind = kind, .heap = &heap});
+}
+
+void events_emit_stall(StallKind kind, int64_t start) {
+    events_emit(&(Event){.kind = EVENT_STALL, .stall = kind, .duration = clock_monotonic() - start});
 }
 
 const char *events_cause_name(GcCause cause) {

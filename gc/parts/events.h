@@ -44,7 +44,7 @@ typedef enum {
     EVENT_GENERATION_END,
     EVENT_CONCURRENT_START, // The same, for one phase
     EVENT_CONCURRENT_END,
-    EVENT_STALL,            // name of the thread, duration
+    EVENT_STALL,            // stall, duration; on the thread that has waited
     EVENT_FRAGMENTATION,    // id, fragmentation
     EVENT_COUNTED,          // id, counting
     EVENT_PHASE_START,      // id, name
@@ -57,6 +57,13 @@ typedef enum {
     EVENT_REQUEST_IGNORED,  // cause
     EVENT_EXIT,             // heap
 } EventKind;
+
+// What a thread has waited for, outside any pause.
+typedef enum {
+    STALL_FOR_MEMORY,
+    STALL_FOR_RELOCATION, // In a load barrier, for an object that is moving.
+    STALL_FOR_REFERENCE,  // In a weak load, for the collector to find out whether a finalizer revives the referent.
+} StallKind;
 
 // The free memory of a space that does not compact.
 typedef struct {
@@ -82,6 +89,7 @@ typedef struct {
     const CountingWork *counting;
     const char *note; // What went wrong in a pause, or NULL.
     unsigned count;
+    StallKind stall;
 } Event;
 
 // Runs on the collecting thread, often in a pause, so it must not use the heap. The events of concurrent work come from
@@ -95,6 +103,9 @@ void events_emit(const Event *event);
 
 // Emits an event that carries only the heap's present figures.
 void events_emit_heap(EventKind kind);
+
+// Reports that the calling thread has waited since `start`, on the monotonic clock.
+void events_emit_stall(StallKind kind, int64_t start);
 
 // HotSpot's words for the cause.
 const char *events_cause_name(GcCause cause);

@@ -12,9 +12,6 @@ enum { ADDRESS_FACTOR = 3 };
 // After a collection the heap grows to this many times its live data.
 enum { GROWTH_FACTOR = 3 };
 
-// The heap goes beyond -Xmx only if small holes waste at least this share of it.
-enum { WASTED_PERCENT = 10 };
-
 FreeListHeap free_list_heap = {.lists = {.space = &free_list_heap.space, .live = &free_list_heap.live}};
 
 static Space *const space = &free_list_heap.space;
@@ -44,37 +41,25 @@ void free_list_heap_sweep(void) {
 
 void free_list_heap_end_sweep(unsigned id) {
     free_list_heap_grow_to(GROWTH_FACTOR * space_used(space));
-    free_lists_report(lists, id, LOAD_RELAXED(&lists->budget) + lists->overdraft);
+    free_lists_report(lists, id, LOAD_RELAXED(&lists->budget));
 }
 
 // ---- Allocating ----
 
 Object *free_list_heap_allocate(Mutator *mutator, size_t size) {
-    bool refill = tlab_should_refill(mutator, tlab_size, size);
-    Range memory = free_lists_take(lists, size, refill ? tlab_size : size);
+    size_t refill = tlab_choose_refill(mutator, tlab_size, size);
+    Range memory = free_lists_take(lists, size, MAX(refill, size));
     if (!memory.start) return NULL;
-    memset(memory.start, 0, range_size(memory));
+    space_zero(mutator, memory);
     report_taken(memory);
     return refill ? tlab_refill(mutator, memory, size) : (Object *)memory.start;
-}
-
-// Some slack spares the next object a collection of its own.
-static bool overdraw(size_t size) {
-    size_t free = lists->budget - MIN(space_used(space), lists->budget);
-    if (free < size + lists->budget / 100 * WASTED_PERCENT) return false;
-    lists->overdraft += align_up(size + (free - size) / 8, SPACE_GRANULE);
-    log_print(LOG_INFO, LOG_GC, "No hole can hold %zu bytes, so the heap may take %zuK beyond its maximum", size,
-              lists->overdraft / KB);
-    return true;
 }
 
 Object *free_list_heap_allocate_growing(Mutator *mutator, size_t size) {
     Object *object = free_list_heap_allocate(mutator, size);
     if (object) return object;
     free_list_heap_grow_to(2 * (lists->budget + size));
-    object = free_list_heap_allocate(mutator, size);
-    if (object || lists->budget < gc_options.max_heap_size) return object;
-    return overdraw(size) ? free_list_heap_allocate(mutator, size) : NULL;
+    return free_list_heap_allocate(mutator, size);
 }
 
 // ---- Setting up ----

@@ -2,8 +2,7 @@
 // the rest of the memory on free lists. Everything below the top is an object, a hole, or the zeroed end of a TLAB.
 //
 // The holes come in all sizes, so the heap may have much free memory and no room for one object. That is fragmentation,
-// and the log shows it after each sweep. As the last resort the heap takes more memory than -Xmx, which then limits
-// only the sum of the objects.
+// and the log shows it after each sweep. Only compaction could cure it, so here it ends in an OutOfMemoryError.
 #pragma once
 
 #include "gc/parts/free_lists.h"

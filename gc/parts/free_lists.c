@@ -1,6 +1,7 @@
 #include "gc/parts/free_lists.h"
 
 #include "gc/parts/memory.h"
+#include "support/cpu.h"
 
 #define SWEEP_STEP (256 * KB)
 
@@ -20,15 +21,27 @@ static unsigned list_for(size_t size) {
 
 static size_t hole_size(const Hole *hole) { return object_size(&hole->filler.object); }
 
-static size_t footprint(const FreeLists *lists) { return space_extent(lists->space) - lists->in_large_holes; }
-
-static size_t within_budget(const FreeLists *lists) {
-    size_t limit = lists->budget + lists->overdraft;
-    return lists->budget ? limit - MIN(footprint(lists), limit) : SIZE_MAX;
+// The pages of a hole that can go back to the system.
+static Range spare_pages(const Hole *hole) {
+    char *start = (char *)align_up((uintptr_t)(hole + 1), CPU_PAGE_SIZE);
+    char *end = (char *)align_down((uintptr_t)hole + hole_size(hole), CPU_PAGE_SIZE);
+    return hole_size(hole) >= LARGE_HOLE ? (Range){start, end} : (Range){0};
 }
 
-static size_t room_for_objects(const FreeLists *lists) {
-    return lists->overdraft ? lists->budget - MIN(space_used(lists->space), lists->budget) : SIZE_MAX;
+static size_t footprint(const FreeLists *lists) { return space_extent(lists->space) - lists->in_spare_pages; }
+
+static size_t within_budget(const FreeLists *lists) {
+    return lists->budget ? lists->budget - MIN(footprint(lists), lists->budget) : SIZE_MAX;
+}
+
+// While the space spans no more than its budget, the spare pages are kept for the next objects.
+static void release_pages_if_due(FreeLists *lists) {
+    if (!lists->budget || space_extent(lists->space) <= lists->budget || lists->pages_released) return;
+    for (unsigned list = list_for(LARGE_HOLE); list < FREE_LIST_COUNT; list++)
+        for (const Hole *hole = lists->lists[list]; hole; hole = hole->next)
+            memory_release(spare_pages(hole).start, spare_pages(hole).end);
+    memory_release(lists->space->top, lists->space->fresh);
+    lists->pages_released = true;
 }
 
 // ---- The lists ----
@@ -40,7 +53,7 @@ static void link_hole(FreeLists *lists, Hole *hole) {
     lists->lists[list] = hole;
     lists->occupied[list / 64] |= (uint64_t)1 << list % 64;
     lists->hole_count++;
-    if (size >= LARGE_HOLE) lists->in_large_holes += size;
+    lists->in_spare_pages += range_size(spare_pages(hole));
 }
 
 static Hole *unlink_hole(FreeLists *lists, Hole **link) {
@@ -50,7 +63,7 @@ static Hole *unlink_hole(FreeLists *lists, Hole **link) {
     unsigned list = list_for(hole_size(hole));
     if (!lists->lists[list]) lists->occupied[list / 64] &= ~((uint64_t)1 << list % 64);
     lists->hole_count--;
-    if (hole_size(hole) >= LARGE_HOLE) lists->in_large_holes -= hole_size(hole);
+    lists->in_spare_pages -= range_size(spare_pages(hole));
     return hole;
 }
 
@@ -131,6 +144,7 @@ static bool sweep_step(FreeLists *lists) {
         dead.end = unswept->start = bitmap_find(lists->live, true, dead.start, unswept->end);
         if (dead.start < dead.end) sweep_hole(lists, dead);
     }
+    if (unswept->start == unswept->end) release_pages_if_due(lists);
     return true;
 }
 
@@ -144,7 +158,7 @@ bool free_lists_sweep(FreeLists *lists) {
 static void forget_holes(FreeLists *lists) {
     memset(lists->lists, 0, sizeof lists->lists);
     memset(lists->occupied, 0, sizeof lists->occupied);
-    lists->hole_count = lists->in_large_holes = 0;
+    lists->hole_count = lists->in_spare_pages = 0;
     lists->pages_released = false;
 }
 
@@ -167,18 +181,11 @@ void free_lists_reset(FreeLists *lists) {
 
 // ---- Allocation ----
 
-static void release_large_holes(FreeLists *lists) {
-    for (unsigned list = list_for(LARGE_HOLE); list < FREE_LIST_COUNT; list++)
-        for (Hole *hole = lists->lists[list]; hole; hole = hole->next)
-            memory_release((char *)(hole + 1), (char *)hole + hole_size(hole));
-    lists->pages_released = true;
-}
-
 static Range take_above_top(FreeLists *lists, size_t least, size_t most) {
     Space *space = lists->space;
     Range taken = space_take(space, least, MIN(most, align_down(within_budget(lists), OBJECT_ALIGNMENT)), space->limit);
     space_grow(space, space_extent(space));
-    if (lists->budget && space_extent(space) > lists->budget && !lists->pages_released) release_large_holes(lists);
+    release_pages_if_due(lists);
     return taken;
 }
 
@@ -198,10 +205,7 @@ static Range take(FreeLists *lists, size_t least, size_t most) {
 
 Range free_lists_take(FreeLists *lists, size_t least, size_t most) {
     pthread_mutex_lock(&lists->lock);
-    while (room_for_objects(lists) < least && sweep_step(lists)) {
-    }
-    size_t room = room_for_objects(lists);
-    Range taken = room < least ? (Range){0} : take(lists, least, MIN(most, room));
+    Range taken = take(lists, least, most);
     pthread_mutex_unlock(&lists->lock);
     return taken;
 }

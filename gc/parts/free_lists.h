@@ -20,17 +20,15 @@ enum { EXACT_LIST_COUNT = LARGE_HOLE / OBJECT_ALIGNMENT, FREE_LIST_COUNT = EXACT
 typedef struct {
     Space *space;
     const Bitmap *live;
-    // The most memory that the space may occupy, or 0 for all up to its limit. Large holes do not count, since their
-    // pages can go back to the system. So a space with more addresses than this can still place a large object when
-    // small survivors are scattered all over it.
+    // The most memory that the space may occupy, or 0 for all up to its limit. The whole pages within large holes do
+    // not count, since they go back to the system. So a space with more addresses than this can still place a large
+    // object when small survivors are scattered all over it.
     size_t budget;
-    // Memory beyond that, to make up for small holes. The objects themselves must still fit the budget.
-    size_t overdraft;
 
     pthread_mutex_t lock;
     struct Hole *lists[FREE_LIST_COUNT];
     uint64_t occupied[FREE_LIST_COUNT / 64]; // A bit for each list that is not empty.
-    size_t hole_count, in_large_holes;
+    size_t hole_count, in_spare_pages;
     bool pages_released;
     Range unswept;
     size_t holes_to_find; // The bytes that were free before this sweep, and that it has not come to yet.

@@ -1,5 +1,6 @@
 #include "gc/parts/frontier.h"
 
+#include "gc/parts/memory.h"
 #include "support/cpu.h"
 #include "support/prefault.h"
 
@@ -19,6 +20,7 @@ void frontier_advance(Frontier *frontier, char *used, char *needed, char *limit)
 
     char *requested = LOAD_RELAXED(&frontier->requested);
     char *ahead = MIN(step_above(needed + MIN(extent / 2, FARTHEST_AHEAD)), limit);
+    memory_commit_heap(from, MAX(to, ahead));
     if (ahead > requested && COMPARE_AND_SWAP(&frontier->requested, &requested, ahead))
         prefault_soon(MAX(requested, to), ahead);
     if (needed > used) prefault_now(from, to);

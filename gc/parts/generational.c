@@ -79,7 +79,7 @@ static bool collect_young(GcCause cause, bool cycle_requested) {
 
     space_grow(&heap->old, space_extent(&heap->old));
     if (succeeded) {
-        generations_finish_young(heap, evacuator.copied_young, evacuator.promoted);
+        generations_finish_young(heap, evacuator.copied_young, evacuator.promoted, evacuator.pins);
         references_advance_clock();
         overflowed = false;
     }
@@ -92,19 +92,70 @@ static bool collect_young(GcCause cause, bool cycle_requested) {
 
 // ---- The full collection ----
 
-// Live objects fill the spaces in address order, each up to its limit.
+// Live objects fill the spaces in address order, each up to its limit. They step over what is pinned.
+typedef struct {
+    Range range;
+    char *gap_start; // The memory from here up to the range has stayed free.
+} Obstacle;
+
 typedef struct {
     size_t space;
-    size_t filled[COUNT_OF(spaces)];
+    char *tops[COUNT_OF(spaces)];
+    VECTOR(Obstacle) obstacles;
+    size_t passed; // Obstacles.
     size_t young_live;
 } Filling;
 
-static char *place(char *source, size_t live, void *context) {
+// Returns NULL if the space that is being filled has no more.
+static Obstacle *next_obstacle(const Filling *filling) {
+    Obstacle *next = filling->passed < filling->obstacles.count ? &filling->obstacles.items[filling->passed] : NULL;
+    return next && next->range.start < spaces[filling->space]->limit ? next : NULL;
+}
+
+static size_t room_ahead(const Filling *filling) {
+    const Obstacle *next = next_obstacle(filling);
+    return (size_t)((next ? next->range.start : spaces[filling->space]->limit) - filling->tops[filling->space]);
+}
+
+static void step_ahead(Filling *filling) {
+    Obstacle *next = next_obstacle(filling);
+    if (!next) return (void)filling->space++;
+    next->gap_start = filling->tops[filling->space];
+    filling->tops[filling->space] = next->range.end;
+    filling->passed++;
+}
+
+static char *place(char *source, size_t live, bool is_pinned, void *context) {
     Filling *filling = context;
+    if (is_pinned) {
+        VECTOR_PUSH(&filling->obstacles, (Obstacle){.range = {source, source + live}});
+        return source;
+    }
     if (source >= heap->eden.start) filling->young_live += live;
-    while (filling->filled[filling->space] + live > space_reserved(spaces[filling->space])) filling->space++;
-    filling->filled[filling->space] += live;
-    return spaces[filling->space]->start + filling->filled[filling->space] - live;
+    while (live > room_ahead(filling)) step_ahead(filling);
+    filling->tops[filling->space] += live;
+    return filling->tops[filling->space] - live;
+}
+
+static void finish_filling(Filling *filling) {
+    while (filling->space < COUNT_OF(spaces)) step_ahead(filling);
+    if (plan.free_lists) free_lists_reset(plan.free_lists);
+    const Obstacle *obstacle = filling->obstacles.items, *end = obstacle + filling->obstacles.count;
+    for (size_t i = 0; i < COUNT_OF(spaces); i++) {
+        space_forget_gaps(spaces[i]);
+        space_set_top(spaces[i], filling->tops[i]);
+        for (; obstacle < end && obstacle->range.start < spaces[i]->limit; obstacle++) {
+            Range gap = {obstacle->gap_start, obstacle->range.start};
+            spaces[i]->pinned += range_size(obstacle->range);
+            if (spaces[i] == &heap->old && plan.free_lists) {
+                space_poison(gap);
+                free_lists_give_back(plan.free_lists, gap);
+            } else {
+                space_add_gap(spaces[i], gap);
+            }
+        }
+    }
+    free(filling->obstacles.items);
 }
 
 static void start_phase(Pause *pause, const char *name) {
@@ -119,7 +170,10 @@ static void collect_full(GcCause cause, bool clear_all_soft) {
 
     start_phase(&pause, plan.phase_names->place);
     Filling filling = {0};
-    for (size_t i = 0; i < COUNT_OF(spaces); i++) compactor_add(&compactor, (Range){spaces[i]->start, spaces[i]->top});
+    for (size_t i = 0; i < COUNT_OF(spaces); i++) {
+        compactor_add(&compactor, (Range){spaces[i]->start, spaces[i]->top});
+        filling.tops[i] = spaces[i]->start;
+    }
     compactor_place(&compactor, place, &filling);
     start_phase(&pause, plan.phase_names->compute_addresses);
     compactor_compute_addresses(&compactor);
@@ -129,11 +183,10 @@ static void collect_full(GcCause cause, bool clear_all_soft) {
     plan.compacts_in_one_pass ? compactor_adjust_and_move_objects(&compactor) : compactor_move_objects(&compactor);
 
     start_phase(&pause, plan.phase_names->finish);
-    if (plan.free_lists) free_lists_reset(plan.free_lists);
-    for (size_t i = 0; i < COUNT_OF(spaces); i++) space_set_top(spaces[i], spaces[i]->start + filling.filled[i]);
+    finish_filling(&filling);
     generations_finish_full(heap, filling.young_live);
     references_advance_clock();
-    overflowed = !space_is_empty(&heap->eden);
+    overflowed = !space_is_empty(&heap->eden) || heap->eden.pinned > space_capacity(&heap->eden) / 2;
     pause_end(&pause, true);
 }
 
@@ -156,10 +209,10 @@ static bool belongs_in_eden(size_t size) { return size < pretenure_size && size 
 
 // Allocates where the object belongs. In a heap that has overflowed, any room will do, since collecting is costly.
 static Object *allocate_in_place(Mutator *mutator, size_t size) {
-    if (!belongs_in_eden(size)) return generations_allocate_old(heap, size);
+    if (!belongs_in_eden(size)) return generations_allocate_old(heap, mutator, size);
     Object *object = tlab_allocate(mutator, &heap->eden, tlab_size, size);
-    if (!object && overflowed) object = generations_allocate_old(heap, size);
-    if (!object && overflowed) object = (Object *)space_allocate(heap->from, size);
+    if (!object && overflowed) object = generations_allocate_old(heap, mutator, size);
+    if (!object && overflowed) object = (Object *)space_allocate(mutator, heap->from, size);
     return object;
 }
 
@@ -176,11 +229,11 @@ static Object *allocate_after_full(Mutator *mutator, size_t size, bool clear_all
     if (size <= (size_t)(heap->old.limit - heap->old.top)) {
         // The slack spares the next large object a full collection of its own.
         space_grow(&heap->old, 2 * (space_used(&heap->old) + size));
-        return generations_allocate_old(heap, size);
+        return generations_allocate_old(heap, mutator, size);
     }
     if (size > (size_t)(heap->eden.limit - heap->eden.top)) return NULL;
     space_grow(&heap->eden, space_used(&heap->eden) + size);
-    return (Object *)space_allocate(&heap->eden, size);
+    return (Object *)space_allocate(mutator, &heap->eden, size);
 }
 
 static const SlowPath slow_path = {allocate_in_place, allocate_after_young, allocate_after_full,

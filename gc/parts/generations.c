@@ -45,10 +45,10 @@ void generations_initialize(Generations *heap, GcOptions *options, char *base) {
     card_table_initialize(base, options->max_heap_size);
 }
 
-Object *generations_allocate_old(Generations *heap, size_t size) {
-    char *memory =
-        heap->free_lists ? free_lists_take(heap->free_lists, size, size).start : space_allocate(&heap->old, size);
-    if (memory && heap->free_lists) memset(memory, 0, size);
+Object *generations_allocate_old(Generations *heap, Mutator *mutator, size_t size) {
+    char *memory = heap->free_lists ? free_lists_take(heap->free_lists, size, size).start
+                                    : space_allocate(mutator, &heap->old, size);
+    if (memory && heap->free_lists) space_zero(mutator, (Range){memory, memory + size});
     if (memory) card_table_record_object(memory, size);
     return (Object *)memory;
 }
@@ -102,23 +102,34 @@ static void grow_both(Generations *heap, size_t old_size) {
 
 void generations_grow(Generations *heap, size_t live) { grow_both(heap, live * OLD_GROWTH_FACTOR); }
 
-void generations_finish_young(Generations *heap, size_t copied, size_t promoted) {
+void generations_finish_young(Generations *heap, size_t copied, size_t promoted, Pins pins) {
     heap->survival = (double)copied / (double)MAX(young_used(heap), 1);
     if ((double)copied > SURVIVAL_TO_GROW * (double)space_capacity(&heap->eden))
         grow_both(heap, MIN(2 * space_capacity(&heap->old), heap->old_size_on_demand));
-    space_set_top(&heap->eden, heap->eden.start);
-    space_set_top(heap->from, heap->from->start);
+    space_empty_around(&heap->eden, pins);
+    space_empty_around(heap->from, pins);
     swap_survivors(heap);
     ages_choose_threshold(&heap->ages, space_capacity(heap->to));
     expect_promotion(heap, promoted);
 }
 
+// A compaction leaves a pinned array's neighbours in place too. No young collection reads the objects in `to`, so a
+// survivor space in which one of them may hold references does not count as empty.
+static void check_for_references(Space *survivor) {
+    if (!space_is_empty(survivor)) return;
+    WALK_OBJECTS(object, (Unswept){0}, survivor->start, survivor->top) {
+        if (object_shape(object)->kind != SHAPE_PRIMITIVE_ARRAY && !space_is_filler(object)) survivor->pinned = 0;
+    }
+}
+
 void generations_finish_full(Generations *heap, size_t young_live) {
+    bool young_is_empty = space_is_empty(&heap->eden) && space_is_empty(heap->from) && space_is_empty(heap->to);
+    check_for_references(heap->from);
+    check_for_references(heap->to);
     if (!space_is_empty(heap->to)) swap_survivors(heap);
-    // If live data has overflowed into the young generation, any old object may refer to it.
-    bool young_is_empty = space_is_empty(&heap->eden) && space_is_empty(heap->from);
     card_table_set(heap->old.start, heap->old.end, CARD_CLEAN);
-    if (!young_is_empty) card_table_set(heap->old.start, heap->old.top, CARD_DIRTY);
+    // If anything is left in the young generation, any old object may refer to it.
+    if (young_used(heap) + space_used(heap->to) > 0) card_table_set(heap->old.start, heap->old.top, CARD_DIRTY);
 
     generations_grow(heap, young_is_empty ? space_used(&heap->old) : space_reserved(&heap->old));
     // Without this sample a high estimate would rule out young collections for good.

@@ -27,7 +27,7 @@ typedef struct {
 void generations_initialize(Generations *heap, GcOptions *options, char *base);
 
 // Allocates in the old generation, within its capacity. Returns NULL if there is no room.
-Object *generations_allocate_old(Generations *heap, size_t size);
+Object *generations_allocate_old(Generations *heap, Mutator *mutator, size_t size);
 
 // Takes from `least` to `most` bytes of the old generation as they are, growing it if need be; or nothing.
 Range generations_take_old(Generations *heap, size_t least, size_t most);
@@ -42,8 +42,9 @@ void generations_prepare_young(Generations *heap);
 // Whether the old generation is likely to have room for what a young collection would promote.
 bool generations_can_collect_young(const Generations *heap);
 
-// Follows an evacuation that did not fail: empties eden and `from`, and swaps the survivor spaces.
-void generations_finish_young(Generations *heap, size_t copied, size_t promoted);
+// Follows an evacuation that did not fail: empties eden and `from` but for the pinned arrays, and swaps the survivor
+// spaces. An array that is left in `to` stays there through the next young collection, and then lies in `from` again.
+void generations_finish_young(Generations *heap, size_t copied, size_t promoted, Pins pins);
 
 // Follows a compaction that found `young_live` bytes in the young generation: resets the cards and grows the heap.
 void generations_finish_full(Generations *heap, size_t young_live);

@@ -106,6 +106,6 @@ void mostly_concurrent_initialize(MostlyConcurrentPlan chosen) {
     plan = chosen;
     mark_limit = plan.lists->space->limit;
     plan.marker->limits = (MarkLimits){&mark_limit, .shift = 63};
-    saved_cards = memory_reserve_table(space_reserved(plan.lists->space) / CARD_SIZE);
+    saved_cards = memory_reserve_side_table(range_size(gc_heap) / CARD_SIZE);
     concurrent_initialize(run_cycle);
 }

@@ -14,12 +14,15 @@ static char *start_of(const Packing *packing, const struct Contents *contents) {
     return regions.all[contents - packing->contents].space.start;
 }
 
-// Humongous objects slide too, so the free regions end up side by side.
-static char *place(char *source, size_t live, void *context) {
+// Humongous objects slide too, so the free regions end up side by side. A pinned array holds its region in place from
+// the start, so the packing skips ahead to there.
+static char *place(char *source, size_t live, bool is_pinned, void *context) {
     Packing *packing = context;
     bool is_humongous = region_of(source)->kind == REGION_HUMONGOUS;
+    bool starts_pinned_region = is_pinned && source == region_of(source)->space.start;
+    if (starts_pinned_region) packing->next_unused = region_index_of(source);
     struct Contents *contents = packing->filling;
-    if (is_humongous || !contents || contents->size + live > regions.region_size) {
+    if (is_humongous || starts_pinned_region || !contents || contents->size + live > regions.region_size) {
         contents = &packing->contents[packing->next_unused];
         contents->is_humongous = is_humongous;
         packing->next_unused += regions_needed(live);
@@ -48,6 +51,7 @@ void region_compaction_run(Compactor *compactor, Pause *pause, RegionKind kind) 
     FOR_EACH_REGION(region) {
         if (region->kind != REGION_CONTINUED) compactor_add(compactor, region_contents(region));
     }
+    compactor->pin_span = regions.region_size;
     compactor_place(compactor, place, &packing);
     compactor_compute_addresses(compactor);
     pause_phase(pause, "Phase 3: Adjust pointers");

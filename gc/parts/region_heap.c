@@ -106,8 +106,9 @@ Object *region_heap_take(Mutator *mutator, size_t size) {
 }
 
 void region_heap_finish_humongous(Mutator *mutator, Object *object) {
+    Range used = regions_to_zero(region_of(object));
     host_enter_safe(mutator);
-    regions_zero_humongous(region_of(object));
+    memset(used.start, 0, range_size(used));
     host_leave_safe(mutator);
     region_heap_set_age(region_of(object), 0);
     __atomic_sub_fetch(&unfinished_count, 1, __ATOMIC_RELEASE);

@@ -65,6 +65,7 @@ static Region *find_free(size_t count) {
     if (first + count > regions.reserved_count || count > regions.counts[REGION_FREE]) return NULL;
     while (regions.touched < first + count) {
         char *start = address_of(regions.touched), *end = start + regions.region_size;
+        memory_commit_heap(start, end);
         regions.all[regions.touched].space =
             (Space){.start = start, .top = start, .end = end, .limit = end, .fresh = start};
         STORE_RELEASE(&regions.touched, regions.touched + 1);
@@ -105,10 +106,13 @@ Region *regions_take_humongous(size_t size) {
     return first;
 }
 
-Object *regions_zero_humongous(Region *first) {
-    const Region *last = region_of(region_contents(first).end - 1);
-    for (const Region *region = first; region <= last; region++) space_zero(&region->space, region_objects(region));
-    return (Object *)first->space.start;
+Range regions_to_zero(const Region *first) {
+    Range contents = region_contents(first), used = {contents.start, contents.start};
+    for (const Region *region = first; region <= region_of(contents.end - 1); region++) {
+        Range part = space_used_before(&region->space, region_objects(region));
+        if (range_size(part) > 0) used.end = part.end;
+    }
+    return used;
 }
 
 // The spare regions give their memory back, or the process could come to hold all that is reserved.

@@ -74,7 +74,9 @@ Range region_contents(const Region *region);
 // object's, whose memory has yet to be zeroed.
 Region *regions_take(RegionKind kind);
 Region *regions_take_humongous(size_t size);
-Object *regions_zero_humongous(Region *first);
+
+// The part of such an object, from its start, that has been used before.
+Range regions_to_zero(const Region *first);
 
 // Gets the pages for this many regions more than are in use, which the next pause will probably take.
 void regions_prepare(size_t count);

@@ -86,17 +86,25 @@ static bool outlasts_finalizers(const HeapSlot *slot) {
 }
 
 // The marks mean nothing once all is settled, so the verdict stands only if the state is the same after it as before.
+static bool try_read_unsettled(BarrierKind kind, HeapSlot *slot, Object **object) {
+    Settling state = LOAD_ACQUIRE(&settling);
+    *object = access_load_as(kind, slot);
+    if (!*object || state == SETTLED) return true;
+    bool is_white = marker_is_white(settling_marker, *object);
+    if (is_white) *object = NULL;
+    __atomic_thread_fence(__ATOMIC_ACQUIRE);
+    return state == LOAD_RELAXED(&settling) &&
+           (state == CLEARING || (state == JUDGING && !is_white) || !outlasts_finalizers(slot));
+}
+
 Object *weak_slot_read_unsettled(BarrierKind kind, HeapSlot *slot) {
-    for (;; sched_yield()) {
-        Settling state = LOAD_ACQUIRE(&settling);
-        Object *object = access_load_as(kind, slot);
-        if (!object || state == SETTLED) return object;
-        bool is_white = marker_is_white(settling_marker, object);
-        __atomic_thread_fence(__ATOMIC_ACQUIRE);
-        if (state != LOAD_RELAXED(&settling)) continue;
-        bool is_final = state == CLEARING || (state == JUDGING && !is_white) || !outlasts_finalizers(slot);
-        if (is_final) return is_white ? NULL : object;
-    }
+    Object *object;
+    if (try_read_unsettled(kind, slot, &object)) return object;
+    int64_t start = clock_monotonic();
+    bool has_waited = false;
+    for (; !try_read_unsettled(kind, slot, &object); has_waited = true) sched_yield();
+    if (has_waited) events_emit_stall(STALL_FOR_REFERENCE, start);
+    return object;
 }
 
 static Object *resurrect(Object *object, void *context) {

@@ -5,10 +5,14 @@
 //
 // Between the objects there may be zero words, the unused ends of TLABs. No header is zero, so a walk skips them.
 // Any other unused memory below `top` is dressed up as an array, a filler, so that a walk can step over it.
+//
+// A collection cannot lower the top past a pinned array. It leaves a gap in front of that instead: a filler that is
+// used for allocation when the top has reached the end.
 #pragma once
 
-#include "gc/object.h"
+#include "gc/gc.h"
 #include "gc/parts/frontier.h"
+#include "gc/parts/pins.h"
 
 #define SPACE_GRANULE (64 * KB) // Spaces are sized and placed in multiples of this.
 
@@ -25,8 +29,10 @@ static inline size_t range_size(Range range) { return (size_t)(range.end - range
 typedef struct {
     const char *name;
     char *start, *top, *end, *limit;
-    char *fresh;       // What lies above both this and `top` was never used, and is still zero.
-    size_t holes;      // Bytes below `top` that are free again. Only free lists make them.
+    char *fresh;   // What lies above both this and `top` was never used, and is still zero.
+    size_t holes;  // Bytes below `top` that are free again, in gaps or on free lists.
+    size_t pinned; // Bytes that the last collection had to leave in it.
+    VECTOR(Range) gaps;
     Frontier frontier; // Unused in a region.
 } Space;
 
@@ -40,7 +46,9 @@ static inline size_t space_used(const Space *space) {
 static inline size_t space_capacity(const Space *space) { return (size_t)(LOAD_RELAXED(&space->end) - space->start); }
 static inline size_t space_reserved(const Space *space) { return (size_t)(space->limit - space->start); }
 static inline size_t space_free(const Space *space) { return space_capacity(space) - space_used(space); }
-static inline bool space_is_empty(const Space *space) { return space_used(space) == 0; }
+
+// Arrays that were pinned aside.
+static inline bool space_is_empty(const Space *space) { return space_used(space) <= space->pinned; }
 
 static inline bool space_contains(const Space *space, const void *address) {
     return (const char *)address >= space->start && (const char *)address < space->top;
@@ -52,11 +60,17 @@ static inline void space_prepare(Space *space, size_t size, char *bound) {
     frontier_prepare(&space->frontier, top, top + size, bound);
 }
 
-// Zeroes a part of the space, as far as it has been used before.
-void space_zero(const Space *space, Range range);
+// Zeroes the memory of a new object or TLAB. The world may be stopped, so a large piece is only noted in the mutator,
+// for gc_allocate_unzeroed to pass on.
+void space_zero(Mutator *mutator, Range range);
 
-// Returns `size` zeroed bytes, or NULL. Any number of mutators may call it at once.
-char *space_allocate(Space *space, size_t size);
+// The part of a range, from its start, that has been used before and so needs zeroing.
+static inline Range space_used_before(const Space *space, Range range) {
+    return (Range){range.start, MAX(range.start, MIN(range.end, space->fresh))};
+}
+
+// Returns `size` bytes, zeroed in that way, or NULL. Any number of mutators may call it at once.
+char *space_allocate(Mutator *mutator, Space *space, size_t size);
 
 // Takes from `least` to `most` bytes below `bound`, as they are; or nothing. Any number of workers may call it at once.
 Range space_take(Space *space, size_t least, size_t most, const char *bound);
@@ -65,7 +79,7 @@ Range space_take(Space *space, size_t least, size_t most, const char *bound);
 void space_give_back(Space *space, Range unused);
 
 // Is called once, before the host has taken any shape.
-void space_create_filler_shape(void);
+void space_create_filler_shapes(void);
 
 // Makes a range one filler, and records it in the card table.
 void space_fill(Range range);
@@ -77,6 +91,13 @@ void space_grow(Space *space, size_t capacity);
 
 // Moves the top after a collection. What is given up is poisoned.
 void space_set_top(Space *space, char *top);
+
+// After a collection, in this order: forgets the gaps, and makes new ones below the top.
+void space_forget_gaps(Space *space);
+void space_add_gap(Space *space, Range gap);
+
+// Gives up all of the space but the pinned arrays.
+void space_empty_around(Space *space, Pins pins);
 
 // For memory whose objects are gone. It tells the recorder, and under stress overwrites the memory, so that a stale
 // pointer fails at once.

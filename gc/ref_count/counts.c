@@ -127,7 +127,7 @@ static void check_tally(const Object *object) {
 }
 
 void counts_verify(void) {
-    if (!tallies) tallies = memory_reserve_table(space_reserved(space) / OBJECT_ALIGNMENT * sizeof *tallies);
+    if (!tallies) tallies = memory_reserve_side_table(space_reserved(space) / OBJECT_ALIGNMENT * sizeof *tallies);
     WALK_OBJECTS(object, (Unswept){0}, space->start, space->top) {
         slots_visit_strong(slots_are_narrow(), object, object_shape(object), tally_slot, object);
     }

@@ -122,6 +122,7 @@ static BarrierFamily initialize(GcOptions *options, char *base) {
 const Collector ref_count_collector = {
     .name = "RefCount",
     .title = "Reference Counting",
+    .never_moves = true,
     .tuning_flags = " CollectCycles ",
     .description =
         &(const HeapDescription){

@@ -7,7 +7,7 @@
 // Between collections:
 //   - An old slot that refers to a young object lies on a dirty card.
 //   - The mark bitmap is clear, and no header is forwarded.
-//   - `to` is empty, unless live data fills all the other spaces. Then only full collections run.
+//   - `to` is empty but for pinned arrays, unless live data fills all the other spaces. Then only full collections run.
 //
 // A young collection:                            A full collection:
 //   1. Find the old slots on dirty cards.          1. Mark what the roots reach.
@@ -28,6 +28,7 @@ static BarrierFamily initialize(GcOptions *options, char *base) {
 const Collector serial_collector = {
     .name = "Serial",
     .title = "Serial",
+    .respects_pins = true,
     .tuning_flags = GENERATIONAL_FLAGS,
     .description = GENERATIONAL_DESCRIPTION("Eden Space", "Survivor Space", "Tenured Gen", "Copy", "MarkSweepCompact",
                                             "Pause Full"),

@@ -97,7 +97,19 @@ static void evacuate_root(Object **root, UNUSED RootKind kind, UNUSED void *cont
     forwarding_heal(false, (HeapSlot *)root);
 }
 
+// An array that is pinned from here on is a new copy, which no longer moves in this cycle.
+static void spare_pinned_regions(void) {
+    Pins pins = pins_gather();
+    if (pins.count == 0) return;
+    for (size_t i = 0; i < pins.count; i++) is_collected[region_index_of(pins.arrays[i])] = false;
+    size_t kept = 0;
+    for (size_t i = 0; i < collection_set.count; i++)
+        if (is_collected[region_index(collection_set.items[i])]) collection_set.items[kept++] = collection_set.items[i];
+    collection_set.count = kept;
+}
+
 void evacuation_start(void) {
+    spare_pinned_regions();
     failed = false;
     forwarding.active = collection_set.count > 0;
     if (forwarding.active) host_defer_thread_roots(evacuate_root);
@@ -176,6 +188,7 @@ static void release_stranded(const Region *region) {
 }
 
 void evacuation_clean_up(void) {
+    region_heap_set_reserve(least_reserve());
     for (size_t i = 0; i < collection_set.count; i++) {
         Region *region = collection_set.items[i];
         size_t index = region_index(region);

@@ -12,7 +12,7 @@ void evacuation_initialize(const Marker *marker);
 // Near the end of a marking: chooses the regions with the most garbage, as many as there is room to copy.
 void evacuation_choose(void);
 
-// In the pause that ends the marking: turns the barrier on, unless no region was chosen.
+// In the pause that ends the marking: drops the regions with pinned arrays, and turns the barrier on if any are left.
 void evacuation_start(void);
 
 // Frees the regions in which nothing is marked.

@@ -179,6 +179,7 @@ static BarrierFamily initialize(GcOptions *options, char *base) {
 const Collector shenandoah_collector = {
     .name = "Shenandoah",
     .title = "Shenandoah",
+    .respects_pins = true,
     .tuning_flags = " ConcGCThreads ParallelGCThreads GCStressConcurrent ",
     .description = &shenandoah_description,
     .initialize = initialize,

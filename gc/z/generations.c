@@ -111,16 +111,6 @@ static unsigned next_age(const ZCycle *cycle, const Region *page) {
     return cycle->promotes_all || age > tenuring_threshold ? AGE_OLD : age;
 }
 
-// A page that is well filled grows older where it is. Once it is old, stores to it are remembered.
-static void keep_page(const ZCycle *cycle, Region *page) {
-    unsigned age = next_age(cycle, page);
-    if (cycle->generation == YOUNG) region_heap_set_age(page, age);
-    if (cycle->generation == YOUNG && age == AGE_OLD) {
-        FOR_EACH_MARKED(object, region_contents(page)) remembered_add_object((Object *)object);
-    }
-    region_clear_marks(page);
-}
-
 static void report_ages(const ZCycle *cycle, const Marker *marker) {
     AgeTable ages = {.threshold = tenuring_threshold, .is_fixed = true};
     FOR_EACH_REGION(page) {
@@ -146,7 +136,7 @@ static void select_pages(Cycle *base) {
         if (!region_is_covered(page, marker)) continue;
         if (cycle->generation == OLD) remembered_forget_dead(page);
         uint32_t *count = &object_counts[region_index(page)];
-        if (*count > 0) keep_page(cycle, page);
+        if (*count > 0) relocation_keep_page(cycle->generation, page, next_age(cycle, page));
         *count = 0;
         if (page->live == 0) director_free(page);
     }
@@ -163,6 +153,7 @@ static void forward_root(Object **root, RootKind kind, UNUSED void *context) {
 
 static bool start_relocating(Cycle *cycle) {
     relocating = z_cycle(cycle)->generation;
+    relocation_spare_pinned(relocating);
     colours_swap(colours_of(relocating));
     host_defer_thread_roots(forward_root);
     return true;

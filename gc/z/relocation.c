@@ -5,15 +5,18 @@
 #include "gc/parts/workers.h"
 #include "gc/watch.h"
 #include "gc/z/remembered.h"
+#include "support/clock.h"
 
 // An entry has the new place above this many bits, and the old one plus one in them, both counted in words.
 enum { KEY_BITS = 20 };
 
-// Open addressing. Only the holder of the lock moves objects and adds entries; a search needs no lock.
+// Open addressing. Threads that race for an object each copy it, and the copy whose entry gets in counts. A search
+// needs no lock. Copying holds the lock as a reader, so that the page is neither compacted nor freed meanwhile.
 typedef struct {
-    pthread_mutex_t lock;
+    pthread_rwlock_t lock;
     Region *page;
     unsigned age;
+    bool is_pinned;    // It has left the relocation set again.
     bool is_compacted; // Its objects have slid in place, and it stays in use.
     unsigned size_shift;
     uint64_t entries[];
@@ -43,7 +46,7 @@ void relocation_close_targets(Generation generation) {
 void relocation_add_page(Generation generation, Region *page, size_t object_count, unsigned age) {
     size_t size = next_power_of_two(object_count * 3 / 2 + 1);
     Table *table = allocate_zeroed(1, sizeof(Table) + size * sizeof(uint64_t));
-    *table = (Table){PTHREAD_MUTEX_INITIALIZER, page, age, .size_shift = (unsigned)__builtin_ctzl(size)};
+    *table = (Table){PTHREAD_RWLOCK_INITIALIZER, page, age, .size_shift = (unsigned)__builtin_ctzl(size)};
     VECTOR_PUSH(&sets[generation].all, table);
     STORE_RELEASE(&sets[generation].by_page[region_index(page)], table);
 }
@@ -75,18 +78,26 @@ static Object *find(Table *table, const Object *object) {
     return matches ? (Object *)(regions.base + (entry >> KEY_BITS) * OBJECT_ALIGNMENT) : NULL;
 }
 
-// ---- Moving, under the table's lock ----
+// ---- Moving ----
 
+// Returns false if another thread's copy was first.
+static bool publish(Table *table, const Object *object, const char *place) {
+    uint64_t entry = (uint64_t)(place - regions.base) / OBJECT_ALIGNMENT << KEY_BITS | key_of(object);
+    while (!COMPARE_AND_SWAP(find_entry(table, object), &(uint64_t){0}, entry))
+        if (find(table, object)) return false;
+    return true;
+}
+
+// A copy that comes second is never referred to, and is garbage.
 static void move(Table *table, Object *object, size_t size, char *place) {
     memmove(place, object, size);
-    if (table->age == AGE_OLD) remembered_add_object((Object *)place);
-    uint64_t words = (uint64_t)(place - regions.base) / OBJECT_ALIGNMENT;
-    STORE_RELEASE(find_entry(table, object), words << KEY_BITS | key_of(object));
+    if (publish(table, object, place) && table->age == AGE_OLD) remembered_add_object((Object *)place);
 }
 
 static Object *new_place(const Object *object, void *table) { return find(table, object); }
 
-// No thread has the address of an object that has yet to move. What is left of the page then takes further copies.
+// Under the writer's lock. No thread has the address of an object that has yet to move. What is left of the page then
+// takes further copies.
 static void compact_in_place(Table *table) {
     Region *page = table->page;
     char *top = page->space.start;
@@ -104,28 +115,52 @@ static void compact_in_place(Table *table) {
     STORE_RELEASE(&targets[table->age].region, page);
 }
 
-static void relocate(Table *table, Object *object) {
-    if (find(table, object)) return;
+// Under a reader's lock. Returns false if there is no room for the copy.
+static bool try_copy(Table *table, Object *object) {
+    if (find(table, object)) return true;
     size_t size = object_size(object);
     char *place = region_heap_allocate_copy(&targets[table->age], size);
-    if (place)
-        move(table, object, size, place);
-    else
-        compact_in_place(table);
+    if (place) move(table, object, size, place);
+    return place != NULL;
 }
 
 // ---- The collector's part ----
 
-static void relocate_page(Table *table) {
-    Region *page = table->page;
-    pthread_mutex_lock(&table->lock);
-    if (!table->is_compacted) {
-        FOR_EACH_MARKED(object, region_objects(page)) {
-            relocate(table, (Object *)object);
-            if (table->is_compacted) break;
-        }
+void relocation_keep_page(Generation generation, Region *page, unsigned age) {
+    if (generation == YOUNG) region_heap_set_age(page, age);
+    if (generation == YOUNG && age == AGE_OLD) {
+        FOR_EACH_MARKED(object, region_contents(page)) remembered_add_object((Object *)object);
     }
-    pthread_mutex_unlock(&table->lock);
+    region_clear_marks(page);
+}
+
+void relocation_spare_pinned(Generation generation) {
+    Pins pins = pins_gather();
+    for (size_t i = 0; i < pins.count; i++) {
+        Table **table = &sets[generation].by_page[region_index_of(pins.arrays[i])];
+        if (*table) (*table)->is_pinned = true;
+        *table = NULL;
+    }
+}
+
+static bool try_copy_all(Table *table) {
+    if (table->is_compacted) return false;
+    FOR_EACH_MARKED(object, region_objects(table->page)) {
+        if (!try_copy(table, (Object *)object)) return false;
+    }
+    return true;
+}
+
+static void relocate_page(Generation generation, Table *table) {
+    Region *page = table->page;
+    if (table->is_pinned) return relocation_keep_page(generation, page, table->age);
+    pthread_rwlock_rdlock(&table->lock);
+    bool is_empty = try_copy_all(table);
+    pthread_rwlock_unlock(&table->lock);
+
+    pthread_rwlock_wrlock(&table->lock); // This also waits for the barriers that are still reading the page.
+    if (!is_empty && !table->is_compacted) compact_in_place(table);
+    pthread_rwlock_unlock(&table->lock);
     if (table->is_compacted) return;
     if (UNLIKELY(watch_is_on)) watch_moved(region_objects(page), false, new_place, table);
     region_clear_marks(page);
@@ -136,7 +171,7 @@ static void relocate_page(Table *table) {
 static void relocate_pages(UNUSED unsigned worker, void *context) {
     Generation generation = *(Generation *)context;
     for (size_t i; (i = workers_claim(&sets[generation].next)) < sets[generation].all.count;)
-        relocate_page(sets[generation].all.items[i]);
+        relocate_page(generation, sets[generation].all.items[i]);
 }
 
 void relocation_run(Generation generation) {
@@ -150,12 +185,24 @@ static Table *table_of(Generation generation, const Object *object) {
     return LOAD_ACQUIRE(&sets[generation].by_page[region_index_of(object)]);
 }
 
+// A barrier waits only where a page is compacted in place, and the log says so.
+static NOINLINE void relocate(Table *table, Object *object) {
+    if (pthread_rwlock_tryrdlock(&table->lock) == 0) {
+        try_copy(table, object);
+        pthread_rwlock_unlock(&table->lock);
+    }
+    if (find(table, object)) return;
+    int64_t start = clock_monotonic();
+    pthread_rwlock_wrlock(&table->lock);
+    if (!try_copy(table, object)) compact_in_place(table);
+    pthread_rwlock_unlock(&table->lock);
+    events_emit_stall(STALL_FOR_RELOCATION, start);
+}
+
 static Object *forward(Table *table, Object *object) {
     Object *moved = find(table, object);
     if (LIKELY(moved)) return moved;
-    pthread_mutex_lock(&table->lock);
     relocate(table, object);
-    pthread_mutex_unlock(&table->lock);
     return find(table, object);
 }
 

@@ -18,6 +18,13 @@ void relocation_initialize(void);
 void relocation_drop_tables(Generation generation);
 void relocation_add_page(Generation generation, Region *page, size_t object_count, unsigned age);
 
+// A page that is not relocated grows older where it is, and loses its marks. Once it is old, its slots are remembered.
+void relocation_keep_page(Generation generation, Region *page, unsigned age);
+
+// In the pause that swaps the generation's colours: pages with a pinned array will be kept after all. An array that is
+// pinned later has passed the load barrier, and so has moved already.
+void relocation_spare_pinned(Generation generation);
+
 // After the pause that has swapped the generation's colours. Clears the pages' marks, and frees them.
 void relocation_run(Generation generation);
 

@@ -125,6 +125,7 @@ static BarrierFamily initialize(GcOptions *options, char *base) {
 const Collector z_collector = {
     .name = "Z",
     .title = "The Z Garbage Collector",
+    .respects_pins = true,
     .tuning_flags = " ConcGCThreads MaxTenuringThreshold GCStressConcurrent ",
     .description = &z_description,
     .reservation = reservation,

@@ -4,23 +4,15 @@
 #include "vm/jdk/known.h"
 #include "vm/objects/objects.h"
 
-ALWAYS_INLINE char *element_address(Object *array, int64_t index) {
-    return (char *)array_elements(array) + (index << object_shape(array)->element_shift);
-}
-
-// The general function checks each element's type where the arrays' types leave a doubt.
-INTRINSIC(array_copy) {
+// The general function checks each element's type where the arrays' types leave a doubt, and polls in a long copy.
+INTRINSIC(copy) {
     Object *from = argument(call, 0).ref, *to = argument(call, 2).ref;
     int64_t from_start = argument(call, 1).i, to_start = argument(call, 3).i, count = argument(call, 4).i;
-    if (!from || !to || !class_is_array(object_class(to))) return false;
+    if (!from || !to || count > PIECE_LENGTH || !class_is_array(object_class(to))) return false;
     Class *class = object_class(from);
     if (class != object_class(to) && !class_is_subtype(class, object_class(to))) return false;
     if (!array_has_range(from, from_start, count) || !array_has_range(to, to_start, count)) return false;
-    if (class->shape.kind == SHAPE_REFERENCE_ARRAY)
-        access_copy(array_slot(to, (size_t)to_start), array_slot(from, (size_t)from_start), (size_t)count);
-    else
-        memmove(element_address(to, to_start), element_address(from, from_start),
-                (size_t)count << class->shape.element_shift);
+    array_copy_piece(to, (size_t)to_start, from, (size_t)from_start, (size_t)count);
     return true;
 }
 
@@ -38,13 +30,15 @@ INTRINSIC(get_length) {
     return array && class_is_array(object_class(array)) && give_int(call, array_length(array));
 }
 
-#define DEFINE_FILL(name, Type)                                                                 \
-    INTRINSIC(fill_##name) {                                                                    \
-        Object *array = argument(call, 0).ref;                                                  \
-        if (!array) return false;                                                               \
-        Type value = (Type)argument(call, 1).i, *elements = array_elements(array);              \
-        for (int32_t i = 0, length = array_length(array); i < length; i++) elements[i] = value; \
-        return true;                                                                            \
+#define DEFINE_FILL(name, Type)                                                                                        \
+    INTRINSIC(fill_##name) {                                                                                           \
+        if (!argument(call, 0).ref) return false;                                                                      \
+        size_t count = (size_t)array_length(argument(call, 0).ref);                                                    \
+        FOR_EACH_PIECE_OF(call, start, length, count) {                                                                \
+            Type value = (Type)argument(call, 1).i, *elements = (Type *)array_elements(argument(call, 0).ref) + start; \
+            for (size_t i = 0; i < length; i++) elements[i] = value;                                                   \
+        }                                                                                                              \
+        return true;                                                                                                   \
     }
 
 DEFINE_FILL(bytes, uint8_t)
@@ -54,38 +48,44 @@ DEFINE_FILL(longs, uint64_t)
 
 // ArraysSupport.vectorizedMismatch: the index of the first elements that differ, or ~0 for "none, and none unchecked".
 GUARDED_INTRINSIC(mismatch, !argument(call, 0).ref || !argument(call, 3).ref) {
-    const char *a = (const char *)((intptr_t)argument(call, 0).ref + argument(call, 1).i);
-    const char *b = (const char *)((intptr_t)argument(call, 3).ref + argument(call, 4).i);
-    int64_t shift = argument(call, 7).i, size = argument(call, 6).i << shift, at = 0;
-    while (at + 8 <= size && memcmp(a + at, b + at, 8) == 0) at += 8;
-    while (at < size && a[at] == b[at]) at++;
-    return give_int(call, at < size ? (int32_t)(at >> shift) : ~0);
+    size_t shift = (size_t)argument(call, 7).i, size = (size_t)argument(call, 6).i << shift;
+    FOR_EACH_PIECE_OF(call, start, length, size) {
+        const char *a = (const char *)((intptr_t)argument(call, 0).ref + argument(call, 1).i) + start;
+        const char *b = (const char *)((intptr_t)argument(call, 3).ref + argument(call, 4).i) + start;
+        size_t at = 0;
+        while (at + 8 <= length && memcmp(a + at, b + at, 8) == 0) at += 8;
+        while (at < length && a[at] == b[at]) at++;
+        if (at < length) return give_int(call, (int32_t)((start + at) >> shift));
+    }
+    return give_int(call, ~0);
 }
 
-#define HASH_ELEMENTS(Type)                                                                               \
-    for (const Type *at = (const Type *)array_elements(array) + start, *end = at + count; at < end; at++) \
+#define HASH_ELEMENTS(Type)                                                                                        \
+    for (const Type *at = (const Type *)array_elements(array) + first + start, *end = at + length; at < end; at++) \
     hash = 31 * hash + (int32_t)*at
 
 // ArraysSupport.vectorizedHashCode, whose callers have checked the range. Its types are those of newarray.
 INTRINSIC(hash_elements) {
     enum { UNSIGNED_BYTES = 4, CHARS = 5, BYTES = 8, SHORTS = 9, INTS = 10 };
-    Object *array = argument(call, 0).ref;
-    int64_t start = argument(call, 1).i, count = argument(call, 2).i;
+    int64_t first = argument(call, 1).i, count = argument(call, 2).i;
     int32_t hash = (int32_t)argument(call, 3).i;
-    if (!array_has_range(array, start, count)) return false;
-    switch (argument(call, 4).i) {
-    case UNSIGNED_BYTES: HASH_ELEMENTS(uint8_t); break;
-    case CHARS: HASH_ELEMENTS(uint16_t); break;
-    case BYTES: HASH_ELEMENTS(int8_t); break;
-    case SHORTS: HASH_ELEMENTS(int16_t); break;
-    case INTS: HASH_ELEMENTS(int32_t); break;
-    default: return false;
+    if (!array_has_range(argument(call, 0).ref, first, count)) return false;
+    FOR_EACH_PIECE_OF(call, start, length, count) {
+        Object *array = argument(call, 0).ref;
+        switch (argument(call, 4).i) {
+        case UNSIGNED_BYTES: HASH_ELEMENTS(uint8_t); break;
+        case CHARS: HASH_ELEMENTS(uint16_t); break;
+        case BYTES: HASH_ELEMENTS(int8_t); break;
+        case SHORTS: HASH_ELEMENTS(int16_t); break;
+        case INTS: HASH_ELEMENTS(int32_t); break;
+        default: return false;
+        }
     }
     return give_int(call, hash);
 }
 
 const Intrinsic array_intrinsics[] = {
-    {"java/lang/System", "arraycopy", NULL, array_copy},
+    {"java/lang/System", "arraycopy", NULL, copy},
     {"java/lang/reflect/Array", "newInstance", "(Ljava/lang/Class;I)Ljava/lang/Object;", new_array},
     {"java/lang/reflect/Array", "getLength", NULL, get_length},
     {"java/util/Arrays", "fill", "([ZZ)V", fill_bytes},

@@ -48,7 +48,7 @@ INTRINSIC(hash_code) {
     if (!string) return false;
     int32_t hash = FIELD_AT(int32_t, string, known_field.String_hash);
     Object *bytes = UNLIKELY(hash == 0) ? latin1_bytes(string) : NULL;
-    if (bytes) {
+    if (bytes && array_length(bytes) <= PIECE_LENGTH) {
         for (int32_t i = 0; i < array_length(bytes); i++) hash = 31 * hash + bytes_of(bytes)[i];
         FIELD_AT(int32_t, string, known_field.String_hash) = hash;
     }
@@ -191,12 +191,14 @@ INTRINSIC(index_of_string) {
 
 // How many bytes of (array, start, count) are ASCII before the first that is not; -1 for a bad range.
 ALWAYS_INLINE int32_t ascii_prefix(Call call) {
-    Object *array = argument(call, 0).ref;
-    int64_t start = argument(call, 1).i, count = argument(call, 2).i;
-    if (!array_has_range(array, start, count)) return -1;
-    int32_t length = 0;
-    while (length < count && bytes_of(array)[start + length] < 0x80) length++;
-    return length;
+    int64_t first = argument(call, 1).i, count = argument(call, 2).i;
+    if (!array_has_range(argument(call, 0).ref, first, count)) return -1;
+    FOR_EACH_PIECE_OF(call, start, length, count) {
+        const uint8_t *bytes = bytes_of(argument(call, 0).ref) + first;
+        for (size_t i = start; i < start + length; i++)
+            if (bytes[i] >= 0x80) return (int32_t)i;
+    }
+    return (int32_t)count;
 }
 
 INTRINSIC(count_positives) {
@@ -217,22 +219,28 @@ ALWAYS_INLINE bool has_both_ranges(Call call) {
 
 INTRINSIC(inflate) {
     if (!has_both_ranges(call)) return false;
-    const uint8_t *from = bytes_of(argument(call, 0).ref) + argument(call, 1).i;
-    uint16_t *to = (uint16_t *)array_elements(argument(call, 2).ref) + argument(call, 3).i;
-    for (int64_t i = 0, count = argument(call, 4).i; i < count; i++) to[i] = from[i];
+    FOR_EACH_PIECE_OF(call, start, length, argument(call, 4).i) {
+        const uint8_t *from = bytes_of(argument(call, 0).ref) + argument(call, 1).i + start;
+        uint16_t *to = (uint16_t *)array_elements(argument(call, 2).ref) + argument(call, 3).i + start;
+        for (size_t i = 0; i < length; i++) to[i] = from[i];
+    }
     return true;
 }
 
-// Narrows chars to bytes if all are below `limit`. The JDKs differ in what they return otherwise.
+// Narrows chars to bytes if all are below `limit`. The JDKs differ in what they return otherwise, so the real method
+// then starts over, and stores the same bytes again.
 ALWAYS_INLINE bool narrow(Call call, unsigned limit) {
     if (!has_both_ranges(call)) return false;
-    const uint16_t *from = (const uint16_t *)array_elements(argument(call, 0).ref) + argument(call, 1).i;
-    uint8_t *to = bytes_of(argument(call, 2).ref) + argument(call, 3).i;
     int64_t count = argument(call, 4).i;
-    for (int64_t i = 0; i < count; i++) {
-        if (from[i] >= limit) return false;
+    FOR_EACH_PIECE_OF(call, start, length, count) {
+        const uint16_t *from = (const uint16_t *)array_elements(argument(call, 0).ref) + argument(call, 1).i + start;
+        uint8_t *to = bytes_of(argument(call, 2).ref) + argument(call, 3).i + start;
+        for (size_t i = 0; i < length; i++) {
+            uint16_t wide = from[i];
+            if (wide >= limit) return false;
+            to[i] = (uint8_t)wide;
+        }
     }
-    for (int64_t i = 0; i < count; i++) to[i] = (uint8_t)from[i];
     return give_long(call, count);
 }
 

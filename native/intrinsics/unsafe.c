@@ -114,7 +114,9 @@ INTRINSIC(ordering_fence) {
 
 ACCESS(set_memory) {
     enum { SIZE = 4, FILL = 6 };
-    memset(place(call), (int)argument(call, FILL).i, (size_t)argument(call, SIZE).i);
+    FOR_EACH_PIECE_OF(call, start, length, argument(call, SIZE).i) {
+        memset((char *)place(call) + start, (int)argument(call, FILL).i, length);
+    }
     return true;
 }
 
@@ -122,25 +124,35 @@ enum { DESTINATION_BASE = 4, COPY_SIZE = 7, ELEMENT_SIZE = 9 };
 
 #define COPY(name) GUARDED_INTRINSIC(name, !argument(call, BASE).ref || !argument(call, DESTINATION_BASE).ref)
 
-COPY(copy_memory) {
-    memmove(place_at(call, DESTINATION_BASE), place(call), (size_t)argument(call, COPY_SIZE).i);
-    return true;
+// Each element is stored once, already swapped, so that no other thread sees it the wrong way round.
+ALWAYS_INLINE void move_swapped(char *to, const char *from, size_t size, size_t element_size, bool downwards) {
+    for (size_t done = 0; done < size; done += element_size) {
+        size_t at = piece_start(done, element_size, size, downwards);
+        switch (element_size) {
+        case 2: *(uint16_t *)(to + at) = __builtin_bswap16(*(const uint16_t *)(from + at)); break;
+        case 4: *(uint32_t *)(to + at) = __builtin_bswap32(*(const uint32_t *)(from + at)); break;
+        default: *(uint64_t *)(to + at) = __builtin_bswap64(*(const uint64_t *)(from + at));
+        }
+    }
 }
 
-// Copies, and reverses the bytes of each element.
-COPY(copy_swap_memory) {
-    copy_memory_body(call);
-    char *start = place_at(call, DESTINATION_BASE), *end = start + argument(call, COPY_SIZE).i;
-    int64_t element_size = argument(call, ELEMENT_SIZE).i;
-    for (char *at = start; at < end; at += element_size) {
-        switch (element_size) {
-        case 2: *(uint16_t *)at = __builtin_bswap16(*(uint16_t *)at); break;
-        case 4: *(uint32_t *)at = __builtin_bswap32(*(uint32_t *)at); break;
-        default: *(uint64_t *)at = __builtin_bswap64(*(uint64_t *)at);
-        }
+// Ranges that overlap lie in one object, or both outside the heap, so a collection cannot change their order.
+ALWAYS_INLINE bool copy_in_pieces(Call call, bool swaps) {
+    size_t size = (size_t)argument(call, COPY_SIZE).i;
+    bool downwards = (uintptr_t)place_at(call, DESTINATION_BASE) - (uintptr_t)place(call) < size;
+    FOR_EACH_PIECE_OF(call, done, length, size) {
+        size_t start = piece_start(done, length, size, downwards);
+        char *to = (char *)place_at(call, DESTINATION_BASE) + start, *from = (char *)place(call) + start;
+        if (swaps)
+            move_swapped(to, from, length, (size_t)argument(call, ELEMENT_SIZE).i, downwards);
+        else
+            memmove(to, from, length);
     }
     return true;
 }
+
+COPY(copy_memory) { return copy_in_pieces(call, false); }
+COPY(copy_swap_memory) { return copy_in_pieces(call, true); }
 
 // clang-format off
 #define OBJECT "Ljava/lang/Object;"

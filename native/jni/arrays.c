@@ -1,7 +1,9 @@
-// JNI: arrays. Native code works on copies of the elements, so the collector is free to move an array at any time.
+// JNI: arrays. Here native code works on copies of the elements, which it may keep as long as it likes. critical.c
+// hands out the array itself.
 #include "native/jni/functions.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
+#include "vm/threads/pieces.h"
 
 static jsize get_length(JNIEnv *env, jarray array) {
     ENTER_VM(env);
@@ -35,7 +37,7 @@ static jobjectArray new_object_array(JNIEnv *env, jsize length, jclass mirror, j
     Handle array = class_initialize(thread, component) ? array_new_of(thread, component, length) : NULL;
     if (array && initial && length > 0) {
         if (!check_store(thread, array, 0, initial)) return NULL;
-        for (jsize i = 0; i < length; i++) array_set(array, i, initial);
+        for (jsize i = 0; i < length; i++, safepoint_poll(thread)) array_set(array, i, initial);
     }
     return JNI_RESULT(array);
 }
@@ -65,6 +67,15 @@ void *jni_allocate_copy(Thread *thread, size_t size) {
     return copy;
 }
 
+typedef enum { TO_BUFFER, TO_ARRAY } Direction;
+
+static void copy_elements(Thread *thread, jarray array, jsize first, jsize count, char *buffer, Direction direction) {
+    FOR_EACH_PIECE(thread, start, length, bytes_in(handle_get(array), count)) {
+        char *elements = array_element(handle_get(array), (size_t)first) + start;
+        direction == TO_BUFFER ? memcpy(buffer + start, elements, length) : memcpy(elements, buffer + start, length);
+    }
+}
+
 static void *get_elements(JNIEnv *env, jarray handle, jboolean *is_copy) {
     ENTER_JNI(env);
     Object *array = handle_get(handle);
@@ -72,17 +83,15 @@ static void *get_elements(JNIEnv *env, jarray handle, jboolean *is_copy) {
     void *copy = jni_allocate_copy(thread, size);
     if (!copy) return NULL;
     if (is_copy) *is_copy = JNI_TRUE;
-    return memcpy(copy, array_elements(array), size);
+    copy_elements(thread, handle, 0, array_length(array), copy, TO_BUFFER);
+    return copy;
 }
 
 static void release_elements(JNIEnv *env, jarray handle, void *copy, jint mode) {
     ENTER_VM(env);
-    Object *array = handle_get(handle);
-    if (mode != JNI_ABORT) memcpy(array_elements(array), copy, bytes_in(array, array_length(array)));
+    if (mode != JNI_ABORT) copy_elements(thread, handle, 0, array_length(handle_get(handle)), copy, TO_ARRAY);
     if (mode != JNI_COMMIT) free(copy);
 }
-
-typedef enum { TO_BUFFER, TO_ARRAY } Direction;
 
 static void copy_region(JNIEnv *env, jarray handle, jsize start, jsize count, void *buffer, Direction direction) {
     ENTER_JNI(env);
@@ -93,12 +102,8 @@ static void copy_region(JNIEnv *env, jarray handle, jsize start, jsize count, vo
         throw_new(thread, "java/lang/ArrayIndexOutOfBoundsException",
                   "Array region %d..%lld out of bounds for length %d", start, (long long)start + count,
                   array_length(array));
-    } else if (count > 0) {
-        void *region = (char *)array_elements(array) + bytes_in(array, start);
-        if (direction == TO_BUFFER)
-            memcpy(buffer, region, bytes_in(array, count));
-        else
-            memcpy(region, buffer, bytes_in(array, count));
+    } else {
+        copy_elements(thread, handle, start, count, buffer, direction);
     }
 }
 

@@ -69,7 +69,8 @@ static void delete_local_ref(JNIEnv *env, jobject local) {
 static jint ensure_local_capacity(JNIEnv *env, jint capacity) {
     enum { KEPT_FOR_THE_VM = 1024 };
     if (capacity < 0) return JNI_ERR;
-    if (capacity <= jni_thread(env)->handles_end - jni_thread(env)->handles_top - KEPT_FOR_THE_VM) return JNI_OK;
+    if (capacity <= MOST_HANDLES - (jni_thread(env)->handles_top - jni_thread(env)->handles) - KEPT_FOR_THE_VM)
+        return JNI_OK;
     ENTER_JNI(env);
     throw_new(thread, "java/lang/OutOfMemoryError", "no room for %d more local JNI references", capacity);
     return JNI_ENOMEM;

@@ -1,4 +1,4 @@
-// JNI: strings. Native code always gets a copy of the characters, since they may move, and most are not kept as UTF-16.
+// JNI: strings. Native code gets a copy of the characters, since they may move, and most are not kept as UTF-16.
 #include "vm/objects/strings.h"
 
 #include "native/jni/functions.h"
@@ -85,8 +85,8 @@ void jni_add_strings(JniTable *table) {
     table->named.GetStringLength = get_length;
     table->named.GetStringUTFLength = get_utf_length;
     table->numbered[JNI_GET_STRING_UTF_LENGTH_AS_LONG] = get_utf_length_as_long;
-    table->named.GetStringChars = table->named.GetStringCritical = get_chars;
-    table->named.ReleaseStringChars = table->named.ReleaseStringCritical = release_chars;
+    table->named.GetStringChars = get_chars;
+    table->named.ReleaseStringChars = release_chars;
     table->named.GetStringUTFChars = get_utf_chars;
     table->named.ReleaseStringUTFChars = release_utf_chars;
     table->named.GetStringRegion = get_region;

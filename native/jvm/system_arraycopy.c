@@ -2,6 +2,7 @@
 #include "native/jni/jni_env.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
+#include "vm/threads/pieces.h"
 
 #define STORE_ERROR "java/lang/ArrayStoreException"
 #define INDEX_ERROR "java/lang/ArrayIndexOutOfBoundsException"
@@ -52,35 +53,28 @@ static void throw_element_mismatch(Thread *thread, Class *from, Class *to) {
     }
 }
 
-static void copy(Thread *thread, Object *from, size_t from_index, Object *to, size_t to_index, size_t count) {
-    Class *from_type = object_class(from)->component, *to_type = object_class(to)->component;
-    if (class_is_primitive(from_type)) {
-        unsigned shift = object_shape(from)->element_shift;
-        memmove((char *)array_elements(to) + (to_index << shift), (char *)array_elements(from) + (from_index << shift),
-                count << shift);
-    } else if (class_is_subtype(from_type, to_type)) {
-        access_copy(array_slot(to, to_index), array_slot(from, from_index), count);
-    } else {
-        // The elements before the first that does not fit stay copied.
-        for (size_t i = 0; i < count; i++) {
-            Object *element = access_load(array_slot(from, from_index + i));
-            if (element && !class_is_subtype(object_class(element), to_type)) {
-                throw_element_mismatch(thread, from_type, to_type);
-                return;
-            }
-            access_store(array_slot(to, to_index + i), element);
+// The elements before the first that does not fit stay copied.
+static void copy_checked(Thread *thread, Handle from, size_t from_index, Handle to, size_t to_index, size_t count) {
+    Class *from_type = handle_class(from)->component, *to_type = handle_class(to)->component;
+    FOR_EACH_PIECE(thread, start, length, count) {
+        for (size_t i = start; i < start + length; i++) {
+            Object *element = access_load(array_slot(handle_get(from), from_index + i));
+            if (element && !class_is_subtype(object_class(element), to_type))
+                return throw_element_mismatch(thread, from_type, to_type);
+            access_store(array_slot(handle_get(to), to_index + i), element);
         }
     }
 }
 
-JNIEXPORT void JVM_ArrayCopy(JNIEnv *env, UNUSED jclass class, jobject source, jint from_index, jobject destination,
-                             jint to_index, jint count) {
+JNIEXPORT void JVM_ArrayCopy(JNIEnv *env, UNUSED jclass class, jobject from, jint from_index, jobject to, jint to_index,
+                             jint count) {
     ENTER_VM(env);
-    // Only throwing reaches a safepoint, and nothing is used after it.
-    Object *from = handle_get(source), *to = handle_get(destination);
-    if (!from || !to)
-        throw_null_pointer(thread);
-    else if (check_types(thread, object_class(from), object_class(to)) &&
-             check_ranges(thread, from, from_index, to, to_index, count))
-        copy(thread, from, (size_t)from_index, to, (size_t)to_index, (size_t)count);
+    if (!handle_get(from) || !handle_get(to)) return throw_null_pointer(thread);
+    if (!check_types(thread, handle_class(from), handle_class(to)) ||
+        !check_ranges(thread, handle_get(from), from_index, handle_get(to), to_index, count))
+        return;
+    if (class_is_subtype(handle_class(from), handle_class(to)))
+        array_copy(thread, to, (size_t)to_index, from, (size_t)from_index, (size_t)count);
+    else
+        copy_checked(thread, from, (size_t)from_index, to, (size_t)to_index, (size_t)count);
 }

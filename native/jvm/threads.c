@@ -54,7 +54,9 @@ JNIEXPORT void JVM_SetThreadPriority(UNUSED JNIEnv *env, UNUSED jobject object, 
 // The name of the process's first thread is the name of the process, so that one is left alone.
 JNIEXPORT void JVM_SetNativeThreadName(JNIEnv *env, jobject object, jstring name) {
     ENTER_VM(env);
-    if (handle_get(object) != thread->object || gettid() == getpid()) return;
+    if (handle_get(object) != thread->object) return;
+    thread_update_name(thread);
+    if (gettid() == getpid()) return;
     AUTO_FREE char *text = string_to_text(name);
     prctl(PR_SET_NAME, text);
 }

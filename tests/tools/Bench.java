@@ -22,6 +22,7 @@ public class Bench {
                 case "scaling" -> new Scaling(contest).run();
                 case "experiments" -> new Experiments(contest).run();
                 case "latency" -> new Latency(contest.gari()).run();
+                case "costs" -> new Costs(contest).run();
                 default -> throw new IllegalArgumentException("BENCH names an unknown part: " + part);
             }
         }

@@ -5,8 +5,8 @@ record Latency(String gari) {
     private static final List<String> COLLECTORS = List.of("Z", "Shenandoah");
 
     void run() throws Exception {
-        System.out.printf("%nChanging live data on gari; times in ms%n%-11s %7s %7s %7s %7s %7s %7s %5s %7s %7s%n", "",
-                "live MB", "heap", "threads", "pauses", "p95", "max", "full", "stalls", "in gaps");
+        System.out.printf("%nChanging live data on gari; times in ms%n%-11s %7s %7s %7s %7s %7s %7s %7s %5s %7s %7s%n", "",
+                "live MB", "heap", "threads", "pauses", "p95", "max", "to stop", "full", "stalls", "in gaps");
         for (String collector : COLLECTORS) {
             for (int threads : new int[] {0, 100}) {
                 liveSet(collector, 100, "400m", threads, 5);
@@ -19,9 +19,9 @@ record Latency(String gari) {
     private void liveSet(String collector, int megabytes, String heap, int threads, int seconds) throws Exception {
         LoggedRun run = LoggedRun.of(gari, Contest.use(collector) + " -Xms" + heap + " -Xmx" + heap,
                 "tests/bench/latency/LiveSet.java", megabytes + " " + threads + " " + seconds);
-        System.out.printf("%-11s %7d %7s %7d %7d %7.3f %7.3f %5d %7d %6.1f%%%n", collector, megabytes, heap, threads,
+        System.out.printf("%-11s %7d %7s %7d %7d %7.3f %7.3f %7.3f %5d %7d %6.1f%%%n", collector, megabytes, heap, threads,
                 run.durations("Pause").length, run.percentile("Pause", 95), run.percentile("Pause", 100),
-                run.durations("Pause (?:Full|Degenerated)").length, run.durations("Allocation Stall").length,
-                run.printed("percent lost"));
+                run.longestTimeToSafepoint(), run.durations("Pause (?:Full|Degenerated)").length,
+                run.durations("\\w+ Stall").length, run.printed("percent lost"));
     }
 }

@@ -9,7 +9,7 @@ record LoggedRun(String out) {
     /** {@code options} and {@code arguments} are words between spaces. */
     static LoggedRun of(String launcher, String options, String source, String arguments)
             throws IOException, InterruptedException {
-        List<String> vm = new ArrayList<>(List.of(launcher, "-Xlog:gc,gc+phases"));
+        List<String> vm = new ArrayList<>(List.of(launcher, "-Xlog:gc,gc+phases,safepoint"));
         vm.addAll(List.of(options.split(" ")));
         return new LoggedRun(Program.built(source).withArguments(arguments).run(vm).succeeded().out());
     }
@@ -22,6 +22,12 @@ record LoggedRun(String out) {
 
     double total(String name) {
         return Arrays.stream(durations(name)).sum();
+    }
+
+    /** In milliseconds: the longest that the threads took to stop, which no pause's time includes. */
+    double longestTimeToSafepoint() {
+        return Pattern.compile("Reaching safepoint: (\\d+) ns").matcher(out).results()
+                .mapToDouble(line -> Long.parseLong(line.group(1)) / 1e6).max().orElse(0);
     }
 
     /** By nearest rank. */

@@ -5,9 +5,9 @@ record Orders(Contest contest, Targets targets) {
     private static final List<String> CONCURRENT = List.of("Z", "Shenandoah");
 
     void run() throws Exception {
-        System.out.printf("%nPedidos with -Xmx512m; HotSpot has its JIT on%n%-11s %23s %23s %23s%n", "",
-                "millions of orders", "longest pause, ms", "paused or stalled, ms");
-        System.out.printf("%-11s%s%n", "", " %11s %11s".formatted("gari", "HotSpot").repeat(3));
+        System.out.printf("%nPedidos with -Xmx512m; HotSpot has its JIT on%n%-11s %23s %23s %23s %23s%n", "",
+                "millions of orders", "longest pause, ms", "time to safepoint, ms", "paused or stalled, ms");
+        System.out.printf("%-11s%s%n", "", " %11s %11s".formatted("gari", "HotSpot").repeat(4));
         for (String collector : Contest.COLLECTORS) {
             compare(collector);
         }
@@ -18,9 +18,11 @@ record Orders(Contest contest, Targets targets) {
                 launcher -> LoggedRun.of(launcher, Contest.use(collector) + " -Xmx512m", "examples/Pedidos.java", ""));
         Contest.Medians orders = runs.medians(run -> run.printed("orders made") / 1e6);
         Contest.Medians longest = runs.medians(run -> run.percentile("Pause", 100));
-        Contest.Medians lost = runs.medians(run -> run.total("Pause") + run.total("Allocation Stall"));
-        System.out.printf("%-11s %11.1f %11.1f %11.3f %11.3f %11.0f %11.0f%n", collector, orders.first(),
-                orders.second(), longest.first(), longest.second(), lost.first(), lost.second());
+        Contest.Medians reaching = runs.medians(LoggedRun::longestTimeToSafepoint);
+        Contest.Medians lost = runs.medians(run -> run.total("Pause") + run.total("\\w+ Stall"));
+        System.out.printf("%-11s %11.1f %11.1f %11.3f %11.3f %11.3f %11.3f %11.0f %11.0f%n", collector, orders.first(),
+                orders.second(), longest.first(), longest.second(), reaching.first(), reaching.second(),
+                lost.first(), lost.second());
 
         String work = "Pedidos under " + collector;
         if (CONCURRENT.contains(collector)) {

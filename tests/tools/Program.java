@@ -22,6 +22,7 @@ import java.util.stream.Stream;
  * // release: 21         the oldest JDK that can run it (17)
  * // jars: guava.jar     jars of /usr/share/java for the class path
  * // only: G1 Serial     the collectors that it applies to (all)
+ * // needs: compaction   it fragments the heap, so collectors that never move an object are excused
  * </pre>
  *
  * NAME.c beside it is built into libNAME.so and put on java.library.path. Programs are compiled by, and run on, the
@@ -29,6 +30,8 @@ import java.util.stream.Stream;
  */
 record Program(Path source, String text) {
     static final Path JDK = Path.of(System.getProperty("java.home"));
+    private static final List<String> NEVER_MOVING =
+            List.of("-XX:+UseMarkSweepGC", "-Xgc:singlecon", "-XX:+UseRefCountGC");
     private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|(\\S+)");
 
     /** The program in that file, or all those below that folder. */
@@ -81,6 +84,9 @@ record Program(Path source, String text) {
     }
 
     boolean suits(List<String> vm) {
+        if (words("needs").contains("compaction") && vm.stream().anyMatch(NEVER_MOVING::contains)) {
+            return false;
+        }
         List<String> only = words("only");
         return suitsThisJdk() && (only.isEmpty() || only.stream().anyMatch(gc -> vm.contains("-XX:+Use" + gc + "GC")));
     }

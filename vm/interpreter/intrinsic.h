@@ -8,9 +8,12 @@
 // It may read, write and allocate with object_try_new, but must not throw, block or reach a safepoint. When it cannot
 // do the job it declines: it returns false, having changed nothing, and the real method is called instead. So
 // exceptions come from the real method, with their real stack traces. It must decline a null receiver, too.
+//
+// The one exception is long work, which polls with FOR_EACH_PIECE_OF and then reads its arguments again.
 #pragma once
 
 #include "vm/interpreter/handler.h"
+#include "vm/threads/pieces.h"
 
 typedef struct {
     Instruction *ip;
@@ -37,6 +40,12 @@ ALWAYS_INLINE bool give_long(Call call, int64_t value) { return give(call, (Slot
 ALWAYS_INLINE bool give_float(Call call, float value) { return give(call, slot_of_float(value)); }
 ALWAYS_INLINE bool give_double(Call call, double value) { return give(call, (Slot){.d = value}); }
 ALWAYS_INLINE bool give_ref(Call call, Object *value) { return give(call, (Slot){.ref = value}); }
+
+// FOR_EACH_PIECE, having left the frame as a collector must find it. The result may be set only after the last piece.
+#define FOR_EACH_PIECE_OF(call, start, length, count) \
+    (call).frame->ip = (call).ip;                     \
+    (call).thread->frame = (call).frame;              \
+    FOR_EACH_PIECE((call).thread, start, length, count)
 
 Handler intrinsic_declined;
 

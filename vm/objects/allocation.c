@@ -3,17 +3,19 @@
 #include "vm/jdk/known.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
+#include "vm/threads/pieces.h"
 
 // HotSpot's limit, which the JDK's growing collections expect.
 #define LONGEST_ARRAY (INT32_MAX - 2)
 
+static Object *throw_out_of_heap(Thread *thread, size_t size) {
+    throw_out_of_memory(thread, gc_is_fragmented(size) ? OUT_OF_LARGE_HOLES : OUT_OF_HEAP);
+    return NULL;
+}
+
 Object *object_allocate(Thread *thread, const Class *class, size_t size) {
-    Object *object = gc_allocate_fast(&thread->mutator, size);
-    if (!object) object = gc_allocate(&thread->mutator, size);
-    if (!object) {
-        throw_out_of_memory(thread, OUT_OF_HEAP);
-        return NULL;
-    }
+    Object *object = gc_allocate(&thread->mutator, size);
+    if (!object) return throw_out_of_heap(thread, size);
     object->header = shape_header(&class->shape);
     return object;
 }
@@ -38,15 +40,35 @@ static bool check_not_negative(Thread *thread, int32_t length) {
     return length >= 0;
 }
 
+// A collector may meet the array between two pieces, and must not take what is left in it for references. So until it
+// is zeroed, an array of references poses as one of numbers of the same width.
+static Object *zero_in_pieces(Thread *thread, Object *array, size_t size) {
+    const Shape *shape = object_shape(array), *guise = shape;
+    if (shape->kind == SHAPE_REFERENCE_ARRAY) guise = &class_primitive_array(slot_size() == 4 ? 'I' : 'J')->shape;
+    array->header = shape_header(guise);
+    HANDLE_SCOPE(thread);
+    Handle handle = handle_new(thread, array);
+    FOR_EACH_PIECE(thread, start, length, size / sizeof(uint64_t)) {
+        memset((uint64_t *)array_elements(handle_get(handle)) + start, 0, length * sizeof(uint64_t));
+    }
+    array = handle_get(handle);
+    STORE_RELEASE(&array->header, object_header(array) ^ shape_header(guise) ^ shape_header(shape));
+    return array;
+}
+
 static Object *allocate_array(Thread *thread, const Class *array_class, int32_t length) {
     if (!check_not_negative(thread, length)) return NULL;
     if (length > LONGEST_ARRAY) {
         throw_out_of_memory(thread, OUT_OF_ARRAY_LIMIT);
         return NULL;
     }
-    Object *array = object_allocate(thread, array_class, array_size(&array_class->shape, length));
-    if (array) ((ArrayHeader *)array)->length = length;
-    return array;
+    size_t size = array_size(&array_class->shape, length), unzeroed;
+    Object *array = gc_allocate_unzeroed(&thread->mutator, size, &unzeroed);
+    if (!array) return throw_out_of_heap(thread, size);
+    memset(array, 0, ARRAY_HEADER_SIZE);
+    array->header = shape_header(&array_class->shape);
+    ((ArrayHeader *)array)->length = length;
+    return unzeroed > 0 ? zero_in_pieces(thread, array, unzeroed - ARRAY_HEADER_SIZE) : array;
 }
 
 Handle array_new(Thread *thread, Class *array_class, int32_t length) {
@@ -68,6 +90,7 @@ Handle array_new_multi(Thread *thread, Class *array_class, int dimensions, const
         Handle row = array_new_multi(thread, array_class->component, dimensions - 1, lengths + 1);
         if (!row) return NULL;
         array_set(array, i, row);
+        safepoint_poll(thread);
     }
     return array;
 }
@@ -78,14 +101,29 @@ Handle byte_array_new(Thread *thread, const void *bytes, size_t length) {
     return handle_new(thread, array);
 }
 
+void array_copy(Thread *thread, Handle to, size_t to_start, Handle from, size_t from_start, size_t count) {
+    bool downwards = handle_equals(to, from) && to_start > from_start;
+    FOR_EACH_PIECE(thread, done, length, count) {
+        size_t start = piece_start(done, length, count, downwards);
+        array_copy_piece(handle_get(to), to_start + start, handle_get(from), from_start + start, length);
+    }
+}
+
+static Handle array_clone(Thread *thread, Handle original) {
+    int32_t length = array_length(handle_get(original));
+    Handle clone = array_new(thread, handle_class(original), length);
+    if (clone) array_copy(thread, clone, 0, original, 0, (size_t)length);
+    return clone;
+}
+
 Handle object_clone(Thread *thread, Handle original) {
     Class *class = handle_class(original);
     if (!class->is_cloneable) {
         throw_new(thread, "java/lang/CloneNotSupportedException", "%s", class_java_name(class));
         return NULL;
     }
-    Object *copy = class_is_array(class) ? allocate_array(thread, class, array_length(handle_get(original)))
-                                         : object_allocate(thread, class, class->shape.instance_size);
+    if (class_is_array(class)) return array_clone(thread, original);
+    Object *copy = object_allocate(thread, class, class->shape.instance_size);
     if (!copy) return NULL;
     access_clone(copy, handle_get(original));
     Handle clone = handle_new(thread, copy);

@@ -22,7 +22,13 @@ void throw_stack_overflow(Thread *thread);
 void throw_unsupported(Thread *thread, const char *feature);
 
 // These need no room in the heap.
-typedef enum { OUT_OF_HEAP, OUT_OF_ARRAY_LIMIT, OUT_OF_METASPACE, OUT_OF_MEMORY_KINDS } OutOfMemoryKind;
+typedef enum {
+    OUT_OF_HEAP,
+    OUT_OF_LARGE_HOLES,
+    OUT_OF_ARRAY_LIMIT,
+    OUT_OF_METASPACE,
+    OUT_OF_MEMORY_KINDS
+} OutOfMemoryKind;
 void throw_out_of_memory(Thread *thread, OutOfMemoryKind kind);
 
 // Clears the pending exception and returns it. It reaches no safepoint.

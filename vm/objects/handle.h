@@ -23,8 +23,7 @@ static inline Object *handle_get(Handle handle) {
 static inline Handle handle_new(Thread *thread, Object *object) {
     assert(!thread->safe);
     if (!object) return NULL;
-    if (UNLIKELY(thread->handles_top == thread->handles_end))
-        fail("a thread holds more than %td local JNI references", thread->handles_end - thread->handles);
+    if (UNLIKELY(thread->handles_top == thread->handles_end)) thread_grow_handles(thread);
     *thread->handles_top = object;
     return (Handle)thread->handles_top++;
 }

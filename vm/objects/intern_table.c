@@ -1,18 +1,25 @@
 // The table of interned strings. It is weak: the collector clears the entry of a string that nothing else keeps.
+//
+// A concurrent collector walks it while the program interns more. So it is cut into shards, by hash, each with a lock
+// and a size of its own. A thread then waits for the walk, or the resizing, of one shard at most.
 #include "vm/objects/strings.h"
 
-// Open addressing. A cleared entry stays `used`, so that searches go on past it, until the table is rebuilt.
+enum { SHARD_BITS = 8, SMALLEST_SHARD = 16 };
+
+// Open addressing. A cleared entry stays `used`, so that searches go on past it, until the shard is rebuilt.
 typedef struct {
     Root string;
     uint32_t hash;
     bool used;
 } Entry;
 
-static struct {
+typedef struct {
     pthread_mutex_t lock;
     Entry *entries;
     size_t used, capacity;
-} table = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} Shard;
+
+static Shard shards[1 << SHARD_BITS];
 
 // FNV-1a. Equal strings have equal coders, so their bytes are equal too.
 static uint32_t hash_contents(Object *string) {
@@ -23,36 +30,35 @@ static uint32_t hash_contents(Object *string) {
     return hash;
 }
 
-static Entry *probe(size_t index) { return &table.entries[index & (table.capacity - 1)]; }
+static Entry *probe(const Shard *shard, size_t index) { return &shard->entries[index & (shard->capacity - 1)]; }
 
-static void insert(Object *string, uint32_t hash) {
+static Entry *take_entry(Shard *shard, uint32_t hash) {
     size_t index = hash;
-    while (probe(index)->used) index++;
-    *probe(index) = (Entry){.hash = hash, .used = true};
-    root_store(&probe(index)->string, string);
-    table.used++;
+    while (probe(shard, index)->used) index++;
+    shard->used++;
+    *probe(shard, index) = (Entry){.hash = hash, .used = true};
+    return probe(shard, index);
 }
 
-static void rebuild(void) {
-    AUTO_FREE Entry *old = table.entries;
-    size_t old_capacity = table.capacity, live = 0;
-    for (size_t i = 0; i < old_capacity; i++) live += root_peek_weak(&old[i].string) != NULL;
-    for (table.capacity = 4096; table.capacity < 3 * live;) table.capacity *= 2;
-    table.entries = allocate_zeroed(table.capacity, sizeof(Entry));
-    table.used = 0;
-    for (size_t i = 0; i < old_capacity; i++) {
-        Object *string = root_peek_weak(&old[i].string);
-        if (string) insert(string, old[i].hash);
-    }
+// The Roots move as they are, with no barrier, so a collector may do this too in the middle of its work.
+static void rebuild(Shard *shard) {
+    AUTO_FREE Entry *old = shard->entries;
+    size_t old_capacity = shard->capacity, live = 0;
+    for (size_t i = 0; i < old_capacity; i++) live += !root_is_null(&old[i].string);
+    shard->capacity = next_power_of_two(MAX(3 * live, SMALLEST_SHARD));
+    shard->entries = allocate_zeroed(shard->capacity, sizeof(Entry));
+    shard->used = 0;
+    for (size_t i = 0; i < old_capacity; i++)
+        if (!root_is_null(&old[i].string)) take_entry(shard, old[i].hash)->string = old[i].string;
 }
 
-static Object *find_or_insert(Object *string, uint32_t hash) {
-    if (3 * table.used >= 2 * table.capacity) rebuild();
-    for (size_t index = hash; probe(index)->used; index++) {
-        Object *candidate = probe(index)->hash == hash ? root_load_weak(&probe(index)->string) : NULL;
+static Object *find_or_insert(Shard *shard, Object *string, uint32_t hash) {
+    if (3 * shard->used >= 2 * shard->capacity) rebuild(shard);
+    for (size_t index = hash; probe(shard, index)->used; index++) {
+        Object *candidate = probe(shard, index)->hash == hash ? root_load_weak(&probe(shard, index)->string) : NULL;
         if (candidate && string_equals(candidate, string)) return candidate;
     }
-    insert(string, hash);
+    root_store(&take_entry(shard, hash)->string, string);
     return string;
 }
 
@@ -60,18 +66,27 @@ Handle string_intern(Thread *thread, Handle handle) {
     Object *string = handle_get(handle);
     if (!string) return NULL;
     uint32_t hash = hash_contents(string);
-    pthread_mutex_lock(&table.lock);
-    string = find_or_insert(string, hash);
-    pthread_mutex_unlock(&table.lock);
+    Shard *shard = &shards[hash * HASH_MULTIPLIER >> (64 - SHARD_BITS)];
+    pthread_mutex_lock(&shard->lock);
+    string = find_or_insert(shard, string, hash);
+    pthread_mutex_unlock(&shard->lock);
     return handle_new(thread, string);
 }
 
 Handle string_literal(Thread *thread, const char *text) { return string_intern(thread, string_new(thread, text)); }
 
+// Every collection walks the table, so a shard that has lost most of its strings shrinks.
 void interned_strings_visit(RootVisitor *visit, void *context) {
-    pthread_mutex_lock(&table.lock);
-    for (Entry *entry = table.entries; entry < table.entries + table.capacity; entry++) {
-        if (entry->string.encoded) visit(&entry->string.encoded, ROOT_WEAK, context);
+    for (Shard *shard = shards; shard < shards + COUNT_OF(shards); shard++) {
+        pthread_mutex_lock(&shard->lock);
+        size_t live = 0;
+        for (size_t i = 0; i < shard->capacity; i++) {
+            Root *string = &shard->entries[i].string;
+            if (root_is_null(string)) continue;
+            visit(&string->encoded, ROOT_WEAK, context);
+            live += !root_is_null(string);
+        }
+        if (shard->capacity > MAX(12 * live, SMALLEST_SHARD)) rebuild(shard);
+        pthread_mutex_unlock(&shard->lock);
     }
-    pthread_mutex_unlock(&table.lock);
 }

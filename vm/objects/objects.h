@@ -32,6 +32,9 @@ Handle array_new_of(Thread *thread, Class *component, int32_t length);
 Handle array_new_multi(Thread *thread, Class *array_class, int dimensions, const int32_t *lengths);
 Handle byte_array_new(Thread *thread, const void *bytes, size_t length);
 
+// System.arraycopy without its checks. It polls, so that a huge copy holds up no pause.
+void array_copy(Thread *thread, Handle to, size_t to_start, Handle from, size_t from_start, size_t count);
+
 // Object.clone, which throws CloneNotSupportedException.
 Handle object_clone(Thread *thread, Handle original);
 
@@ -52,6 +55,19 @@ static inline int32_t header_hash(uint64_t header) {
 static inline int32_t object_identity_hash(Thread *thread, Object *object) {
     int32_t hash = header_hash(object_header(object));
     return LIKELY(hash) ? hash : object_assign_hash(thread, object);
+}
+
+ALWAYS_INLINE char *array_element(Object *array, size_t index) {
+    return (char *)array_elements(array) + (index << object_shape(array)->element_shift);
+}
+
+// One piece of array_copy.
+ALWAYS_INLINE void array_copy_piece(Object *to, size_t to_start, Object *from, size_t from_start, size_t count) {
+    const Shape *shape = object_shape(from);
+    if (shape->kind == SHAPE_REFERENCE_ARRAY)
+        access_copy(array_slot(to, to_start), array_slot(from, from_start), count);
+    else
+        memmove(array_element(to, to_start), array_element(from, from_start), count << shape->element_shift);
 }
 
 // A primitive field at a known offset, as an lvalue: FIELD_AT(int32_t, string, known_field.String_hash).

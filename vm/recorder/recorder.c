@@ -1,6 +1,7 @@
 #include "vm/recorder/recorder.h"
 
 #include "gc/collector.h"
+#include "gc/host.h"
 #include "gc/parts/concurrent.h"
 #include "gc/parts/regions.h"
 #include "support/log.h"
@@ -65,7 +66,7 @@ static void record(const Event *event) {
     heap_map_record(allows_walk(event));
     HeapUsage usage = gc_usage();
     recording_add("event", "snnssnnns", event_names[event->kind], (uint64_t)(log_uptime() / NANOS_PER_MICRO),
-                  (uint64_t)event->id, event->name,
+                  (uint64_t)event->id, event->kind == EVENT_STALL ? host_thread_name() : event->name,
                   event->cause == GC_CAUSE_NONE ? NULL : events_cause_name(event->cause),
                   (uint64_t)(event->duration / NANOS_PER_MICRO), usage.used, usage.committed, event->note);
     recording_flush();
@@ -75,6 +76,7 @@ static void record(const Event *event) {
 
 // A collector that ignores a request has not stopped the world for it.
 static void listen(const Event *event) {
+    if (event->kind == EVENT_STALL && event->stall != STALL_FOR_MEMORY) return; // From inside a barrier.
     bool stops_world = event->kind == EVENT_REQUEST_IGNORED && watch_is_on;
     if (stops_world) safepoint_stop_world(current_thread, "RecordHeap");
     pthread_mutex_lock(&lock);

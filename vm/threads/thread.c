@@ -1,6 +1,7 @@
 // The life of a thread: started from Java or attached from C, and ended.
 #include "vm/threads/thread.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -29,10 +30,11 @@ __thread Thread *current_thread;
 // What a native method may use below the deepest call into Java.
 #define C_STACK_RESERVE (192 * KB)
 
-// Address space only: pages are taken as they are touched.
-#define HANDLE_STACK_SIZE (16 * MB)
+// Few threads need many handles, so only the first of these steps is committed at the start.
+#define HANDLE_STACK_SIZE (MOST_HANDLES * sizeof(Object *))
+#define HANDLE_STACK_STEP (128 * KB)
 
-// Where the report of a crash runs, since the crash may be an overflow of the C stack. It lies behind the handles.
+// Where the report of a crash runs, since the crash may be an overflow of the C stack. It lies below the handles.
 #define SIGNAL_STACK_SIZE (64 * KB)
 
 enum { INITIAL_MONITORS = 16, NORMAL_PRIORITY = 5 };
@@ -53,9 +55,13 @@ static size_t usable_stack_size(size_t requested) {
 // Returns NULL if there is no memory for the stacks.
 static Thread *record_new(size_t stack_size, bool daemon) {
     stack_size *= STACK_SCALE;
-    char *memory = mmap(NULL, stack_size + HANDLE_STACK_SIZE + SIGNAL_STACK_SIZE, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    size_t below_handles = stack_size + SIGNAL_STACK_SIZE, size = below_handles + HANDLE_STACK_SIZE;
+    char *memory = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
     if (memory == MAP_FAILED) return NULL;
+    if (mprotect(memory, below_handles + HANDLE_STACK_STEP, PROT_READ | PROT_WRITE) != 0) {
+        munmap(memory, size);
+        return NULL;
+    }
 
     pthread_mutex_lock(&records.lock);
     Thread *thread = records.unused;
@@ -82,8 +88,9 @@ static Thread *record_new(size_t stack_size, bool daemon) {
     thread->exception = thread->object = thread->scoped_value_cache = NULL;
     thread->stack_memory = memory;
     thread->frame = thread->stack_base = (Frame *)(memory + stack_size);
-    thread->handles = thread->handles_top = (Object **)(memory + stack_size);
-    thread->handles_end = (Object **)(memory + stack_size + HANDLE_STACK_SIZE);
+    thread->handles = thread->handles_top = (Object **)(memory + below_handles);
+    thread->handles_end = (Object **)(memory + below_handles + HANDLE_STACK_STEP);
+    strcpy(thread->name, "main");
     thread->monitors = allocate_zeroed(INITIAL_MONITORS, sizeof(HeldMonitor));
     thread->monitors_top = thread->monitors + 1;
     thread->monitors_end = thread->monitors + INITIAL_MONITORS;
@@ -93,13 +100,26 @@ static Thread *record_new(size_t stack_size, bool daemon) {
 }
 
 static void record_delete(Thread *thread) {
-    munmap(thread->stack_memory, (size_t)((char *)thread->handles_end - thread->stack_memory) + SIGNAL_STACK_SIZE);
+    munmap(thread->stack_memory, (size_t)((char *)thread->handles - thread->stack_memory) + HANDLE_STACK_SIZE);
     free(thread->monitors);
     pthread_mutex_lock(&records.lock);
     if (!thread->daemon && --records.non_daemons == 0) pthread_cond_broadcast(&records.non_daemon_ended);
     thread->next = records.unused;
     records.unused = thread;
     pthread_mutex_unlock(&records.lock);
+}
+
+void thread_grow_handles(Thread *thread) {
+    if (thread->handles_end == thread->handles + MOST_HANDLES)
+        fail("a thread holds more than %d local JNI references", MOST_HANDLES);
+    if (mprotect(thread->handles_end, HANDLE_STACK_STEP, PROT_READ | PROT_WRITE) != 0)
+        fail("Could not commit memory for local JNI references: %s", strerror(errno));
+    thread->handles_end += HANDLE_STACK_STEP / sizeof(Object *);
+}
+
+void thread_update_name(Thread *thread) {
+    AUTO_FREE char *name = thread_object_name(thread->object);
+    if (name) snprintf(thread->name, sizeof thread->name, "%s", name);
 }
 
 void threads_await_non_daemons(void) {
@@ -110,13 +130,13 @@ void threads_await_non_daemons(void) {
 
 // A thread that another runtime has started may have a signal stack already, and keeps it.
 static void lend_signal_stack(const Thread *thread) {
-    stack_t own = {.ss_sp = thread->handles_end, .ss_size = SIGNAL_STACK_SIZE}, earlier;
+    stack_t own = {.ss_sp = thread->stack_base, .ss_size = SIGNAL_STACK_SIZE}, earlier;
     if (sigaltstack(&own, &earlier) == 0 && !(earlier.ss_flags & SS_DISABLE)) sigaltstack(&earlier, NULL);
 }
 
 static void take_signal_stack_back(const Thread *thread) {
     stack_t present;
-    if (sigaltstack(NULL, &present) == 0 && present.ss_sp == thread->handles_end)
+    if (sigaltstack(NULL, &present) == 0 && present.ss_sp == thread->stack_base)
         sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
 }
 
@@ -192,6 +212,7 @@ void thread_detach(Thread *thread) {
 static void *run_started_thread(void *record) {
     Thread *thread = record;
     become_current(thread);
+    thread_update_name(thread);
     call_virtual(thread, handle_new(thread, thread->object), "run", "()V");
     end_current(thread);
     return NULL;
@@ -268,6 +289,7 @@ bool thread_create_object(Thread *thread, const char *name, Handle group) {
     if (!jdk->thread_has_holder && !is_main) call_virtual(thread, group, "add", "(Ljava/lang/Thread;)V", object);
     if (thread_failed(thread)) return false;
     field_set_int(thread_attributes(thread, object), "daemon", thread->daemon);
+    thread_update_name(thread);
     thread_set_status(thread, THREAD_RUNNABLE);
     census_add(thread);
     return true;

@@ -28,6 +28,8 @@ typedef enum {
     THREAD_BLOCKED = 0x401,
 } ThreadStatus;
 
+enum { MOST_HANDLES = 1 << 21 };
+
 struct Thread {
     Mutator mutator;
     uintptr_t poll; // Zero, or SAFEPOINT_REQUESTED.
@@ -43,7 +45,7 @@ struct Thread {
     Object *object;    // Its java.lang.Thread.
     Object *scoped_value_cache;
 
-    Object **handles, **handles_top, **handles_end;
+    Object **handles, **handles_top, **handles_end; // There are addresses for MOST_HANDLES, committed up to the end.
     HeldMonitor *monitors, *monitors_top, *monitors_end;
 
     // While it is in a monitor's queue.
@@ -65,6 +67,7 @@ struct Thread {
     bool has_task;
     pthread_mutex_t task_lock;
 
+    char name[64]; // For the log, which cannot always read the heap.
     uint32_t hash_state;
     int throw_depth; // How many of the VM's own exceptions are being constructed.
     bool daemon;
@@ -83,6 +86,12 @@ static inline bool thread_failed(const Thread *thread) { return thread->exceptio
 static inline bool thread_has_c_stack(const Thread *thread) {
     return (char *)__builtin_frame_address(0) > thread->c_stack_limit;
 }
+
+// Commits more of the stack of handles, or ends the process with a message if that is full.
+void thread_grow_handles(Thread *thread);
+
+// Copies the name from its java.lang.Thread.
+void thread_update_name(Thread *thread);
 
 // Thread.start.
 void thread_start(Thread *thread, Handle object);

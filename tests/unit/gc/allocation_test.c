@@ -72,6 +72,35 @@ START_TEST(epsilon_never_frees) {
 }
 END_TEST
 
+// Otherwise the unused ends of many threads' TLABs would fill the heap.
+START_TEST(a_tlab_grows_with_what_its_thread_allocates) {
+    mock_start(mock_configuration(_i, 64 * MB));
+    new_node(0);
+    ck_assert_int_lt(mutator.end - mutator.top, KB);
+    ptrdiff_t largest = 0;
+    for (size_t i = 0; i < MB / NODE_SIZE; i++, new_node(0)) largest = MAX(largest, mutator.end - mutator.top);
+    ck_assert_int_gt(largest, 8 * KB);
+}
+END_TEST
+
+// The allocation that follows a collection happens before the world resumes, so it must not zero a large array.
+START_TEST(zeroing_a_large_array_is_left_to_the_caller) {
+    mock_start(mock_configuration(_i, 16 * MB));
+    size_t left_to_caller = 0;
+    for (int i = 0; i < 8; i++) {
+        Object *used = new_bytes(5 * MB - ARRAY_HEADER_SIZE);
+        memset(array_elements(used), 1, 5 * MB - ARRAY_HEADER_SIZE);
+        ArrayHeader header = {{shape_header(object_shape(used))}, .length = array_length(used)};
+        size_t unzeroed;
+        char *memory = (char *)gc_allocate_unzeroed(&mutator, 5 * MB, &unzeroed);
+        for (size_t at = unzeroed; at < 5 * MB; at += KB) REQUIRE(memory[at] == 0);
+        *(ArrayHeader *)memory = header;
+        left_to_caller = MAX(left_to_caller, unzeroed);
+    }
+    if (!configurations[_i].has_director) ck_assert_uint_gt(left_to_caller, MB);
+}
+END_TEST
+
 TCase *allocation_tests(void) {
     TCase *tests = tcase_create("allocation");
     tcase_add_loop_test(tests, live_data_can_fill_the_whole_heap, 0, mock_configurations());
@@ -79,6 +108,8 @@ TCase *allocation_tests(void) {
     tcase_add_loop_test(tests, small_objects_fit_where_a_large_one_did_not, 0, mock_collecting_configurations());
     tcase_add_loop_test(tests, a_request_beyond_the_heap_is_refused_without_collecting, 0, mock_configurations());
     tcase_add_loop_test(tests, the_heap_grows_for_one_large_array, 0, mock_configurations());
+    tcase_add_loop_test(tests, a_tlab_grows_with_what_its_thread_allocates, 0, mock_configurations());
+    tcase_add_loop_test(tests, zeroing_a_large_array_is_left_to_the_caller, 0, mock_collecting_configurations());
     tcase_add_loop_test(tests, epsilon_never_frees, 0, 2);
     return tests;
 }

@@ -39,7 +39,7 @@ static void scatter_nodes(int32_t gap) {
     ck_assert_uint_lt(gc_usage().used, MB);
 }
 
-START_TEST(a_heap_of_small_holes_takes_objects_up_to_its_maximum) {
+START_TEST(a_heap_of_small_holes_takes_only_objects_that_fit_them) {
     static const int32_t sizes[] = {2000, 100 * KB, 4 * MB};
     start(_i % 2, 16 * MB);
     scatter_nodes(1000);
@@ -48,12 +48,12 @@ START_TEST(a_heap_of_small_holes_takes_objects_up_to_its_maximum) {
     roots[1] = new_array(10000);
     for (Object *bytes; (bytes = new_bytes(sizes[_i / 2])); total += size)
         access_store(array_slot(roots[1], (int32_t)(total / size)), bytes);
-    ck_assert_uint_ge(total, 12 * MB);
+    ck_assert_uint_le(total, MB);
+    ck_assert(gc_is_fragmented(size));
 
-    // The holes are still there, but the objects may not add up to more than the maximum.
     while (push_node(&roots[2], 0)) total += NODE_SIZE;
-    ck_assert_uint_le(total, 16 * MB);
-    ck_assert_uint_lt(full_pauses, 40);
+    ck_assert(total > 14 * MB && total <= 16 * MB);
+    ck_assert(!gc_is_fragmented(NODE_SIZE));
 }
 END_TEST
 
@@ -132,7 +132,7 @@ END_TEST
 TCase *free_list_tests(void) {
     TCase *tests = tcase_create("free lists");
     tcase_add_loop_test(tests, nothing_moves_and_holes_are_used_again, 0, 2);
-    tcase_add_loop_test(tests, a_heap_of_small_holes_takes_objects_up_to_its_maximum, 0, 6);
+    tcase_add_loop_test(tests, a_heap_of_small_holes_takes_only_objects_that_fit_them, 0, 6);
     tcase_add_loop_test(tests, large_holes_give_their_pages_to_a_large_object, 0, 2);
     tcase_add_loop_test(tests, cms_compacts_when_no_hole_will_do, 0, 2);
     tcase_add_test(tests, many_holes_that_are_nearly_large_enough_cost_nothing);

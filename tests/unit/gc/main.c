@@ -13,7 +13,8 @@ int main(int argc, char **argv) {
     mock_choose_configurations(only);
     if (mock_configurations() == 0) fail("no collector is named %s: gari --help lists them as -XX:+Use<name>GC", only);
     Suite *suite = suite_create("gc");
-    TCase *common[] = {access_tests(), allocation_tests(), graph_tests(), thread_tests(), reference_tests()};
+    TCase *common[] = {access_tests(), allocation_tests(), graph_tests(),
+                       thread_tests(), reference_tests(),  pin_tests()};
     add_cases(suite, common, COUNT_OF(common));
     if (!only) {
         TCase *special[] = {serial_tests(), verifier_tests(),  option_tests(), log_tests(),      concurrent_tests(),

@@ -67,7 +67,7 @@ void host_leave_safe(Mutator *self) {
     if (self) enter_heap();
 }
 
-char *host_mutator_name(Mutator *self) { return text_format("%p", (void *)self); }
+const char *host_thread_name(void) { return "mock"; }
 
 void host_stop_world(Mutator *self, UNUSED const char *reason) {
     pthread_mutex_lock(&world_lock);
@@ -98,6 +98,9 @@ static void visit_root(Root *root, RootKind kind, RootVisitor *visit, void *cont
 static void visit_stacks(RootVisitor *visit, void *context) {
     for (size_t i = 0; i < MOCK_ROOT_COUNT; i++)
         if (roots[i]) visit(&roots[i], ROOT_FRAME, context);
+    for (size_t i = 0; i < mutators.count; i++)
+        for (size_t j = 0; j < mutators.items[i]->pins.count; j++)
+            visit(&mutators.items[i]->pins.items[j], ROOT_THREAD, context);
 }
 
 static RootVisitor *deferred_visitor;
