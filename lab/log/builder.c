@@ -174,6 +174,7 @@ static void settle_times(Builder *builder) {
     double lead = from_start && builder->has_uptime ? builder->extent.first_stamp : 0;
     if (log->pauses.count) lead = MAX(lead, -log->pauses.items[0].start);
     if (isnan(builder->extent.first_stamp)) lead = NAN;
+    log->origin = from_start ? 0 : builder->has_uptime ? MAX(builder->extent.first_stamp - lead, 0) : NAN;
 
     double end = 0;
     for (Pause *pause = log->pauses.items; pause < log->pauses.items + log->pauses.count; pause++) {

@@ -72,6 +72,7 @@ typedef struct {
     bool logs_details; // It has the header that -Xlog:gc* prints.
     bool is_mixed;     // It has lines of JVMs that ran at the same time, so it has no one time line or heap.
     double span;       // From the log's start to its last record.
+    double origin;     // The JVM's uptime at the log's start: 0 unless the log begins later, as a rotated one does.
 
     bool logs_pauses; // If not, there may have been pauses that `pauses` lacks.
     VECTOR(Pause) pauses;

@@ -13,6 +13,7 @@
  * @property {Table} kindTable
  * @property {string[]} kinds
  * @property {?number} span Without one, the times below are ordinal numbers.
+ * @property {?number} origin The JVM's uptime at time 0, if the log tells it.
  * @property {boolean} logsPauses If not, it may have had pauses all the same.
  * @property {boolean} isMixed It has the lines of several JVMs that ran at the same time.
  * @property {number} pauseCount
@@ -71,6 +72,13 @@ function showKinds(log) {
     byId("kinds").append(inColor(log, element("div", "", name, table)));
 }
 
+/** @param {Log} log */
+function originText({label, span, origin}) {
+    if (span === null || origin === 0) return "";
+    const when = origin === null ? "and not the JVM's start" : `${(origin / 1000).toFixed(3)} s after the JVM's start`;
+    return `In ${label}, time 0 is the log's first record, ${when}. `;
+}
+
 /** @param {Log[]} logs */
 function showCharts(logs) {
     const shown = new Set(logs);
@@ -99,6 +107,7 @@ function showReport(report) {
     showTable(report);
     report.logs.forEach(showFindings);
     report.logs.forEach(showKinds);
+    byId("origins").append(...report.logs.map(originText));
     showCharts(report.logs);
 }
 

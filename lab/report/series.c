@@ -158,9 +158,9 @@ json_t *series_json(const Summary *summary) {
     const GcLog *log = summary->log;
     json_t *kinds = json_array();
     for (size_t i = 0; i < log->kinds.count; i++) json_array_append_new(kinds, json_string(log->kinds.items[i]));
-    return json_pack("{so? so sb sb sI so so so so so}", "span", json_real(milliseconds(log->span)), "kinds", kinds,
-                     "logsPauses", log->logs_pauses, "isMixed", log->is_mixed, "pauseCount",
-                     (json_int_t)log->pauses.count, "pauses", pauses_json(summary), "stalls", stalls_json(log), "heap",
-                     heap_json(log), "percentiles", percentiles_json(summary), "utilisation",
-                     utilisation_json(summary));
+    return json_pack("{so? so? so sb sb sI so so so so so}", "span", json_real(milliseconds(log->span)), "origin",
+                     json_real(milliseconds(log->origin)), "kinds", kinds, "logsPauses", log->logs_pauses, "isMixed",
+                     log->is_mixed, "pauseCount", (json_int_t)log->pauses.count, "pauses", pauses_json(summary),
+                     "stalls", stalls_json(log), "heap", heap_json(log), "percentiles", percentiles_json(summary),
+                     "utilisation", utilisation_json(summary));
 }

@@ -114,7 +114,8 @@ pageTest("stalls have their kind, and mixed JVMs no utilisation", troubled, {}, 
 const rotated = () => ({whole: logOf([1]), late: "[7200.100s][info][gc] GC(90) Pause Young 9M->1M(9M) 10.000ms\n"});
 pageTest("the origin of a rotated log's times is named", rotated, {}, async (page, charts) => {
     assert.equal(charts.pauses.points.late[0].x, 0);
-    assert.match(await page.evaluate(() => document.getElementById("origins").innerText), /the log's first record/);
+    assert.equal(await page.evaluate(() => document.getElementById("origins").innerText),
+        "In late, time 0 is the log's first record, 7200.090 s after the JVM's start.");
 });
 
 // Fifty long pauses come in a row, so that they share a slice of the time axis.
