@@ -1,48 +1,80 @@
-// The accesses that are too long to inline: compare-and-exchange, and copies of many references with one barrier.
+// The accesses that are too long to inline: slow paths, compare-and-exchange, and copies of many references.
 #include "gc/access.h"
 
-#include "gc/parts/card_table.h"
-#include "gc/parts/slots.h"
+#include "gc/heap/card_table.h"
+#include "gc/heap/slots.h"
 #include "support/races.h"
 
-BarrierKind gc_barrier;
-bool write_barrier_is_off;
-uintptr_t gc_card_bias;
-Forwarding forwarding;
-Colours colours;
+Barriers gc_barriers;
+
+// ---- Into the collector's slow paths ----
+
+Object *access_load_slowly(BarrierSet set, HeapSlot *slot) { return gc_barriers.heal(barrier_is_narrow(set), slot); }
+
+static void log_for_snapshot(Object *object) {
+    if (gc_barriers.snapshot.active && object) gc_barriers.snapshot.log(object);
+}
+
+// A bare slot may be read without its load test, since no marking is under way while objects move. A coloured one not.
+void access_prepare_store_slowly(BarrierSet set, HeapSlot *slot) {
+    if (set & BARRIER_STORE_SNAPSHOT)
+        log_for_snapshot(set & BARRIER_COLOURED ? access_load_as(set, slot) : slot_read(barrier_is_narrow(set), slot));
+    if (access_store_needs_preparing(set & BARRIER_STORE_FIELD_LOG, slot)) gc_barriers.field_log.log(slot);
+    if (access_store_needs_preparing(set & BARRIER_STORE_COLOUR, slot)) gc_barriers.colours.prepare_store(slot);
+}
+
+Object *access_peek_weak_as(BarrierSet set, HeapSlot *slot) {
+    if (set & BARRIER_WEAK_UNSETTLED && LOAD_ACQUIRE(&gc_barriers.weak.unsettled))
+        return gc_barriers.weak.load(set, slot);
+    return access_load_as(set, slot);
+}
+
+Object *access_load_weak_as(BarrierSet set, HeapSlot *slot) {
+    Object *object = access_peek_weak_as(set, slot);
+    if (set & BARRIER_WEAK_SNAPSHOT) log_for_snapshot(object);
+    return object;
+}
+
+// ---- Compare-and-exchange ----
 
 // The bits in the slot may differ from those of `expected` and yet mean the same object, and a healing thread may
 // change them at any time. So the comparison is made with what a load gives, and the exchange with the bits themselves.
-static Object *exchange_coloured(HeapSlot *slot, Object *expected, Object *value) {
+static Object *exchange_coloured(BarrierSet set, HeapSlot *slot, Object *expected, Object *value) {
     for (;;) {
-        Object *found = access_load_as(BARRIER_COLOURED, slot);
+        Object *found = access_load_as(set, slot);
         if (found != expected) return found;
-        access_prepare_store(BARRIER_COLOURED, slot);
+        access_prepare_store(set, slot);
         uintptr_t bits = coloured_read(slot);
-        if (!(bits & colours.bad_for_load) && coloured_address(bits) == expected &&
+        if (!(bits & gc_barriers.colours.bad_for_load) && coloured_address(bits) == expected &&
             COMPARE_AND_SWAP((uintptr_t *)slot, &bits, coloured_good(value)))
             return found;
     }
 }
 
 // A slot that holds the old copy of `expected` would fail the comparison. Once healed, it never holds one again.
-static Object *exchange(BarrierKind kind, HeapSlot *slot, Object *expected, Object *value) {
-    if (kind == BARRIER_COLOURED) return exchange_coloured(slot, expected, value);
-    if (barrier_guards_loads(kind)) access_load_as(kind, slot);
-    if (barrier_counts(kind)) access_prepare_store(kind, slot);
-    Object *found = slot_compare_and_exchange(barrier_is_narrow(kind), slot, expected, value);
-    if (found == expected && !write_barrier_is_off) barrier_keep_alive(kind, found);
-    if (found == expected && barrier_marks_cards(kind)) card_mark(slot);
+static Object *exchange_bare(BarrierSet set, HeapSlot *slot, Object *expected, Object *value) {
+    if (set & BARRIER_ANY_LOAD) access_load_as(set, slot);
+    access_prepare_store(set & BARRIER_STORE_FIELD_LOG, slot);
+    Object *found = slot_compare_and_exchange(barrier_is_narrow(set), slot, expected, value);
+    if (found == expected && set & BARRIER_STORE_SNAPSHOT) log_for_snapshot(found);
+    return found;
+}
+
+static Object *exchange(BarrierSet set, HeapSlot *slot, Object *expected, Object *value) {
+    Object *found = (set & BARRIER_COLOURED ? exchange_coloured : exchange_bare)(set, slot, expected, value);
+    if (found == expected && set & BARRIER_STORE_CARD) card_mark(slot);
     return found;
 }
 
 Object *access_compare_and_exchange(HeapSlot *slot, Object *expected, Object *value) {
-    return exchange(gc_barrier, slot, expected, value);
+    return exchange(gc_barriers.set, slot, expected, value);
 }
 
 Object *root_compare_and_exchange(Root *root, Object *expected, Object *value) {
-    return exchange(barrier_for_roots(gc_barrier), root_slot(root), expected, value);
+    return exchange(barrier_for_roots(gc_barriers.set), root_slot(root), expected, value);
 }
+
+// ---- Copies ----
 
 // memmove may copy byte by byte, and a racing thread would then see half a reference. These units never split one,
 // and `volatile` keeps the compiler from turning the loops back into memmove. A collector may read or heal a slot
@@ -68,11 +100,11 @@ static bool is_copied_upwards(const HeapSlot *to, const HeapSlot *from, size_t s
     return (uintptr_t)to - (uintptr_t)from >= size;
 }
 
-ALWAYS_INLINE void copy_one_by_one(BarrierKind kind, HeapSlot *to, HeapSlot *from, size_t size) {
+ALWAYS_INLINE void copy_one_by_one(BarrierSet set, HeapSlot *to, HeapSlot *from, size_t size) {
     bool upwards = is_copied_upwards(to, from, size);
-    for (size_t done = 0; done < size; done += slot_size_as(kind)) {
-        size_t at = upwards ? done : size - done - slot_size_as(kind);
-        access_store_as(kind, (HeapSlot *)((char *)to + at), access_load_as(kind, (HeapSlot *)((char *)from + at)));
+    for (size_t done = 0; done < size; done += slot_size_as(set)) {
+        size_t at = upwards ? done : size - done - slot_size_as(set);
+        access_store_as(set, (HeapSlot *)((char *)to + at), access_load_as(set, (HeapSlot *)((char *)from + at)));
     }
 }
 
@@ -82,13 +114,19 @@ static void mark_cards(const char *start, size_t size) {
         card_mark((const HeapSlot *)at);
 }
 
+// Whether the bits of a slot cannot simply be copied into another.
+static bool slots_may_be_stale(void) { return gc_barriers.set & BARRIER_COLOURED || gc_barriers.forwarding.active; }
+
 void access_copy(HeapSlot *to, HeapSlot *from, size_t count) {
     size_t size = count * slot_size();
-    if (gc_barrier == BARRIER_COLOURED) return copy_one_by_one(BARRIER_COLOURED, to, from, size);
-    if (forwarding.active) return copy_one_by_one(gc_barrier, to, from, size);
-    bool prepares = barrier_is_logging(gc_barrier) || barrier_counts(gc_barrier);
+    // Coloured slots always go one by one, so the usual set for them has a loop of its own.
+    const BarrierSet by_colour = BARRIER_COLOURED | BARRIER_LOAD_COLOUR | BARRIER_STORE_COLOUR;
+    if ((gc_barriers.set & (BARRIER_COLOURED | BARRIER_ANY_LOAD | BARRIER_ANY_STORE)) == by_colour)
+        return copy_one_by_one(by_colour, to, from, size);
+    if (slots_may_be_stale()) return copy_one_by_one(gc_barriers.set, to, from, size);
+    bool prepares = gc_barriers.snapshot.active || gc_barriers.set & BARRIER_STORE_FIELD_LOG;
     for (size_t offset = 0; prepares && offset < size; offset += slot_size())
-        access_prepare_store(gc_barrier, (HeapSlot *)((char *)to + offset));
+        access_prepare_store(gc_barriers.set, (HeapSlot *)((char *)to + offset));
     for (size_t i = 0; i < count; i++) { // On this processor each unit's load acquires, and its store releases.
         RACES_ACQUIRE((char *)from + i * slot_size());
         RACES_RELEASE((char *)to + i * slot_size());
@@ -97,15 +135,15 @@ void access_copy(HeapSlot *to, HeapSlot *from, size_t count) {
         copy_upwards((char *)to, (char *)from, size);
     else
         copy_downwards((char *)to, (char *)from, size);
-    if (barrier_marks_cards(gc_barrier)) mark_cards((char *)to, size);
+    if (gc_barriers.set & BARRIER_STORE_CARD) mark_cards((char *)to, size);
 }
 
 static void refresh_slot(UNUSED bool narrow, HeapSlot *slot, UNUSED void *context) {
-    gc_barrier == BARRIER_COLOURED ? coloured_refresh(slot) : access_load(slot);
+    (gc_barriers.set & BARRIER_COLOURED) ? gc_barriers.colours.refresh(slot) : access_load(slot);
 }
 
 static void prepare_slot(UNUSED bool narrow, HeapSlot *slot, UNUSED void *context) {
-    access_prepare_store(gc_barrier, slot);
+    access_prepare_store(BARRIER_STORE_FIELD_LOG, slot);
 }
 
 // The cycle that is under way passes over a new object, so a clone must not keep references that are out of date.
@@ -113,10 +151,9 @@ void access_clone(Object *copy, Object *original) {
     const Shape *shape = object_shape(original);
     size_t size = object_size_as(original, shape) - OBJECT_HEADER_SIZE;
     char *body = (char *)copy + OBJECT_HEADER_SIZE;
-    if (barrier_counts(gc_barrier)) slots_visit(slots_are_narrow(), copy, shape, prepare_slot, NULL);
+    if (gc_barriers.set & BARRIER_STORE_FIELD_LOG) slots_visit(slots_are_narrow(), copy, shape, prepare_slot, NULL);
     copy_upwards(body, (char *)original + OBJECT_HEADER_SIZE, size);
     if (shape->kind == SHAPE_PRIMITIVE_ARRAY) return;
-    if (barrier_marks_cards(gc_barrier)) mark_cards(body, size);
-    if (gc_barrier == BARRIER_COLOURED || forwarding.active)
-        slots_visit(slots_are_narrow(), copy, shape, refresh_slot, NULL);
+    if (gc_barriers.set & BARRIER_STORE_CARD) mark_cards(body, size);
+    if (slots_may_be_stale()) slots_visit(slots_are_narrow(), copy, shape, refresh_slot, NULL);
 }

@@ -1,44 +1,105 @@
-// The kinds of barrier, and the fast path of each. Their slow paths belong to the collectors.
+// Barriers, described as data. A barrier is the extra work that a collector needs at each load or store of a reference.
+// It has a fast path, a test of a few instructions that is inlined, and a slow path that is called if the test says so.
 //
-//     PLAIN        nothing
-//     COUNTING     the first store to a slot since the last pause logs what it overwrites (gc/ref_count)
-//     CARD         a store marks the card of its slot
-//     SATB         that, and while marking is on it first logs what it overwrites (gc/parts/satb.h)
-//     FORWARDING   a store logs likewise; a load leads from an object's old copy to its new one (gc/shenandoah)
-//     COLOURED     a reference carries bits that say which work a load or a store has yet to do (gc/z)
+// A collector does not write fast paths. It picks a set of those below, and gives their parameters and its slow paths
+// in gc_barriers. So the interpreter, gc/access.h and a compiler can each produce the same code for any collector
+// without knowing which one it is. (The idea is that of Whippet's gc-attrs.h.)
 //
-// A narrow reference is the address divided by 8, in 32 bits, so a heap of them lies below 32 GB.
+// A load:   1. reads the slot and decodes it;
+//           2. if a load test holds, takes the result of `heal` instead.
+// A store:  1. calls the slow path of each of SNAPSHOT, FIELD_LOG and COLOUR whose test holds;
+//           2. encodes the value and writes the slot;
+//           3. marks the card.
+//
+// No safepoint may come between these steps, and no slow path reaches one. A new object needs barriers like any other.
 #pragma once
 
 #include "gc/object.h"
 
-// clang-format off
-#define BARRIER_KINDS(X) \
-    X(PLAIN_NARROW) X(PLAIN_WIDE) X(COUNTING_NARROW) X(COUNTING_WIDE) X(CARD_NARROW) X(CARD_WIDE) \
-    X(SATB_NARROW) X(SATB_WIDE) X(FORWARDING_NARROW) X(FORWARDING_WIDE) X(COLOURED)
+enum {
+    BARRIER_NONE = 0,
 
-typedef enum {
-#define X(kind) BARRIER_##kind,
-    BARRIER_KINDS(X)
-#undef X
-    BARRIER_KIND_COUNT
-} BarrierKind;
-// clang-format on
+    // The encoding. With neither of these a reference is wide: its address, in 64 bits.
+    BARRIER_NARROW = 1 << 0,   // address >> NARROW_SHIFT, in 32 bits. gc_initialize adds this if the heap allows it.
+    BARRIER_COLOURED = 1 << 1, // address << COLOUR_BITS | colours.good, in 64 bits. Null is coloured too, or is 0.
 
-// Set by gc_initialize, and constant from then on.
-extern BarrierKind gc_barrier;
+    // Load tests, for a collector that moves objects while the program runs.
+    BARRIER_LOAD_FORWARDING = 1 << 2, // forwarding_is_needed(the object)
+    BARRIER_LOAD_COLOUR = 1 << 3,     // the slot's bits & colours.bad_for_load
 
-// -XX:-UseWriteBarrier. A kind that marks cards is then replaced by PLAIN, and the others skip their stores' slow path.
-extern bool write_barrier_is_off;
+    // What a store does. Each is independent of the others.
+    BARRIER_STORE_SNAPSHOT = 1 << 4,  // If snapshot.active, and the old value is not null: snapshot.log(old value).
+    BARRIER_STORE_FIELD_LOG = 1 << 5, // Unless field_is_logged(slot): field_log.log(slot).
+    BARRIER_STORE_COLOUR = 1 << 6,    // If the slot's bits & colours.bad_for_store: colours.prepare_store(slot).
+    BARRIER_STORE_CARD = 1 << 7,      // card_mark(slot), after the write.
 
-ALWAYS_INLINE bool barrier_is_narrow(BarrierKind kind) { return kind % 2 == 0 && kind != BARRIER_COLOURED; }
+    // What the load of a referent or of a weak root does besides, in this order.
+    BARRIER_WEAK_UNSETTLED = 1 << 8, // If weak.unsettled: weak.load(set, slot) takes the place of the load.
+    BARRIER_WEAK_SNAPSHOT = 1 << 9,  // If snapshot.active, and the result is not null: snapshot.log(result).
 
-// Whether objects move while the program runs, so that loads need a barrier too.
-ALWAYS_INLINE bool barrier_guards_loads(BarrierKind kind) { return kind >= BARRIER_FORWARDING_NARROW; }
+    // The collector visits Roots while the program runs, so they need barriers too. See barrier_for_roots.
+    BARRIER_ROOTS = 1 << 10,
 
-// A Root is a wide slot with no card. It needs a barrier only if the collector visits it outside its pauses.
-ALWAYS_INLINE BarrierKind barrier_for_roots(BarrierKind kind) {
-    return kind == BARRIER_COLOURED ? kind : barrier_guards_loads(kind) ? BARRIER_FORWARDING_WIDE : BARRIER_PLAIN_WIDE;
+    BARRIER_ANY_LOAD = BARRIER_LOAD_FORWARDING | BARRIER_LOAD_COLOUR,
+    BARRIER_ANY_STORE = BARRIER_STORE_SNAPSHOT | BARRIER_STORE_FIELD_LOG | BARRIER_STORE_COLOUR | BARRIER_STORE_CARD,
+};
+
+typedef unsigned BarrierSet;
+
+enum { NARROW_SHIFT = 3, COLOUR_BITS = 8 };
+enum { CARD_SHIFT = 9, CARD_CLEAN = 0, CARD_DIRTY = 1 };
+enum { LOGGED_BIT_SHIFT = 2, LOGGED_BYTE_SHIFT = LOGGED_BIT_SHIFT + 3 };
+
+// The descriptor. A member marked "varies" changes only while the world is stopped, so compiled code must read it anew
+// after each safepoint. All others are constant after gc_initialize, and may be built into code.
+typedef struct {
+    BarrierSet set;
+
+    // The slow path of both load tests. Returns where the slot's object is now, and writes that back to the slot.
+    Object *(*heal)(bool narrow, HeapSlot *slot);
+
+    struct {
+        bool active; // Varies. The heap may hold references to old copies.
+        unsigned shift;
+        uintptr_t bias; // The byte at bias + (address >> shift) says whether the address is in the collection set.
+    } forwarding;
+
+    struct {
+        uintptr_t good, bad_for_load, bad_for_store; // These vary. Only the collector knows what each bit means.
+        void (*prepare_store)(HeapSlot *slot);
+        Object *(*refresh)(HeapSlot *slot); // A load that brings all of the slot's colours up to date.
+    } colours;
+
+    struct {
+        bool active; // Varies. A marking is under way that must keep all that was reachable at its start.
+        void (*log)(Object *object);
+    } snapshot;
+
+    struct {
+        uintptr_t bias; // Of a table with a bit for each 4 bytes of the heap. See field_is_logged.
+        void (*log)(HeapSlot *slot);
+    } field_log;
+
+    struct {
+        uintptr_t bias; // The card of an address is the byte at bias + (address >> CARD_SHIFT).
+    } cards;
+
+    struct {
+        // Varies, and is also cleared while the program runs. A weak slot may hold a dead object, to be read as null.
+        bool unsettled;
+        Object *(*load)(BarrierSet set, HeapSlot *slot);
+    } weak;
+} Barriers;
+
+extern Barriers gc_barriers;
+
+ALWAYS_INLINE bool barrier_is_narrow(BarrierSet set) { return set & BARRIER_NARROW; }
+
+// A Root lies outside the heap. So it is never narrow, and has no place in the tables that cover the heap. A weak one
+// is not part of a marking's snapshot, so its load is logged even by a collector that reads all Roots in pauses.
+ALWAYS_INLINE BarrierSet barrier_for_roots(BarrierSet set) {
+    if (!(set & BARRIER_ROOTS)) return set & BARRIER_WEAK_SNAPSHOT;
+    return set & ~(BarrierSet)(BARRIER_NARROW | BARRIER_STORE_CARD | BARRIER_STORE_FIELD_LOG);
 }
 
 // What is read through a reference depends on its address, and so comes after its load without any fence.
@@ -49,9 +110,7 @@ ALWAYS_INLINE BarrierKind barrier_for_roots(BarrierKind kind) {
 #define LOAD_REFERENCE LOAD_RELAXED
 #endif
 
-// ---- The bare encoding of all kinds but COLOURED ----
-
-enum { NARROW_SHIFT = 3 };
+// ---- The narrow and the wide encoding ----
 
 ALWAYS_INLINE Object *slot_read(bool narrow, const HeapSlot *slot) {
     if (narrow) return (Object *)((uintptr_t)LOAD_REFERENCE((const uint32_t *)slot) << NARROW_SHIFT);
@@ -76,95 +135,26 @@ ALWAYS_INLINE Object *slot_compare_and_exchange(bool narrow, HeapSlot *slot, Obj
     return (Object *)((uintptr_t)bits << NARROW_SHIFT);
 }
 
-// ---- Counting ----
-
-// A bit for each 4 bytes of the heap says that a slot there needs no logging. See gc/ref_count/changes.h.
-enum { LOGGED_BIT_SHIFT = 2, LOGGED_BYTE_SHIFT = LOGGED_BIT_SHIFT + 3 };
-
-extern uintptr_t logged_slots_bias; // As gc_card_bias, for the byte that has the bit.
-
-ALWAYS_INLINE bool barrier_counts(BarrierKind kind) {
-    return kind == BARRIER_COUNTING_NARROW || kind == BARRIER_COUNTING_WIDE;
-}
-
-ALWAYS_INLINE bool counting_is_logged(const HeapSlot *slot) {
-    uint8_t bits = LOAD_ACQUIRE((uint8_t *)(logged_slots_bias + ((uintptr_t)slot >> LOGGED_BYTE_SHIFT)));
-    return bits >> ((uintptr_t)slot >> LOGGED_BIT_SHIFT & 7) & 1;
-}
-
-void counting_log(HeapSlot *slot);
-
-// ---- Cards ----
-
-enum { CARD_SHIFT = 9, CARD_CLEAN = 0, CARD_DIRTY = 1 };
-
-extern uintptr_t gc_card_bias; // The card of an address is the byte at gc_card_bias + (address >> CARD_SHIFT).
-
-ALWAYS_INLINE bool barrier_marks_cards(BarrierKind kind) {
-    return kind >= BARRIER_CARD_NARROW && kind <= BARRIER_SATB_WIDE;
-}
-
-ALWAYS_INLINE void card_mark(const HeapSlot *slot) {
-    STORE_RELAXED((uint8_t *)(gc_card_bias + ((uintptr_t)slot >> CARD_SHIFT)), CARD_DIRTY);
-}
-
-// ---- Snapshots ----
-
-// The flag only changes while the world is stopped.
-extern bool satb_active;
-void satb_log(Object *object);
-
-ALWAYS_INLINE bool barrier_is_logging(BarrierKind kind) { return kind >= BARRIER_SATB_NARROW && UNLIKELY(satb_active); }
-
-// Keeps an object alive through the marking that is under way, and returns it.
-ALWAYS_INLINE Object *barrier_keep_alive(BarrierKind kind, Object *object) {
-    if (barrier_is_logging(kind) && object) satb_log(object);
-    return object;
-}
-
-// From the end of a marking until the dead referents have been cleared, a weak slot may hold an object that is dead.
-// The function reads one as null. See gc/parts/snapshot_marking.h.
-extern bool weak_slots_are_unsettled;
-Object *weak_slot_read_unsettled(BarrierKind kind, HeapSlot *slot);
-
-// ---- Forwarding ----
-
-typedef struct {
-    bool active; // The heap may hold references to old copies. It only changes while the world is stopped.
-    unsigned shift;
-    uintptr_t bias; // The byte at bias + (address >> shift) says whether the address is in the collection set.
-} Forwarding;
-
-extern Forwarding forwarding;
-
-ALWAYS_INLINE bool forwarding_is_needed(const Object *object) {
-    return UNLIKELY(forwarding.active) && object &&
-           *(const bool *)(forwarding.bias + ((uintptr_t)object >> forwarding.shift));
-}
-
-// Returns the new copy of what the slot refers to, having made it if need be, and puts it in the slot.
-Object *forwarding_heal(bool narrow, HeapSlot *slot);
-
-// ---- Colours ----
-
-enum { COLOUR_BITS = 8 };
-
-// These only change while the world is stopped. gc/z/colours.h says what the bits mean.
-typedef struct {
-    uintptr_t good, bad_for_load, bad_for_store;
-} Colours;
-
-extern Colours colours;
+// ---- The coloured encoding ----
 
 ALWAYS_INLINE uintptr_t coloured_read(const HeapSlot *slot) { return LOAD_REFERENCE((const uintptr_t *)slot); }
 ALWAYS_INLINE Object *coloured_address(uintptr_t bits) { return (Object *)(bits >> COLOUR_BITS); }
-ALWAYS_INLINE uintptr_t coloured_good(const Object *object) { return (uintptr_t)object << COLOUR_BITS | colours.good; }
+ALWAYS_INLINE uintptr_t coloured_good(const Object *object) {
+    return (uintptr_t)object << COLOUR_BITS | gc_barriers.colours.good;
+}
 
-// Returns where the object that the slot refers to is now, and writes that to the slot.
-Object *coloured_heal(HeapSlot *slot);
+// ---- The fast paths that read or write a table ----
 
-// A load that also brings all of the slot's colours up to date, as a marking must.
-Object *coloured_refresh(HeapSlot *slot);
+ALWAYS_INLINE bool forwarding_is_needed(const Object *object) {
+    return UNLIKELY(gc_barriers.forwarding.active) && object &&
+           *(const bool *)(gc_barriers.forwarding.bias + ((uintptr_t)object >> gc_barriers.forwarding.shift));
+}
 
-// What the first store to a slot has to do, since a marking began.
-void coloured_prepare_store(HeapSlot *slot);
+ALWAYS_INLINE bool field_is_logged(const HeapSlot *slot) {
+    uint8_t bits = LOAD_ACQUIRE((uint8_t *)(gc_barriers.field_log.bias + ((uintptr_t)slot >> LOGGED_BYTE_SHIFT)));
+    return bits >> ((uintptr_t)slot >> LOGGED_BIT_SHIFT & 7) & 1;
+}
+
+ALWAYS_INLINE void card_mark(const HeapSlot *slot) {
+    STORE_RELAXED((uint8_t *)(gc_barriers.cards.bias + ((uintptr_t)slot >> CARD_SHIFT)), CARD_DIRTY);
+}

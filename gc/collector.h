@@ -2,26 +2,16 @@
 #pragma once
 
 #include "gc/barriers.h"
+#include "gc/events.h"
 #include "gc/gc.h"
 #include "gc/layout.h"
 #include "gc/monitoring.h"
-#include "gc/parts/events.h"
 
 typedef enum {
     COLLECT_YOUNG,
     COLLECT_FULL,
     COLLECT_CONCURRENT, // A step towards the next concurrent cycle. Only a collector that has such cycles is asked.
 } CollectionScope;
-
-// The narrow kind of each pair of barriers. See gc/barriers.h.
-typedef enum {
-    BARRIERS_PLAIN = BARRIER_PLAIN_NARROW,
-    BARRIERS_COUNTING = BARRIER_COUNTING_NARROW,
-    BARRIERS_CARD = BARRIER_CARD_NARROW,
-    BARRIERS_SATB = BARRIER_SATB_NARROW,
-    BARRIERS_FORWARDING = BARRIER_FORWARDING_NARROW,
-    BARRIERS_COLOURED = BARRIER_COLOURED,
-} BarrierFamily;
 
 struct Collector {
     const char *name;         // In its flag.
@@ -38,8 +28,9 @@ struct Collector {
     // How much address space it needs, if that is not just max_heap_size. It may adjust the heap's sizes.
     size_t (*reservation)(GcOptions *options);
 
-    // Lays out the heap, which is reserved at `base`, and says which barrier the program must run with.
-    BarrierFamily (*initialize)(GcOptions *options, char *base);
+    // Lays out the heap, which is reserved at `base`, and returns the barriers that the program must run with. Their
+    // parameters and slow paths go into gc_barriers.
+    BarrierSet (*initialize)(GcOptions *options, char *base);
 
     // As gc_allocate, for a request that the mutator's TLAB could not meet. The parts that hand out memory see to the
     // zeroing.
@@ -48,7 +39,7 @@ struct Collector {
     void (*collect)(Mutator *mutator, GcCause cause, CollectionScope scope);
     HeapSnapshot (*snapshot)(void);
 
-    // May be NULL. Improves on what gc/layout.c can tell of a space or a region by itself.
+    // May be NULL. Improves on what gc/report/layout.c can tell of a space or a region by itself.
     void (*label_part)(HeapPart *part);
 
     // Checks the heap's invariants, in a pause. A collector that never pauses has none.

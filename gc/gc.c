@@ -5,14 +5,14 @@
 
 #include "gc/access.h"
 #include "gc/collector.h"
-#include "gc/parts/concurrent.h"
-#include "gc/parts/event_log.h"
-#include "gc/parts/legacy_log.h"
-#include "gc/parts/memory.h"
-#include "gc/parts/pins.h"
-#include "gc/parts/satb.h"
-#include "gc/parts/sizing.h"
-#include "gc/parts/tlab.h"
+#include "gc/heap/memory.h"
+#include "gc/heap/pins.h"
+#include "gc/heap/sizing.h"
+#include "gc/heap/tlab.h"
+#include "gc/report/event_log.h"
+#include "gc/report/legacy_log.h"
+#include "gc/schedule/concurrent.h"
+#include "gc/trace/satb.h"
 #include "support/log.h"
 
 // Under stress, one collection in this many is a full one.
@@ -51,17 +51,26 @@ static Range reserve_heap(GcOptions *options) {
     return (Range){base, base + size};
 }
 
-static BarrierKind choose_barrier(BarrierFamily family, bool narrow) {
-    return (BarrierKind)(narrow || family == BARRIERS_COLOURED ? family : family + 1);
-}
-
 // The verifier then ends the process before a lost object can do harm.
-static BarrierFamily drop_write_barrier(BarrierFamily family, GcOptions *options) {
-    if (family == BARRIERS_PLAIN)
+static BarrierSet drop_write_barrier(BarrierSet set, GcOptions *options) {
+    if (!(set & BARRIER_ANY_STORE))
         fail("-XX:+Use%sGC has no write barrier for -XX:-UseWriteBarrier to turn off; try -XX:+UseSerialGC",
              gc_collector->name);
-    write_barrier_is_off = options->verify_before_gc = options->verify_after_gc = true;
-    return barrier_marks_cards((BarrierKind)family) ? BARRIERS_PLAIN : family;
+    options->verify_before_gc = options->verify_after_gc = true;
+    return set & ~(BarrierSet)BARRIER_ANY_STORE;
+}
+
+static void set_barriers(BarrierSet set) {
+    assert(!(set & BARRIER_COLOURED) ||
+           (!(set & BARRIER_NARROW) && set & BARRIER_ROOTS && gc_barriers.colours.refresh));
+    assert(!(set & (BARRIER_LOAD_COLOUR | BARRIER_STORE_COLOUR)) || set & BARRIER_COLOURED);
+    assert(!(set & BARRIER_ANY_LOAD) || gc_barriers.heal);
+    assert(!(set & (BARRIER_STORE_SNAPSHOT | BARRIER_WEAK_SNAPSHOT)) || gc_barriers.snapshot.log);
+    assert(!(set & BARRIER_STORE_FIELD_LOG) || gc_barriers.field_log.log);
+    assert(!(set & BARRIER_STORE_COLOUR) || gc_barriers.colours.prepare_store);
+    assert(!(set & BARRIER_STORE_CARD) || gc_barriers.cards.bias);
+    assert(!(set & BARRIER_WEAK_UNSETTLED) || gc_barriers.weak.load);
+    gc_barriers.set = set;
 }
 
 bool gc_flag_was_given(const GcOptions *options, const char *name) {
@@ -96,9 +105,9 @@ void gc_initialize(GcOptions *options) {
     gc_heap = reserve_heap(options);
     memory_adopt_heap(gc_heap.start, range_size(gc_heap));
     space_create_filler_shapes();
-    BarrierFamily family = gc_collector->initialize(options, gc_heap.start);
-    if (!options->use_write_barrier) family = drop_write_barrier(family, options);
-    gc_barrier = choose_barrier(family, options->use_compressed_oops);
+    BarrierSet set = gc_collector->initialize(options, gc_heap.start);
+    if (!options->use_write_barrier) set = drop_write_barrier(set, options);
+    set_barriers(options->use_compressed_oops ? set | BARRIER_NARROW : set);
     gc_options = *options;
     events_listen(event_log);
     if (options->use_legacy_gc_logging) events_listen(legacy_log);

@@ -74,7 +74,7 @@ typedef struct {
 extern const Collector *const gc_collectors[];
 const char *gc_collector_name(const Collector *collector);
 
-// Chooses what the user left open and writes the choices back, reserves the heap, and sets gc_barrier.
+// Chooses what the user left open and writes the choices back, reserves the heap, and fills in gc_barriers.
 // Options that cannot be met end the process with a message.
 void gc_initialize(GcOptions *options);
 
@@ -109,7 +109,7 @@ Object *gc_allocate_unzeroed(Mutator *mutator, size_t size, size_t *unzeroed);
 bool gc_is_fragmented(size_t size);
 
 // Keeps an array of primitives where it is, until the same thread has unpinned it as often. Pinning is a safepoint, so
-// it takes one of the thread's roots, and returns the array. See gc/parts/pins.h.
+// it takes one of the thread's roots, and returns the array. See gc/heap/pins.h.
 Object *gc_pin(Mutator *mutator, Object *const *root);
 void gc_unpin(Mutator *mutator, const Object *array);
 

@@ -1,5 +1,5 @@
 // CMS, concurrent mark-sweep: Parallel's young generation ("ParNew"), and an old one that is collected while the
-// program runs, by the cycle of gc/parts/mostly_concurrent.h.
+// program runs, by the cycle of gc/trace/mostly_concurrent.h.
 //
 // Objects cannot move under a running program without a read barrier, so the old generation is swept onto free lists.
 // If it fills before a cycle has made room, that is a concurrent mode failure, and Serial's full collection takes over.
@@ -9,12 +9,12 @@
 //   - Every young object counts as a root.
 //   - A black old object that refers to a white one has that slot on a dirty or a saved card.
 //   - What is promoted is marked at once, and its slots are read concurrently.
-#include "gc/parts/event_log.h"
-#include "gc/parts/generational.h"
-#include "gc/parts/generations_log.h"
-#include "gc/parts/mostly_concurrent.h"
-#include "gc/parts/pause.h"
-#include "gc/parts/workers.h"
+#include "gc/report/event_log.h"
+#include "gc/report/generations_log.h"
+#include "gc/schedule/pause.h"
+#include "gc/schedule/workers.h"
+#include "gc/trace/generational.h"
+#include "gc/trace/mostly_concurrent.h"
 #include "support/log.h"
 
 // The young generation is kept small, so that its pauses are short and a cycle has time between them.
@@ -85,7 +85,7 @@ static void log_sweep(const Event *event) {
     if (event->kind == EVENT_FRAGMENTATION) event_log_fragmentation(LOG_GC | LOG_FREELIST, event);
 }
 
-static BarrierFamily initialize(GcOptions *options, char *base) {
+static BarrierSet initialize(GcOptions *options, char *base) {
     if (!options->use_par_new_gc) options->parallel_gc_threads = 0;
     unsigned workers = options->use_par_new_gc ? workers_choose_count(options) : 1;
     if (!options->max_new_size && !gc_flag_was_given(options, "NewRatio")) {
@@ -110,7 +110,7 @@ static BarrierFamily initialize(GcOptions *options, char *base) {
         .cycle_is_due = count_old_allocation,
         .after_young = start_cycle_if_due,
     };
-    BarrierFamily barrier = generational_initialize(plan, options, base);
+    BarrierSet barrier = generational_initialize(plan, options, base);
     mostly_concurrent_initialize((MostlyConcurrentPlan){&free_lists, &generational_marker, add_young_roots,
                                                         collect_young_before_remark, end_cycle});
     return barrier;

@@ -1,9 +1,9 @@
 // Epsilon allocates and never collects. It needs no barrier and never stops the world, so it shows what a program
 // costs without a collector. The heap is one space, and when that is full, allocation fails.
 #include "gc/collector.h"
+#include "gc/heap/tlab.h"
 #include "gc/host.h"
-#include "gc/parts/event_log.h"
-#include "gc/parts/tlab.h"
+#include "gc/report/event_log.h"
 #include "support/log.h"
 
 #define GROWTH_STEP (128 * MB)
@@ -59,12 +59,12 @@ static void log_summary(const Event *event) {
     event_log_space("", &event->heap->spaces[0]);
 }
 
-static BarrierFamily initialize(GcOptions *options, char *base) {
+static BarrierSet initialize(GcOptions *options, char *base) {
     space_initialize(&space, "the heap", base, options->max_heap_size);
     space_grow(&space, options->initial_heap_size);
     tlab_size = tlab_choose_size(options, options->max_heap_size);
     events_listen(log_summary);
-    return BARRIERS_PLAIN;
+    return BARRIER_NONE;
 }
 
 static const HeapDescription description = {

@@ -1,7 +1,7 @@
 // The last resort: mark the whole heap with the world stopped, and slide all live objects into the lowest regions.
 #include "gc/g1/pauses.h"
 #include "gc/g1/policy.h"
-#include "gc/parts/region_compaction.h"
+#include "gc/trace/region_compaction.h"
 
 static Compactor compactor;
 

@@ -18,11 +18,11 @@
 #include "gc/g1/g1_log.h"
 #include "gc/g1/pauses.h"
 #include "gc/g1/policy.h"
-#include "gc/parts/sizing.h"
-#include "gc/parts/slow_path.h"
-#include "gc/parts/tlab.h"
-#include "gc/parts/verifier.h"
-#include "gc/parts/workers.h"
+#include "gc/heap/sizing.h"
+#include "gc/heap/tlab.h"
+#include "gc/schedule/slow_path.h"
+#include "gc/schedule/workers.h"
+#include "gc/trace/verifier.h"
 #include "support/log.h"
 
 static Region *eden; // The region that TLABs come from, or NULL.
@@ -153,7 +153,7 @@ static void check_pause_options(GcOptions *options) {
              options->gc_pause_interval_millis, options->max_gc_pause_millis + 1, INT32_MAX);
 }
 
-static BarrierFamily initialize(GcOptions *options, char *base) {
+static BarrierSet initialize(GcOptions *options, char *base) {
     check_pause_options(options);
     sizing_check_generation_options(options);
     workers_choose_count(options);
@@ -166,7 +166,7 @@ static BarrierFamily initialize(GcOptions *options, char *base) {
     full_pause_initialize(options);
     tlab_size = tlab_choose_size(options, options->initial_heap_size);
     events_listen(g1_log);
-    return BARRIERS_SATB;
+    return BARRIER_STORE_CARD | BARRIER_STORE_SNAPSHOT | BARRIER_WEAK_SNAPSHOT;
 }
 
 const Collector g1_collector = {

@@ -1,7 +1,7 @@
 #include "gc/g1/g1_heap.h"
 
-#include "gc/parts/memory.h"
-#include "gc/parts/sizing.h"
+#include "gc/heap/memory.h"
+#include "gc/heap/sizing.h"
 
 #define SMALLEST_REGION MB
 #define LARGEST_REGION (32 * MB)

@@ -1,10 +1,10 @@
 // What G1 adds to a heap of regions: cards, and what marking cycles and remembered sets keep for each region.
 #pragma once
 
-#include "gc/parts/evacuator.h"
-#include "gc/parts/events.h"
-#include "gc/parts/marker.h"
-#include "gc/parts/regions.h"
+#include "gc/events.h"
+#include "gc/heap/regions.h"
+#include "gc/trace/evacuator.h"
+#include "gc/trace/marker.h"
 
 // The order of the spaces in a snapshot. The old one includes the humongous one.
 enum { G1_EDEN, G1_SURVIVOR, G1_OLD, G1_HUMONGOUS };

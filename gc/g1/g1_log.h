@@ -1,8 +1,8 @@
 // How G1's regions are shown: in the log, and by the management beans.
 #pragma once
 
+#include "gc/events.h"
 #include "gc/monitoring.h"
-#include "gc/parts/events.h"
 
 void g1_log(const Event *event);
 

@@ -9,9 +9,9 @@
 //   6. Clear the bitmap.
 #include "gc/g1/pauses.h"
 #include "gc/g1/policy.h"
-#include "gc/parts/concurrent.h"
-#include "gc/parts/pause.h"
-#include "gc/parts/satb.h"
+#include "gc/schedule/concurrent.h"
+#include "gc/schedule/pause.h"
+#include "gc/trace/satb.h"
 #include "support/clock.h"
 
 #define REBUILD_STEP (32 * KB)
@@ -177,5 +177,6 @@ void marking_cycle_abort(void) {
 void marking_cycle_initialize(const GcOptions *options) {
     g1_marker =
         (Marker){&regions.bitmap, (unsigned)options->parallel_gc_threads, .limits = {g1_heap.mark_tops, regions.shift}};
+    gc_barriers.snapshot.log = satb_log;
     concurrent_initialize(run_cycle);
 }

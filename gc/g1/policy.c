@@ -1,7 +1,7 @@
 #include "gc/g1/policy.h"
 
 #include "gc/collector.h"
-#include "gc/parts/concurrent.h"
+#include "gc/schedule/concurrent.h"
 #include "support/clock.h"
 #include "support/log.h"
 

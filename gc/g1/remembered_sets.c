@@ -1,6 +1,6 @@
 #include "gc/g1/remembered_sets.h"
 
-#include "gc/parts/memory.h"
+#include "gc/heap/memory.h"
 
 static GroupSet *groups_of_card;
 static size_t group_sizes[MOST_GROUPS];

@@ -1,8 +1,8 @@
 // The evacuation pause. Its collection set is all young regions and, in a mixed pause, some groups of old ones.
 #include "gc/g1/pauses.h"
 #include "gc/g1/policy.h"
-#include "gc/parts/pause.h"
-#include "gc/watch.h"
+#include "gc/heap/watch.h"
+#include "gc/schedule/pause.h"
 #include "support/clock.h"
 
 static Evacuator evacuator;
@@ -66,7 +66,7 @@ static bool holds_references(const Region *region) {
 // them.
 static bool may_reclaim_eagerly(const Region *region) {
     if (region->kind != REGION_HUMONGOUS || !remembered_set_is_kept(region)) return false;
-    return !satb_active || !*region_mark_top(region) || !holds_references(region);
+    return !gc_barriers.snapshot.active || !*region_mark_top(region) || !holds_references(region);
 }
 
 static void merge_heap_roots(GroupSet groups) {

@@ -3,15 +3,15 @@
 //   1. Mark every object that the roots reach.
 //   2. Sweep: put each run of unmarked memory on a free list.
 //
-// Allocation reuses those holes: see gc/parts/free_list_heap.h. Between collections the bitmap is clear.
+// Allocation reuses those holes: see gc/heap/free_list_heap.h. Between collections the bitmap is clear.
 //
-// With -Xgc:singlecon the two phases run beside the program, by the cycle of gc/parts/mostly_concurrent.h, which needs
+// With -Xgc:singlecon the two phases run beside the program, by the cycle of gc/trace/mostly_concurrent.h, which needs
 // the card barrier. If the heap fills first, the world is stopped after all.
 #include "gc/collector.h"
-#include "gc/parts/free_list_heap.h"
-#include "gc/parts/mostly_concurrent.h"
-#include "gc/parts/pause.h"
-#include "gc/parts/slow_path.h"
+#include "gc/heap/free_list_heap.h"
+#include "gc/schedule/pause.h"
+#include "gc/schedule/slow_path.h"
+#include "gc/trace/mostly_concurrent.h"
 #include "support/log.h"
 
 // How full the heap may get before a concurrent cycle starts.
@@ -95,13 +95,13 @@ static Object *allocate(Mutator *mutator, size_t size) {
 
 // ---- The plan ----
 
-static BarrierFamily initialize(GcOptions *options, char *base) {
+static BarrierSet initialize(GcOptions *options, char *base) {
     free_list_heap_initialize(options, base, count_consumed);
     if (options->stress_concurrent && !options->single_generation_concurrent)
         log_print(LOG_WARNING, LOG_GC, "Option GCStressConcurrent has no effect without -Xgc:singlecon");
-    if (!options->single_generation_concurrent) return BARRIERS_PLAIN;
+    if (!options->single_generation_concurrent) return BARRIER_NONE;
     mostly_concurrent_initialize((MostlyConcurrentPlan){&free_list_heap.lists, &marker, .after_sweep = end_cycle});
-    return BARRIERS_CARD;
+    return BARRIER_STORE_CARD;
 }
 
 const Collector mark_sweep_collector = {

@@ -9,9 +9,9 @@
 //
 // Several workers soon wait for memory, so the compaction reads each object once: it adjusts the references in a few
 // chunks, and moves those chunks while they are in the cache.
-#include "gc/parts/generational.h"
-#include "gc/parts/generations_log.h"
-#include "gc/parts/workers.h"
+#include "gc/report/generations_log.h"
+#include "gc/schedule/workers.h"
+#include "gc/trace/generational.h"
 
 static const FullPhaseNames phase_names = {
     .mark = "Marking Phase",
@@ -22,7 +22,7 @@ static const FullPhaseNames phase_names = {
     .finish = "Post Compact",
 };
 
-static BarrierFamily initialize(GcOptions *options, char *base) {
+static BarrierSet initialize(GcOptions *options, char *base) {
     unsigned workers = workers_choose_count(options);
     bool parallel_old = options->use_parallel_old_gc;
     const char *old = parallel_old ? "ParOldGen" : "PSOldGen";

@@ -1,7 +1,7 @@
 #include "gc/ref_count/changes.h"
 
-#include "gc/parts/bitmap.h"
-#include "gc/parts/slots.h"
+#include "gc/heap/bitmap.h"
+#include "gc/heap/slots.h"
 
 enum { BUFFER_ENTRIES = 256 };
 
@@ -13,8 +13,6 @@ typedef struct {
         Object *former;
     } entries[BUFFER_ENTRIES];
 } Buffer;
-
-uintptr_t logged_slots_bias;
 
 static Bitmap logged;
 
@@ -32,11 +30,6 @@ static __thread Buffer *own;
 // size.
 static char *stretched(const void *address) { return (char *)(2 * (uintptr_t)address); }
 
-void changes_initialize(char *heap, size_t size) {
-    bitmap_initialize(&logged, stretched(heap), 2 * size);
-    logged_slots_bias = (uintptr_t)logged.cells - ((uintptr_t)heap >> LOGGED_BYTE_SHIFT);
-}
-
 static bool claim(const HeapSlot *slot) { return bitmap_claim(&logged, stretched(slot), OBJECT_ALIGNMENT); }
 
 static void start_buffer(void) {
@@ -49,7 +42,7 @@ static void start_buffer(void) {
 
 // No thread stores before the bit is set. So of those that race here, the one that sets it has read the slot's value
 // from the last pause.
-void counting_log(HeapSlot *slot) {
+static void log_field(HeapSlot *slot) {
     Object *former = slot_read(slots_are_narrow(), slot);
     __atomic_thread_fence(__ATOMIC_ACQ_REL);
     if (!claim(slot)) return;
@@ -91,3 +84,9 @@ void changes_take(void (*visit_new)(Range memory), void (*visit_changed)(HeapSlo
 }
 
 bool changes_are_pending(void) { return new_memory.count + buffers.count > 0; }
+
+void changes_initialize(char *heap, size_t size) {
+    bitmap_initialize(&logged, stretched(heap), 2 * size);
+    gc_barriers.field_log.bias = (uintptr_t)logged.cells - ((uintptr_t)heap >> LOGGED_BYTE_SHIFT);
+    gc_barriers.field_log.log = log_field;
+}

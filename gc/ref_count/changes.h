@@ -6,7 +6,7 @@
 // that stores to it need no more logging. New memory starts with its bits set, and is logged as a whole.
 #pragma once
 
-#include "gc/parts/space.h"
+#include "gc/heap/space.h"
 
 void changes_initialize(char *heap, size_t size);
 

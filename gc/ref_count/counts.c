@@ -1,10 +1,11 @@
 #include "gc/ref_count/counts.h"
 
-#include "gc/parts/free_list_heap.h"
-#include "gc/parts/memory.h"
-#include "gc/parts/verifier.h"
+#include "gc/collector.h"
+#include "gc/heap/free_list_heap.h"
+#include "gc/heap/memory.h"
+#include "gc/heap/watch.h"
 #include "gc/ref_count/changes.h"
-#include "gc/watch.h"
+#include "gc/trace/verifier.h"
 #include "support/map.h"
 
 #define COUNT_ONE ((uint64_t)1 << HEADER_COUNT_SHIFT)
@@ -117,7 +118,7 @@ static void tally_slot(bool narrow, HeapSlot *slot, void *holder) {
 
 // Without the barrier, a count that is too high is to be expected, and loses no object.
 static void check_tally(const Object *object) {
-    if (count_of(object) > *tally_of(object) && !write_barrier_is_off)
+    if (count_of(object) > *tally_of(object) && gc_options.use_write_barrier)
         panic(VERIFIER_FAILED "wrong count: %s %p has the count %zu, and should have %u",
               host_shape_name(object_shape(object)), (const void *)object, count_of(object), *tally_of(object));
     if (count_is_zero(object) && !bitmap_test(&zero_counts, object))

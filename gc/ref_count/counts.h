@@ -5,8 +5,8 @@
 // table, so every count is exact.
 #pragma once
 
-#include "gc/parts/events.h"
-#include "gc/parts/slots.h"
+#include "gc/events.h"
+#include "gc/heap/slots.h"
 
 typedef VECTOR(Object *) Objects;
 

@@ -13,13 +13,13 @@
 //
 // After a pause, the counts are exact and the heap's bitmap has every object.
 #include "gc/collector.h"
-#include "gc/parts/free_list_heap.h"
-#include "gc/parts/marker.h"
-#include "gc/parts/pause.h"
-#include "gc/parts/slow_path.h"
+#include "gc/heap/free_list_heap.h"
 #include "gc/ref_count/changes.h"
 #include "gc/ref_count/counts.h"
 #include "gc/ref_count/release.h"
+#include "gc/schedule/pause.h"
+#include "gc/schedule/slow_path.h"
+#include "gc/trace/marker.h"
 #include "support/log.h"
 
 static Space *const space = &free_list_heap.space;
@@ -110,13 +110,13 @@ static void log_counting(const Event *event) {
               event->counting->new_objects, event->counting->changed_slots, event->counting->freed_objects);
 }
 
-static BarrierFamily initialize(GcOptions *options, char *base) {
+static BarrierSet initialize(GcOptions *options, char *base) {
     free_list_heap_initialize(options, base, changes_add_new_memory);
     changes_initialize(base, space_reserved(space));
     counts_initialize();
     trace_threshold = options->initial_heap_size / 2;
     events_listen(log_counting);
-    return BARRIERS_COUNTING;
+    return BARRIER_STORE_FIELD_LOG;
 }
 
 const Collector ref_count_collector = {

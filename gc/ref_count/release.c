@@ -5,7 +5,7 @@
 // last strong reference: one that was used softly not long ago, and one that waits for its finalizer.
 #include "gc/ref_count/release.h"
 
-#include "gc/parts/free_list_heap.h"
+#include "gc/heap/free_list_heap.h"
 #include "gc/ref_count/counts.h"
 
 static Bitmap *const live = &free_list_heap.live;

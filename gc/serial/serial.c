@@ -15,11 +15,11 @@
 //   3. Settle the weak references.                 3. Adjust every pointer.
 //   4. Empty eden, and swap the survivors.         4. Move the objects.
 //
-// Parallel and CMS run the same two, so their code is in gc/parts/generational.c.
-#include "gc/parts/generational.h"
-#include "gc/parts/generations_log.h"
+// Parallel and CMS run the same two, so their code is in gc/trace/generational.c.
+#include "gc/report/generations_log.h"
+#include "gc/trace/generational.h"
 
-static BarrierFamily initialize(GcOptions *options, char *base) {
+static BarrierSet initialize(GcOptions *options, char *base) {
     generations_log_start((GenerationNames){"DefNew", "Tenured", "DefNew", "Tenured", LOG_AS_SERIAL});
     GenerationalPlan plan = {.young_workers = 1, .full_workers = 1, .phase_names = &numbered_phase_names};
     return generational_initialize(plan, options, base);

@@ -1,9 +1,9 @@
 #include "gc/shenandoah/evacuation.h"
 
-#include "gc/parts/director.h"
-#include "gc/parts/forwarding_header.h"
-#include "gc/parts/memory.h"
-#include "gc/parts/workers.h"
+#include "gc/heap/forwarding_header.h"
+#include "gc/heap/memory.h"
+#include "gc/schedule/director.h"
+#include "gc/schedule/workers.h"
 
 // One of the bits that only a reference-counting collector uses otherwise.
 #define HEADER_STRANDED ((uint64_t)1 << HEADER_COUNT_SHIFT)
@@ -22,15 +22,6 @@ static uint64_t update_epoch; // Regions of earlier epochs may refer to old copi
 static size_t next_region;
 
 static size_t least_reserve(void) { return (regions.max_count * RESERVE_PERCENT + 99) / 100; }
-
-void evacuation_initialize(const Marker *cycle_marker) {
-    marker = cycle_marker;
-    is_collected = memory_reserve_table(regions.reserved_count);
-    has_stranded = memory_reserve_table(regions.reserved_count);
-    forwarding =
-        (Forwarding){false, regions.shift, (uintptr_t)is_collected - ((uintptr_t)regions.base >> regions.shift)};
-    region_heap_set_reserve(least_reserve());
-}
 
 // ---- Choosing ----
 
@@ -85,7 +76,7 @@ static Object *evacuate(Object *object) {
 }
 
 // The load-reference barrier. Only a weak slot can hold an object that is not marked, and a copy would count as live.
-Object *forwarding_heal(bool narrow, HeapSlot *slot) {
+static Object *forwarding_heal(bool narrow, HeapSlot *slot) {
     Object *object = slot_read(narrow, slot);
     if (!forwarding_is_needed(object) || !bitmap_test(&regions.bitmap, object)) return object;
     Object *copy = evacuate(object);
@@ -111,8 +102,8 @@ static void spare_pinned_regions(void) {
 void evacuation_start(void) {
     spare_pinned_regions();
     failed = false;
-    forwarding.active = collection_set.count > 0;
-    if (forwarding.active) host_defer_thread_roots(evacuate_root);
+    gc_barriers.forwarding.active = collection_set.count > 0;
+    if (gc_barriers.forwarding.active) host_defer_thread_roots(evacuate_root);
 }
 
 static void evacuate_regions(UNUSED unsigned worker, void *persists) {
@@ -178,7 +169,7 @@ void evacuation_update(unsigned worker_count) {
 
 // ---- Ending ----
 
-void evacuation_stop(void) { forwarding.active = false; }
+void evacuation_stop(void) { gc_barriers.forwarding.active = false; }
 
 // Objects are stranded only in a cycle that ends in a pause, so no thread is changing their headers.
 static void release_stranded(const Region *region) {
@@ -207,4 +198,14 @@ Object *evacuation_resolve(bool narrow, const HeapSlot *slot) {
     Object *object = slot_read(narrow, slot);
     bool is_forwarded = forwarding_is_needed(object) && object->header & HEADER_FORWARDED;
     return is_forwarded ? header_forwardee(object->header, regions.base) : object;
+}
+
+void evacuation_initialize(const Marker *cycle_marker) {
+    marker = cycle_marker;
+    is_collected = memory_reserve_table(regions.reserved_count);
+    has_stranded = memory_reserve_table(regions.reserved_count);
+    gc_barriers.forwarding.shift = regions.shift;
+    gc_barriers.forwarding.bias = (uintptr_t)is_collected - ((uintptr_t)regions.base >> regions.shift);
+    gc_barriers.heal = forwarding_heal;
+    region_heap_set_reserve(least_reserve());
 }

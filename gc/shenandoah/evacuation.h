@@ -5,7 +5,7 @@
 // An object for which there is no room is stranded: it stays where it is for this cycle, and so does its region.
 #pragma once
 
-#include "gc/parts/region_heap.h"
+#include "gc/heap/region_heap.h"
 
 void evacuation_initialize(const Marker *marker);
 

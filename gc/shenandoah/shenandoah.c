@@ -12,14 +12,15 @@
 // If the program outruns a cycle, it stalls. If evacuation runs out of memory, the rest of the cycle is done in one
 // pause: it degenerates. If a cycle does not end a stall, the next is degenerated from its start, and the last resort
 // is a full collection that compacts in place.
-#include "gc/parts/cycle.h"
-#include "gc/parts/director.h"
-#include "gc/parts/region_compaction.h"
-#include "gc/parts/snapshot_marking.h"
-#include "gc/parts/trace_verifier.h"
-#include "gc/parts/workers.h"
+#include "gc/schedule/cycle.h"
+#include "gc/schedule/director.h"
+#include "gc/schedule/workers.h"
 #include "gc/shenandoah/evacuation.h"
 #include "gc/shenandoah/shenandoah_log.h"
+#include "gc/trace/region_compaction.h"
+#include "gc/trace/satb.h"
+#include "gc/trace/snapshot_marking.h"
+#include "gc/trace/trace_verifier.h"
 
 static Marker marker;
 static Compactor compactor;
@@ -35,9 +36,7 @@ static bool is_brief(const Cycle *cycle) { return cycle->pause->is_brief; }
 
 // ---- Marking ----
 
-static void log_root(Object **root, UNUSED RootKind kind, UNUSED void *context) {
-    barrier_keep_alive(gc_barrier, LOAD_RELAXED(root));
-}
+static void log_root(Object **root, UNUSED RootKind kind, UNUSED void *context) { satb_keep_alive(LOAD_RELAXED(root)); }
 
 static bool init_mark(Cycle *cycle) {
     if (is_brief(cycle)) pause_verify_before(cycle->pause);
@@ -124,7 +123,7 @@ static void run_cycle(Cycle *cycle) {
     cycle_phase(cycle, "Concurrent weak references", settle_references);
     cycle_phase(cycle, "Concurrent class unloading", unload_classes);
     cycle_phase(cycle, "Concurrent cleanup", free_empty_regions);
-    if (forwarding.active)
+    if (gc_barriers.forwarding.active)
         run_from_evacuation(cycle);
     else
         cycle_phase(cycle, "Concurrent reset", clean_up);
@@ -162,7 +161,7 @@ static void collect(Request request) {
 
 static void verify(void) { trace_verifier_check(&(TracedHeap){evacuation_resolve, NULL, ended_marker}); }
 
-static BarrierFamily initialize(GcOptions *options, char *base) {
+static BarrierSet initialize(GcOptions *options, char *base) {
     unsigned workers = workers_choose_count(options);
     director_initialize(options, collect);
     region_heap_initialize(options, (Range){base, base + options->max_heap_size});
@@ -173,7 +172,7 @@ static BarrierFamily initialize(GcOptions *options, char *base) {
     compactor.chunk_size = MIN(compactor.chunk_size, regions.region_size / 64);
     evacuation_initialize(&marker);
     events_listen(shenandoah_log);
-    return BARRIERS_FORWARDING;
+    return BARRIER_LOAD_FORWARDING | BARRIER_STORE_SNAPSHOT | SNAPSHOT_MARKING_BARRIERS;
 }
 
 const Collector shenandoah_collector = {

@@ -1,6 +1,6 @@
 #include "gc/shenandoah/shenandoah_log.h"
 
-#include "gc/parts/region_heap.h"
+#include "gc/heap/region_heap.h"
 #include "support/clock.h"
 #include "support/log.h"
 

@@ -1,8 +1,8 @@
 // Shenandoah as the log and the management beans show it, in HotSpot's form.
 #pragma once
 
+#include "gc/events.h"
 #include "gc/monitoring.h"
-#include "gc/parts/events.h"
 
 void shenandoah_log(const Event *event);
 

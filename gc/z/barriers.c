@@ -4,6 +4,8 @@
 // slot takes the slow path once for each relocation. The store barrier does two jobs with the first store to a slot: it
 // logs the old value for the markings, and remembers the slot if it is in the old generation.
 #include "gc/access.h"
+#include "gc/trace/satb.h"
+#include "gc/trace/snapshot_marking.h"
 #include "gc/z/relocation.h"
 #include "gc/z/remembered.h"
 
@@ -14,17 +16,26 @@ static Object *heal(HeapSlot *slot, uintptr_t bits) {
     return object;
 }
 
-Object *coloured_heal(HeapSlot *slot) { return heal(slot, coloured_read(slot)); }
+static Object *heal_for_load(UNUSED bool narrow, HeapSlot *slot) { return heal(slot, coloured_read(slot)); }
 
 Object *coloured_refresh(HeapSlot *slot) {
     uintptr_t bits = coloured_read(slot);
-    bool is_stale = bits & colours.bad_for_load || (bits & COLOURS_STORED) == colours.bad_for_store;
+    bool is_stale =
+        bits & gc_barriers.colours.bad_for_load || (bits & COLOURS_STORED) == gc_barriers.colours.bad_for_store;
     return is_stale ? heal(slot, bits) : coloured_address(bits);
 }
 
-void coloured_prepare_store(HeapSlot *slot) {
-    if (satb_active) barrier_keep_alive(BARRIER_COLOURED, relocation_remap(coloured_read(slot)));
+static void prepare_store(HeapSlot *slot) {
+    if (gc_barriers.snapshot.active) satb_keep_alive(relocation_remap(coloured_read(slot)));
     Range heap = regions_reserved();
     bool is_root = (char *)slot < heap.start || (char *)slot >= heap.end;
     if (!is_root && region_heap_is_old(slot)) remembered_add(slot);
+}
+
+BarrierSet z_barriers_initialize(void) {
+    colours_set(COLOURS_FIRST);
+    gc_barriers.heal = heal_for_load;
+    gc_barriers.colours.prepare_store = prepare_store;
+    gc_barriers.colours.refresh = coloured_refresh;
+    return BARRIER_COLOURED | BARRIER_LOAD_COLOUR | BARRIER_STORE_COLOUR | SNAPSHOT_MARKING_BARRIERS;
 }

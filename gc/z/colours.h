@@ -27,17 +27,26 @@ static inline uintptr_t colours_of(Generation generation) { return generation ==
 
 // In a pause.
 static inline void colours_set(uintptr_t good) {
-    colours = (Colours){good, ~good & (COLOURS_YOUNG | COLOURS_OLD), ~good & COLOURS_STORED};
+    gc_barriers.colours.good = good;
+    gc_barriers.colours.bad_for_load = ~good & (COLOURS_YOUNG | COLOURS_OLD);
+    gc_barriers.colours.bad_for_store = ~good & COLOURS_STORED;
 }
 
-static inline void colours_swap(uintptr_t pair) { colours_set(colours.good ^ pair); }
+static inline void colours_swap(uintptr_t pair) { colours_set(gc_barriers.colours.good ^ pair); }
 
 // Whether the generation has begun to relocate since a reference with these bits was written.
 static inline bool colours_are_bad_in(uintptr_t bits, Generation generation) {
-    return bits & colours.bad_for_load & colours_of(generation);
+    return bits & gc_barriers.colours.bad_for_load & colours_of(generation);
 }
 
 // What a slot holds once it is healed. Null cannot move, so it is good for loads for ever.
 static inline uintptr_t colours_healed(const Object *object) {
     return (object ? coloured_good(object) : 0) | COLOURS_STORED;
 }
+
+// ---- barriers.c ----
+
+BarrierSet z_barriers_initialize(void);
+
+// A load that also brings all of the slot's colours up to date, as a marking must.
+Object *coloured_refresh(HeapSlot *slot);

@@ -1,9 +1,10 @@
 #include "gc/z/generations.h"
 
-#include "gc/parts/director.h"
-#include "gc/parts/memory.h"
-#include "gc/parts/snapshot_marking.h"
-#include "gc/parts/trace_verifier.h"
+#include "gc/heap/memory.h"
+#include "gc/schedule/director.h"
+#include "gc/trace/satb.h"
+#include "gc/trace/snapshot_marking.h"
+#include "gc/trace/trace_verifier.h"
 #include "gc/z/relocation.h"
 #include "gc/z/remembered.h"
 #include "support/clock.h"
@@ -32,9 +33,7 @@ static Object *refresh_root(Object **root, RootKind kind) {
 }
 
 // The log serves both markings.
-static void log_root(Object **root, RootKind kind, UNUSED void *context) {
-    barrier_keep_alive(BARRIER_COLOURED, refresh_root(root, kind));
-}
+static void log_root(Object **root, RootKind kind, UNUSED void *context) { satb_keep_alive(refresh_root(root, kind)); }
 
 static void shade_young_root(Object **root, RootKind kind, UNUSED void *context) {
     marker_shade(&markers[YOUNG], refresh_root(root, kind));

@@ -6,7 +6,7 @@
 // it its roots: whatever the young objects refer to. Only the old generation settles references and unloads classes.
 #pragma once
 
-#include "gc/parts/cycle.h"
+#include "gc/schedule/cycle.h"
 #include "gc/z/colours.h"
 
 typedef struct {

@@ -1,9 +1,9 @@
 #include "gc/z/relocation.h"
 
-#include "gc/parts/director.h"
-#include "gc/parts/memory.h"
-#include "gc/parts/workers.h"
-#include "gc/watch.h"
+#include "gc/heap/memory.h"
+#include "gc/heap/watch.h"
+#include "gc/schedule/director.h"
+#include "gc/schedule/workers.h"
 #include "gc/z/remembered.h"
 #include "support/clock.h"
 

@@ -8,7 +8,7 @@
 // slides all that is left in the page to its start instead. So relocation cannot fail.
 #pragma once
 
-#include "gc/parts/region_heap.h"
+#include "gc/heap/region_heap.h"
 #include "gc/z/colours.h"
 
 void relocation_initialize(void);

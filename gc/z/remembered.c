@@ -32,7 +32,7 @@ static void scan_slot(Marker *young, HeapSlot *slot) {
     if (bits == 0) COMPARE_AND_SWAP((uintptr_t *)slot, &(uintptr_t){0}, colours_healed(NULL));
     Object *target = coloured_refresh(slot);
     marker_shade(young, target);
-    if (!(bits & colours.bad_for_store) || (target && !region_heap_is_old(target))) remembered_add(slot);
+    if (!(bits & gc_barriers.colours.bad_for_store) || (target && !region_heap_is_old(target))) remembered_add(slot);
 }
 
 static size_t first_cell(const Region *page) { return bitmap_index(&current, page->space.start) / BITMAP_CELL_BITS; }

@@ -10,8 +10,8 @@
 //   - While marking, all that was reachable at its start is marked, reachable from a grey object, or in the SATB log.
 //
 // This file decides which collection to run. Read colours.h and barriers.c next, and then generations.c.
-#include "gc/parts/director.h"
-#include "gc/parts/sizing.h"
+#include "gc/heap/sizing.h"
+#include "gc/schedule/director.h"
 #include "gc/z/generations.h"
 #include "gc/z/relocation.h"
 #include "gc/z/remembered.h"
@@ -110,16 +110,15 @@ static void label_page(HeapPart *page) {
     page->name = page->is_young ? "young" : "old";
 }
 
-static BarrierFamily initialize(GcOptions *options, char *base) {
+static BarrierSet initialize(GcOptions *options, char *base) {
     sizing_check_generation_options(options);
-    colours_set(COLOURS_FIRST);
     director_initialize(options, collect);
     region_heap_initialize(options, (Range){base, base + reservation(options)});
     remembered_initialize();
     relocation_initialize();
     z_generations_initialize(options);
     events_listen(z_log);
-    return BARRIERS_COLOURED;
+    return z_barriers_initialize();
 }
 
 const Collector z_collector = {

@@ -1,8 +1,8 @@
 // ZGC as the log and the management beans show it, in HotSpot 25's form.
 #pragma once
 
+#include "gc/events.h"
 #include "gc/monitoring.h"
-#include "gc/parts/events.h"
 
 void z_log(const Event *event);
 

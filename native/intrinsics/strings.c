@@ -6,7 +6,7 @@
 // NULL also if the load barrier has work to do. The real method then does it, and the intrinsic needs no call.
 ALWAYS_INLINE Object *try_load(Object *object, size_t offset) {
     Object *value;
-    return object && access_try_load_as(gc_barrier, object_slot(object, offset), &value) ? value : NULL;
+    return object && access_try_load_as(gc_barriers.set, object_slot(object, offset), &value) ? value : NULL;
 }
 
 ALWAYS_INLINE Object *any_bytes(Object *string) { return try_load(string, known_field.String_value); }

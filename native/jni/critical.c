@@ -1,5 +1,5 @@
 // JNI: critical sections. Native code gets the address of the elements themselves, and the array is pinned until it is
-// released. Meanwhile the thread is in native code like any other, and collections go on. See gc/parts/pins.h.
+// released. Meanwhile the thread is in native code like any other, and collections go on. See gc/heap/pins.h.
 #include "native/jni/functions.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"

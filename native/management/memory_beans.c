@@ -1,6 +1,6 @@
 // Hands the figures of gc/monitoring.h to the stand-ins for the memory, pool and collector beans.
+#include "gc/events.h"
 #include "gc/monitoring.h"
-#include "gc/parts/events.h"
 #include "native/builtins.h"
 #include "native/management/stand_in.h"
 #include "support/clock.h"

@@ -1,7 +1,7 @@
 // What each row of the option table does with its value.
 #include "vm/options/option_table.h"
 
-#include "gc/parts/memory.h"
+#include "gc/heap/memory.h"
 #include "support/log.h"
 #include "support/quantity.h"
 #include "vm/options/flags.h"

@@ -1,8 +1,8 @@
 #include "vm/recorder/heap_map.h"
 
+#include "gc/heap/regions.h"
+#include "gc/heap/walk.h"
 #include "gc/layout.h"
-#include "gc/parts/regions.h"
-#include "gc/parts/walk.h"
 #include "vm/recorder/recording_file.h"
 
 // A space with holes is cut into strips, and a digit says how many ninths of a strip are free.

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "gc/watch.h"
+#include "gc/heap/watch.h"
 #include "vm/diagnostics/snapshot.h"
 #include "vm/objects/strings.h"
 #include "vm/traces/values.h"

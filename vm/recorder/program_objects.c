@@ -2,8 +2,8 @@
 // the dead ones too, with care: their references may lead to memory that has been used again.
 #include "vm/recorder/program_objects.h"
 
+#include "gc/heap/watch.h"
 #include "gc/layout.h"
-#include "gc/watch.h"
 #include "vm/diagnostics/snapshot.h"
 #include "vm/interpreter/code.h"
 #include "vm/jdk/known.h"
@@ -138,9 +138,9 @@ static bool is_string(const Object *object) { return object_class(object) == kno
 
 // A dead object's slot is only compared, and never followed or healed.
 static ObjectNote *target_of_dead(const Census *census, const HeapSlot *slot) {
-    if (gc_barrier != BARRIER_COLOURED) return find(census, slot_read(barrier_is_narrow(gc_barrier), slot), false);
-    uintptr_t bits = coloured_read(slot);
-    return find(census, coloured_address(bits), bits & colours.bad_for_load);
+    Object *target;
+    bool is_current = access_try_load_as(gc_barriers.set, slot, &target);
+    return find(census, target, !is_current);
 }
 
 // The strings of the program's own classes are left to their labels.

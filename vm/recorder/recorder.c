@@ -1,9 +1,9 @@
 #include "vm/recorder/recorder.h"
 
 #include "gc/collector.h"
+#include "gc/heap/regions.h"
 #include "gc/host.h"
-#include "gc/parts/concurrent.h"
-#include "gc/parts/regions.h"
+#include "gc/schedule/concurrent.h"
 #include "support/log.h"
 #include "vm/options/command_line.h"
 #include "vm/recorder/heap_map.h"
@@ -43,7 +43,7 @@ static const char *const event_names[EVENT_EXIT + 1] = {
 // Whether the world is stopped, no object is half moved, and a trace may be about to start.
 static bool allows_census(const Event *event) {
     switch (event->kind) {
-    case EVENT_PAUSE_START: return !forwarding.active;
+    case EVENT_PAUSE_START: return !gc_barriers.forwarding.active;
     case EVENT_BRIEF_PAUSE_START: return strstr(event->name, "Mark Start") || strstr(event->name, "Init Mark");
     case EVENT_REQUEST_IGNORED: return true;
     case EVENT_EXIT: return open_collections == 0 && !concurrent_is_running();

@@ -1,7 +1,7 @@
 // -XX:RecordHeap: a listener that writes down the collector's events, with what has changed in the heap at each.
 #pragma once
 
-#include "gc/watch.h"
+#include "gc/heap/watch.h"
 #include "vm/types.h"
 
 // Follows gc_initialize.

@@ -7,8 +7,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "gc/barriers.h"
 #include "support/map.h"
+#include "vm/interpreter/handlers/memory.h"
 
 // The linker puts this where the executable starts, which is what a symbol's value counts from.
 extern const char __ehdr_start[]; // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
@@ -49,7 +49,7 @@ char *handler_name(Handler *handler) {
     char *name = text_format("%s", symbol + (text_starts_with(symbol, "op_") ? strlen("op_") : 0)), *end;
 #define X(kind) \
     if ((end = strstr(name, "_" #kind))) *end = '\0';
-    BARRIER_KINDS(X)
+    BARRIER_VARIANTS(X)
 #undef X
     if ((end = strstr(name, "_then_"))) memcpy(end, " +", sizeof " +");
     for (char *at = name; *at; at++)

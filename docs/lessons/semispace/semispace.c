@@ -9,13 +9,13 @@
 //
 // The cost follows the live data alone, and the survivors end up side by side. The price is twice the memory.
 #include "gc/collector.h"
-#include "gc/parts/forwarding_header.h"
-#include "gc/parts/pause.h"
-#include "gc/parts/references.h"
-#include "gc/parts/slots.h"
-#include "gc/parts/slow_path.h"
-#include "gc/parts/tlab.h"
-#include "gc/parts/verifier.h"
+#include "gc/heap/forwarding_header.h"
+#include "gc/heap/slots.h"
+#include "gc/heap/tlab.h"
+#include "gc/schedule/pause.h"
+#include "gc/schedule/slow_path.h"
+#include "gc/trace/references.h"
+#include "gc/trace/verifier.h"
 
 // After a collection the half in use grows to this many times its live data.
 enum { GROWTH_FACTOR = 3 };
@@ -157,12 +157,12 @@ static void verify(void) {
 // Each half may grow to -Xmx, so that a program fits in the same -Xmx as under the other collectors.
 static size_t reservation(GcOptions *options) { return 2 * options->max_heap_size; }
 
-static BarrierFamily initialize(GcOptions *options, char *base) {
+static BarrierSet initialize(GcOptions *options, char *base) {
     space_initialize(&halves[0], "the lower half", base, options->max_heap_size);
     space_initialize(&halves[1], "the upper half", base + options->max_heap_size, options->max_heap_size);
     space_grow(to_space, options->initial_heap_size);
     tlab_size = tlab_choose_size(options, options->initial_heap_size);
-    return BARRIERS_PLAIN;
+    return BARRIER_NONE;
 }
 
 static const HeapDescription description = {

@@ -62,7 +62,7 @@ END_TEST
 
 START_TEST(epsilon_never_frees) {
     mock_start(mock_options_for("Epsilon", _i, 4 * MB));
-    ck_assert(!barrier_marks_cards(gc_barrier));
+    ck_assert(!(gc_barriers.set & BARRIER_STORE_CARD));
     set_weak(new_node(5));
     while (new_bytes(100)) continue;
     collect_full();

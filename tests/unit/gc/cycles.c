@@ -2,7 +2,7 @@
 #include <sched.h>
 
 #include "gc/collector.h"
-#include "gc/parts/concurrent.h"
+#include "gc/schedule/concurrent.h"
 #include "tests/unit/gc/mock_host.h"
 
 static const char *marking;

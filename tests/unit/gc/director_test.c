@@ -1,8 +1,8 @@
 // ZGC and Shenandoah in a heap that is full: stalls, relocation with no room, and the way to OutOfMemoryError.
 #include <stdio.h>
 
-#include "gc/parts/director.h"
-#include "gc/parts/region_heap.h"
+#include "gc/heap/region_heap.h"
+#include "gc/schedule/director.h"
 #include "tests/unit/gc/hold.h"
 
 enum { LIST, OTHER, STALLERS = 4 };
@@ -118,7 +118,7 @@ static void *allocate_a_region(void *place) {
 // A thread that stalls is at a safepoint, so a stop of the world waits until it has joined the queue.
 START_TEST(stalled_threads_are_served_in_order) {
     start(_i);
-    hold_at_phase(COLLECT_FULL, gc_barrier == BARRIER_COLOURED ? "O: Concurrent Relocate" : "Concurrent marking");
+    hold_at_phase(COLLECT_FULL, gc_barriers.set & BARRIER_COLOURED ? "O: Concurrent Relocate" : "Concurrent marking");
     fill_with_garbage(region_heap.reserve);
     pthread_t threads[STALLERS];
     for (unsigned i = 0; i < STALLERS; i++) {

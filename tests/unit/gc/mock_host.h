@@ -6,8 +6,8 @@
 #undef fail // A macro of Check has the name of a function in support/base.h.
 
 #include "gc/access.h"
+#include "gc/events.h"
 #include "gc/host.h"
-#include "gc/parts/events.h"
 
 enum { MOCK_ROOT_COUNT = 256 };
 

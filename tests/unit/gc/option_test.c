@@ -2,9 +2,9 @@
 #include <sys/resource.h>
 
 #include "gc/collector.h"
-#include "gc/parts/generations.h"
-#include "gc/parts/memory.h"
-#include "gc/parts/sizing.h"
+#include "gc/heap/generations.h"
+#include "gc/heap/memory.h"
+#include "gc/heap/sizing.h"
 #include "tests/unit/gc/mock_host.h"
 
 static const struct {

@@ -164,7 +164,7 @@ START_TEST(a_dead_referent_reads_as_null_before_it_is_cleared) {
     roots[SCRATCH] = set_weak(new_list());
     roots[REFERENCE] = new_reference(STRENGTH_WEAK, &roots[SCRATCH]);
     roots[SCRATCH] = NULL;
-    bool is_z = gc_barrier == BARRIER_COLOURED;
+    bool is_z = gc_barriers.set & BARRIER_COLOURED;
     hold_at_phase(COLLECT_FULL, is_z ? "O: Concurrent Process Non-Strong" : "Concurrent weak references");
     ck_assert_ptr_nonnull(get_field(roots[REFERENCE], REFERENCE_REFERENT));
     ck_assert_ptr_null(access_load_referent(object_slot(roots[REFERENCE], REFERENCE_REFERENT)));
@@ -187,7 +187,7 @@ START_TEST(a_weak_root_waits_for_a_resurrection) {
     roots[SCRATCH] = set_weak(new_list());
     roots[REFERENCE] = new_reference(STRENGTH_FINAL, &roots[SCRATCH]);
     roots[SCRATCH] = NULL;
-    bool is_z = gc_barrier == BARRIER_COLOURED;
+    bool is_z = gc_barriers.set & BARRIER_COLOURED;
     hold_at_phase(COLLECT_FULL, is_z ? "O: Concurrent Process Non-Strong" : "Concurrent weak references");
     pthread_t reader;
     ck_assert_int_eq(pthread_create(&reader, NULL, read_weak_root, NULL), 0);
@@ -206,7 +206,7 @@ START_TEST(a_weak_reference_does_not_wait_for_a_resurrection) {
     roots[REFERENCE] = new_reference(STRENGTH_FINAL, &roots[SCRATCH]);
     roots[HOLDER] = new_reference(STRENGTH_WEAK, &roots[SCRATCH]);
     roots[SCRATCH] = NULL;
-    bool is_z = gc_barrier == BARRIER_COLOURED;
+    bool is_z = gc_barriers.set & BARRIER_COLOURED;
     hold_at_phase(COLLECT_FULL, is_z ? "O: Concurrent Process Non-Strong" : "Concurrent weak references");
     ck_assert_ptr_null(access_load_referent(object_slot(roots[HOLDER], REFERENCE_REFERENT)));
     hold_finish();

@@ -102,7 +102,7 @@ END_TEST
 
 START_TEST(finalizable_objects_in_a_cycle_are_finalized_together) {
     start(_i);
-    if (barrier_counts(gc_barrier)) collect = collect_full; // Counting alone finds no cycle.
+    if (gc_barriers.set & BARRIER_STORE_FIELD_LOG) collect = collect_full; // Counting alone finds no cycle.
     refer(FINAL, STRENGTH_FINAL);
     roots[REFERENT] = get_field(roots[REFERENT], NODE_LEFT);
     set_field(roots[REFERENT], NODE_RIGHT, referent(FINAL));

@@ -2,8 +2,8 @@
 #include <sys/mman.h>
 
 #include "gc/collector.h"
-#include "gc/parts/generations.h"
-#include "gc/parts/memory.h"
+#include "gc/heap/generations.h"
+#include "gc/heap/memory.h"
 #include "support/cpu.h"
 #include "tests/unit/gc/mock_host.h"
 

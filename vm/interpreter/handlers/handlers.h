@@ -84,7 +84,7 @@ typedef struct {
     Handler *store_element; // b[c] = d
 } StorageHandlers;
 
-// These exist once for each barrier kind.
+// These exist once for each variant of the barriers.
 typedef struct {
     StorageHandlers of[STORAGE_COUNT];
     Handler *get_referent;  // a = b.x, for a java.lang.ref.Reference

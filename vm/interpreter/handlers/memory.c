@@ -1,4 +1,4 @@
-// A handler for each template of memory.h, each barrier kind and each storage.
+// A handler for each template of memory.h, each variant of the barriers and each storage.
 #include "vm/interpreter/handlers/memory.h"
 
 #include "vm/objects/exceptions.h"
@@ -50,22 +50,26 @@ HANDLER_OF(array_length)
 #define SPECIALISED(name, storage, barrier) op_##name##_##storage##_##barrier
 #define SPECIALISE(name, storage, barrier) \
     NOINLINE static HANDLER(SPECIALISED(name##_careful, storage, barrier)) { \
-        name((Form){BARRIER_##barrier, STORAGE_##storage, dispatch, NULL}, ip, slots, frame, thread); \
+        name((Form){VARIANT_##barrier, STORAGE_##storage, dispatch, NULL}, ip, slots, frame, thread); \
     } \
     static HANDLER(SPECIALISED(name, storage, barrier)) { \
-        Form form = {BARRIER_##barrier, STORAGE_##storage, dispatch, SPECIALISED(name##_careful, storage, barrier)}; \
+        Form form = {VARIANT_##barrier, STORAGE_##storage, dispatch, SPECIALISED(name##_careful, storage, barrier)}; \
         name(form, ip, slots, frame, thread); \
     }
 
 #define SPECIALISE_STORAGE(storage, barrier) STORAGE_TEMPLATES(SPECIALISE, storage, barrier)
 #define SPECIALISE_BARRIER(barrier) STORAGES(SPECIALISE_STORAGE, barrier) BARRIER_TEMPLATES(SPECIALISE, barrier)
-BARRIER_KINDS(SPECIALISE_BARRIER)
+BARRIER_VARIANTS(SPECIALISE_BARRIER)
 
 #define MEMBER(name, storage, barrier) .name = SPECIALISED(name, storage, barrier),
 #define STORAGE_ROW(storage, barrier) .of[STORAGE_##storage] = {STORAGE_TEMPLATES(MEMBER, storage, barrier)},
-#define BARRIER_ROW(barrier) \
-    [BARRIER_##barrier] = {STORAGES(STORAGE_ROW, barrier) BARRIER_TEMPLATES(MEMBER, barrier)},
-static const MemoryHandlers by_barrier[BARRIER_KIND_COUNT] = {BARRIER_KINDS(BARRIER_ROW)};
+#define RETURN_IF_CHOSEN(barrier) \
+    static const MemoryHandlers of_##barrier = {STORAGES(STORAGE_ROW, barrier) BARRIER_TEMPLATES(MEMBER, barrier)}; \
+    if (set == VARIANT_##barrier) return &of_##barrier;
 // clang-format on
 
-const MemoryHandlers *memory_handlers(void) { return &by_barrier[gc_barrier]; }
+const MemoryHandlers *memory_handlers(void) {
+    BarrierSet set = gc_barriers.set;
+    BARRIER_VARIANTS(RETURN_IF_CHOSEN)
+    __builtin_unreachable();
+}

@@ -1,4 +1,4 @@
-// Fields, array elements and constants. Each handler is written once, with the barrier kind and the storage as
+// Fields, array elements and constants. Each handler is written once, with the set of barriers and the storage as
 // parameters, and is then compiled for every pair of them. So none asks at run time which collector is in use.
 //
 // A barrier's slow path calls a function, and a handler that might do so must save registers each time. So each comes
@@ -9,9 +9,28 @@
 #include "vm/interpreter/handlers/handlers.h"
 #include "vm/objects/objects.h"
 
+// The sets that have handlers of their own. Any other gets the GENERAL ones, which read gc_barriers.set as they run.
+// clang-format off
+#define BARRIER_VARIANTS(X) \
+    X(PLAIN_NARROW) X(PLAIN_WIDE) X(FIELD_LOG_NARROW) X(FIELD_LOG_WIDE) X(CARD_NARROW) X(CARD_WIDE) \
+    X(SATB_NARROW) X(SATB_WIDE) X(FORWARDING_NARROW) X(FORWARDING_WIDE) X(COLOURED) X(GENERAL)
+
+#define BOTH_WIDTHS(name, set) VARIANT_##name##_WIDE = (set), VARIANT_##name##_NARROW = (set) | BARRIER_NARROW
+enum {
+    CONCURRENT_ROOTS = BARRIER_WEAK_UNSETTLED | BARRIER_WEAK_SNAPSHOT | BARRIER_ROOTS,
+    BOTH_WIDTHS(PLAIN, BARRIER_NONE),
+    BOTH_WIDTHS(FIELD_LOG, BARRIER_STORE_FIELD_LOG),
+    BOTH_WIDTHS(CARD, BARRIER_STORE_CARD),
+    BOTH_WIDTHS(SATB, BARRIER_STORE_CARD | BARRIER_STORE_SNAPSHOT | BARRIER_WEAK_SNAPSHOT),
+    BOTH_WIDTHS(FORWARDING, BARRIER_LOAD_FORWARDING | BARRIER_STORE_SNAPSHOT | CONCURRENT_ROOTS),
+    VARIANT_COLOURED = BARRIER_COLOURED | BARRIER_LOAD_COLOUR | BARRIER_STORE_COLOUR | CONCURRENT_ROOTS,
+};
+#define VARIANT_GENERAL gc_barriers.set
+// clang-format on
+
 Handler op_bad_index, op_store_checked_element;
 
-ALWAYS_INLINE size_t storage_size(BarrierKind barrier, Storage storage) {
+ALWAYS_INLINE size_t storage_size(BarrierSet barrier, Storage storage) {
     static const uint8_t sizes[] = {[STORAGE_BOOLEAN] = 1, [STORAGE_BYTE] = 1, [STORAGE_CHAR] = 2,
                                     [STORAGE_SHORT] = 2,   [STORAGE_WORD] = 4, [STORAGE_LONG] = 8};
     return storage == STORAGE_REFERENCE ? slot_size_as(barrier) : sizes[storage];
@@ -20,7 +39,7 @@ ALWAYS_INLINE size_t storage_size(BarrierKind barrier, Storage storage) {
 // What a template is specialised for. `then` is as in an OPERATION. `careful` is the handler to start again in, or NULL
 // in that handler itself.
 typedef struct {
-    BarrierKind barrier;
+    BarrierSet barrier;
     Storage storage;
     Handler *then, *careful;
 } Form;
@@ -32,7 +51,7 @@ typedef struct {
 #define TRY(access) \
     if (UNLIKELY(!(access))) CONTINUE_IN(form.careful)
 
-ALWAYS_INLINE bool load_slot(Form form, BarrierKind barrier, HeapSlot *slot, Object **value) {
+ALWAYS_INLINE bool load_slot(Form form, BarrierSet barrier, HeapSlot *slot, Object **value) {
     if (form.careful) return access_try_load_as(barrier, slot, value);
     *value = access_load_as(barrier, slot);
     return true;

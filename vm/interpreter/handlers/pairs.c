@@ -17,10 +17,12 @@
 // Most collectors load a reference as it is, and only they get pairs with such a load.
 #define ACCESS(name, storage)                                                                        \
     OPERATION(name##_##storage) {                                                                    \
-        name((Form){BARRIER_PLAIN_NARROW, STORAGE_##storage, then, NULL}, ip, slots, frame, thread); \
+        name((Form){VARIANT_PLAIN_NARROW, STORAGE_##storage, then, NULL}, ip, slots, frame, thread); \
     }
 
-static bool loads_are_plain(void) { return barrier_is_narrow(gc_barrier) && !barrier_guards_loads(gc_barrier); }
+static bool loads_are_plain(void) {
+    return barrier_is_narrow(gc_barriers.set) && !(gc_barriers.set & BARRIER_ANY_LOAD);
+}
 
 // clang-format off
 ACCESS(get_field, REFERENCE) ACCESS(get_field, WORD) ACCESS(get_field, LONG) ACCESS(get_static, REFERENCE)

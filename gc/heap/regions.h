@@ -1,0 +1,91 @@
+// A heap of regions of one size, each of which is free or has one role at a time.
+//
+//     | old | eden | free | humongous | continued | survivor | old | eden | ...
+//
+// Nothing here takes a lock. That is the plan's business.
+#pragma once
+
+#include "gc/heap/bitmap.h"
+#include "gc/heap/space.h"
+
+typedef enum {
+    REGION_FREE,
+    REGION_REGULAR, // Small objects, for a plan that has no use for the next three.
+    REGION_EDEN,
+    REGION_SURVIVOR,
+    REGION_OLD,
+    REGION_HUMONGOUS, // One object of over half a region starts here.
+    REGION_CONTINUED, // It goes on here.
+    REGION_KIND_COUNT,
+} RegionKind;
+
+typedef struct {
+    Space space;
+    RegionKind kind;
+    size_t live; // In bytes, from a marking.
+} Region;
+
+typedef struct {
+    char *base;
+    size_t region_size;
+    unsigned shift;
+    Region *all;
+    size_t max_count;      // How many may be in use at once.
+    size_t reserved_count; // How many there are. With some to spare, a long run of free ones is easier to find.
+    size_t touched;        // Only the regions below this have ever been used.
+    size_t capacity;       // How many the heap has grown to.
+    size_t counts[REGION_KIND_COUNT];
+    Bitmap bitmap;
+    Frontier frontier;
+    void (*kind_changed)(Region *region); // Lets the plan reset what it keeps about a region.
+} Regions;
+
+extern Regions regions;
+
+#define FOR_EACH_REGION(region) \
+    for (Region *region = regions.all; region < regions.all + LOAD_ACQUIRE(&regions.touched); region++)
+
+// The heap's sizes are multiples of `region_size`, a power of two.
+void regions_initialize(Range reserved, size_t region_size, size_t initial_size, size_t max_size,
+                        void (*kind_changed)(Region *region));
+
+static inline size_t region_index_of(const void *address) {
+    return (size_t)((const char *)address - regions.base) >> regions.shift;
+}
+
+static inline Region *region_of(const void *address) { return &regions.all[region_index_of(address)]; }
+static inline size_t region_index(const Region *region) { return (size_t)(region - regions.all); }
+static inline Range region_objects(const Region *region) { return (Range){region->space.start, region->space.top}; }
+
+static inline Range regions_reserved(void) {
+    return (Range){regions.base, regions.base + (regions.reserved_count << regions.shift)};
+}
+
+static inline bool regions_is_humongous(size_t size) { return size > regions.region_size / 2; }
+static inline size_t regions_needed(size_t size) { return align_up(size, regions.region_size) >> regions.shift; }
+static inline size_t regions_in_use(void) { return regions.max_count - LOAD_RELAXED(&regions.counts[REGION_FREE]); }
+
+void region_set_kind(Region *region, RegionKind kind);
+
+// The objects of a region; for the first region of a humongous object, the whole object.
+Range region_contents(const Region *region);
+
+// Both take the lowest free regions, and return NULL if there are none. The second returns the first of a humongous
+// object's, whose memory has yet to be zeroed.
+Region *regions_take(RegionKind kind);
+Region *regions_take_humongous(size_t size);
+
+// The part of such an object, from its start, that has been used before.
+Range regions_to_zero(const Region *first);
+
+// Gets the pages for this many regions more than are in use, which the next pause will probably take.
+void regions_prepare(size_t count);
+
+// Gives these regions to a humongous object.
+void regions_assign_humongous(Region *first, size_t size);
+
+// Frees a region, with those that continue it.
+void region_free(Region *region);
+
+// Raises the capacity to at least this many regions, or as far as -Xmx allows.
+void regions_grow(size_t count);

@@ -1,0 +1,49 @@
+// TLABs are small on purpose. Zeroing one brings it into the first-level cache just before its objects are written,
+// and one compare-and-swap for that many bytes costs nothing that can be measured.
+#include "gc/heap/tlab.h"
+
+#include "gc/heap/watch.h"
+#include "gc/host.h"
+
+enum {
+    TLABS_PER_SPACE = 128,   // At least this many of the largest fit.
+    TLAB_WASTE_DIVISOR = 16, // A TLAB is kept while more than this fraction of it is free.
+    TLAB_GROWTH_DIVISOR = 8,
+    TLAB_SMALLEST = 256,
+};
+
+size_t tlab_choose_size(const GcOptions *options, size_t capacity) {
+    if (options->stress_interval) return 0;
+    return align_down(MIN(TLAB_LARGEST, capacity / TLABS_PER_SPACE), OBJECT_ALIGNMENT);
+}
+
+// The unused end of each thread's TLAB is lost at the next pause, and a thousand threads may each allocate little. So a
+// TLAB is only a fraction of what its thread has allocated since the last pause, and so is the loss.
+size_t tlab_choose_refill(Mutator *mutator, size_t largest, size_t size) {
+    size_t wanted =
+        MIN(align_down(mutator->allocated / TLAB_GROWTH_DIVISOR, OBJECT_ALIGNMENT) + TLAB_SMALLEST, largest);
+    bool is_used_up = (size_t)(mutator->end - mutator->top) <= wanted / TLAB_WASTE_DIVISOR;
+    size_t refill = size < largest && is_used_up && !watch_is_on ? MIN(size + wanted, largest) : 0;
+    mutator->allocated += MAX(refill, size);
+    return refill;
+}
+
+Object *tlab_refill(Mutator *mutator, Range buffer, size_t size) {
+    mutator->top = buffer.start + size;
+    mutator->end = buffer.end;
+    return (Object *)buffer.start;
+}
+
+Object *tlab_allocate(Mutator *mutator, Space *space, size_t largest, size_t size) {
+    size_t refill = tlab_choose_refill(mutator, largest, size);
+    char *buffer = refill ? space_allocate(mutator, space, refill) : NULL;
+    if (!buffer) return (Object *)space_allocate(mutator, space, size);
+    return tlab_refill(mutator, (Range){buffer, buffer + refill}, size);
+}
+
+static void retire(Mutator *mutator, UNUSED void *context) {
+    mutator->top = mutator->end = NULL;
+    mutator->allocated = 0;
+}
+
+void tlab_retire_all(void) { host_visit_mutators(retire, NULL); }

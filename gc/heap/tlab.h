@@ -1,0 +1,21 @@
+// A thread-local allocation buffer (TLAB) is a piece of a space that one thread fills without any atomic instruction.
+#pragma once
+
+#include "gc/gc.h"
+#include "gc/heap/space.h"
+
+// The size of the largest TLABs to cut from a space of this capacity. It is 0 when every allocation must reach the
+// collector.
+size_t tlab_choose_size(const GcOptions *options, size_t capacity);
+
+// Allocates an object that does not fit the mutator's TLAB, in a new TLAB or beside it. Returns NULL if `space` is
+// full.
+Object *tlab_allocate(Mutator *mutator, Space *space, size_t largest, size_t size);
+
+// The two halves of that, for memory that does not come from a space's top. The first returns the new TLAB's size, or 0
+// if the object should go beside the present one. The second takes a zeroed buffer.
+size_t tlab_choose_refill(Mutator *mutator, size_t largest, size_t size);
+Object *tlab_refill(Mutator *mutator, Range buffer, size_t size);
+
+// In a pause: every mutator gives up the rest of its TLAB, which stays behind as zero words.
+void tlab_retire_all(void);

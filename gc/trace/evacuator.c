@@ -1,0 +1,310 @@
+// Copying goes depth first. Objects that were allocated together are then read together, and stay neighbours.
+//
+// A copied object leaves a forwarding address in its old header, so that every reference to it finds the one copy.
+// Workers that race for an object each make room for it; the one whose address gets into the header copies it.
+// An object that is pinned, or fits nowhere, is forwarded to itself, and gets its header back at the end.
+#include "gc/trace/evacuator.h"
+
+#include "gc/heap/forwarding_header.h"
+#include "gc/heap/memory.h"
+#include "gc/schedule/workers.h"
+#include "support/cpu.h"
+
+// Each worker copies into buffers of its own. A large object gets one for itself, so that little is wasted.
+#define BUFFER_SIZE (32 * KB)
+#define LARGE_OBJECT (BUFFER_SIZE / 8)
+
+#define STRIPE_SIZE (256 * KB)
+
+enum { PREFETCH_DISTANCE = 8 }; // In slots on the worklist.
+
+typedef struct {
+    Range range;
+    char *top;
+    bool exhausted; // There will be no other.
+} Buffer;
+
+// One worker's state.
+typedef struct Copier {
+    Evacuator *evacuator;
+    Areas areas;
+    Worklist work; // Slots that refer into the collection set.
+    Buffer buffers[DESTINATION_COUNT];
+    unsigned threshold;
+    size_t cards_scanned, copied_old, promoted_young, aged[AGE_COUNT];
+    char padding[CPU_CACHE_LINE];
+} Copier;
+
+void areas_initialize(Areas *areas, char *base, size_t size, unsigned shift) {
+    *areas = (Areas){base, memory_reserve_table((size >> shift) + 1), shift};
+}
+
+void areas_set(Areas *areas, Range range, uint8_t flags) {
+    memset(&areas->flags[(size_t)(range.start - areas->base) >> areas->shift], flags,
+           range_size(range) >> areas->shift);
+}
+
+// ---- Slots ----
+
+// A slot refers to an object that stays, or has arrived, in an area with these flags.
+ALWAYS_INLINE void note_reference(Copier *copier, HeapSlot *slot, Object *target, uint8_t flags) {
+    bool holder_is_old = slot && !(areas_get(&copier->areas, slot) & (AREA_YOUNG | AREA_COLLECTED));
+    if (flags & AREA_YOUNG && holder_is_old) card_mark(slot);
+    if (UNLIKELY(flags & AREA_REMEMBERED)) copier->evacuator->remember(holder_is_old ? slot : NULL, target);
+}
+
+// Each slot comes here once, before it is updated.
+ALWAYS_INLINE void examine_slot(bool narrow, HeapSlot *slot, void *context) {
+    Copier *copier = context;
+    Object *object = slot_read(narrow, slot);
+    uint8_t flags = object ? areas_get(&copier->areas, object) : 0;
+    if (flags & AREA_COLLECTED)
+        worklist_push(&copier->work, slot);
+    else if (flags)
+        note_reference(copier, slot, object, flags);
+}
+
+ALWAYS_INLINE void examine_and_prefetch(bool narrow, HeapSlot *slot, void *context) {
+    __builtin_prefetch(slot_read(narrow, slot), 1);
+    examine_slot(narrow, slot, context);
+}
+
+// ---- Room for copies ----
+
+static void retire_buffer(Copier *copier, Destination destination) {
+    Buffer *buffer = &copier->buffers[destination];
+    if (buffer->top) copier->evacuator->return_buffer(destination, buffer->range, buffer->top);
+    *buffer = (Buffer){0};
+}
+
+static NOINLINE char *allocate_slowly(Copier *copier, Destination destination, size_t size) {
+    Buffer *buffer = &copier->buffers[destination];
+    if (buffer->exhausted) return NULL;
+    if (size >= LARGE_OBJECT) {
+        Range own = copier->evacuator->take_buffer(destination, size, size);
+        if (own.start) copier->evacuator->return_buffer(destination, own, own.start + size);
+        return own.start;
+    }
+    retire_buffer(copier, destination);
+    buffer->range = copier->evacuator->take_buffer(destination, size, BUFFER_SIZE);
+    buffer->exhausted = !buffer->range.start;
+    if (buffer->range.start) buffer->top = buffer->range.start + size;
+    return buffer->range.start;
+}
+
+ALWAYS_INLINE char *allocate(Copier *copier, Destination destination, size_t size) {
+    Buffer *buffer = &copier->buffers[destination];
+    if (UNLIKELY(size > (size_t)(buffer->range.end - buffer->top))) return allocate_slowly(copier, destination, size);
+    buffer->top += size;
+    return buffer->top - size;
+}
+
+static NOINLINE void undo_allocation(Copier *copier, Destination destination, Range unused) {
+    Buffer *buffer = &copier->buffers[destination];
+    if (unused.end == buffer->top && unused.start >= buffer->range.start)
+        buffer->top = unused.start;
+    else
+        space_fill(unused);
+}
+
+// ---- Copying ----
+
+ALWAYS_INLINE Object *forwardee(const Areas *areas, uint64_t header) { return header_forwardee(header, areas->base); }
+
+// Returns false if another worker was first, with what that one wrote in *header.
+ALWAYS_INLINE bool forward(const Areas *areas, bool parallel, Object *object, uint64_t *header, const char *copy) {
+    uint64_t forwarded = header_forwarded_to(*header, areas->base, copy);
+    if (parallel) return COMPARE_AND_SWAP(&object->header, header, forwarded);
+    object->header = forwarded;
+    return true;
+}
+
+// Most objects are small, and two moves that may overlap copy them faster than a call would.
+ALWAYS_INLINE void copy_bytes(char *to, const char *from, size_t size) {
+#ifdef __SANITIZE_THREAD__
+    // To TSan, a losing worker's failed compare-and-swap writes the header. The caller replaces the copy's anyway.
+    return (void)memcpy(to + OBJECT_HEADER_SIZE, from + OBJECT_HEADER_SIZE, size - OBJECT_HEADER_SIZE);
+#endif
+    if (size <= 16) {
+        memcpy(to, from, 8);
+        memcpy(to + size - 8, from + size - 8, 8);
+    } else if (size <= 32) {
+        memcpy(to, from, 16);
+        memcpy(to + size - 16, from + size - 16, 16);
+    } else if (size <= 64) {
+        memcpy(to, from, 32);
+        memcpy(to + size - 32, from + size - 32, 32);
+    } else {
+        memcpy(to, from, size);
+    }
+}
+
+ALWAYS_INLINE void scan(Copier *copier, bool narrow, Object *object, const Shape *shape) {
+    worklist_scan_object(&copier->work, narrow, object, shape, &copier->evacuator->references, examine_and_prefetch,
+                         copier);
+}
+
+static NOINLINE Object *strand(Copier *copier, Object *object, uint64_t header) {
+    Evacuator *evacuator = copier->evacuator;
+    if (!forward(&copier->areas, true, object, &header, (char *)object)) return forwardee(&copier->areas, header);
+    pthread_mutex_lock(&evacuator->team.lock);
+    VECTOR_PUSH(&evacuator->stranded, (SavedHeader){object, header});
+    pthread_mutex_unlock(&evacuator->team.lock);
+    scan(copier, slots_are_narrow(), object, header_shape(header));
+    return object;
+}
+
+ALWAYS_INLINE Object *evacuate(Copier *copier, bool narrow, bool parallel, Object *object) {
+    uint64_t header = LOAD_REFERENCE(&object->header); // It may refer to a copy that another worker has placed.
+    if (header & HEADER_FORWARDED) return forwardee(&copier->areas, header);
+    const Shape *shape = header_shape(header);
+    size_t size = object_size_as(object, shape);
+    bool young = areas_get(&copier->areas, object) & AREA_YOUNG;
+    char *copy = young && header_age(header) < copier->threshold ? allocate(copier, TO_SURVIVOR, size) : NULL;
+    Destination destination = copy ? TO_SURVIVOR : TO_OLD;
+    if (!copy) copy = allocate(copier, TO_OLD, size);
+    if (UNLIKELY(!copy)) return strand(copier, object, header);
+    if (UNLIKELY(!forward(&copier->areas, parallel, object, &header, copy))) {
+        undo_allocation(copier, destination, (Range){copy, copy + size});
+        return forwardee(&copier->areas, header);
+    }
+
+    if (destination == TO_SURVIVOR) {
+        header = header_aged(header);
+        copier->aged[header_age(header)] += size;
+    } else {
+        card_table_record_object(copy, size);
+        *(young ? &copier->promoted_young : &copier->copied_old) += size;
+    }
+    copy_bytes(copy, (char *)object, size);
+    ((Object *)copy)->header = header;
+    scan(copier, narrow, (Object *)copy, shape);
+    return (Object *)copy;
+}
+
+ALWAYS_INLINE void drain_as(Copier *copier, bool narrow, bool parallel) {
+    Worklist *work = &copier->work;
+    do {
+        while (worklist_has_items(work)) {
+            HeapSlot *slot = worklist_pop(work);
+            if (work->items.count >= PREFETCH_DISTANCE)
+                __builtin_prefetch(slot_read(narrow, work->items.items[work->items.count - PREFETCH_DISTANCE]), 1);
+            Object *copy = evacuate(copier, narrow, parallel, slot_read(narrow, slot));
+            slot_write(narrow, slot, copy);
+            uint8_t flags = areas_get(&copier->areas, copy);
+            // A stranded object may end up young or old. A dirty card is right for both.
+            if (flags) note_reference(copier, slot, copy, flags & AREA_COLLECTED ? AREA_YOUNG : flags);
+            if (parallel) worklist_share(work, &copier->evacuator->team);
+        }
+    } while (worklist_resume_run(work, narrow, examine_and_prefetch, copier));
+}
+
+static void drain(Copier *copier, bool parallel) {
+    if (slots_are_narrow())
+        parallel ? drain_as(copier, true, true) : drain_as(copier, true, false);
+    else
+        parallel ? drain_as(copier, false, true) : drain_as(copier, false, false);
+}
+
+// ---- The three steps ----
+
+void evacuator_add_old(Evacuator *evacuator, Range range, Unswept unswept) {
+    for (char *start = range.start; start < range.end; start += STRIPE_SIZE)
+        VECTOR_PUSH(&evacuator->stripes, (CardStripe){{start, MIN(start + STRIPE_SIZE, range.end)}, unswept});
+}
+
+static void scan_stripes(unsigned worker, void *context) {
+    Evacuator *evacuator = context;
+    Copier *copier = &evacuator->copiers[worker];
+    for (size_t i; (i = workers_claim(&evacuator->next_stripe)) < evacuator->stripes.count;) {
+        CardStripe stripe = evacuator->stripes.items[i];
+        for (Range run = stripe.range; card_table_take_dirty(&run.start, &run.end, stripe.range.end);
+             run.start = run.end) {
+            if (slots_are_narrow())
+                walk_card_slots(true, stripe.unswept, run, examine_slot, copier);
+            else
+                walk_card_slots(false, stripe.unswept, run, examine_slot, copier);
+            copier->cards_scanned += align_up(range_size(run), CARD_SIZE) / CARD_SIZE;
+        }
+    }
+    worklist_reverse(&copier->work);
+}
+
+void evacuator_scan_cards(Evacuator *evacuator) {
+    if (!evacuator->copiers) evacuator->copiers = allocate_zeroed(evacuator->worker_count, sizeof(Copier));
+    for (Copier *copier = evacuator->copiers; copier < evacuator->copiers + evacuator->worker_count; copier++)
+        *copier = (Copier){evacuator, evacuator->areas, copier->work, .threshold = evacuator->ages->threshold};
+    evacuator->next_stripe = evacuator->stranded.count = 0;
+    if (evacuator->stripes.count > 0) workers_run(evacuator->worker_count, scan_stripes, evacuator);
+    evacuator->stripes.count = 0;
+}
+
+static Object *survivor(Object *object, void *context) {
+    Copier *copier = context;
+    uint8_t flags = areas_get(&copier->areas, object);
+    if (!(flags & AREA_COLLECTED)) {
+        note_reference(copier, NULL, object, flags);
+        return object;
+    }
+    uint64_t header = object_header(object);
+    return header & HEADER_FORWARDED ? forwardee(&copier->areas, header) : NULL;
+}
+
+static void evacuate_root(Object **root, UNUSED RootKind kind, void *context) {
+    Object *known = survivor(*root, context);
+    *root = known ? known : evacuate(context, slots_are_narrow(), true, *root);
+}
+
+static Object *keep_alive(Object *object, void *context) {
+    evacuate_root(&object, ROOT_VM, context);
+    drain(context, false);
+    return object;
+}
+
+static void copy_reachable(unsigned worker, void *context) {
+    Evacuator *evacuator = context;
+    Copier *copier = &evacuator->copiers[worker];
+    if (worker == 0) host_visit_roots(evacuate_root, copier);
+    do {
+        drain(copier, evacuator->worker_count > 1);
+    } while (worklist_steal(&copier->work, &evacuator->team));
+}
+
+static void strand_pinned(Evacuator *evacuator) {
+    evacuator->pins = pins_gather();
+    for (size_t i = 0; i < evacuator->pins.count; i++) {
+        Object *array = evacuator->pins.arrays[i];
+        if (areas_get(&evacuator->areas, array) & AREA_COLLECTED) strand(evacuator->copiers, array, array->header);
+    }
+    evacuator->pinned_count = evacuator->stranded.count;
+}
+
+void evacuator_copy(Evacuator *evacuator) {
+    strand_pinned(evacuator);
+    references_begin(&evacuator->references, (Tracer){survivor, keep_alive, &evacuator->copiers[0]}, false);
+    team_begin(&evacuator->team, evacuator->worker_count);
+    workers_run(evacuator->worker_count, copy_reachable, evacuator);
+}
+
+static void sum_up(Evacuator *evacuator, Copier *copier) {
+    retire_buffer(copier, TO_SURVIVOR);
+    retire_buffer(copier, TO_OLD);
+    evacuator->cards_scanned += copier->cards_scanned;
+    evacuator->copied_young += copier->promoted_young;
+    evacuator->copied_old += copier->copied_old;
+    evacuator->promoted += copier->promoted_young;
+    for (unsigned age = 0; age < AGE_COUNT; age++) {
+        evacuator->ages->bytes[age] += copier->aged[age];
+        evacuator->copied_young += copier->aged[age];
+    }
+}
+
+bool evacuator_finish(Evacuator *evacuator) {
+    references_process(&evacuator->references);
+    memset(evacuator->ages->bytes, 0, sizeof evacuator->ages->bytes);
+    evacuator->cards_scanned = evacuator->copied_young = evacuator->copied_old = evacuator->promoted = 0;
+    for (unsigned i = 0; i < evacuator->worker_count; i++) sum_up(evacuator, &evacuator->copiers[i]);
+    for (size_t i = 0; i < evacuator->stranded.count; i++)
+        evacuator->stranded.items[i].object->header = evacuator->stranded.items[i].header;
+    return evacuator->stranded.count == evacuator->pinned_count;
+}

@@ -1,0 +1,79 @@
+// The evacuator copies the live objects out of a part of the heap, the collection set: to a survivor space while they
+// are young and that has room, and to old memory otherwise. Its cost follows the live data alone.
+//
+// The plan says which memory is what, and where copies go. Then it calls the three steps in order.
+#pragma once
+
+#include "gc/heap/ages.h"
+#include "gc/heap/walk.h"
+#include "gc/trace/worklist.h"
+
+// The heap is cut into areas of one size, each with these flags. Plain old memory has none.
+enum {
+    AREA_YOUNG = 1,      // A slot outside young memory that refers here must lie on a dirty card.
+    AREA_COLLECTED = 2,  // In the collection set.
+    AREA_REMEMBERED = 4, // The plan wants to hear of references into it.
+};
+
+typedef struct {
+    char *base;
+    uint8_t *flags;
+    unsigned shift;
+} Areas;
+
+void areas_initialize(Areas *areas, char *base, size_t size, unsigned shift);
+void areas_set(Areas *areas, Range range, uint8_t flags);
+
+ALWAYS_INLINE uint8_t areas_get(const Areas *areas, const void *address) {
+    return areas->flags[(size_t)((const char *)address - areas->base) >> areas->shift];
+}
+
+typedef enum { TO_SURVIVOR, TO_OLD, DESTINATION_COUNT } Destination;
+
+typedef struct {
+    Object *object;
+    uint64_t header;
+} SavedHeader;
+
+typedef struct {
+    Range range;
+    Unswept unswept;
+} CardStripe;
+
+typedef struct {
+    // ---- Set by the plan. Any worker may call the functions. ----
+    Areas areas;
+    unsigned worker_count;
+    AgeTable *ages;
+    // Memory for copies: from `least` to `most` bytes, or none. It comes back with the part that was used.
+    Range (*take_buffer)(Destination destination, size_t least, size_t most);
+    void (*return_buffer)(Destination destination, Range buffer, char *used_end);
+    // A reference into a remembered area. `slot` is NULL if the holder is young or a root.
+    void (*remember)(HeapSlot *slot, Object *target);
+
+    // ---- The outcome. ----
+    size_t cards_scanned, copied_young, copied_old, promoted; // The last three in bytes.
+    VECTOR(SavedHeader) stranded; // The objects that stay where they are, in no order: pinned, or for lack of room.
+    Pins pins;                    // All pinned arrays.
+    size_t pinned_count;          // Those among the stranded.
+
+    ReferenceProcessor references;
+    VECTOR(CardStripe) stripes;
+    size_t next_stripe;
+    Team team;
+    struct Copier *copiers;
+} Evacuator;
+
+// Names old memory whose dirty cards are roots. It starts at a card.
+void evacuator_add_old(Evacuator *evacuator, Range range, Unswept unswept);
+
+// Finds the slots on dirty cards that refer into the collection set, and cleans the cards. Nothing is copied yet, so no
+// worker can meet a half-written object.
+void evacuator_scan_cards(Evacuator *evacuator);
+
+// Copies what those slots and the roots reach.
+void evacuator_copy(Evacuator *evacuator);
+
+// Settles the references. Returns false if there was no room for some objects: all references are then valid, but the
+// collection set holds more than pinned arrays.
+bool evacuator_finish(Evacuator *evacuator);

@@ -1,0 +1,79 @@
+// The marker finds the live objects, and sets the bits of all their words in a bitmap. It also records where they
+// start, in the card table, so that a marked range can be entered at any card.
+//
+// In the usual colours: an object is white until a reference to it is seen, grey while it is on a worklist, and black
+// once it is marked and its slots have been read.
+#pragma once
+
+#include "gc/heap/walk.h"
+#include "gc/trace/worklist.h"
+
+// What a concurrent marking covers: in each area of the heap, the objects below its top. All others count as live.
+typedef struct {
+    char **tops;
+    unsigned shift;
+} MarkLimits;
+
+// The other way to say it: each area has a stamp, and the marking covers the areas whose stamps lie in [first, after).
+typedef struct {
+    const uint64_t *stamps;
+    unsigned shift;
+    uint64_t first, after;
+    uint32_t *object_counts; // If not NULL, it counts the marked objects of each area.
+    bool logs_others;        // An object that it does not cover goes to the SATB log, for another marking.
+} MarkStamps;
+
+ALWAYS_INLINE bool marker_stamps_cover(const MarkStamps *dates, size_t offset) {
+    return LOAD_RELAXED(&dates->stamps[offset >> dates->shift]) - dates->first < dates->after - dates->first;
+}
+
+typedef struct {
+    Bitmap *bitmap;
+    unsigned worker_count; // For marker_mark_live and marker_run.
+    MarkLimits limits;     // For concurrent marking.
+    MarkStamps dates;      // For marking by stamps.
+
+    ReferenceProcessor references;
+    Team team;
+    struct Tracing *tracings;
+    VECTOR(Range) root_ranges;
+} Marker;
+
+// Marks a stopped world from the roots into a clear bitmap, settles the references, and has the host unload its dead
+// classes. It forgets any concurrent marking that was under way.
+void marker_mark_live(Marker *marker, bool clear_all_soft);
+
+// ---- Concurrent marking, by one thread at a time. The plan's barrier must make up for what the program changes. ----
+
+// In a pause: greys the roots.
+void marker_begin(Marker *marker);
+
+void marker_shade(Marker *marker, Object *object);
+
+// Whether the marking covers the object and has not marked it. Any thread may ask.
+ALWAYS_INLINE bool marker_is_white(const Marker *marker, const Object *object) {
+    size_t offset = (size_t)((const char *)object - marker->bitmap->base);
+    bool covered = marker->dates.stamps ? marker_stamps_cover(&marker->dates, offset)
+                                        : (const char *)object < marker->limits.tops[offset >> marker->limits.shift];
+    return covered && !bitmap_test(marker->bitmap, object);
+}
+
+// Adds a range all of whose objects are roots. It must not change until it has been scanned.
+void marker_add_root_range(Marker *marker, Range range);
+
+// Each does a small piece of work, and returns false if none was left. The second also follows root ranges.
+bool marker_scan_root_range(Marker *marker);
+bool marker_step(Marker *marker);
+
+// Reads again the slots that marked objects have in a run of cards.
+void marker_rescan(Marker *marker, Range cards);
+
+// In a pause: greys the roots again, and ends as marker_mark_live does.
+void marker_finish(Marker *marker);
+
+// ---- Marking by stamps: concurrent, and on several workers. The plan greys the roots and settles the references. ----
+
+void marker_begin_by_stamps(Marker *marker, bool clear_all_soft);
+
+// Marks until nothing is grey, and returns true; or until the monotonic clock has passed `deadline`.
+bool marker_run(Marker *marker, unsigned worker_count, int64_t deadline);

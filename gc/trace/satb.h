@@ -1,0 +1,29 @@
+// Snapshot at the beginning (Yuasa, 1990). A concurrent marking keeps all that was reachable when it began, and all
+// that is allocated later. The program could hide an object from the marker only by overwriting a reference to it. So
+// while marking is on, the write barrier logs what it overwrites, and the marker treats the log as roots.
+//
+// Reading a weak reference is logged too, since that makes a strong reference to what the snapshot might not hold.
+//
+// Two markings may run at once, each over its own part of the heap. They share the log, which has only objects that
+// were white for one of them.
+#pragma once
+
+#include "gc/trace/marker.h"
+
+// The barriers' slow path, for Barriers.snapshot.log.
+void satb_log(Object *object);
+
+// Keeps an object, if it is not null, alive through any marking that is under way.
+static inline void satb_keep_alive(Object *object) {
+    if (gc_barriers.snapshot.active && object) satb_log(object);
+}
+
+// In a pause. The end of the last marking throws away what has been logged.
+void satb_start(Marker *marker);
+void satb_stop(Marker *marker);
+
+// Greys a buffer's worth of what has been logged. Returns false if there was nothing. In a pause, that is final.
+bool satb_drain_some(void);
+
+// Hands in the calling thread's buffer, as it ends.
+void satb_detach(void);
