@@ -22,6 +22,18 @@ static inline void cpu_full_fence(void) { __atomic_thread_fence(__ATOMIC_SEQ_CST
 // Tells the processor that this thread is waiting in a loop.
 static inline void cpu_relax(void) { __builtin_ia32_pause(); }
 
+// A thread's floating-point mode (MXCSR) says how to round, and whether to take subnormal numbers for zero. Java allows
+// one mode only, but native code can set another, as any library linked with -ffast-math does when it is loaded.
+#define CPU_JAVA_FLOAT_MODE 0x1F80u
+
+// Returns the former mode. Reading the register is cheap and writing it is not.
+static inline unsigned cpu_set_float_mode(unsigned mode) {
+    const unsigned exception_flags = 0x3F; // These only record what has happened.
+    unsigned former = __builtin_ia32_stmxcsr() & ~exception_flags;
+    if (former != mode) __builtin_ia32_ldmxcsr(mode);
+    return former;
+}
+
 // Where a signal has interrupted the thread.
 static inline char *cpu_interrupted_instruction(const ucontext_t *context) {
     return (char *)context->uc_mcontext.gregs[REG_RIP];

@@ -7,6 +7,7 @@
 
 #include "native/jni/functions.h"
 #include "native/jni/lookup.h"
+#include "support/cpu.h"
 #include "vm/classes/loader.h"
 
 // The JNIEnv, and the receiver or the class, come before the method's own parameters.
@@ -92,6 +93,7 @@ Slot bridge_call(Thread *thread, Method *method, Slot *arguments) {
     jvalue returned = {.j = 0};
     safepoint_enter(thread);
     ffi_call(&binding->signature, FFI_FN(function), &returned, addresses);
+    cpu_set_float_mode(CPU_JAVA_FLOAT_MODE);
     safepoint_leave(thread);
 
     // What a function returns beside an exception has no meaning, and need not be a handle at all.

@@ -1,6 +1,7 @@
 // Local frames, the reuse of deleted local references, and the scope of one JNI function.
 #include "native/jni/locals.h"
 
+#include "support/cpu.h"
 #include "vm/objects/exceptions.h"
 
 // An attached thread uses JNI without being in any native method.
@@ -60,7 +61,8 @@ void local_delete(Thread *thread, jobject local) {
 JniScope jni_scope_open(JNIEnv *env) {
     Thread *thread = jni_thread(env);
     safepoint_leave(thread);
-    JniScope scope = {.thread = thread, .top = thread->handles_top};
+    JniScope scope = {
+        .thread = thread, .top = thread->handles_top, .callers_float_mode = cpu_set_float_mode(CPU_JAVA_FLOAT_MODE)};
     if (UNLIKELY(thread_failed(thread))) scope.earlier_exception = exception_take(thread);
     return scope;
 }
@@ -82,6 +84,7 @@ jobject jni_scope_result(JniScope *scope, Handle result) {
 }
 
 void jni_scope_close(JniScope *scope) {
+    cpu_set_float_mode(scope->callers_float_mode);
     release_handles(scope);
     safepoint_enter(scope->thread);
 }

@@ -39,6 +39,7 @@ typedef struct {
     Thread *thread;
     Object **top;
     Handle earlier_exception;
+    unsigned callers_float_mode; // The function may run Java, if only a class's initializer.
 } JniScope;
 
 JniScope jni_scope_open(JNIEnv *env);
