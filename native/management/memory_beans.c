@@ -94,6 +94,11 @@ static jobject take_collection(JNIEnv *env) {
     return collection_new(thread, &collection);
 }
 
+// A collector with no workers runs on the thread that asks for it.
+static jint collector_thread_count(UNUSED JNIEnv *env) {
+    return (jint)MAX(options.gc.parallel_gc_threads + options.gc.conc_gc_threads, 1);
+}
+
 // The constructor is private.
 static jobject gc_info_new(JNIEnv *env, UNUSED jclass class, jobject builder, jlong number, jlong start, jlong end,
                            jobject before, jobject after, jobject extras) {
@@ -116,6 +121,7 @@ const Builtin memory_bean_builtins[] = {
     {HEAP, "latestCollection", NULL, latest_collection},
     {HEAP, "subscribe", NULL, subscribe},
     {HEAP, "takeCollection", NULL, take_collection},
+    {COLLECTOR_BEANS, "threadCount", NULL, collector_thread_count},
     {COLLECTOR_BEANS, "newGcInfo", NULL, gc_info_new},
 
     {"sun/management/MemoryImpl", NULL, NULL, in_memory_beans},

@@ -33,14 +33,18 @@ final class CollectorBeans {
                 toGcInfo(builder, collection));
     }
 
-    // ---- GcInfoBuilder. A collector may add attributes of its own to a GcInfo, and gari's add none. ----
+    // ---- GcInfoBuilder. A collector may add attributes of its own to a GcInfo. HotSpot's all add this one. ----
 
     static int getNumGcExtAttributes(GcInfoBuilder builder, GarbageCollectorMXBean collector) {
-        return 0;
+        return 1;
     }
 
     static void fillGcAttributeInfo(GcInfoBuilder builder, GarbageCollectorMXBean collector, int count, String[] names,
-            char[] types, String[] descriptions) {}
+            char[] types, String[] descriptions) {
+        names[0] = "GcThreadCount";
+        types[0] = 'I';
+        descriptions[0] = "Number of GC threads";
+    }
 
     static GcInfo getLastGcInfo0(GcInfoBuilder builder, GarbageCollectorMXBean collector, int count, Object[] values,
             char[] types, MemoryUsage[] before, MemoryUsage[] after) {
@@ -50,8 +54,10 @@ final class CollectorBeans {
 
     private static GcInfo toGcInfo(GcInfoBuilder builder, Collection collection) {
         return newGcInfo(builder, collection.number(), collection.start(), collection.end(), collection.before(),
-                collection.after(), new Object[0]);
+                collection.after(), new Object[] {threadCount()});
     }
+
+    private static native int threadCount();
 
     private static native GcInfo newGcInfo(GcInfoBuilder builder, long number, long start, long end,
             MemoryUsage[] before, MemoryUsage[] after, Object[] attributes);
