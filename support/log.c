@@ -42,17 +42,25 @@ void log_reset(void) {
     log_stdout = log_stderr;
     log_stdout.next = &log_stderr;
     log_stdout.descriptor = STDOUT_FILENO;
-    log_stdout.unselected_level = log_lowest_level = LOG_WARNING;
+    log_stderr.unselected_level = log_lowest_level = LOG_WARNING;
 }
 
 int64_t log_uptime(void) { return clock_monotonic() - start_time; }
 
-static bool selects(const LogOutput *output, LogLevel level, LogTags tags) {
+static const LogSelector *deciding_selector(const LogOutput *output, LogTags tags) {
     for (size_t i = output->selectors.count; i-- > 0;) {
         const LogSelector *selector = &output->selectors.items[i];
-        if (selector->tags == (selector->wildcard ? tags & selector->tags : tags)) return level >= selector->level;
+        if (selector->tags == (selector->wildcard ? tags & selector->tags : tags)) return selector;
     }
-    return level >= output->unselected_level;
+    return NULL;
+}
+
+// A warning that no option has asked for must not get into the program's output, so it goes to stderr. As in HotSpot,
+// it is a selector for stdout that turns it off.
+static bool selects(const LogOutput *output, LogLevel level, LogTags tags) {
+    const LogSelector *selector = deciding_selector(output, tags);
+    if (selector) return level >= selector->level;
+    return level >= output->unselected_level && !deciding_selector(&log_stdout, tags);
 }
 
 bool log_enabled(LogLevel level, LogTags tags) {

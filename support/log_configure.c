@@ -225,7 +225,7 @@ char *log_configure(const char *option) {
     }
     if (same_word(option, "disable")) {
         log_reset();
-        log_stdout.unselected_level = LOG_OFF;
+        log_stderr.unselected_level = LOG_OFF;
         return NULL;
     }
     // Writing a line at once gives the same log that writing it later would.

@@ -33,8 +33,10 @@ capped refuses 'Too large a heap.* to 4096g' -Xmx4097g Mishaps processors
 for collector in G1 Serial Z; do
     capped refuses 'Could not reserve a heap' "-XX:+Use${collector}GC" -Xmx4096g Mishaps processors
 done
-shows 'UseCompressedOops has no effect under -XX:\+UseZGC$' -XX:+UseZGC -XX:+UseCompressedOops -Xmx32m Mishaps processors
-shows 'UseCompressedOops has no effect .* so large a heap' -XX:+UseEpsilonGC -XX:+UseCompressedOops -Xmx33g Mishaps processors
+shows '^[0-9]+$' -XX:+UseZGC -XX:+UseCompressedOops -Xmx32m Mishaps processors
+holds has 'UseCompressedOops has no effect under -XX:\+UseZGC$' "$err"
+shows '^[0-9]+$' -XX:+UseEpsilonGC -XX:+UseCompressedOops -Xmx33g Mishaps processors
+holds has 'UseCompressedOops has no effect .* so large a heap' "$err"
 prints 1 -XX:+UseZGC -XX:-UseCompressedOops -Xmx32m -XX:ActiveProcessorCount=1 Mishaps processors
 
 # Threads

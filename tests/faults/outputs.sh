@@ -53,5 +53,5 @@ rm rotated/*
 prints collected "$rotation" "${collect[@]}"
 holds test "$(ls rotated)" = "$names"
 holds test -z "$(find rotated -type f -name 'gc.log.*' '(' -size -1024c -o -size +1300c ')')"
-shows 'Output options for existing outputs are ignored' -Xlog:gc:twice.log -Xlog:safepoint:twice.log::filecount=2 \
-    "${collect[@]}"
+prints collected -Xlog:gc:twice.log -Xlog:safepoint:twice.log::filecount=2 "${collect[@]}"
+holds has 'Output options for existing outputs are ignored' "$err"

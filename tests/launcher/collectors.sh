@@ -126,10 +126,10 @@ prints '' -XX:+UseLegacyGCLogging -Xmx32m -cp classes Probe collect
 
 # ---- Options ----
 
-# warns PATTERN OPTION...: the program runs, after that one warning.
+# warns PATTERN OPTION...: the program runs, after that one warning on stderr.
 warns() {
     launch "${@:2}" -cp classes Probe
-    [[ $status -eq 0 && $out == *$'\n'hello && $(wc -l <<<"$out") -eq 2 ]] && has "\[warning\].*$1" "$out"
+    [[ $status -eq 0 && $out == hello && $(wc -l <<<"$err") -eq 1 ]] && has "\[warning\].*$1" "$err"
     verdict $? "one warning $1"
 }
 
@@ -153,7 +153,7 @@ for size in 512k 64m; do refuses 'G1HeapRegionSize .* from 1m to 32m' "-XX:G1Hea
 refuses 'G1HeapRegionSize .* half of -Xmx' -XX:G1HeapRegionSize=32m -Xmx32m Probe
 refuses 'GCPauseIntervalMillis is 100, and must be from 201' -XX:GCPauseIntervalMillis=100 Probe
 refuses 'InitiatingHeapOccupancyPercent.* 0 to 100' -XX:InitiatingHeapOccupancyPercent=101 Probe
-refuses 'ParallelGCThreads.* 1 to 256' -XX:ParallelGCThreads=0 Probe
+refuses 'ParallelGCThreads.* 0 to 256' -XX:ParallelGCThreads=257 Probe
 refuses 'MaxGCPauseMillis.* 1 to ' -XX:MaxGCPauseMillis=0 Probe
 refuses 'only -Xgc:singlecon' -Xgc:gencon Probe
 refuses 'two collectors at once' -Xgc:singlecon -XX:+UseG1GC Probe

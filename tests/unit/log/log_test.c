@@ -19,6 +19,7 @@ static void enter_folder(void) {
     ck_assert_ptr_nonnull(mkdtemp(folder));
     ck_assert_int_eq(chdir(folder), 0);
     ck_assert_int_eq(dup2(creat("stdout", 0600), STDOUT_FILENO), STDOUT_FILENO);
+    ck_assert_int_eq(dup2(creat("stderr", 0600), STDERR_FILENO), STDERR_FILENO);
 }
 
 static int remove_file(const char *path, UNUSED const struct stat *status, UNUSED int type, UNUSED struct FTW *walk) {
@@ -74,7 +75,8 @@ START_TEST(selectors_choose_by_tags_and_level) {
 START_TEST(only_warnings_show_by_default) {
     log_print(LOG_INFO, LOG_GC, "quiet");
     log_print(LOG_WARNING, LOG_GC | LOG_HEAP, "%d%% full", 99);
-    assert_matches(contents("stdout"), "^\\[[0-9]+\\.[0-9]{3}s]\\[warning]\\[gc,heap] 99% full\n$");
+    ck_assert_str_eq(contents("stdout"), "");
+    assert_matches(contents("stderr"), "^\\[[0-9]+\\.[0-9]{3}s]\\[warning]\\[gc,heap] 99% full\n$");
 }
 
 START_TEST(columns_keep_their_widest_width) {
@@ -152,7 +154,7 @@ START_TEST(a_link_to_stdout_is_written_through) {
 
 START_TEST(a_tag_of_hotspot_gets_a_warning) {
     configure(":gc+jit*,jfr=off");
-    assert_matches(contents("stdout"), "^[^\n]*\\[warning]\\[logging] gari logs nothing with the tag 'jit'\n$");
+    assert_matches(contents("stderr"), "^[^\n]*\\[warning]\\[logging] gari logs nothing with the tag 'jit'\n$");
     ck_assert(!log_enabled(LOG_INFO, LOG_GC));
 }
 
