@@ -37,7 +37,7 @@ VARIANT ?= release
 BUILD ?= $(if $(filter release,$(VARIANT)),build,build/$(VARIANT))
 GARI := $(BUILD)/bin/gari
 LAB := $(BUILD)/bin/gari-lab
-STUBS := $(BUILD)/lib/gari/stubs.jar
+STUBS := $(BUILD)/lib/gari/stubs
 API := $(BUILD)/lib/gari.jar
 
 .PHONY: all debug sanitize races clean demo picture replay-picture bench
@@ -92,7 +92,10 @@ COMPILE_FLAGS = $(LANGUAGE_FLAGS) -g -Wall -Wextra -Werror $(JAVA_SEMANTICS) $(C
     -fvisibility=hidden -fPIE -pthread $(VARIANT_FLAGS)
 # Under HotSpot's library name, the executable itself gives the JDK's libraries the JVM_* functions that they import.
 LINK_FLAGS := -pie -pthread -rdynamic -Wl,-soname,libjvm.so $(VARIANT_FLAGS)
-LIBRARIES := -lzip -lffi -lm -ldl
+# The symbols of a shared library that gari linked would replace a JNI library's own. So libffi is linked statically and
+# hidden, and libzip is loaded privately (see classfile/libzip.h). Tests link libzip, to write jars.
+VM_LIBRARIES := -l:libffi.a -Wl,--exclude-libs,libffi.a -lm -ldl
+LIBRARIES := -lzip $(VM_LIBRARIES)
 
 # A handler ends by jumping to the next. If that became a call, the C stack would grow with each instruction.
 # GCC would also make one of two equal handlers a jump to the other, and move slots through vector registers.
@@ -108,7 +111,7 @@ $(BUILD)/obj/%.o: %.c Makefile
 
 $(GARI): $(call objects_of,$(SOURCES))
 	$(call step,LD)
-	$(Q)$(CC) $(LINK_FLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+	$(Q)$(CC) $(LINK_FLAGS) $(LDFLAGS) $^ $(VM_LIBRARIES) -o $@
 
 # The assembler puts the pages' own files, and Chart.js, into gari-lab.
 CHART_JS ?= /usr/share/javascript/chart.js/chart.min.js
@@ -139,12 +142,12 @@ compile_stubs = $(JAVAC) -g -source 17 -target 17 -XDstringConcat=inline -XDigno
     -d $(1) --module-source-path $(1) \
     $(foreach module,$(STUB_MODULES),--patch-module $(module)=jdk-stubs/$(module)) $(STUB_SOURCES)
 
+# A folder and not a jar, so that a start does not load libzip and all that it needs.
 $(STUBS): $(STUB_SOURCES) $(call find_files,jdk-stubs,-type d) $(API) Makefile
-	$(call step,JAR)
+	$(call step,JAVAC)
 	$(Q)rm -rf $(BUILD)/stubs && mkdir -p $(BUILD)/stubs
 	$(Q)$(if $(STUB_SOURCES),$(call compile_stubs,$(BUILD)/stubs) -Xlint:-options)
-	$(Q)"$(JAVA_HOME)/bin/jar" --create --no-compress --file $@ -C $(API_CLASSES) . \
-	    $(foreach module,$(or $(STUB_MODULES),.),-C $(BUILD)/stubs/$(module) .)
+	$(Q)rm -rf $@ && cp -R $(API_CLASSES) $@ && cp -R $(STUB_MODULES:%=$(BUILD)/stubs/%/.) $@ && touch $@
 
 EXAMPLES := $(BUILD)/examples/compiled
 $(EXAMPLES): $(wildcard examples/*.java) | $(API)

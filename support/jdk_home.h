@@ -8,10 +8,11 @@
 typedef struct {
     char *path;         // With links followed. To be freed.
     const char *origin; // How it was found, for messages.
+    char *problem;      // Why there is no path. To be freed.
 } JdkHome;
 
-// JAVA_HOME, or else the home of the java on PATH. Ends the process with a message if there is neither.
-JdkHome jdk_home_find(void);
+// The JDK as whose bin/java this program was started, or else JAVA_HOME, or else the home of the java on PATH.
+JdkHome jdk_home_search(void);
 
-// The folder that holds bin/PROGRAM once links are followed (to be freed), or NULL.
-char *home_of_program(const char *program);
+// The same, but it ends the process with a message if there is none.
+JdkHome jdk_home_find(void);

@@ -25,7 +25,7 @@ const NativeInterface *vm_natives;
 static void check_boot(Thread *thread) {
     Handle exception = exception_take(thread);
     if (!exception) return;
-    fprintf(stderr, "Error: the JDK in %s did not start: ", options.java_home);
+    fprintf(stderr, "Error: the JDK in %s did not start: ", options.jdk_path);
     backtrace_print(exception);
     _exit(1);
 }

@@ -1,8 +1,18 @@
 // JNI's invocation interface: the JavaVM, through which a thread that C code has started joins Java and leaves it.
+#include "native/jni/invocation.h"
+
 #include "native/jni/functions.h"
 #include "vm/interpreter/code.h"
 #include "vm/jdk/version.h"
-#include "vm/vm.h"
+
+// The libraries' destructors run after the VM's end, with the world stopped for good. One may well wait for a thread of
+// its own that detaches itself, so the functions here must then fail rather than wait for the world.
+static bool destroyed;
+
+void jni_destroy_vm(Thread *thread) {
+    vm_destroy(thread);
+    STORE_RELEASE(&destroyed, true);
+}
 
 bool jni_version_is_supported(jint version) {
     static const jint versions[] = {0x00010001, 0x00010002, 0x00010004, 0x00010006, 0x00010008, 0x00090000,
@@ -14,6 +24,7 @@ bool jni_version_is_supported(jint version) {
 }
 
 static jint attach(void **env, const JavaVMAttachArgs *arguments, bool daemon) {
+    if (LOAD_ACQUIRE(&destroyed)) return JNI_ERR;
     // The arguments of JNI 1.1 have another layout, and carry neither a name nor a group.
     bool described = arguments && arguments->version != JNI_VERSION_1_1 && jni_version_is_supported(arguments->version);
     Thread *thread = current_thread;
@@ -30,6 +41,7 @@ static bool is_in_native_method(Thread *thread) { return frame_skip_to_java(thre
 
 static jint detach_thread(UNUSED JavaVM *vm) {
     Thread *thread = current_thread;
+    if (LOAD_ACQUIRE(&destroyed)) return JNI_ERR;
     if (!thread) return JNI_OK;
     if (is_in_native_method(thread)) return JNI_ERR;
     safepoint_leave(thread);
@@ -41,16 +53,17 @@ static jint detach_thread(UNUSED JavaVM *vm) {
 }
 
 static jint destroy_vm(UNUSED JavaVM *vm) {
+    if (LOAD_ACQUIRE(&destroyed)) return JNI_ERR;
     Thread *thread = current_thread ? current_thread : thread_attach("DestroyJavaVM", NULL, false);
     if (!thread || is_in_native_method(thread)) return JNI_ERR;
-    vm_destroy(thread);
+    jni_destroy_vm(thread);
     return JNI_OK;
 }
 
 // JVMTI is asked for by a version number of its own, and so is refused here.
 static jint get_env(UNUSED JavaVM *vm, void **env, jint version) {
     *env = NULL;
-    if (!current_thread) return JNI_EDETACHED;
+    if (!current_thread || LOAD_ACQUIRE(&destroyed)) return JNI_EDETACHED;
     if (!jni_version_is_supported(version)) return JNI_EVERSION;
     *env = jni_env(current_thread);
     return JNI_OK;
@@ -68,8 +81,9 @@ static const struct JNIInvokeInterface_ invocation_table = {
 static JavaVM java_vm;
 
 JNIEXPORT jint JNI_GetCreatedJavaVMs(JavaVM **vms, jsize capacity, jsize *count) {
-    if (java_vm && capacity > 0) vms[0] = &java_vm;
-    if (count) *count = java_vm != NULL;
+    bool exists = java_vm && !LOAD_ACQUIRE(&destroyed);
+    if (exists && capacity > 0) vms[0] = &java_vm;
+    if (count) *count = exists;
     return JNI_OK;
 }
 

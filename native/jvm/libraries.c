@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "native/jni/functions.h"
+#include "support/cpu.h"
 #include "vm/objects/exceptions.h"
 #include "vm/options/options.h"
 
@@ -12,13 +13,13 @@ static void *libjava;
 
 // By its full path, because the system may have another library of the same name.
 static void *open_jdk_library(const char *file_name) {
-    AUTO_FREE char *path = text_format("%s/lib/%s", options.java_home, file_name);
+    AUTO_FREE char *path = text_format("%s/lib/%s", options.jdk_path, file_name);
     return dlopen(path, RTLD_LAZY);
 }
 
 void libjava_load(void) {
     libjava = open_jdk_library("libjava.so");
-    if (!libjava) fail("cannot load libjava.so of the JDK in %s: %s", options.java_home, dlerror());
+    if (!libjava) fail("cannot load libjava.so of the JDK in %s: %s", options.jdk_path, dlerror());
 }
 
 void *libjava_find(const char *name) { return dlsym(libjava, name); }
@@ -27,6 +28,7 @@ JNIEXPORT void *JVM_LoadZipLibrary(void) { return open_jdk_library("libzip.so");
 
 JNIEXPORT void *JVM_LoadLibrary(const char *path, jboolean throw_on_failure) {
     void *library = dlopen(path, RTLD_LAZY);
+    cpu_set_float_mode(CPU_JAVA_FLOAT_MODE); // The library's constructors have run.
     if (!library && throw_on_failure) {
         AUTO_FREE char *message = text_format("%s: %s", path, dlerror());
         ENTER_VM(jni_env(current_thread));

@@ -56,5 +56,9 @@ JNIEXPORT jobjectArray JVM_GetVmArguments(JNIEnv *env) {
     return decode_all(env, options.vm_arguments.items, options.vm_arguments.count);
 }
 
+// The management agent keeps its address in this table. HotSpot adds its command line, but only for a tool that
+// attaches to the VM, and none can attach to gari.
+JNIEXPORT jobject JVM_InitAgentProperties(UNUSED JNIEnv *env, jobject properties) { return properties; }
+
 // Where tools look for the files of running VMs, whatever java.io.tmpdir says.
 JNIEXPORT jstring JVM_GetTemporaryDirectory(JNIEnv *env) { return (*env)->NewStringUTF(env, "/tmp"); }

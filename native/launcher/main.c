@@ -1,14 +1,17 @@
 // The `gari` command: read the options, start the VM, run main, and end the VM.
 #include <fcntl.h>
 #include <pthread.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "native/crash_report.h"
+#include "native/jni/invocation.h"
 #include "native/jni/jni_env.h"
 #include "native/jvm/signals.h"
 #include "native/launcher/java_calls.h"
 #include "native/launcher/main_class.h"
 #include "native/native.h"
+#include "support/cpu.h"
 #include "support/prefault.h"
 #include "vm/jdk/version.h"
 #include "vm/options/command_line.h"
@@ -30,7 +33,7 @@ static void print_version(JNIEnv *env, FILE *stream) {
     launcher_check(env, "cannot read the JDK's version");
     AUTO_FREE char *version = launcher_text(env, property);
     fprintf(stream, "gari " GARI_VERSION " (interpreted mode, %s collector)\njava version \"%s\"\nJDK %d in %s\n",
-            gc_collector_name(options.gc.collector), version, jdk->version, options.java_home);
+            gc_collector_name(options.gc.collector), version, jdk->version, options.jdk_path);
 }
 
 static void print_information(JNIEnv *env) {
@@ -55,10 +58,17 @@ static void print_information(JNIEnv *env) {
     }
 }
 
+// The JDK's agent reads the properties com.sun.management.*, and prints its own reason if it cannot start.
+static void start_management_agent(JNIEnv *env) {
+    launcher_call_static(env, "jdk/internal/agent/Agent", "startAgent", "()V");
+    launcher_check(env, "the management agent did not start");
+}
+
 static void *run_vm(UNUSED void *argument) {
     Thread *thread = vm_create(&native_interface);
     signals_enable_thread_dumps();
     JNIEnv *env = jni_env(thread);
+    if (options.management_agent) start_management_agent(env);
     print_information(env);
     if (launch.target && !only_informs()) {
         jclass main_class = main_class_load(env);
@@ -66,7 +76,7 @@ static void *run_vm(UNUSED void *argument) {
         if (!launch.dry_run) main_class_run(env, main_class);
     }
     int status = (*env)->ExceptionCheck(env) ? 1 : 0;
-    vm_destroy(thread);
+    jni_destroy_vm(thread);
     vm_halt(status);
 }
 
@@ -85,18 +95,32 @@ static void occupy_closed_streams(void) {
     }
 }
 
+// The soft limit is low for the sake of old programs that call select(). Java does not, and its servers count on more.
+static void raise_open_file_limit(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 int main(int argc, char **argv) {
+    cpu_set_float_mode(CPU_JAVA_FLOAT_MODE); // A preloaded library may have changed it.
     occupy_closed_streams();
     signals_initialize();
     crash_report_install();
     prefault_configure_c_heap();
+    // The JDK may hold options, so it is looked for first. But help needs none, and a mistyped option is told first.
+    const char *jdk_problem = options_find_jdk();
+    AUTO_FREE char *stored = jdk_problem ? NULL : options_stored_in_jdk();
+    if (stored) options_parse_stored(stored);
     options_parse((size_t)MAX(argc - 1, 0), (const char *const *)argv + 1);
     if (launch.help_stream) {
         options_print_help(launch.help_stream);
         return 0;
     }
     check_there_is_work();
-    options_find_jdk();
+    if (jdk_problem) fail("%s", jdk_problem);
+    if (launch.raise_open_file_limit) raise_open_file_limit();
     options_find_stubs();
     options_supply_properties();
 

@@ -102,7 +102,7 @@ static void check_compiler_is_present(JNIEnv *env) {
                                    launcher_string(env, "jdk.compiler"));
     launcher_check(env, "cannot search the boot layer");
     launcher_call(env, module, "get", "()Ljava/lang/Object;");
-    launcher_check(env, "cannot run a source file without the module jdk.compiler in %s", options.java_home);
+    launcher_check(env, "cannot run a source file without the module jdk.compiler in %s", options.jdk_path);
 }
 
 jclass main_class_load(JNIEnv *env) {

@@ -42,7 +42,7 @@ sees "$unlimited"
 # The lowest limit on the way up counts, and a neighbour's does not.
 groups '0::/slice/service' slice/{memory.max=402653184,cpu.max='100000 100000'} other/memory.max=67108864 \
     slice/service/{memory.max=536870912,cpu.max='max 100000'}
-sees '1 1 96'
+sees '1 1 126'
 
 version_1='5:cpuset:/\n4:memory:/docker/id/job\n3:cpu,cpuacct:/docker/id/job\n0::/'
 groups "$version_1" memory/docker/id/job/memory.limit_in_bytes=9223372036854771712 \
@@ -55,4 +55,4 @@ sees '1 1 128'
 # Only the container's own group, /docker/id, is mounted.
 groups "$version_1" memory/{memory.limit_in_bytes=536870912,job/memory.limit_in_bytes=402653184} \
     cpu/cpu.cfs_{quota_us=100000,period_us=100000}
-sees '1 1 96'
+sees '1 1 126'

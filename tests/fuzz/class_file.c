@@ -17,7 +17,8 @@ int LLVMFuzzerInitialize(UNUSED int *argc, UNUSED char ***argv) {
     static const char *const words[] = {"-XX:+UseSerialGC",         "-Xmx32m",         "-Xmn2m", "-Xrs",
                                         "-XX:MaxMetaspaceSize=64m", "--enable-preview"};
     options_parse(COUNT_OF(words), words);
-    options_find_jdk();
+    const char *problem = options_find_jdk();
+    if (problem) fail("%s", problem);
     options_find_stubs();
     options_supply_properties();
     thread = vm_create(&native_interface);

@@ -1,5 +1,6 @@
 import java.io.RandomAccessFile;
 import java.lang.invoke.MethodHandles;
+import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -31,6 +32,11 @@ public class Probe {
             case "boxes" -> System.out.println(Integer.valueOf(1000) == Integer.valueOf(1000));
             case "interface-handle" -> System.out.println(
                 MethodHandles.lookup().unreflect(CharSequence.class.getMethod("length")).invoke("hello"));
+            case "vm-version" -> System.out.println(
+                Runtime.Version.parse(System.getProperty("java.vm.version")).feature());
+            case "vm-arguments" -> System.out.println(ManagementFactory.getRuntimeMXBean().getInputArguments());
+            case "open-files" -> System.out.println(Files.readString(Path.of("/proc/self/limits")));
+            case "exhaust" -> kept = new long[Integer.MAX_VALUE / 2];
             case "accents" -> System.out.println("a\u00e7\u00e3o");
             default -> throw new IllegalArgumentException(args[0]);
         }

@@ -61,7 +61,6 @@ write Broken.java 'class Broken { int n = "text"; }'
 dies 'Broken.java:1: error: incompatible types' Broken.java
 
 # gari's own files
-mkdir -p spoilt/bin spoilt/lib/gari
+mkdir -p spoilt/bin
 cp "$gari" spoilt/bin
-cp damaged.jar spoilt/lib/gari/stubs.jar
-gari=$work/spoilt/bin/gari refuses 'cannot open the jar .*stubs.jar' -cp classes Probe
+gari=$work/spoilt/bin/gari refuses 'cannot read .*lib/gari/stubs.*kept together' -cp classes Probe

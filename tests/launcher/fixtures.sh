@@ -30,7 +30,7 @@ write src/Ação.java "public class Ação { $main { System.out.println(\"ação
 write src/shop/Main.java "package shop; public class Main { $main { System.out.println(Main.class.getModule().getName()); } }"
 write src/module-info.java 'module shop {}'
 write newer/Extra.java 'public class Extra { public String toString() { return "versioned"; } }'
-javac --release 17 -d classes "$here/Probe.java" src/{Extra,NoMain,Heir,BadStart,Unverified,Ação}.java
+javac --release 17 -d classes "$here"/{Probe,Parent,AgentClient}.java src/{Extra,NoMain,Heir,BadStart,Unverified,Ação}.java
 javac --release 17 -d modules/shop src/module-info.java src/shop/Main.java
 javac --release 17 -d multi/META-INF/versions/17 newer/Extra.java
 

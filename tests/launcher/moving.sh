@@ -51,7 +51,7 @@ warns 'NewSize has no effect under -XX:.UseShenandoahGC' -XX:+UseShenandoahGC -X
 warns 'MaxGCPauseMillis has no effect under -XX:.UseZGC' -XX:+UseZGC -XX:MaxGCPauseMillis=5
 warns 'ConcGCThreads has no effect under -XX:.UseSerialGC' -XX:+UseSerialGC -XX:ConcGCThreads=2
 prints hello -XX:+UseZGC -XX:+ZGenerational -XX:ConcGCThreads=3 -cp classes Probe
-refuses 'ConcGCThreads.* 1 to ' -XX:+UseZGC -XX:ConcGCThreads=0 Probe
+refuses 'ConcGCThreads.* 0 to 256' -XX:+UseZGC -XX:ConcGCThreads=257 Probe
 
 # ---- Safepoints ----
 

@@ -19,8 +19,6 @@ void boot_loader_open(void) {
     image = module_image_open(options.java_home, &problem);
     if (!image) fail("%s", problem);
     stubs = class_path_open(options.stubs_path);
-    problem = class_path_find_damage(stubs);
-    if (problem) fail("%s", problem);
     if (options.boot_class_path) appended = class_path_open(options.boot_class_path);
 }
 

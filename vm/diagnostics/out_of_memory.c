@@ -1,6 +1,7 @@
 // The messages on stdout are HotSpot's, because scripts look for them there.
 #include "vm/diagnostics/out_of_memory.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -38,18 +39,34 @@ static void dump_heap(const char *message) {
     fflush(stdout);
 }
 
+static void run_commands(const char *message) {
+    AUTO_FREE char *commands = output_file_name(options.on_out_of_memory);
+    printf("#\n# java.lang.OutOfMemoryError: %s\n# -XX:OnOutOfMemoryError=\"%s\"\n#   Executing /bin/sh -c \"%s\"...\n",
+           message, options.on_out_of_memory, commands);
+    fflush(stdout);
+    // NOLINTNEXTLINE(cert-env33-c): the user has asked for a shell.
+    if (system(commands) < 0) fprintf(stderr, "Warning: cannot run -XX:OnOutOfMemoryError: %s\n", strerror(errno));
+}
+
 void out_of_memory_report(Thread *thread, const char *message, bool metaspace_is_full) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static bool reported;
     // Other threads that run out wait here, so that none drops its objects or ends the VM before the report.
     safepoint_lock(thread, &lock);
-    if (!reported && (options.heap_dump_on_out_of_memory || options.explain_out_of_memory)) {
+    if (!reported &&
+        (options.heap_dump_on_out_of_memory || options.explain_out_of_memory || options.on_out_of_memory)) {
         safepoint_stop_world(thread, "ReportOutOfMemory");
         if (options.heap_dump_on_out_of_memory) dump_heap(message);
         if (options.explain_out_of_memory) explain_heap(message, metaspace_is_full);
+        if (options.on_out_of_memory) run_commands(message);
         safepoint_resume_world();
     }
     reported = true;
+    if (options.crash_on_out_of_memory) {
+        printf("Aborting due to java.lang.OutOfMemoryError: %s\n", message);
+        fflush(stdout);
+        abort();
+    }
     if (options.exit_on_out_of_memory) {
         printf("Terminating due to java.lang.OutOfMemoryError: %s\n", message);
         vm_halt(EXIT_OUT_OF_MEMORY);

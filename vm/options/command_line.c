@@ -14,7 +14,7 @@
 typedef struct {
     Words words, file_words;
     size_t next, next_in_file;
-    const char *variable; // The environment variable that the words came from, or NULL.
+    const char *variable; // The variable or file that the words came from; NULL for the command line.
     bool for_vm_only;     // Neither argument files nor the launcher's options are allowed.
 } Reader;
 
@@ -83,7 +83,7 @@ static _Noreturn void fail_unrecognized(const char *word) {
     for (const Collector *const *collector = gc_collectors; *collector; collector++)
         spelling_offer(&spelling, text_format(FLAG_PREFIX "+%s", flag_of_collector(*collector)));
     for (const Option *option = option_table; option < option_table + option_count; option++) {
-        if (option->action == option_refuse) continue;
+        if (option->action == option_refuse || option->action == option_old_log_flag) continue;
         if (text_starts_with(word, FLAG_PREFIX) && !option_is_flag(option)) continue;
         for (const char *const *name = option->names; *name; name++)
             spelling_offer(&spelling, spelled_like(option, *name, word));
@@ -106,6 +106,7 @@ static const char *typed_value(const Option *option, const char *word, const cha
         return *start == '+' ? "+" : "-";
     if (option->form == FORM_ANY_FLAG) return end;
     if (option->form == FORM_BOOLEAN) fail("invalid option %s: give -XX:+%s or -XX:-%s", word, name, name);
+    if (text_starts_with(end, ":=")) end++; // As in the output of -XX:+PrintFlagsFinal on JDK 8.
     if (has_sign || *end != '=') fail("invalid option %s: give -XX:%s=%s", word, name, option->value_name);
     return end + 1;
 }
@@ -144,7 +145,8 @@ static void apply_option(Reader *reader, const char *word) {
     if (option->for_launcher && reader->for_vm_only) fail("%s is not allowed in %s", word, reader->variable);
     if (option->action) option->action(option, word, value);
     if (option->is_tuning) note_tuning_flag(option, word);
-    if (!option->for_launcher) VECTOR_PUSH(&options.vm_arguments, word);
+    // The options in a file take the place of the one that names it.
+    if (!option->for_launcher && option->action != option_options_file) VECTOR_PUSH(&options.vm_arguments, word);
 }
 
 static void read_words(Reader *reader) {
@@ -162,6 +164,22 @@ static void read_words(Reader *reader) {
     }
     free(reader->words.items);
     free(reader->file_words.items);
+}
+
+void option_options_file(UNUSED const Option *option, const char *typed, const char *value) {
+    if (*value != '=' || !value[1]) fail("invalid option %s: give -XX:VMOptionsFile=FILE", typed);
+    if (parser_settings.in_options_file) fail("%s is not allowed in a file of options", typed);
+    Reader reader = {.variable = value + 1, .for_vm_only = true};
+    words_add_file(&reader.words, value + 1);
+    parser_settings.in_options_file = true;
+    read_words(&reader);
+    parser_settings.in_options_file = false;
+}
+
+void options_parse_stored(const char *text) {
+    Reader reader = {.variable = "the options that jlink has stored", .for_vm_only = true};
+    words_add_variable(&reader.words, reader.variable, text);
+    read_words(&reader);
 }
 
 static void read_variable(const char *name, bool for_vm_only) {
@@ -198,6 +216,9 @@ void options_parse(size_t count, const char *const *words) {
 
     const char *unrecognized = parser_settings.unrecognized;
     if (unrecognized && !parser_settings.ignore_unrecognized) fail_unrecognized(unrecognized);
+    if (parser_settings.old_log_flag && !parser_settings.ignore_unrecognized)
+        fail("gari does not support JDK 8's flags for the GC log (-Xlog:gc*:file=FILE:time replaces them): %s",
+             parser_settings.old_log_flag);
     if (launch.target) recognize_source_file();
     option_finish();
 }

@@ -17,6 +17,7 @@ typedef struct {
     FILE *help_stream, *version_stream; // Where to print these, or NULL.
     bool stop_after_version;
     bool print_flags;
+    bool raise_open_file_limit;
     bool dry_run, list_modules, validate_modules;
     const char *described_module; // Or NULL.
     const char *show_settings;    // The whole -XshowSettings option, or NULL.
@@ -28,8 +29,13 @@ extern Launch launch;
 // _JAVA_OPTIONS, in that order. It needs no JDK.
 void options_parse(size_t count, const char *const *words);
 
-// Finds the JDK and checks it; sets options.java_home and `jdk`.
-void options_find_jdk(void);
+// Finds the JDK and checks it; sets `jdk` and the JDK's fields of `options`. Returns NULL, or else what is wrong.
+char *options_find_jdk(void);
+
+// The options that `jlink --add-options` has stored in the JDK (to be freed), or NULL. They are parsed before all
+// others.
+char *options_stored_in_jdk(void);
+void options_parse_stored(const char *text);
 
 // Finds the compiled jdk-stubs/ from where the executable lies; sets options.stubs_path.
 void options_find_stubs(void);

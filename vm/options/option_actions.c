@@ -2,6 +2,7 @@
 #include "vm/options/option_table.h"
 
 #include "gc/heap/memory.h"
+#include "gc/heap/sizing.h"
 #include "support/log.h"
 #include "support/quantity.h"
 #include "vm/options/flags.h"
@@ -13,6 +14,21 @@
 
 void option_set_true(const Option *option, UNUSED const char *typed, UNUSED const char *value) {
     *(bool *)option->target = true;
+}
+
+void option_set_false(const Option *option, UNUSED const char *typed, UNUSED const char *value) {
+    *(bool *)option->target = false;
+}
+
+// A script whose variable is empty asks for the default.
+void option_set_optional_text(const Option *option, UNUSED const char *typed, const char *value) {
+    *(const char **)option->target = *value ? value : NULL;
+}
+
+// A repeated flag adds its commands to the earlier ones.
+void option_commands(const Option *option, UNUSED const char *typed, const char *value) {
+    const char **commands = option->target;
+    if (*value) *commands = *commands ? text_format("%s\n%s", *commands, value) : value;
 }
 
 void option_set_text(const Option *option, const char *typed, const char *value) {
@@ -51,11 +67,23 @@ void option_set_number(const Option *option, const char *typed, const char *valu
 }
 
 void option_refuse(const Option *option, const char *typed, const char *value) {
-    if (option_is_flag(option) && text_equals(value, "-")) return;
+    if (option_is_flag(option) && (text_equals(value, "-") || text_equals(value, "="))) return; // It asks for nothing.
     fail("gari does not support %s: %s", option->detail, typed);
 }
 
+void option_old_log_flag(UNUSED const Option *option, const char *typed, const char *value) {
+    if (!parser_settings.old_log_flag && !text_equals(value, "-")) parser_settings.old_log_flag = typed;
+}
+
+void option_pass_over(UNUSED const Option *option, const char *typed, UNUSED const char *value) {
+    VECTOR_PUSH(&parser_settings.passed_over, typed);
+}
+
 // ---- The VM ----
+
+void option_processor_count(const Option *option, const char *typed, const char *value) {
+    option_set_number(option, typed, text_equals(value, "-1") ? "0" : value); // Both leave it to the system.
+}
 
 void option_young_size(const Option *option, const char *typed, const char *value) {
     options.gc.new_size = options.gc.max_new_size = read_number(option, typed, value);
@@ -69,23 +97,33 @@ void option_compressed_oops(const Option *option, const char *typed, const char 
 void option_percentage(const Option *option, const char *typed, const char *value) {
     char *end;
     double percent = strtod(value, &end);
-    if (*end || !(percent > 0 && percent <= 100))
-        fail("invalid number in %s: give one above 0 and up to 100, such as 75 or 62.5", typed);
+    if (*end || !(percent >= 0 && percent <= 100))
+        fail("invalid number in %s: give one from 0 to 100, such as 75 or 62.5", typed);
     option_set_text(option, typed, value);
 }
+
+// -XX:MaxRAMFraction=4 is the older way to say -XX:MaxRAMPercentage=25, which wins if both are given.
+void option_fraction(const Option *option, const char *typed, const char *value) {
+    double percent = 100.0 / (double)read_number(option, typed, value + (*value == '='));
+    if (!flag_was_given(option->detail)) *(const char **)flag_find(option->detail)->target = text_format("%f", percent);
+}
+
+static double percentage_or(const char *given, double otherwise) { return given ? strtod(given, NULL) : otherwise; }
 
 // -Xms and -Xmx come first. Beside those, a share of the memory gives way rather than contradict them.
 static void size_heap_by_memory(const ParserSettings *settings) {
     GcOptions *gc = &options.gc;
-    const char *max = settings->max_ram_percentage, *initial = settings->initial_ram_percentage;
-    if (!max && !initial && !settings->max_ram) return;
-    double one_percent = (double)(settings->max_ram ? settings->max_ram : memory_physical()) / 100;
+    const char *max = settings->max_ram_percentage, *min = settings->min_ram_percentage;
+    double initial = percentage_or(settings->initial_ram_percentage, 0);
+    if (!max && !min && initial == 0 && !settings->max_ram) return;
+    size_t memory = settings->max_ram ? settings->max_ram : memory_physical();
     if (!gc->max_heap_size) {
-        size_t share = (size_t)(one_percent * strtod(max ? max : "25", NULL));
+        size_t share = sizing_share_of_memory(memory, percentage_or(min, DEFAULT_MIN_RAM_PERCENTAGE),
+                                              percentage_or(max, DEFAULT_MAX_RAM_PERCENTAGE));
         gc->max_heap_size = MAX(share, gc->initial_heap_size);
     }
-    if (!gc->initial_heap_size && initial) {
-        size_t share = (size_t)(one_percent * strtod(initial, NULL));
+    if (!gc->initial_heap_size && initial > 0) {
+        size_t share = MAX((size_t)((double)memory * initial / 100), HEAP_SMALLEST_INITIAL);
         gc->initial_heap_size = MIN(share, gc->max_heap_size);
     }
 }
@@ -100,7 +138,8 @@ void option_stack_size(const Option *option, const char *typed, const char *valu
 }
 
 void option_verify(const Option *option, const char *typed, const char *value) {
-    bool none = option->form == FORM_WORD || text_equals(value, ":none");
+    if (option->form == FORM_WORD) value = option->detail;
+    bool none = text_equals(value, ":none");
     bool all = !none && (!*value || text_equals(value, ":all"));
     if (!none && !all && !text_equals(value, ":remote")) fail("invalid option %s: give all, remote or none", typed);
     options.verify_bytecode = !none;
@@ -175,15 +214,19 @@ void option_finish(void) {
     } else if (settings->print_gc || settings->print_gc_details) {
         option_log(NULL, "-verbose:gc", legacy ? ":legacy:stdout:none" : selector);
     }
+    for (size_t i = 0; i < settings->passed_over.count; i++)
+        log_print(LOG_WARNING, LOG_LOGGING, "Option %s has no effect in gari", settings->passed_over.items[i]);
+    if (options.management_agent)
+        option_numbered_property(&(Option){.detail = "jdk.module.addmods"}, NULL, "jdk.management.agent");
     if (settings->max_direct_memory_size != UINT64_MAX)
         options_set_property("sun.nio.MaxDirectMemorySize", text_format("%lu", settings->max_direct_memory_size));
 }
 
 // ---- Properties ----
 
-void option_define(UNUSED const Option *option, const char *typed, const char *value) {
+void option_define(UNUSED const Option *option, UNUSED const char *typed, const char *value) {
     size_t key_length = strcspn(value, "=");
-    if (key_length == 0) fail("invalid option %s: give -DKEY=VALUE", typed);
+    if (text_starts_with(value, "com.sun.management")) options.management_agent = true;
     options_set_property(text_format("%.*s", (int)key_length, value), value[key_length] ? value + key_length + 1 : "");
 }
 

@@ -4,6 +4,7 @@
 #include "support/container.h"
 #include "support/processors.h"
 #include "support/recording_format.h"
+#include "vm/options/hotspot_flags.h"
 
 Options options = {
     .gc = GC_DEFAULT_OPTIONS,
@@ -17,7 +18,7 @@ Options options = {
     .link_call_sites_in_vm = true,
     .max_java_stack_trace_depth = 1024,
 };
-Launch launch = {.mode = LAUNCH_CLASS};
+Launch launch = {.mode = LAUNCH_CLASS, .raise_open_file_limit = true};
 ParserSettings parser_settings = {.max_direct_memory_size = UINT64_MAX};
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -36,6 +37,8 @@ ParserSettings parser_settings = {.max_direct_memory_size = UINT64_MAX};
     ROW(form, NAMES(name), value_name, help, option_set_number, .target = &(variable), __VA_ARGS__)
 #define NUMBER(name, variable, help, ...) QUANTITY(FORM_NUMBER, name, "N", variable, help, __VA_ARGS__)
 #define SIZE(name, variable, help, ...) QUANTITY(FORM_SIZE, name, "SIZE", variable, help, __VA_ARGS__)
+#define FRACTION(percentage, ...) \
+    ROW(FORM_ANY_FLAG, NAMES(__VA_ARGS__), NULL, NULL, option_fraction, .detail = (percentage), .min = 1)
 #define IGNORED(form, ...) ROW(form, NAMES(__VA_ARGS__), NULL, NULL, NULL)
 #define REFUSED(feature, form, ...) ROW(form, NAMES(__VA_ARGS__), NULL, NULL, option_refuse, .detail = (feature))
 #define LAUNCHER .for_launcher = true
@@ -106,6 +109,8 @@ const Option option_table[] = {
         option_percentage, .target = &parser_settings.initial_ram_percentage),
     ROW(FORM_TEXT, NAMES("MaxRAMPercentage"), "PERCENT", "as -Xmx, in parts of the machine's memory",
         option_percentage, .target = &parser_settings.max_ram_percentage),
+    ROW(FORM_TEXT, NAMES("MinRAMPercentage"), "PERCENT", "the same, on a machine with under 250m",
+        option_percentage, .target = &parser_settings.min_ram_percentage),
     SIZE("MaxRAM", parser_settings.max_ram, "take the machine to have this much memory"),
     SIZE("NewSize", options.gc.new_size, "initial size of the young generation", TUNING),
     SIZE("MaxNewSize", options.gc.max_new_size, "largest size of the young generation", TUNING),
@@ -116,6 +121,8 @@ const Option option_table[] = {
     SIZE("MaxMetaspaceSize", options.max_metaspace_size, "limit of the classes' metadata", .min = 1),
     SIZE("MaxPermSize", options.max_metaspace_size, "the old name of MaxMetaspaceSize", .min = 1),
     BOOLEAN("ClassUnloading", options.class_unloading, "free the classes that nothing reaches"),
+    WORD(NAMES("-Xnoclassgc", "-noclassgc"), "as -XX:-ClassUnloading", option_set_false,
+         .target = &options.class_unloading),
     ROW(FORM_BOOLEAN, NAMES("UseCompressedOops"), NULL, "keep references in 32 bits", option_compressed_oops,
         .target = &options.gc.use_compressed_oops),
 
@@ -129,10 +136,9 @@ const Option option_table[] = {
            TUNING),
     SIZE("PretenureSizeThreshold", options.gc.pretenure_size_threshold, "larger objects start in the old generation",
          TUNING),
-    NUMBER("ParallelGCThreads", options.gc.parallel_gc_threads, "workers that share a pause", .min = 1, .max = 256,
-           TUNING),
+    NUMBER("ParallelGCThreads", options.gc.parallel_gc_threads, "workers that share a pause", .max = 256, TUNING),
     NUMBER("ConcGCThreads", options.gc.conc_gc_threads, "ZGC, Shenandoah: workers that run beside the program",
-           .min = 1, .max = 256, TUNING),
+           .max = 256, TUNING),
     BOOLEAN("UseParallelOldGC", options.gc.use_parallel_old_gc, "Parallel: share the full collection too", TUNING),
     BOOLEAN("UseParNewGC", options.gc.use_par_new_gc, "CMS: share the young collection", TUNING),
     NUMBER("CMSInitiatingOccupancyFraction", options.gc.cms_initiating_occupancy_fraction,
@@ -164,13 +170,16 @@ const Option option_table[] = {
     HEADING("At the first OutOfMemoryError"),
     BOOLEAN("ExplainOutOfMemory", options.explain_out_of_memory, "say what fills the heap, and what keeps it"),
     BOOLEAN("HeapDumpOnOutOfMemoryError", options.heap_dump_on_out_of_memory, "write the heap to an HPROF file"),
-    ROW(FORM_TEXT, NAMES("HeapDumpPath"), "PATH", "that file, or its folder", option_set_text,
+    ROW(FORM_TEXT, NAMES("HeapDumpPath"), "PATH", "that file, or its folder", option_set_optional_text,
         .target = &options.heap_dump_path),
     BOOLEAN("ExitOnOutOfMemoryError", options.exit_on_out_of_memory, "end the process with status 3"),
+    BOOLEAN("CrashOnOutOfMemoryError", options.crash_on_out_of_memory, "abort the process"),
+    ROW(FORM_TEXT, NAMES("OnOutOfMemoryError"), "COMMAND", "run that in a shell; %p is the process id",
+        option_commands, .target = &options.on_out_of_memory),
 
     HEADING("Running"),
     JOINED(NAMES("-Xverify"), ":all|remote|none", "which classes to verify", option_verify),
-    WORD(NAMES("-noverify"), NULL, option_verify),
+    WORD(NAMES("-noverify"), NULL, option_verify, .detail = ":none"),
     BOOLEAN("BytecodeVerificationRemote", options.verify_bytecode, "verify classes from outside the JDK"),
     BOOLEAN("BytecodeVerificationLocal", options.verify_jdk_bytecode, "verify the JDK's classes"),
     BOOLEAN("OptimizeBytecode", options.optimize_bytecode, "fold bytecodes together, and inline small methods"),
@@ -178,13 +187,18 @@ const Option option_table[] = {
     BOOLEAN("ShowCodeDetailsInExceptionMessages", options.show_null_details, "say which value was null"),
     NUMBER("MaxJavaStackTraceDepth", options.max_java_stack_trace_depth, "most frames in a stack trace; 0 for all",
            .max = INT32_MAX / 2),
-    NUMBER("ActiveProcessorCount", processors_declared, "take the machine to have this many processors",
-           .max = INT32_MAX),
+    ROW(FORM_NUMBER, NAMES("ActiveProcessorCount"), "N", "take the machine to have this many processors",
+        option_processor_count, .target = &processors_declared, .max = INT32_MAX),
+    BOOLEAN("MaxFDLimit", launch.raise_open_file_limit, "raise the limit on open files as far as is allowed"),
+    BOOLEAN("ManagementServer", options.management_agent, "start the JMX agent, as any -Dcom.sun.management.* does"),
     BOOLEAN("UseContainerSupport", container_support, "heed a container's limits on memory and processors"),
     ROW(FORM_NUMBER, NAMES("AutoBoxCacheMax"), "N", "Integer.valueOf shares its boxes up to this value",
         option_number_property, .detail = "java.lang.Integer.IntegerCache.high", .max = INT32_MAX),
     WORD(NAMES("-Xrs"), "leave SIGHUP, SIGINT, SIGQUIT and SIGTERM to the system", option_set_true,
          .target = &options.reduce_signal_usage),
+    BOOLEAN("ReduceSignalUsage", options.reduce_signal_usage, "as -Xrs"),
+    ROW(FORM_ANY_FLAG, NAMES("VMOptionsFile"), "FILE", "read more of the VM's options from that file",
+        option_options_file),
     BOOLEAN("IgnoreUnrecognizedVMOptions", parser_settings.ignore_unrecognized, "pass over unknown options"),
 
     HEADING("Information"),
@@ -207,56 +221,44 @@ const Option option_table[] = {
     WORD(NAMES("--help", "-help", "-h", "-?"), "print this help and exit", option_help, LAUNCHER),
     WORD(NAMES("--help-extra", "-X"), NULL, option_help, LAUNCHER),
 
+    // Older spellings that `java` still takes.
+    JOINED(NAMES("-ms"), "SIZE", NULL, option_set_number, .target = &options.gc.initial_heap_size),
+    JOINED(NAMES("-mx"), "SIZE", NULL, option_set_number, .target = &options.gc.max_heap_size, .min = 1),
+    JOINED(NAMES("-ss"), "SIZE", NULL, option_stack_size),
+    WORD(NAMES("-verbosegc"), NULL, option_set_true, .target = &parser_settings.print_gc),
+    WORD(NAMES("-verify", "-Xfuture"), NULL, option_verify, .detail = ":all"),
+    WORD(NAMES("-verifyremote"), NULL, option_verify, .detail = ":remote"),
+    WORD(NAMES("--full-version", "-fullversion", "-Xinternalversion"), NULL, option_version, LAUNCHER),
+    FRACTION("InitialRAMPercentage", "InitialRAMFraction"),
+    FRACTION("MaxRAMPercentage", "MaxRAMFraction", "DefaultMaxRAMFraction"),
+    FRACTION("MinRAMPercentage", "MinRAMFraction"),
+
     // These choose or tune parts of HotSpot that gari does not have, and do not change what a program computes.
-    IGNORED(FORM_WORD, "-Xint", "-Xmixed", "-Xcomp", "-Xbatch", "-client", "-server", "-Xdiag", "-Xdebug",
-            "-Xcheck:jni", "--finalization=enabled", "-Xshare:auto", "-Xshare:on", "-Xshare:off"),
-    IGNORED(FORM_JOINED, "--illegal-access="),
-    IGNORED(FORM_ANY_FLAG, "UnlockDiagnosticVMOptions", "UnlockExperimentalVMOptions", "UsePerfData",
-            "PerfDisableSharedMem", "DisableAttachMechanism", "EnableDynamicAgentLoading", "NativeMemoryTracking",
-            "ErrorFile", "CreateCoredumpOnCrash", "UseBiasedLocking", "UseThreadPriorities", "ThreadPriorityPolicy",
-            "GuaranteedSafepointInterval", "EnableJVMCI", "UseJVMCICompiler"),
-    IGNORED(FORM_ANY_FLAG, "MetaspaceSize", "PermSize", "CompressedClassSpaceSize", "UseCompressedClassPointers",
-            "UseCompactObjectHeaders", "StringTableSize", "UseStringDeduplication", "AlwaysPreTouch",
-            "UseLargePages", "LargePageSizeInBytes", "UseTransparentHugePages", "UseNUMA", "UseCondCardMark",
-            "MinRAMPercentage", "ZGenerational"),
-    // These tune HotSpot's collectors. None of gari's heeds them, so each gives a warning.
-    ROW(FORM_ANY_FLAG, NAMES("UseDynamicNumberOfGCThreads", "ParallelRefProcEnabled", "GCTimeRatio",
-        "UseGCOverheadLimit", "UseAdaptiveSizePolicy", "MinHeapFreeRatio", "MaxHeapFreeRatio", "TargetSurvivorRatio",
-        "InitialTenuringThreshold", "ExplicitGCInvokesConcurrent", "ScavengeBeforeFullGC", "G1ReservePercent",
-        "G1NewSizePercent", "G1MaxNewSizePercent", "G1HeapWastePercent", "G1MixedGCCountTarget",
-        "G1MixedGCLiveThresholdPercent", "G1UseAdaptiveIHOP", "G1RSetUpdatingPauseTimePercent",
-        "G1ConcRefinementThreads", "G1PeriodicGCInterval", "UseCMSInitiatingOccupancyOnly", "CMSParallelRemarkEnabled",
-        "CMSScavengeBeforeRemark", "CMSClassUnloadingEnabled", "CMSIncrementalMode", "UseCMSCompactAtFullCollection",
-        "SoftMaxHeapSize", "ZCollectionInterval", "ZAllocationSpikeTolerance", "ZProactive", "ZUncommit",
-        "ZUncommitDelay", "ShenandoahGCMode", "ShenandoahGCHeuristics", "ShenandoahGuaranteedGCInterval",
-        "ShenandoahUncommitDelay", "ShenandoahPacing", "ClassUnloadingWithConcurrentMark"),
-        NULL, NULL, NULL, TUNING),
-    IGNORED(FORM_ANY_FLAG, "TieredCompilation", "TieredStopAtLevel", "BackgroundCompilation", "CICompilerCount",
-            "CompileThreshold", "CompileThresholdScaling", "CompileCommand", "CompileCommandFile", "CompileOnly",
-            "CompilationMode", "UseCompiler", "UseOnStackReplacement", "DontCompileHugeMethods", "PrintCompilation",
-            "PrintInlining", "Inline", "MaxInlineSize", "MaxInlineLevel", "FreqInlineSize", "InlineSmallCode",
-            "MaxTrivialSize", "DoEscapeAnalysis", "EliminateAllocations", "EliminateLocks", "EliminateAutoBox",
-            "OptimizeStringConcat", "OmitStackTraceInFastThrow", "UseSuperWord", "UseAVX", "UseSSE",
-            "LoopUnrollLimit", "UseCountedLoopSafepoints", "TypeProfileLevel", "TypeProfileWidth",
-            "DebugNonSafepoints", "PreserveFramePointer", "ReservedCodeCacheSize", "InitialCodeCacheSize",
-            "SegmentedCodeCache", "UseCodeCacheFlushing", "NonNMethodCodeHeapSize", "ProfiledCodeHeapSize",
-            "NonProfiledCodeHeapSize"),
-    IGNORED(FORM_ANY_FLAG, "SharedArchiveFile", "SharedClassListFile", "ArchiveClassesAtExit",
-            "AutoCreateSharedArchive", "UseSharedSpaces", "VerifySharedSpaces", "AOTCache", "AOTMode",
-            "AOTClassLinking"),
+    IGNORED(FORM_WORD, "-Xint", "-Xmixed", "-Xcomp", "-Xbatch", "-client", "-server", "-Xdiag", "-Xdebug", "-debug",
+            "-Xnoagent", "-Xcheck:jni", "--finalization=enabled", "-Xshare:auto", "-Xshare:on", "-Xshare:off",
+            "-Xprof", "-noasyncgc", "-cs", "-checksource"),
+    IGNORED(FORM_JOINED, "--illegal-access=", "-Xmaxjitcodesize"),
+    ROW(FORM_ANY_FLAG, hotspot_inner_flags, NULL, NULL, NULL),
+    // A user may be waiting for the effect of these, so each gives a warning.
+    ROW(FORM_ANY_FLAG, hotspot_collector_flags, NULL, NULL, NULL, TUNING),
+    JOINED(NAMES("-Xminf"), NULL, NULL, NULL, TUNING, .detail = "MinHeapFreeRatio"),
+    JOINED(NAMES("-Xmaxf"), NULL, NULL, NULL, TUNING, .detail = "MaxHeapFreeRatio"),
+    ROW(FORM_ANY_FLAG, hotspot_visible_flags, NULL, NULL, option_pass_over),
 
     REFUSED("Java agents", FORM_JOINED, "-javaagent:"),
     REFUSED("native agents, debuggers and JVMTI", FORM_JOINED, "-agentlib:", "-agentpath:", "-Xrun"),
-    REFUSED("the Java Flight Recorder (JFR)", FORM_ANY_FLAG, "StartFlightRecording", "FlightRecorder",
-            "FlightRecorderOptions"),
+    REFUSED("the Java Flight Recorder (JFR)", FORM_ANY_FLAG, "StartFlightRecording"),
     REFUSED("writing a class-data archive", FORM_WORD, "-Xshare:dump"),
-    REFUSED("running a command after an error", FORM_ANY_FLAG, "OnError", "OnOutOfMemoryError"),
-    REFUSED("a core dump at an OutOfMemoryError (-XX:+ExitOnOutOfMemoryError ends the process)", FORM_ANY_FLAG,
-            "CrashOnOutOfMemoryError"),
-    REFUSED("HotSpot's files of options (an @FILE does the same)", FORM_ANY_FLAG, "Flags", "VMOptionsFile"),
-    REFUSED("JDK 8's flags for the GC log (-Xlog:gc*:file=FILE:time replaces them)", FORM_ANY_FLAG,
-            "PrintGCTimeStamps", "PrintGCDateStamps", "PrintHeapAtGC", "PrintTenuringDistribution",
-            "PrintGCApplicationStoppedTime", "UseGCLogFileRotation", "NumberOfGCLogFiles", "GCLogFileSize"),
+    REFUSED("writing or printing a class-data archive", FORM_ANY_FLAG, "DumpSharedSpaces", "PrintSharedArchiveAndExit"),
+    REFUSED("that list of flags (-XX:+PrintFlagsFinal gives one)", FORM_ANY_FLAG, "PrintFlagsInitial",
+            "PrintFlagsRanges"),
+    REFUSED("a heap in a file", FORM_ANY_FLAG, "AllocateHeapAt"),
+    REFUSED("running a command after a crash", FORM_ANY_FLAG, "OnError"),
+    REFUSED("HotSpot's file of flags (an @FILE does the same)", FORM_ANY_FLAG, "Flags"),
+    ROW(FORM_ANY_FLAG, NAMES("PrintGCTimeStamps", "PrintGCDateStamps", "PrintHeapAtGC", "PrintTenuringDistribution",
+        "PrintGCApplicationStoppedTime", "PrintGCApplicationConcurrentTime", "PrintGCCause", "PrintReferenceGC",
+        "PrintAdaptiveSizePolicy", "PrintPromotionFailure", "UseGCLogFileRotation", "NumberOfGCLogFiles",
+        "GCLogFileSize"), NULL, NULL, option_old_log_flag),
     REFUSED("turning finalization off", FORM_WORD, "--finalization=disabled"),
     REFUSED("replacing the boot class path (-Xbootclasspath/a: adds to it)", FORM_JOINED, "-Xbootclasspath:",
             "-Xbootclasspath/p:"),

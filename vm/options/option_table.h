@@ -46,21 +46,25 @@ static inline bool option_is_flag(const Option *option) { return option->form >=
 typedef struct {
     // The first unknown option. It is reported at the end, because -XX:+IgnoreUnrecognizedVMOptions may follow it.
     const char *unrecognized;
-    bool ignore_unrecognized, argument_files_disabled;
+    const char *old_log_flag;         // The first of JDK 8, which later JDKs do not know either.
+    VECTOR(const char *) passed_over; // These get a warning, once the log is configured.
+    bool ignore_unrecognized, argument_files_disabled, in_options_file;
     bool print_gc, print_gc_details;
     const char *gc_log_file;
     uint64_t max_direct_memory_size; // UINT64_MAX if none was given.
-    const char *initial_ram_percentage, *max_ram_percentage;
+    const char *initial_ram_percentage, *max_ram_percentage, *min_ram_percentage;
     uint64_t max_ram; // 0 for what the system reports.
 } ParserSettings;
 
 extern ParserSettings parser_settings;
 
 // The actions. Those named `set` store into the row's target.
-OptionAction option_set_true, option_set_boolean, option_set_number, option_set_text;
+OptionAction option_set_true, option_set_false, option_set_boolean, option_set_number, option_set_text,
+    option_set_optional_text;
 OptionAction option_percentage, option_young_size, option_stack_size, option_verify, option_collector,
     option_jrockit_collector, option_refuse;
-OptionAction option_compressed_oops;
+OptionAction option_compressed_oops, option_fraction, option_processor_count, option_commands;
+OptionAction option_options_file, option_old_log_flag, option_pass_over;
 OptionAction option_help, option_version, option_show_version, option_show_settings;
 OptionAction option_jar, option_module, option_source, option_class_path, option_boot_class_path;
 OptionAction option_define, option_property, option_number_property, option_numbered_property, option_patch_module,

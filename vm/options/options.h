@@ -23,7 +23,10 @@ typedef struct {
     const char *heap_dump_path; // A file or a folder, or NULL.
     const char *record_heap;    // A file, or NULL.
     size_t record_heap_limit;
+    const char *on_out_of_memory; // Shell commands, or NULL.
+    bool crash_on_out_of_memory;
     bool enable_preview;
+    bool management_agent;      // Serves the beans to JMX clients.
     bool reduce_signal_usage;   // -Xrs
     bool verify_bytecode;       // Of classes from outside the JDK.
     bool verify_jdk_bytecode;   // Of the JDK's own, too.
@@ -36,7 +39,9 @@ typedef struct {
     bool user_assertions, system_assertions;
     VECTOR(AssertionRule) assertion_rules; // In the command line's order.
 
-    const char *java_home;       // Checked to hold a supported JDK.
+    const char *jdk_path;        // Checked to hold a supported JDK.
+    const char *jdk_version;     // As in "17.0.15".
+    const char *java_home;       // The same JDK, but with gari as its bin/java.
     const char *stubs_path;      // The compiled jdk-stubs/.
     const char *api_path;        // The folder with the class gari.Heap.
     const char *boot_class_path; // -Xbootclasspath/a, or NULL.

@@ -65,19 +65,23 @@ static void supply_launch_properties(void) {
 
 void options_supply_properties(void) {
     supply("java.home", options.java_home);
-    supply("sun.boot.library.path", text_format("%s/lib", options.java_home));
+    const char *boot_libraries = options_property("sun.boot.library.path"); // The user can only add to it.
+    options_set_property("sun.boot.library.path", boot_libraries
+                                                      ? text_format("%s/lib:%s", options.jdk_path, boot_libraries)
+                                                      : text_format("%s/lib", options.jdk_path));
     const char *libraries = getenv("LD_LIBRARY_PATH");
     supply("java.library.path",
            libraries && *libraries ? text_format("%s:" SYSTEM_LIBRARY_PATH, libraries) : SYSTEM_LIBRARY_PATH);
 
-    supply("java.vm.name", "gari");
-    supply("java.vm.vendor", "The gari project");
-    supply("java.vm.version", GARI_VERSION);
-    supply("java.vm.info", "interpreted mode");
-    supply("java.vm.specification.name", "Java Virtual Machine Specification");
-    supply("java.vm.specification.vendor", "Oracle Corporation");
-    supply("java.vm.specification.version", text_format("%d", jdk->version));
-    supply("jdk.debug", "release");
+    // No option changes what the VM is. Libraries parse its version, and expect it to start with the JDK's.
+    options_set_property("java.vm.name", "gari");
+    options_set_property("java.vm.vendor", "The gari project");
+    options_set_property("java.vm.version", text_format("%s+0-gari-" GARI_VERSION, options.jdk_version));
+    options_set_property("java.vm.info", "interpreted mode");
+    options_set_property("java.vm.specification.name", "Java Virtual Machine Specification");
+    options_set_property("java.vm.specification.vendor", "Oracle Corporation");
+    options_set_property("java.vm.specification.version", text_format("%d", jdk->version));
+    options_set_property("jdk.debug", "release");
     supply("sun.nio.MaxDirectMemorySize", "-1"); // The JDK then takes the size of the heap.
     supply_launch_properties();
     // The compiler prefers this to java.class.path, and so finds gari.Heap. A folder opens faster than a jar.

@@ -100,6 +100,16 @@ START_TEST(opens_a_jar_behind_a_script) {
     assert_reads("tool", "B.class", LONG_TEXT, "tool");
 }
 
+START_TEST(opens_a_jar_with_an_odd_name) {
+    enum { HIGH_BYTE_OF_FLAGS = 9, NAME_IS_UTF8 = 8, NAME = 46 }; // Within an entry of the jar's directory.
+    JarImage jar = make_jar();
+    char *entry = find(&jar, "PK\1\2");
+    entry[HIGH_BYTE_OF_FLAGS] |= NAME_IS_UTF8;
+    entry[NAME] = "\1\xe9"[_i];
+    write_file("odd.jar", "", jar.bytes, jar.length);
+    assert_reads("odd.jar", "B.class", LONG_TEXT, "odd.jar");
+}
+
 START_TEST(prefers_the_last_duplicate) {
     JarImage jar = make_jar();
     for (char *name; (name = find(&jar, "B.class"));) *name = 'A';
@@ -164,6 +174,7 @@ TCase *class_path_tests(void) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, searches_in_order);
     tcase_add_test(tests, opens_a_jar_behind_a_script);
+    tcase_add_loop_test(tests, opens_a_jar_with_an_odd_name, 0, 2);
     tcase_add_test(tests, prefers_the_last_duplicate);
     tcase_add_test(tests, skips_and_names_a_jar_that_is_cut_short);
     tcase_add_test(tests, reports_a_damaged_entry);

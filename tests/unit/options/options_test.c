@@ -35,7 +35,8 @@ static void parse(const char *line) {
 
 static void parse_for_jdk(const char *line, int version) {
     parse(line);
-    options.java_home = "/jdk";
+    options.java_home = options.jdk_path = "/jdk";
+    options.jdk_version = "25.0.1";
     jdk = jdk_traits(version);
     options_supply_properties();
 }
@@ -209,7 +210,8 @@ static const char *const mistakes[][2] = {
     {"--add-opens -cp lib", "--add-opens needs a value"},
     {"--patch-module java.base=patch", "does not support patching"},
     {"-jar -m shop", "only one of"},
-    {"-D=1", "-DKEY=VALUE"},
+    {"-Xmx0x", "invalid size"},
+    {"-XX:MaxRAMFraction=0", "at least 1"},
     {"@/dev/zero", "binary"},
     {"@/", "cannot read the argument file"},
 };

@@ -1,0 +1,7 @@
+// The end of the VM, as native code sees it.
+#pragma once
+
+#include "vm/vm.h"
+
+// Does vm_destroy. From then on no thread is attached, and none can attach.
+void jni_destroy_vm(Thread *thread);
