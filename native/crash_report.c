@@ -13,8 +13,8 @@
 #include "classfile/module_image.h"
 #include "native/mapped_fault.h"
 #include "support/cpu.h"
-#include "vm/interpreter/code.h"
 #include "vm/stack/backtrace.h"
+#include "vm/stack/frames.h"
 
 enum { MOST_FRAMES = 64 };
 
@@ -31,9 +31,9 @@ PRINTF_LIKE(1) static void say(const char *format, ...) {
 static void print_java_stack(const Thread *thread) {
     int count = 0;
     FOR_EACH_FRAME(frame, thread) {
-        if (frame_method(frame)->hidden) continue;
+        if (frame->method->hidden) continue;
         if (count++ == MOST_FRAMES) return say("\t...\n");
-        say("%s", backtrace_describe(backtrace_entry(frame_method(frame), frame_bci(frame))).text);
+        say("%s", backtrace_describe(backtrace_entry(frame->method, frame_bci(frame))).text);
     }
 }
 

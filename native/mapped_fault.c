@@ -6,14 +6,14 @@
 static __thread sigjmp_buf *volatile guard;
 
 // The signal mask is not saved, which would take a system call. The handler leaves it as it is instead.
-bool mapped_fault_guard(GuardedAccess *access, Instruction *ip, Frame *frame, Thread *thread) {
+bool mapped_fault_guard(GuardedAccess *access, const Call *call) {
     sigjmp_buf place;
     if (sigsetjmp(place, false)) {
         guard = NULL;
         return false;
     }
     guard = &place;
-    bool done = access(ip, frame, thread);
+    bool done = access(call);
     guard = NULL;
     return done;
 }

@@ -5,29 +5,34 @@
 
 #include "vm/interpreter/intrinsic.h"
 
-typedef bool GuardedAccess(Instruction *ip, Frame *frame, Thread *thread);
+typedef bool GuardedAccess(const Call *call);
 
 // Returns what `access` does, or false if that was cut short by such a fault.
-bool mapped_fault_guard(GuardedAccess *access, Instruction *ip, Frame *frame, Thread *thread);
+bool mapped_fault_guard(GuardedAccess *access, const Call *call);
 
 // For the signal's handler. It returns only if the thread is under no guard.
 void mapped_fault_escape(void);
 
 // An intrinsic that may fault. The guard has a handler to itself, so that an access to the heap
 // pays only for the test of `is_off_heap`.
-#define GUARDED_INTRINSIC(name, is_off_heap)                                                                  \
-    ALWAYS_INLINE bool name##_body(Call call);                                                                \
-    static bool name##_access(Instruction *ip, Frame *frame, Thread *thread) {                                \
-        return name##_body((Call){ip, frame->slots, frame, thread});                                          \
-    }                                                                                                         \
-    static NOINLINE HANDLER(name##_guarded) {                                                                 \
-        if (UNLIKELY(!mapped_fault_guard(name##_access, ip, frame, thread))) CONTINUE_IN(intrinsic_declined); \
-        NEXT();                                                                                               \
-    }                                                                                                         \
-    static HANDLER(name) {                                                                                    \
-        Call call = {ip, slots, frame, thread};                                                               \
-        if (UNLIKELY(is_off_heap)) CONTINUE_IN(name##_guarded);                                               \
-        if (UNLIKELY(!name##_body(call))) CONTINUE_IN(intrinsic_declined);                                    \
-        NEXT();                                                                                               \
-    }                                                                                                         \
+#define GUARDED_INTRINSIC(name, is_off_heap)                                                                 \
+    ALWAYS_INLINE bool name##_body(Call call);                                                               \
+    static bool name##_access(const Call *call) { return name##_body(*call); }                               \
+    static NOINLINE bool name##_guard(Instruction *ip, Slot *slots, Frame *frame, Thread *thread) {          \
+        return mapped_fault_guard(name##_access, &(Call){ip, slots, frame, thread, NULL});                   \
+    }                                                                                                        \
+    ALWAYS_INLINE bool name##_run(Call call) {                                                               \
+        return is_off_heap ? name##_guard(call.ip, call.slots, call.frame, call.thread) : name##_body(call); \
+    }                                                                                                        \
+    static NOINLINE HANDLER(name##_guarded) {                                                                \
+        if (UNLIKELY(!name##_guard(ip, slots, frame, thread))) CONTINUE_IN(intrinsic_declined);              \
+        NEXT();                                                                                              \
+    }                                                                                                        \
+    static HANDLER(name##_handler) {                                                                         \
+        Call call = {ip, slots, frame, thread, NULL};                                                        \
+        if (UNLIKELY(is_off_heap)) CONTINUE_IN(name##_guarded);                                              \
+        if (UNLIKELY(!name##_body(call))) CONTINUE_IN(intrinsic_declined);                                   \
+        NEXT();                                                                                              \
+    }                                                                                                        \
+    DEFINE_INTRINSIC(name, name##_run, );                                                                    \
     ALWAYS_INLINE bool name##_body(Call call)

@@ -15,7 +15,7 @@ typedef struct NativeInterface {
     Slot (*call)(Thread *thread, Method *method, Slot *arguments);
 
     // The intrinsic for a method of the boot loader, or NULL. Asked when the method is translated.
-    Handler *(*find_intrinsic)(const Method *method);
+    const Intrinsic *(*find_intrinsic)(const Method *method);
 } NativeInterface;
 
 extern const NativeInterface *vm_natives;

@@ -5,10 +5,10 @@
 #include "vm/classes/metaspace.h"
 #include "vm/classes/unloading.h"
 #include "vm/diagnostics/snapshot.h"
-#include "vm/interpreter/frames.h"
 #include "vm/objects/objects.h"
 #include "vm/objects/references.h"
 #include "vm/objects/strings.h"
+#include "vm/stack/frames.h"
 #include "vm/threads/safepoint.h"
 #include "vm/vm.h"
 
@@ -54,7 +54,7 @@ static void visit_thread(Thread *thread, RootVisitor *visit, void *context) {
 // A static method has no receiver to keep its class alive.
 static void visit_running_classes(Thread *thread, RootVisitor *visit, void *context) {
     FOR_EACH_FRAME(frame, thread) {
-        Class *class = frame_method(frame)->owner;
+        Class *class = frame->method->owner;
         if (!class->is_permanent) visit(&class->mirror.encoded, ROOT_HELD, context);
     }
 }

@@ -14,6 +14,7 @@ typedef struct Code Code;
 typedef struct Field Field;
 typedef struct Frame Frame;
 typedef struct Instruction Instruction;
+typedef struct Intrinsic Intrinsic;
 typedef struct Loader Loader;
 typedef struct Method Method;
 typedef struct Module Module;

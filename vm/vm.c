@@ -6,8 +6,8 @@
 
 #include "support/cpu.h"
 #include "vm/classes/construction.h"
+#include "vm/interpreter/binding.h"
 #include "vm/interpreter/calls.h"
-#include "vm/interpreter/handlers/handlers.h"
 #include "vm/jdk/version.h"
 #include "vm/natives.h"
 #include "vm/objects/exceptions.h"
@@ -112,7 +112,7 @@ static void boot_java(Thread *thread) {
 Thread *vm_create(const NativeInterface *natives) {
     vm_natives = natives;
     gc_initialize(&options.gc);
-    if (options.optimize_bytecode) pairs_initialize();
+    binding_initialize();
     if (options.record_heap) recorder_start();
     events_listen(root_log);
     Thread *thread = thread_adopt_os_thread(false);

@@ -16,7 +16,7 @@ INTRINSIC(copy) {
     return true;
 }
 
-INTRINSIC(new_array) {
+INTRINSIC(new_array, EFFECTS_READS) {
     Object *mirror = argument(call, 0).ref;
     int32_t length = (int32_t)argument(call, 1).i;
     const Class *class =
@@ -25,7 +25,7 @@ INTRINSIC(new_array) {
     return array && give_ref(call, array);
 }
 
-INTRINSIC(get_length) {
+INTRINSIC(get_length, EFFECTS_READS) {
     Object *array = argument(call, 0).ref;
     return array && class_is_array(object_class(array)) && give_int(call, array_length(array));
 }
@@ -65,7 +65,7 @@ GUARDED_INTRINSIC(mismatch, !argument(call, 0).ref || !argument(call, 3).ref) {
     hash = 31 * hash + (int32_t)*at
 
 // ArraysSupport.vectorizedHashCode, whose callers have checked the range. Its types are those of newarray.
-INTRINSIC(hash_elements) {
+INTRINSIC(hash_elements, EFFECTS_READS) {
     enum { UNSIGNED_BYTES = 4, CHARS = 5, BYTES = 8, SHORTS = 9, INTS = 10 };
     int64_t first = argument(call, 1).i, count = argument(call, 2).i;
     int32_t hash = (int32_t)argument(call, 3).i;
@@ -84,7 +84,7 @@ INTRINSIC(hash_elements) {
     return give_int(call, hash);
 }
 
-const Intrinsic array_intrinsics[] = {
+const IntrinsicRow array_intrinsics[] = {
     {"java/lang/System", "arraycopy", NULL, copy},
     {"java/lang/reflect/Array", "newInstance", "(Ljava/lang/Class;I)Ljava/lang/Object;", new_array},
     {"java/lang/reflect/Array", "getLength", NULL, get_length},

@@ -34,7 +34,7 @@ ALWAYS_INLINE int64_t combine(uint32_t *result, Object *x, int64_t sign, Object 
 }
 
 // A sum rarely needs one more digit, and is then left to the real method.
-INTRINSIC(add) {
+INTRINSIC(add, EFFECTS_READS) {
     Object *x = argument(call, 0).ref, *y = argument(call, 1).ref;
     if (!x || !y) return false;
     bool x_is_longer = array_length(x) >= array_length(y);
@@ -42,7 +42,7 @@ INTRINSIC(add) {
     return sum && combine(digits_of(sum), longer, 1, x_is_longer ? y : x) == 0 && give_ref(call, sum);
 }
 
-INTRINSIC(subtract) {
+INTRINSIC(subtract, EFFECTS_READS) {
     Object *x = argument(call, 0).ref, *y = argument(call, 1).ref;
     Object *difference = x && y && array_length(x) >= array_length(y) ? try_new_digits(call, array_length(x)) : NULL;
     return difference && combine(digits_of(difference), x, -1, y) == 0 && give_ref(call, difference);
@@ -115,7 +115,7 @@ INTRINSIC(shift_right) {
     return true;
 }
 
-const Intrinsic big_integer_intrinsics[] = {
+const IntrinsicRow big_integer_intrinsics[] = {
     {"java/math/BigInteger", "add", "([I[I)[I", add},
     {"java/math/BigInteger", "subtract", "([I[I)[I", subtract},
     {"java/math/BigInteger", "implMulAdd", "([I[IIII)I", multiply_and_add},

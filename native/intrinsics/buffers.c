@@ -53,7 +53,7 @@ DEFINE_ACCESSES(long, int64_t)
     {"java/nio/DirectByteBuffer", "put" Name, "(I" type ")Ljava/nio/ByteBuffer;", put_##name##_at}, \
     {"java/nio/DirectByteBuffer", "put" Name, "(" type ")Ljava/nio/ByteBuffer;", put_next_##name}
 
-const Intrinsic buffer_intrinsics[] = {
+const IntrinsicRow buffer_intrinsics[] = {
     ROWS("", "B", byte),
     ROWS("Short", "S", short),
     ROWS("Int", "I", int),

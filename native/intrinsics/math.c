@@ -5,13 +5,13 @@
 
 // Each takes its arguments as x and y, which lie `distance` slots apart.
 #define INTEGRAL(name, Type, distance, expression)                                       \
-    INTRINSIC(name) {                                                                    \
+    INTRINSIC(name, EFFECTS_NONE) {                                                      \
         UNUSED Type x = (Type)argument(call, 0).i, y = (Type)argument(call, distance).i; \
         return give_long(call, expression);                                              \
     }
 
 #define REAL(name, expression)                                          \
-    INTRINSIC(real_##name) {                                            \
+    INTRINSIC(real_##name, EFFECTS_NONE) {                              \
         UNUSED double x = argument(call, 0).d, y = argument(call, 2).d; \
         return give_double(call, expression);                           \
     }
@@ -60,7 +60,7 @@ REAL(log, log(x))
 #define LARGEST_QUICK_ANGLE 1e8
 
 #define TRIGONOMETRIC(name)                                                 \
-    INTRINSIC(real_##name) {                                                \
+    INTRINSIC(real_##name, EFFECTS_NONE) {                                  \
         double x = argument(call, 0).d;                                     \
         return fabs(x) < LARGEST_QUICK_ANGLE && give_double(call, name(x)); \
     }
@@ -71,7 +71,7 @@ TRIGONOMETRIC(tan)
 
 // Programs count on a square, a square root and a reciprocal being rounded correctly, as StrictMath's are, and the C
 // library's pow can miss that by one ulp. It also makes 1 of a power of 1 or -1 where Java makes NaN.
-INTRINSIC(real_pow) {
+INTRINSIC(real_pow, EFFECTS_NONE) {
     double x = argument(call, 0).d, y = argument(call, 2).d;
     if (y == 2) return give_double(call, x * x);
     if (y == -1) return give_double(call, 1 / x);
@@ -79,20 +79,22 @@ INTRINSIC(real_pow) {
     return isfinite(y) && !isnan(x) && give_double(call, pow(x, y));
 }
 
-INTRINSIC(float_fma) { return give_float(call, fmaf(argument(call, 0).f, argument(call, 1).f, argument(call, 2).f)); }
+INTRINSIC(float_fma, EFFECTS_NONE) {
+    return give_float(call, fmaf(argument(call, 0).f, argument(call, 1).f, argument(call, 2).f));
+}
 
 // The real methods decide between zeros of different signs, and about NaN.
-INTRINSIC(real_min) {
+INTRINSIC(real_min, EFFECTS_NONE) {
     double x = argument(call, 0).d, y = argument(call, 2).d;
     return islessgreater(x, y) && give_double(call, MIN(x, y));
 }
 
-INTRINSIC(real_max) {
+INTRINSIC(real_max, EFFECTS_NONE) {
     double x = argument(call, 0).d, y = argument(call, 2).d;
     return islessgreater(x, y) && give_double(call, MAX(x, y));
 }
 
-const Intrinsic math_intrinsics[] = {
+const IntrinsicRow math_intrinsics[] = {
     {"java/lang/Math", "min", "(II)I", min_int},
     {"java/lang/Math", "max", "(II)I", max_int},
     {"java/lang/Math", "abs", "(I)I", abs_int},

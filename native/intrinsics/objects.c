@@ -5,12 +5,12 @@
 #include "vm/jdk/known.h"
 #include "vm/stack/backtrace.h"
 
-INTRINSIC(get_class) {
+INTRINSIC(get_class, EFFECTS_READS) {
     Object *object = argument(call, 0).ref;
     return object && give_ref(call, class_mirror(object_class(object)));
 }
 
-INTRINSIC(identity_hash) {
+INTRINSIC(identity_hash, EFFECTS_READS) {
     Object *object = argument(call, 0).ref;
     return object && give_int(call, object_identity_hash(call.thread, object));
 }
@@ -25,9 +25,9 @@ INTRINSIC(clone_object) {
     return copy && give_ref(call, copy);
 }
 
-INTRINSIC(require_non_null) { return argument(call, 0).ref && give(call, argument(call, 0)); }
+INTRINSIC(require_non_null, EFFECTS_READS) { return argument(call, 0).ref && give(call, argument(call, 0)); }
 
-INTRINSIC(check_index) {
+INTRINSIC(check_index, EFFECTS_READS) {
     int64_t index = argument(call, 0).i;
     return index >= 0 && index < argument(call, 1).i && give_long(call, index);
 }
@@ -39,7 +39,7 @@ ALWAYS_INLINE Class *class_argument(Call call, int slot) {
 }
 
 #define CLASS_QUERY(name, answer)               \
-    INTRINSIC(name) {                           \
+    INTRINSIC(name, EFFECTS_READS) {            \
         Class *class = class_argument(call, 0); \
         return class && (answer);               \
     }
@@ -62,7 +62,7 @@ CLASS_QUERY(is_assignable_from,
             class_argument(call, 1) && give_int(call, class_is_subtype(class_argument(call, 1), class)))
 
 // Unsafe.allocateInstance, by which method handles construct objects.
-INTRINSIC(allocate_instance) {
+INTRINSIC(allocate_instance, EFFECTS_READS) {
     const Class *class = class_argument(call, 1);
     if (!class || !class_is_initialized(class) || class->flags & ACC_ABSTRACT || class == known_class.Class)
         return false;
@@ -70,7 +70,7 @@ INTRINSIC(allocate_instance) {
     return object && give_ref(call, object);
 }
 
-INTRINSIC(current_java_thread) { return give_ref(call, call.thread->object); }
+INTRINSIC(current_java_thread, EFFECTS_READS) { return give_ref(call, call.thread->object); }
 INTRINSIC(nano_time) { return give_long(call, clock_monotonic()); }
 INTRINSIC(current_time_millis) { return give_long(call, clock_wall() / NANOS_PER_MILLI); }
 
@@ -85,11 +85,10 @@ INTRINSIC(refers_to) {
 
 INTRINSIC(fill_in_stack_trace) {
     Object *throwable = argument(call, 0).ref;
-    call.frame->ip = call.ip;
-    return throwable && backtrace_try_fill(call.thread, call.frame, throwable) && give_ref(call, throwable);
+    return throwable && leave_frame(call) && backtrace_try_fill(call.thread, throwable) && give_ref(call, throwable);
 }
 
-const Intrinsic object_intrinsics[] = {
+const IntrinsicRow object_intrinsics[] = {
     {"java/lang/Object", "getClass", NULL, get_class},
     {"java/lang/Object", "hashCode", NULL, identity_hash},
     {"java/lang/Object", "clone", NULL, clone_object},

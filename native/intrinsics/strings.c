@@ -19,24 +19,24 @@ ALWAYS_INLINE uint8_t *bytes_of(Object *array) { return array_elements(array); }
 
 // ---- String. ----
 
-INTRINSIC(length) {
+INTRINSIC(length, EFFECTS_READS) {
     Object *string = argument(call, 0).ref, *bytes = any_bytes(string);
     return bytes && give_int(call, array_length(bytes) >> string_coder(string));
 }
 
-INTRINSIC(is_empty) {
+INTRINSIC(is_empty, EFFECTS_READS) {
     Object *bytes = any_bytes(argument(call, 0).ref);
     return bytes && give_int(call, array_length(bytes) == 0);
 }
 
-INTRINSIC(char_at) {
+INTRINSIC(char_at, EFFECTS_READS) {
     Object *string = argument(call, 0).ref, *bytes = any_bytes(string);
     uint32_t index = (uint32_t)argument(call, 1).i;
     return bytes && index < (uint32_t)array_length(bytes) >> string_coder(string) &&
            give_int(call, coded_char_at(bytes, string_coder(string), (int32_t)index));
 }
 
-INTRINSIC(equals) {
+INTRINSIC(equals, EFFECTS_READS) {
     Object *string = argument(call, 0).ref, *other = argument(call, 1).ref;
     return string && give_int(call, string == other || (other && object_class(other) == known_class.String &&
                                                         string_equals(string, other)));
@@ -55,7 +55,7 @@ INTRINSIC(hash_code) {
     return hash != 0 && give_int(call, hash);
 }
 
-INTRINSIC(compare_to) {
+INTRINSIC(compare_to, EFFECTS_READS) {
     Object *a = latin1_bytes(argument(call, 0).ref), *b = latin1_bytes(argument(call, 1).ref);
     if (!a || !b) return false;
     for (int32_t i = 0, common = MIN(array_length(a), array_length(b)); i < common; i++) {
@@ -71,8 +71,8 @@ ALWAYS_INLINE bool starts_with_at(Call call, int64_t offset) {
                               memcmp(bytes_of(text) + offset, bytes_of(prefix), (size_t)array_length(prefix)) == 0);
 }
 
-INTRINSIC(starts_with) { return starts_with_at(call, 0); }
-INTRINSIC(starts_with_from) { return starts_with_at(call, argument(call, 2).i); }
+INTRINSIC(starts_with, EFFECTS_READS) { return starts_with_at(call, 0); }
+INTRINSIC(starts_with_from, EFFECTS_READS) { return starts_with_at(call, argument(call, 2).i); }
 
 // A new Latin-1 string, or NULL if the allocation buffer has no room.
 static Object *try_new_latin1(Thread *thread, const uint8_t *chars, int32_t count) {
@@ -85,7 +85,7 @@ static Object *try_new_latin1(Thread *thread, const uint8_t *chars, int32_t coun
 }
 
 // The real method gives the whole and the empty string without a copy.
-INTRINSIC(substring) {
+INTRINSIC(substring, EFFECTS_READS) {
     int64_t start = argument(call, 1).i, count = argument(call, 2).i - start;
     Object *bytes = latin1_bytes(argument(call, 0).ref);
     if (!array_has_range(bytes, start, count) || count == 0 || count == array_length(bytes)) return false;
@@ -93,7 +93,7 @@ INTRINSIC(substring) {
     return part && give_ref(call, part);
 }
 
-INTRINSIC(replace_char) {
+INTRINSIC(replace_char, EFFECTS_READS) {
     Object *string = argument(call, 0).ref, *bytes = latin1_bytes(string);
     int64_t from = argument(call, 1).i, to = argument(call, 2).i;
     if (!bytes || (uint64_t)(from | to) > UINT8_MAX) return false;
@@ -166,7 +166,7 @@ ALWAYS_INLINE bool give_position(Call call, Object *text, const uint8_t *found) 
 }
 
 // (text, character, from, end)
-INTRINSIC(index_of_char) {
+INTRINSIC(index_of_char, EFFECTS_READS) {
     Object *text = argument(call, 0).ref;
     int64_t wanted = argument(call, 1).i, from = argument(call, 2).i, count = argument(call, 3).i - from;
     return (uint64_t)wanted <= UINT8_MAX && array_has_range(text, from, count) &&
@@ -174,7 +174,7 @@ INTRINSIC(index_of_char) {
 }
 
 // (text, character, from)
-INTRINSIC(last_index_of_char) {
+INTRINSIC(last_index_of_char, EFFECTS_READS) {
     Object *text = argument(call, 0).ref;
     int64_t wanted = argument(call, 1).i, count = text ? MIN(argument(call, 2).i + 1, array_length(text)) : -1;
     return (uint64_t)wanted <= UINT8_MAX && count >= 0 &&
@@ -182,7 +182,7 @@ INTRINSIC(last_index_of_char) {
 }
 
 // (text, end, wanted, its length, from)
-INTRINSIC(index_of_string) {
+INTRINSIC(index_of_string, EFFECTS_READS) {
     Object *text = argument(call, 0).ref, *wanted = argument(call, 2).ref;
     int64_t from = argument(call, 4).i, count = argument(call, 1).i - from, size = argument(call, 3).i;
     return size > 0 && array_has_range(text, from, count) && array_has_range(wanted, 0, size) &&
@@ -201,12 +201,12 @@ ALWAYS_INLINE int32_t ascii_prefix(Call call) {
     return (int32_t)count;
 }
 
-INTRINSIC(count_positives) {
+INTRINSIC(count_positives, EFFECTS_READS) {
     int32_t length = ascii_prefix(call);
     return length >= 0 && give_int(call, length);
 }
 
-INTRINSIC(has_negatives) {
+INTRINSIC(has_negatives, EFFECTS_READS) {
     int32_t length = ascii_prefix(call);
     return length >= 0 && give_int(call, length < argument(call, 2).i);
 }
@@ -253,7 +253,7 @@ ALWAYS_INLINE uint16_t *utf16_char(Call call) {
     return array_has_range(array, 2 * index, 2) ? (uint16_t *)array_elements(array) + index : NULL;
 }
 
-INTRINSIC(get_utf16_char) { return utf16_char(call) && give_int(call, *utf16_char(call)); }
+INTRINSIC(get_utf16_char, EFFECTS_READS) { return utf16_char(call) && give_int(call, *utf16_char(call)); }
 
 INTRINSIC(put_utf16_char) {
     uint16_t *place = utf16_char(call);
@@ -261,7 +261,7 @@ INTRINSIC(put_utf16_char) {
     return place != NULL;
 }
 
-const Intrinsic string_intrinsics[] = {
+const IntrinsicRow string_intrinsics[] = {
     {"java/lang/String", "length", "()I", length},
     {"java/lang/String", "isEmpty", "()Z", is_empty},
     {"java/lang/String", "charAt", "(I)C", char_at},

@@ -181,7 +181,7 @@ COPY(copy_swap_memory) { return copy_in_pieces(call, true); }
     ROW("compareAndExchange" Name, type type, type, compare_and_exchange_##name), \
     ROW("getAndSet" Name, type, type, get_and_set_##name)
 
-const Intrinsic unsafe_intrinsics[] = {
+const IntrinsicRow unsafe_intrinsics[] = {
     ACCESS_ROWS("Boolean", "Z", boolean),
     ACCESS_ROWS("Byte", "B", byte),
     ACCESS_ROWS("Char", "C", char),

@@ -2,8 +2,8 @@
 #include "native/jni/invocation.h"
 
 #include "native/jni/functions.h"
-#include "vm/interpreter/code.h"
 #include "vm/jdk/version.h"
+#include "vm/stack/frames.h"
 
 // The libraries' destructors run after the VM's end, with the world stopped for good. One may well wait for a thread of
 // its own that detaches itself, so the functions here must then fail rather than wait for the world.
@@ -37,7 +37,7 @@ static jint attach(void **env, const JavaVMAttachArgs *arguments, bool daemon) {
 static jint attach_thread(UNUSED JavaVM *vm, void **env, void *arguments) { return attach(env, arguments, false); }
 static jint attach_daemon(UNUSED JavaVM *vm, void **env, void *arguments) { return attach(env, arguments, true); }
 
-static bool is_in_native_method(Thread *thread) { return frame_skip_to_java(thread, thread->frame) != NULL; }
+static bool is_in_native_method(Thread *thread) { return frames_of(thread).method != NULL; }
 
 static jint detach_thread(UNUSED JavaVM *vm) {
     Thread *thread = current_thread;

@@ -3,13 +3,13 @@
 
 #include "native/builtins.h"
 #include "native/jni/jni_env.h"
-#include "vm/interpreter/code.h"
 #include "vm/objects/objects.h"
+#include "vm/stack/frames.h"
 
 // Each access to a scope's memory is a method of ScopedMemoryAccess that has the scope among its arguments.
 static bool is_accessing(Thread *thread, const Class *accessors, const Object *scope) {
     FOR_EACH_FRAME(frame, thread) {
-        const Method *method = frame_method(frame);
+        const Method *method = frame->method;
         if (method->owner != accessors || !method->bytecode) continue;
         for (uint32_t local = 0; local < method->argument_slots; local++) {
             if (frame_reference(frame, local) == scope) return true;

@@ -2,10 +2,10 @@
 #include "native/jni/jni_env.h"
 #include "native/jvm/reflect.h"
 #include "vm/classes/loader.h"
-#include "vm/interpreter/code.h"
 #include "vm/jdk/known.h"
 #include "vm/objects/objects.h"
 #include "vm/stack/callers.h"
+#include "vm/stack/frames.h"
 
 typedef VECTOR(Class *) ClassList;
 
@@ -22,21 +22,21 @@ static bool is_privileged_call(const Method *method) {
 }
 
 // Lists one class for each run of frames with the same protection domain, down to the newest privileged call.
-// Returns that call's frame, or NULL. The JDK's own classes have no domain, and may do everything.
-static Frame *collect_domains(Thread *thread, ClassList *classes) {
+// Returns that call's frame, if there is one. The JDK's own classes have no domain, and may do everything.
+static JavaFrame collect_domains(Thread *thread, ClassList *classes) {
     const Object *previous = NULL;
     FOR_EACH_FRAME(frame, thread) {
-        bool privileged = is_privileged_call(frame_method(frame));
+        bool privileged = is_privileged_call(frame->method);
         Class *class = privileged ? class_of_mirror(handle_new(thread, frame_reference(frame, PRIVILEGED_CALLER)))
-                                  : frame_method(frame)->owner;
+                                  : frame->method->owner;
         const Object *domain = class ? protection_domain(class) : NULL;
         if (domain && domain != previous) {
             VECTOR_PUSH(classes, class);
             previous = domain;
         }
-        if (privileged) return frame;
+        if (privileged) return *frame;
     }
-    return NULL;
+    return (JavaFrame){0};
 }
 
 // A ProtectionDomain[], or null if it would be empty.
@@ -51,18 +51,19 @@ static Handle domain_array(Thread *thread, const ClassList *classes) {
 JNIEXPORT jobject JVM_GetStackAccessControlContext(JNIEnv *env, UNUSED jclass controller) {
     ENTER_VM(env);
     ClassList classes = {0};
-    const Frame *privileged = collect_domains(thread, &classes);
-    Handle privileged_context = privileged ? handle_new(thread, frame_reference(privileged, PRIVILEGED_CONTEXT)) : NULL;
+    JavaFrame privileged = collect_domains(thread, &classes);
+    Handle privileged_context =
+        privileged.method ? handle_new(thread, frame_reference(&privileged, PRIVILEGED_CONTEXT)) : NULL;
     Handle domains = domain_array(thread, &classes);
     free(classes.items);
     // Null tells the JDK that nothing limits the caller.
-    if (thread_failed(thread) || (!domains && privileged && !privileged_context)) return NULL;
+    if (thread_failed(thread) || (!domains && privileged.method && !privileged_context)) return NULL;
 
     Handle context = reflect_object_new(thread, "java/security/AccessControlContext");
     if (!context) return NULL;
     field_set_ref(context, "context", domains);
     field_set_ref(context, "privilegedContext", privileged_context);
-    field_set_int(context, "isPrivileged", privileged != NULL);
+    field_set_int(context, "isPrivileged", privileged.method != NULL);
     field_set_int(context, "isAuthorized", true);
     return context;
 }
@@ -76,7 +77,7 @@ JNIEXPORT jobjectArray JVM_GetClassContext(JNIEnv *env) {
     ENTER_VM(env);
     ClassList classes = {0};
     FOR_EACH_FRAME(frame, thread) {
-        const Method *method = frame_method(frame);
+        const Method *method = frame->method;
         if (!(method->flags & ACC_NATIVE) && !method_is_reflection_plumbing(method))
             VECTOR_PUSH(&classes, method->owner);
     }

@@ -56,9 +56,9 @@ typedef struct {
 static Snapshot take_snapshot(Object *thread_object, size_t limit) {
     const Thread *target = thread_object ? thread_of(thread_object) : NULL;
     if (!target) return (Snapshot){0};
-    size_t depth = backtrace_record(target, target->frame, limit, NULL);
+    size_t depth = backtrace_record(target, limit, NULL);
     BacktraceEntry *entries = allocate_zeroed(depth + 1, sizeof *entries);
-    return (Snapshot){entries, backtrace_record(target, target->frame, depth, entries)};
+    return (Snapshot){entries, backtrace_record(target, depth, entries)};
 }
 
 static Class *element_class(Thread *thread) { return class_load_boot(thread, "java/lang/StackTraceElement"); }

@@ -6,18 +6,18 @@
 #include "native/jni/jni_env.h"
 #include "native/jvm/stack_trace.h"
 #include "vm/interpreter/calls.h"
-#include "vm/interpreter/code.h"
 #include "vm/invoke/member_name.h"
 #include "vm/jdk/version.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
 #include "vm/stack/callers.h"
+#include "vm/stack/frames.h"
 
 // The bits of a walk's mode, as StackStreamFactory declares them.
 enum { WALK_CLASSES_ONLY = 0x2, WALK_FOR_CALLER = 0x4, WALK_SHOW_HIDDEN = 0x20, WALK_LIVE_FRAMES = 0x100 };
 
 typedef struct {
-    Frame *next; // NULL at the end of the stack.
+    JavaFrame next;
     int32_t mode;
 } Walk;
 
@@ -55,14 +55,14 @@ static bool fill_class_frame_info(Thread *thread, Handle info, Method *method, b
 
 static bool fill_frame(Thread *thread, const Walk *walk, const Batch *batch) {
     HANDLE_SCOPE(thread);
-    Method *method = frame_method(walk->next);
+    Method *method = walk->next.method;
     bool class_only = walk->mode & WALK_CLASSES_ONLY;
     if (class_only && !jdk->walk_counts_frames) {
         array_set(batch->buffer, batch->end, class_handle(thread, method->owner));
         return true;
     }
     Handle info = array_get(thread, batch->buffer, batch->end);
-    if (!class_only) field_set_int(info, "bci", original_bci(method, frame_bci(walk->next)));
+    if (!class_only) field_set_int(info, "bci", original_bci(method, frame_bci(&walk->next)));
     if (jdk->walk_counts_frames) return fill_class_frame_info(thread, info, method, class_only);
     return member_name_set_method(thread, field_get_ref(thread, info, "memberName"), method, false);
 }
@@ -107,8 +107,8 @@ static bool fill_batch(Thread *thread, Walk *walk, Batch *batch) {
         return false;
     }
     bool for_caller = walk->mode & WALK_FOR_CALLER;
-    for (; walk->next && batch->end < limit; walk->next = frame_caller(thread, walk->next)) {
-        const Method *method = frame_method(walk->next);
+    for (; walk->next.method && batch->end < limit; frame_to_caller(&walk->next)) {
+        const Method *method = walk->next.method;
         if (method->hidden && (for_caller || !(walk->mode & WALK_SHOW_HIDDEN))) continue;
         if (for_caller && batch->end == batch->start && method->caller_sensitive) {
             AUTO_FREE char *description = method_describe(method);
@@ -144,9 +144,9 @@ JNIEXPORT jobject JVM_CallStackWalk(JNIEnv *env, jobject walker, jint mode, jint
         return NULL;
     }
 
-    Walk walk = {frame_skip_to_java(thread, thread->frame), mode};
-    while (walk.next && is_walker(frame_method(walk.next)->owner)) walk.next = frame_caller(thread, walk.next);
-    for (jint i = 0; walk.next && i < skip; i++) walk.next = frame_caller(thread, walk.next);
+    Walk walk = {frames_of(thread), mode};
+    while (walk.next.method && is_walker(walk.next.method->owner)) frame_to_caller(&walk.next);
+    for (jint i = 0; walk.next.method && i < skip; i++) frame_to_caller(&walk.next);
     if (!fill_batch(thread, &walk, &batch)) return NULL;
     int32_t count = jdk->walk_counts_frames ? batch.end - batch.start : batch.size;
     Result result = call_special(thread, walker, handle_class(walker), "doStackWalk", "(JIIII)Ljava/lang/Object;",

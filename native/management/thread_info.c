@@ -5,17 +5,16 @@
 #include "vm/classes/loader.h"
 #include "vm/diagnostics/snapshot.h"
 #include "vm/interpreter/calls.h"
-#include "vm/interpreter/code.h"
 #include "vm/objects/strings.h"
+#include "vm/stack/frames.h"
 
 // ThreadInfo takes this bit beside the thread's status, and this time for one that is not measured.
 enum { STATE_IN_NATIVE = 0x400000 };
 #define NOT_MEASURED INT64_C(-1)
 
 static bool is_in_native(const Thread *target) {
-    const Frame *top = frame_skip_to_java(target, target->frame);
-    return target != current_thread && target->status == THREAD_RUNNABLE &&
-           (!top || frame_method(top)->flags & ACC_NATIVE);
+    const Method *top = frames_of(target).method;
+    return target != current_thread && target->status == THREAD_RUNNABLE && (!top || top->flags & ACC_NATIVE);
 }
 
 // A monitor whose frame is left out of the stack trace is left out too.
@@ -37,10 +36,10 @@ ThreadCapture thread_capture(Thread *thread, const Thread *target, const Monitor
         .lock_owner = inspect_lock_owner(owners, target),
         .blocked_count = target->blocked_count,
         .waited_count = target->waited_count,
-        .depth = backtrace_record(target, target->frame, max_depth, NULL),
+        .depth = backtrace_record(target, max_depth, NULL),
     };
     capture.frames = allocate_zeroed(capture.depth + 1, sizeof(BacktraceEntry));
-    backtrace_record(target, target->frame, capture.depth, capture.frames);
+    backtrace_record(target, capture.depth, capture.frames);
     if (with_monitors) capture.monitors = inspect_locked_monitors(target);
     drop_deeper_monitors(&capture);
     return capture;

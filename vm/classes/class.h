@@ -46,7 +46,7 @@ struct Method {
     bool lambda_form;      // @LambdaForm.Compiled, or a linker: getCallerClass looks through it.
 
     // Set before its first call by whoever generates the method; the JDK's get theirs from native/.
-    Handler *intrinsic;
+    const Intrinsic *intrinsic;
     const void *intrinsic_data;
 
     void *native_binding; // For native/ to keep what it likes; it starts as NULL.

@@ -6,9 +6,9 @@
 #include "support/memory_stream.h"
 #include "vm/classes/loader.h"
 #include "vm/diagnostics/snapshot.h"
-#include "vm/interpreter/code.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
+#include "vm/stack/frames.h"
 #include "vm/threads/safepoint.h"
 
 enum { TABLE_ROWS = 5 };
@@ -72,7 +72,7 @@ static HeapRootKind kind_of(const SnapshotRoot *root) {
 static void add_roots(const Snapshot *snapshot, HeapGraph *graph) {
     for (size_t i = 0; i < snapshot->threads.count; i++) {
         FOR_EACH_FRAME(frame, snapshot->threads.items[i]) {
-            Node running_class = snapshot_number(snapshot, class_mirror(frame_method(frame)->owner));
+            Node running_class = snapshot_number(snapshot, class_mirror(frame->method->owner));
             heap_graph_add_root(graph, running_class, HEAP_ROOT_CLASS, NULL);
         }
     }

@@ -12,10 +12,10 @@
 #include "support/output_file.h"
 #include "vm/classes/loader.h"
 #include "vm/diagnostics/snapshot.h"
-#include "vm/interpreter/code.h"
 #include "vm/jdk/known.h"
 #include "vm/objects/objects.h"
 #include "vm/stack/backtrace.h"
+#include "vm/stack/frames.h"
 #include "vm/threads/safepoint.h"
 
 enum { ID = 8 };
@@ -117,13 +117,14 @@ static void write_strings(Dump *dump) {
     }
 }
 
-static void write_frame(Dump *dump, const Frame *frame) {
+// Frames have identifiers of their own, which no object shares.
+static void write_frame(Dump *dump, const JavaFrame *frame, size_t id) {
     enum { LINE_UNKNOWN = -1, LINE_NATIVE = -3 };
-    const Method *method = frame_method(frame);
+    const Method *method = frame->method;
     BacktraceEntry entry = backtrace_entry(method, frame_bci(frame));
     const char *file = backtrace_file(entry);
     begin_record(dump, HPROF_FRAME, 4 * ID + 8);
-    put(dump, ID, (uintptr_t)frame);
+    put(dump, ID, id);
     put_string(dump, method->name);
     put_string(dump, method->descriptor);
     put_string(dump, symbol_of(file ? file : "Unknown Source"));
@@ -141,15 +142,13 @@ static void begin_trace(Dump *dump, size_t thread_number, size_t depth) {
 
 static void write_stacks(Dump *dump) {
     begin_trace(dump, 0, 0);
+    size_t last_id = 0;
     for (size_t i = 0; i < dump->snapshot.threads.count; i++) {
         const Thread *thread = dump->snapshot.threads.items[i];
-        size_t depth = 0;
-        FOR_EACH_FRAME(frame, thread) {
-            write_frame(dump, frame);
-            depth++;
-        }
-        begin_trace(dump, i + 1, depth);
-        FOR_EACH_FRAME(frame, thread) put(dump, ID, (uintptr_t)frame);
+        size_t first_id = last_id + 1;
+        FOR_EACH_FRAME(frame, thread) write_frame(dump, frame, ++last_id);
+        begin_trace(dump, i + 1, last_id + 1 - first_id);
+        for (size_t id = first_id; id <= last_id; id++) put(dump, ID, id);
     }
 }
 

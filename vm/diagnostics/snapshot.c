@@ -1,9 +1,8 @@
 #include "vm/diagnostics/snapshot.h"
 
-#include "vm/interpreter/code.h"
-#include "vm/interpreter/frames.h"
 #include "vm/jdk/known.h"
 #include "vm/objects/objects.h"
+#include "vm/stack/frames.h"
 #include "vm/threads/safepoint.h"
 
 Class *snapshot_mirrored_class(Object *object) {
@@ -53,8 +52,8 @@ static void add_root(Snapshot *snapshot, SnapshotRoot root) {
     include(snapshot, root.object);
 }
 
-static Symbol describe_slot(const Frame *frame, uint32_t slot) {
-    const Method *method = frame_method(frame);
+static Symbol describe_slot(const JavaFrame *frame, uint32_t slot) {
+    const Method *method = frame->method;
     const MethodCode *code = method->bytecode;
     if (code && slot >= code->max_locals) return SYMBOL("an operand");
     Symbol name = code ? code_local_name(method->owner->file, code, frame_bci(frame), slot) : NULL;
@@ -62,38 +61,28 @@ static Symbol describe_slot(const Frame *frame, uint32_t slot) {
     return symbol_of(text);
 }
 
-typedef struct {
-    Snapshot *snapshot;
-    Thread *thread;
-    Frame *frame;
-    uint32_t depth;
-} StackWalk;
-
-// The slots come frame by frame from the top, so the walk keeps up by moving to the frame that each lies in.
-static void add_frame_root(Object **root, RootKind kind, void *context) {
-    StackWalk *walk = context;
-    Slot *slot = (Slot *)root;
-    if (kind != ROOT_FRAME) return;
-    for (; walk->frame && slot < walk->frame->slots; walk->depth++)
-        walk->frame = frame_caller(walk->thread, walk->frame);
-    assert(walk->frame);
-    add_root(walk->snapshot, (SnapshotRoot){*root, HPROF_ROOT_JAVA_FRAME, (uint32_t)walk->snapshot->threads.count,
-                                            walk->depth, frame_method(walk->frame),
-                                            describe_slot(walk->frame, (uint32_t)(slot - walk->frame->slots)), NULL});
+static void add_frame(Snapshot *snapshot, const JavaFrame *frame, uint32_t depth) {
+    for (uint32_t slot = 0; slot < frame_slot_count(frame); slot++) {
+        Object *object = frame_reference(frame, slot);
+        if (object)
+            add_root(snapshot, (SnapshotRoot){object, HPROF_ROOT_JAVA_FRAME, (uint32_t)snapshot->threads.count, depth,
+                                              frame->method, describe_slot(frame, slot), NULL});
+    }
 }
 
 static void add_thread(Snapshot *snapshot, Thread *thread) {
     VECTOR_PUSH(&snapshot->threads, thread);
     uint32_t number = (uint32_t)snapshot->threads.count;
     add_root(snapshot, (SnapshotRoot){.object = thread->object, .kind = HPROF_ROOT_THREAD, .thread = number});
-    frames_visit(thread, add_frame_root, &(StackWalk){snapshot, thread, frame_skip_to_java(thread, thread->frame), 0});
+    uint32_t depth = 0;
+    FOR_EACH_FRAME(frame, thread) add_frame(snapshot, frame, depth++);
     for (Object **handle = thread->handles; handle < thread->handles_top; handle++)
         add_root(snapshot, (SnapshotRoot){.object = *handle, .kind = HPROF_ROOT_JNI_LOCAL, .thread = number});
     for (HeldMonitor *held = thread->monitors; held < thread->monitors_top; held++)
         add_root(snapshot, (SnapshotRoot){.object = held->object, .kind = HPROF_ROOT_MONITOR});
     add_root(snapshot, (SnapshotRoot){.object = thread->exception, .kind = HPROF_ROOT_UNKNOWN});
     add_root(snapshot, (SnapshotRoot){.object = thread->scoped_value_cache, .kind = HPROF_ROOT_UNKNOWN});
-    FOR_EACH_FRAME(frame, thread) include(snapshot, class_mirror(frame_method(frame)->owner));
+    FOR_EACH_FRAME(frame, thread) include(snapshot, class_mirror(frame->method->owner));
 }
 
 // What the threads hold has been met already, under a better name. A class that can be unloaded is no root: the

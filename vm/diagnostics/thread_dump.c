@@ -6,9 +6,9 @@
 #include "support/map.h"
 #include "support/memory_stream.h"
 #include "support/printable.h"
-#include "vm/interpreter/code.h"
 #include "vm/objects/strings.h"
 #include "vm/stack/backtrace.h"
+#include "vm/stack/frames.h"
 #include "vm/threads/inspection.h"
 #include "vm/threads/safepoint.h"
 
@@ -42,9 +42,9 @@ static void print_stack(FILE *out, const Thread *target) {
     LockedMonitors locked = inspect_locked_monitors(target);
     size_t depth = 0, next_lock = 0;
     FOR_EACH_FRAME(frame, target) {
-        if (frame_method(frame)->hidden) continue;
+        if (frame->method->hidden) continue;
         if (depth == backtrace_limit()) break;
-        fputs(backtrace_describe(backtrace_entry(frame_method(frame), frame_bci(frame))).text, out);
+        fputs(backtrace_describe(backtrace_entry(frame->method, frame_bci(frame))).text, out);
         if (depth == 0) print_awaited_lock(out, target);
         for (; next_lock < locked.count && locked.items[next_lock].depth == (int32_t)depth; next_lock++)
             print_lock(out, "locked", locked.items[next_lock].object);

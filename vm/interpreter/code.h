@@ -7,6 +7,7 @@
 #pragma once
 
 #include "vm/classes/class.h"
+#include "vm/interpreter/operations.h"
 #include "vm/threads/thread.h"
 
 // By convention `a` is the slot of the result, and `b`, `c` and `d` are the slots of the operands.
@@ -23,11 +24,18 @@ struct Instruction {
     };
 };
 
-// What only the slow paths need to know about an instruction.
+// What the handlers' fast paths have no need of. It lies apart, so that the instructions stay dense in the cache.
 typedef struct {
+    _Alignas(2) Operation operation;
     uint16_t bci;        // The offset of the bytecode that it came from.
-    uint8_t pair_member; // Which operation it is among those of handlers/pairs.c, or 0.
-    uint32_t map;        // Where its reference map starts in the Code's `maps`.
+    uint32_t map : 24;   // Which of the Code's `maps` is its reference map.
+    bool is_intercepted; // See vm/interpreter/binding.h.
+    // The record of a field access or a call, once it is linked: the member that it names. A virtual call has the
+    // method that was resolved, whatever the receiver.
+    union {
+        const Field *field;
+        Method *method;
+    };
 } InstructionInfo;
 
 // One row of the method's exception table.
@@ -43,10 +51,13 @@ typedef struct {
     Handler *handler;
 } ProvisionalLink;
 
+typedef struct ForeignFrames ForeignFrames;
+
 struct Code {
-    Method *method;     // NULL in the frame through which C calls Java.
-    Handler *intrinsic; // Or NULL.
-    size_t frame_size;  // Of its slots, in bytes.
+    Method *method; // NULL in a boundary frame: one through which C, or machine code, has called the interpreter.
+    const ForeignFrames *foreign; // In the latter: see vm/stack/frames.h.
+    const Intrinsic *intrinsic;   // Or NULL.
+    size_t frame_size;            // Of its slots, in bytes.
     InstructionInfo *info;
     const uint8_t *maps;
     const CatchEntry *catches;
@@ -70,24 +81,28 @@ static inline bool frame_fits(const Frame *top, const Slot *slots, const Code *c
     return (uintptr_t)slots + code->frame_size + margin <= (uintptr_t)(top - 1);
 }
 
-// Points `frame` to each of a thread's Java frames, from the newest to the oldest. The thread is the current one, or
-// the world is stopped.
-#define FOR_EACH_FRAME(frame, thread) \
-    for (Frame *frame = frame_skip_to_java(thread, (thread)->frame); frame; frame = frame_caller(thread, frame))
-
-// The first Java frame at or below `frame`, or NULL.
-static inline Frame *frame_skip_to_java(const Thread *thread, Frame *frame) {
-    while (frame < thread->stack_base && !frame->code->method) frame++;
-    return frame < thread->stack_base ? frame : NULL;
+static inline size_t instruction_number(const Code *code, const Instruction *ip) {
+    assert(ip >= code->instructions && ip < code->instructions + code->instruction_count);
+    return (size_t)(ip - code->instructions);
 }
 
-static inline Frame *frame_caller(const Thread *thread, Frame *frame) { return frame_skip_to_java(thread, frame + 1); }
-static inline Method *frame_method(const Frame *frame) { return frame->code->method; }
-
-// The offset in the method's `bytecode`; 0 in a native method.
-static inline uint32_t frame_bci(const Frame *frame) {
-    return frame->code->info[frame->ip - frame->code->instructions].bci;
+static inline const InstructionInfo *instruction_info(const Code *code, const Instruction *ip) {
+    return &code->info[instruction_number(code, ip)];
 }
 
-// The object in a local variable, or NULL if that holds no reference at this moment.
-Object *frame_reference(const Frame *frame, uint32_t local);
+// Another thread may be linking the instruction. Its operands are in place before its operation changes.
+static inline Operation instruction_operation(const Code *code, const Instruction *ip) {
+    Operation operation;
+    __atomic_load(&instruction_info(code, ip)->operation, &operation, __ATOMIC_ACQUIRE);
+    return operation;
+}
+
+// A bit for each slot that holds a reference just before the instruction.
+static inline const uint8_t *reference_map(const Code *code, const Instruction *ip) {
+    return code->maps + instruction_info(code, ip)->map * (((size_t)code->slot_count + 7) / 8);
+}
+
+static inline bool map_has_reference(const uint8_t *map, uint32_t slot) { return map[slot / 8] >> (slot % 8) & 1; }
+
+// What follows the two instructions by which a method with an intrinsic tries that first.
+enum { INTRINSIC_PROLOGUE = 2 };

@@ -20,41 +20,47 @@ static uint32_t current_map(Translator *translator) {
     if (end == 0 || memcmp(translator->maps.items + end - size, bits, size) != 0) {
         for (size_t i = 0; i < size; i++) VECTOR_PUSH(&translator->maps, bits[i]);
     }
-    return (uint32_t)(translator->maps.count - size);
+    return (uint32_t)(translator->maps.count / size - 1);
 }
 
-Draft *emit_instruction(Translator *translator, Instruction instruction) {
-    InstructionInfo info = {(uint16_t)translator->bytecode.bci, .map = current_map(translator)};
+Draft *emit_instruction(Translator *translator, Operation operation, Instruction instruction) {
+    InstructionInfo info = {operation, (uint16_t)translator->bytecode.bci, .map = current_map(translator)};
     VECTOR_PUSH(&translator->drafts, (Draft){.instruction = instruction, .info = info});
     return &translator->drafts.items[translator->drafts.count - 1];
 }
 
-Draft *fusable_draft(Translator *translator, Handler *handler) {
+Draft *fusable_draft(Translator *translator, Operation operation) {
     if (!translator->optimize || translator->drafts.count == translator->block_start) return NULL;
     Draft *last = &translator->drafts.items[translator->drafts.count - 1];
-    return last->instruction.handler == handler ? last : NULL;
+    return operation_equals(last->info.operation, operation) ? last : NULL;
 }
 
 // Moves come in runs, before a call for instance, and up to three share an instruction.
 static void emit_move(Translator *translator, uint16_t to, uint16_t from) {
-    Draft *last = fusable_draft(translator, op_move);
+    Draft *last = fusable_draft(translator, DO(MOVE));
     if (last) {
-        last->instruction.handler = op_move2;
+        last->info.operation = DO(MOVE2);
         last->instruction.c = to;
         last->instruction.d = from;
-    } else if ((last = fusable_draft(translator, op_move2))) {
-        last->instruction.handler = op_move3;
+    } else if ((last = fusable_draft(translator, DO(MOVE2)))) {
+        last->info.operation = DO(MOVE3);
         last->instruction.x = to;
         last->instruction.y = from;
     } else {
-        emit_instruction(translator, (Instruction){op_move, .a = to, .b = from});
+        emit_instruction(translator, DO(MOVE), (Instruction){.a = to, .b = from});
     }
 }
 
 void emit_copy(Translator *translator, uint16_t to, Operand from) {
     if (from.kind == OPERAND_CONSTANT)
-        emit_instruction(translator, (Instruction){op_constant, .a = to, .constant = from.constant});
-    if (from.kind == OPERAND_SLOT && from.slot != to) emit_move(translator, to, from.slot);
+        emit_instruction(translator, operation_by_type(DO_CONSTANT, from.type),
+                         (Instruction){.a = to, .constant = from.constant});
+    if (from.kind != OPERAND_SLOT) return;
+    // An int's slot is a long's already. Saying where it becomes one gives each slot one type where paths join.
+    if (from.type == 'J')
+        emit_instruction(translator, operation_by_opcode(DO_UNARY, OP_I2L), (Instruction){.a = to, .b = from.slot});
+    else if (from.slot != to)
+        emit_move(translator, to, from.slot);
 }
 
 void send_home(Translator *translator, uint32_t from, uint32_t to) {
@@ -90,10 +96,11 @@ Opcode peek_opcode(const Translator *translator, uint32_t bci) {
 uint16_t result_slot(Translator *translator) {
     uint32_t bci = translator->bytecode.next;
     Opcode opcode = peek_opcode(translator, bci);
-    if (opcode == (translator->result_slots == 2 ? OP_DUP2 : OP_DUP)) opcode = peek_opcode(translator, ++bci);
+    if (opcode == (type_slots(translator->result_type) == 2 ? OP_DUP2 : OP_DUP))
+        opcode = peek_opcode(translator, ++bci);
     Bytecode store;
     if (opcode >= OP_ISTORE && opcode <= OP_ASTORE_3 && bytecode_decode(translator->flow.code, bci, &store)) {
-        protect_locals(translator, store.index, translator->result_slots);
+        protect_locals(translator, store.index, type_slots(translator->result_type));
         translator->result = operand_in(store.index);
     }
     return translator->result.slot;
@@ -150,11 +157,10 @@ Code *emit_finish(Translator *translator) {
         Instruction *instruction = &code->instructions[i];
         *instruction = draft->instruction;
         info[i] = draft->info;
-        if (draft->kind == DRAFT_BRANCH) instruction->handler = branch_handlers[draft->comparison][draft->condition];
+        if (draft->kind == DRAFT_BRANCH) info[i].operation = operation_by_test(draft->comparison, draft->condition);
         if (draft->kind == DRAFT_BRANCH || draft->kind == DRAFT_GOTO)
             instruction->target = instruction_at(translator, code, draft->target_bci) + draft->target_skip;
         if (draft->kind == DRAFT_SWITCH) instruction->table = make_switch_table(translator, code, draft->info.bci);
-        if (instruction->handler != op_link) pairs_join(code, i);
     }
     add_catches(translator, code);
     return code;

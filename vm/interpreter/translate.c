@@ -4,6 +4,8 @@
 #include "vm/classes/loader.h"
 #include "vm/classes/metaspace.h"
 #include "vm/classes/resolve.h"
+#include "vm/interpreter/binding.h"
+#include "vm/interpreter/handlers/handlers.h"
 #include "vm/interpreter/translator.h"
 #include "vm/jdk/known.h"
 #include "vm/natives.h"
@@ -26,7 +28,7 @@ bool field_is_constant(const Field *field, Slot *value) {
 // ---- Constants, locals and the stack: these mostly emit nothing. ----
 
 static void give_constant(Translator *translator, Slot value) {
-    translator->result = (Operand){.kind = OPERAND_CONSTANT, .constant = value};
+    translator->result = (Operand){.kind = OPERAND_CONSTANT, .type = translator->result_type, .constant = value};
 }
 
 static Slot literal_value(const Bytecode *bytecode) {
@@ -50,8 +52,8 @@ static void translate_increment(Translator *translator) {
     uint16_t local = (uint16_t)translator->bytecode.index;
     protect_locals(translator, local, 1);
     Slot step = {.i = translator->bytecode.value};
-    emit_instruction(translator,
-                     (Instruction){arithmetic[OP_IADD].on_constant, .a = local, .b = local, .constant = step});
+    emit_instruction(translator, operation_by_opcode(DO_BINARY_CONSTANT, OP_IADD),
+                     (Instruction){.a = local, .b = local, .constant = step});
 }
 
 // Makes position `to` hold what `from` does. A value that lives on the stack is really moved, since an operand may only
@@ -93,40 +95,48 @@ static void translate_arithmetic(Translator *translator) {
     const Arithmetic *operation = &arithmetic[opcode];
     const Operand *operands = &translator->stack[translator->base];
     uint32_t right = type_slots(opcode_info[opcode].pops[0]);
-    Instruction instruction = {.handler = operation->on_slots};
+    Instruction instruction = {0};
+    OperationKind kind = DO_BINARY_CONSTANT;
     if (!operation->on_constant) {
+        kind = DO_UNARY;
         instruction.b = operand_slot(translator, 0);
     } else if (opcode == OP_ISUB && operands[right].kind == OPERAND_CONSTANT) {
         // As an addition it can be fused in more ways.
-        instruction =
-            (Instruction){arithmetic[OP_IADD].on_constant, .constant.i = -(int32_t)operands[right].constant.i};
+        opcode = OP_IADD;
+        instruction.constant.i = -(int32_t)operands[right].constant.i;
         instruction.b = operand_slot(translator, 0);
     } else if (suits_as_constant(opcode, operands[right])) {
-        instruction = (Instruction){operation->on_constant, .constant = operands[right].constant};
+        instruction.constant = operands[right].constant;
         instruction.b = operand_slot(translator, 0);
     } else if (operation->commutes && operands[0].kind == OPERAND_CONSTANT) {
-        instruction = (Instruction){operation->on_constant, .constant = operands[0].constant};
+        instruction.constant = operands[0].constant;
         instruction.b = operand_slot(translator, right);
     } else {
+        kind = DO_BINARY;
         instruction.b = operand_slot(translator, 0);
         instruction.c = operand_slot(translator, right);
     }
     instruction.a = result_slot(translator);
-    emit_instruction(translator, instruction);
+    emit_instruction(translator, operation_by_opcode(kind, opcode), instruction);
 }
 
 // Emits an instruction whose operands b, c and d are the bytecode's first `count` stack slots.
-static Instruction *emit_operation(Translator *translator, Handler *handler, uint32_t count, bool has_result) {
-    Instruction instruction = {.handler = handler};
+static Instruction *emit_operation(Translator *translator, Operation operation, uint32_t count, bool has_result) {
+    Instruction instruction = {0};
     if (count > 0) instruction.b = operand_slot(translator, 0);
     if (count > 1) instruction.c = operand_slot(translator, 1);
     if (count > 2) instruction.d = operand_slot(translator, 2);
     if (has_result) instruction.a = result_slot(translator);
-    return &emit_instruction(translator, instruction)->instruction;
+    return &emit_instruction(translator, operation, instruction)->instruction;
 }
 
-static const StorageHandlers *element_handlers(unsigned position_in_family) {
-    return &memory_handlers()->of[storage_of("IJFDLBCS"[position_in_family])];
+static Operation on_elements(OperationKind kind, unsigned position_in_family) {
+    return operation_by_type(kind, "IJFDLBCS"[position_in_family]);
+}
+
+static void translate_widening(Translator *translator) {
+    translator->result = translator->stack[translator->base];
+    translator->result.type = 'J';
 }
 
 static void translate_ldc(Translator *translator) {
@@ -134,7 +144,7 @@ static void translate_ldc(Translator *translator) {
     if (constant->tag >= CONSTANT_INTEGER && constant->tag <= CONSTANT_DOUBLE)
         give_constant(translator, (Slot){.i = (int64_t)constant->bits});
     else
-        emit_operation(translator, op_link, 0, true);
+        emit_operation(translator, DO(LINK), 0, true);
 }
 
 static void translate_get_static(Translator *translator) {
@@ -143,13 +153,13 @@ static void translate_get_static(Translator *translator) {
     if (field && field_is_constant(field, &value))
         give_constant(translator, value);
     else
-        emit_operation(translator, op_link, 0, true);
+        emit_operation(translator, DO(LINK), 0, true);
 }
 
 // A cast changes nothing, so the value stays where it is unless a store follows.
 static void translate_cast(Translator *translator) {
     translator->result = operand_in(operand_slot(translator, 0));
-    emit_operation(translator, op_link, 1, true);
+    emit_operation(translator, DO(LINK), 1, true);
 }
 
 static bool calls_object_constructor(const Translator *translator) {
@@ -167,22 +177,22 @@ static void check_special_receiver(Translator *translator) {
     Class *owner = translator->method->owner;
     if (translator->bytecode.opcode != OP_INVOKESPECIAL || !class_is_interface(owner) || owner->loader->is_jdk) return;
     if (constant_name_and_type(owner->file, translator->bytecode.index).name == SYMBOL("<init>")) return;
-    emit_instruction(translator, (Instruction){op_check_receiver, .b = operand_slot(translator, 0), .class = owner});
+    emit_instruction(translator, DO(CHECK_RECEIVER), (Instruction){.b = operand_slot(translator, 0), .class = owner});
 }
 
 static void translate_call(Translator *translator, StackEffect effect) {
     if (translator->optimize && calls_object_constructor(translator)) {
-        emit_operation(translator, op_construct_object, 1, false);
+        emit_operation(translator, DO(CONSTRUCT_OBJECT), 1, false);
         return;
     }
     check_special_receiver(translator);
     uint16_t locals = home_of(translator, translator->base);
     send_home(translator, translator->base + 2, translator->state.depth);
-    Instruction instruction = {op_link, .b = locals, .c = (uint16_t)(locals + 1), .d = locals};
+    Instruction instruction = {.b = locals, .c = (uint16_t)(locals + 1), .d = locals};
     if (effect.pops > 0) instruction.b = operand_slot(translator, 0);
     if (effect.pops > 1) instruction.c = operand_slot(translator, 1);
     if (effect.pushes != 'V') instruction.a = result_slot(translator);
-    Draft *draft = emit_instruction(translator, instruction);
+    Draft *draft = emit_instruction(translator, DO(LINK), instruction);
     // A copy would be a second call site, with a bootstrap of its own.
     if (translator->bytecode.opcode == OP_INVOKEDYNAMIC) draft->kind = DRAFT_OTHER;
 }
@@ -197,37 +207,37 @@ static void translate_operation(Translator *translator, StackEffect effect) {
     case OP_ILOAD ... OP_ALOAD: translator->result = operand_in(bytecode->index); break;
     case OP_ISTORE ... OP_ASTORE: translate_store(translator, effect.pops); break;
     case OP_IINC: translate_increment(translator); break;
-    case OP_I2L: translator->result = translator->stack[translator->base]; break; // An int's slot is a long's.
+    case OP_I2L: translate_widening(translator); break;
     case OP_IALOAD ... OP_SALOAD:
-        emit_operation(translator, element_handlers(opcode - OP_IALOAD)->load_element, 2, true);
+        emit_operation(translator, on_elements(DO_LOAD_ELEMENT, opcode - OP_IALOAD), 2, true);
         break;
     case OP_IASTORE ... OP_SASTORE:
-        emit_operation(translator, element_handlers(opcode - OP_IASTORE)->store_element, 3, false);
+        emit_operation(translator, on_elements(DO_STORE_ELEMENT, opcode - OP_IASTORE), 3, false);
         break;
     case OP_LCMP ... OP_DCMPG:
         if (!defer_comparison(translator)) translate_arithmetic(translator);
         break;
     case OP_GETSTATIC: translate_get_static(translator); break;
-    case OP_PUTSTATIC: emit_instruction(translator, (Instruction){op_link, .c = operand_slot(translator, 0)}); break;
-    case OP_PUTFIELD: emit_operation(translator, op_link, 2, false); break;
+    case OP_PUTSTATIC: emit_instruction(translator, DO(LINK), (Instruction){.c = operand_slot(translator, 0)}); break;
+    case OP_PUTFIELD: emit_operation(translator, DO(LINK), 2, false); break;
     case OP_INVOKEVIRTUAL ... OP_INVOKEDYNAMIC: translate_call(translator, effect); break;
-    case OP_NEW: emit_operation(translator, op_link, 0, true); break;
+    case OP_NEW: emit_operation(translator, DO(LINK), 0, true); break;
     case OP_NEWARRAY:
-        emit_operation(translator, op_new_array, 1, true)->class =
+        emit_operation(translator, DO(NEW_ARRAY), 1, true)->class =
             class_primitive_array(bytecode_array_type(bytecode->value));
         break;
     case OP_MULTIANEWARRAY:
         send_home(translator, translator->base, translator->state.depth);
-        emit_operation(translator, op_link, 1, true);
+        emit_operation(translator, DO(LINK), 1, true);
         break;
     case OP_GETFIELD:
     case OP_ANEWARRAY:
-    case OP_INSTANCEOF: emit_operation(translator, op_link, 1, true); break;
+    case OP_INSTANCEOF: emit_operation(translator, DO(LINK), 1, true); break;
     case OP_CHECKCAST: translate_cast(translator); break;
-    case OP_ARRAYLENGTH: emit_operation(translator, op_array_length, 1, true); break;
-    case OP_MONITORENTER: emit_operation(translator, op_monitor_enter, 1, false); break;
+    case OP_ARRAYLENGTH: emit_operation(translator, DO(ARRAY_LENGTH), 1, true); break;
+    case OP_MONITORENTER: emit_operation(translator, DO(MONITOR_ENTER), 1, false); break;
     case OP_MONITOREXIT:
-        emit_operation(translator, translator->flow.checks_locking ? op_monitor_exit_checked : op_monitor_exit, 1,
+        emit_operation(translator, translator->flow.checks_locking ? DO(MONITOR_EXIT_CHECKED) : DO(MONITOR_EXIT), 1,
                        false);
         break;
     default: translate_arithmetic(translator);
@@ -240,21 +250,21 @@ static void translate_operation(Translator *translator, StackEffect effect) {
 static bool translate_bytecode(Translator *translator) {
     bool goes_on = true;
     if (translator->traced_types)
-        emit_instruction(translator,
-                         (Instruction){op_trace, .table = translator->traced_types[translator->bytecode.bci]});
+        emit_instruction(translator, DO(TRACE),
+                         (Instruction){.table = translator->traced_types[translator->bytecode.bci]});
     StackEffect effect = flow_effect(translator->flow.file, &translator->bytecode);
     if (opcode_is_shuffle(translator->bytecode.opcode)) {
         translate_shuffle(translator);
     } else {
         translator->base = translator->state.depth - effect.pops;
         translator->result = operand_in(home_of(translator, translator->base));
-        translator->result_slots = type_slots(effect.pushes);
+        translator->result_type = effect.pushes;
         if (opcode_info[translator->bytecode.opcode].flow == FLOW_NEXT)
             translate_operation(translator, effect);
         else
             goes_on = translate_control(translator);
         if (effect.pushes != 'V') translator->stack[translator->base] = translator->result;
-        if (translator->result_slots == 2) translator->stack[translator->base + 1].kind = OPERAND_NONE;
+        if (type_slots(effect.pushes) == 2) translator->stack[translator->base + 1].kind = OPERAND_NONE;
     }
     flow_step(&translator->flow, &translator->state, &translator->bytecode, effect);
     if (!translator->optimize && goes_on) send_home(translator, 0, translator->state.depth);
@@ -272,7 +282,7 @@ static void start_block(Translator *translator, const Block *block, uint32_t bci
 static void translate_body(Translator *translator) {
     Flow *flow = &translator->flow;
     flow_analyse(flow, &translator->state);
-    if (flow->checks_locking) emit_instruction(translator, (Instruction){.handler = op_start_locking});
+    if (flow->checks_locking) emit_instruction(translator, DO(START_LOCKING), (Instruction){0});
     translator->draft_of_bci = ARENA_NEW(flow->arena, uint32_t, flow->code->length);
     bool reachable = false;
     Bytecode bytecode;
@@ -293,36 +303,38 @@ static void emit_method_lock(Translator *translator) {
     uint16_t lock = (uint16_t)(translator->flow.stack_start - 1);
     Method *method = translator->method;
     if (method_is_static(method))
-        emit_instruction(translator, (Instruction){memory_handlers()->load_mirror, .a = lock, .class = method->owner});
+        emit_instruction(translator, DO(LOAD_MIRROR), (Instruction){.a = lock, .class = method->owner});
     else
         emit_copy(translator, lock, operand_in(0));
     flow_set_reference(&translator->state, lock, true);
-    emit_instruction(translator, (Instruction){op_monitor_enter, .b = lock});
+    emit_instruction(translator, DO(MONITOR_ENTER), (Instruction){.b = lock});
 }
 
-static void translate_method(Translator *translator, Handler *intrinsic) {
+static void translate_method(Translator *translator, const Intrinsic *intrinsic) {
     Method *method = translator->method;
     uint16_t result = home_of(translator, 0);
     flow_set_parameters(&translator->state, method->descriptor, !method_is_static(method));
     if (intrinsic) {
-        emit_instruction(translator, (Instruction){intrinsic, .a = result, .b = 0, .c = 1, .d = 0});
-        emit_instruction(translator, (Instruction){return_handler(method->result_type), .b = result});
+        emit_instruction(translator, DO(CALL_INTRINSIC), (Instruction){.a = result, .b = 0, .c = 1, .d = 0});
+        char type = method->result_type;
+        emit_instruction(translator, type == 'V' ? DO(RETURN_VOID) : operation_by_type(DO_RETURN, type),
+                         (Instruction){.b = result});
     }
     if (method->flags & ACC_SYNCHRONIZED) emit_method_lock(translator);
     if (!method->owner->super && method_is_constructor(method))
-        emit_instruction(translator, (Instruction){op_construct_object, .b = 0});
+        emit_instruction(translator, DO(CONSTRUCT_OBJECT), (Instruction){.b = 0});
     if (method->bytecode) {
         translate_body(translator);
     } else if (method->linker) {
-        emit_instruction(translator,
-                         (Instruction){op_linker, .d = (uint16_t)(method->argument_slots - 1), .x = method->linker});
+        emit_instruction(translator, DO(LINKER),
+                         (Instruction){.d = (uint16_t)(method->argument_slots - 1), .x = method->linker});
     } else {
-        emit_instruction(translator, (Instruction){op_call_native, .a = result});
+        emit_instruction(translator, DO(CALL_NATIVE), (Instruction){.a = result});
         emit_method_return(translator, operand_in(result));
     }
 }
 
-static Handler *intrinsic_of(const Method *method) {
+static const Intrinsic *intrinsic_of(const Method *method) {
     if (method->intrinsic || method->flags & ACC_SYNCHRONIZED) return method->intrinsic;
     return method->owner->loader == &boot_loader && !method->owner->is_hidden ? vm_natives->find_intrinsic(method)
                                                                               : NULL;
@@ -341,12 +353,13 @@ static Code *translate(Method *method, uint32_t stack_start, uint32_t slot_count
     };
     translator.state = flow_state_new(&translator.flow);
     translator.map = flow_state_new(&translator.flow);
-    Handler *intrinsic = traced ? NULL : intrinsic_of(method);
+    const Intrinsic *intrinsic = traced ? NULL : intrinsic_of(method);
     translate_method(&translator, intrinsic);
 
     Code *code = emit_finish(&translator);
     code->intrinsic = intrinsic;
     if (intrinsic) code->instructions[0].callee = code;
+    bind_all(code);
     free(translator.drafts.items);
     free(translator.maps.items);
     arena_release(&scratch);

@@ -75,7 +75,7 @@ static void absorb_last(Translator *translator, Draft *branch, const Draft *last
 
 // `i < array.length` needs no slot for the length. Only arraylength can throw, so the branch takes its offset.
 static void fuse_length(Translator *translator, Draft *branch) {
-    const Draft *last = fusable_draft(translator, op_array_length);
+    const Draft *last = fusable_draft(translator, DO(ARRAY_LENGTH));
     uint16_t length = home_of(translator, translator->base + 1);
     if (!last || branch->comparison != COMPARE_SLOT || last->instruction.a != length || branch->instruction.c != length)
         return;
@@ -87,7 +87,7 @@ static void fuse_length(Translator *translator, Draft *branch) {
 
 // `i++` followed by a test of i is one instruction.
 static void fuse_count(Translator *translator, Draft *branch) {
-    const Draft *last = fusable_draft(translator, arithmetic[OP_IADD].on_constant);
+    const Draft *last = fusable_draft(translator, operation_by_opcode(DO_BINARY_CONSTANT, OP_IADD));
     uint16_t counter = branch->instruction.b;
     if (!last || branch->comparison > COMPARE_LENGTH || last->instruction.a != counter ||
         last->instruction.b != counter)
@@ -98,7 +98,7 @@ static void fuse_count(Translator *translator, Draft *branch) {
 }
 
 static Draft *emit_goto(Translator *translator, uint32_t bci, uint32_t skip) {
-    Draft *draft = emit_instruction(translator, (Instruction){.handler = op_goto});
+    Draft *draft = emit_instruction(translator, DO(GOTO), (Instruction){0});
     draft->kind = DRAFT_GOTO;
     draft->target_bci = bci;
     draft->target_skip = skip;
@@ -117,7 +117,8 @@ static bool translate_constant_branch(Translator *translator, bool *goes_on) {
 
 static void translate_branch(Translator *translator) {
     Test test = test_of_branch(translator);
-    Draft branch = *emit_instruction(translator, (Instruction){.b = test.left, .c = test.right, .x = test.constant});
+    Draft branch =
+        *emit_instruction(translator, DO(BRANCH), (Instruction){.b = test.left, .c = test.right, .x = test.constant});
     translator->drafts.count--;
     branch.kind = DRAFT_BRANCH;
     branch.comparison = test.comparison;
@@ -156,12 +157,15 @@ static bool invert_loop(Translator *translator) {
 
 void emit_method_return(Translator *translator, Operand value) {
     char type = translator->method->result_type;
-    if (translator->flow.checks_locking) emit_instruction(translator, (Instruction){.handler = op_check_locking});
+    if (translator->flow.checks_locking) emit_instruction(translator, DO(CHECK_LOCKING), (Instruction){0});
     if (translator->method->flags & ACC_SYNCHRONIZED)
-        emit_instruction(translator, (Instruction){op_monitor_exit, .b = (uint16_t)(translator->flow.stack_start - 1)});
-    Instruction instruction = {return_handler(type), .b = value.slot};
-    if (value.kind == OPERAND_CONSTANT) instruction = (Instruction){op_return_constant, .constant = value.constant};
-    emit_instruction(translator, instruction)->kind = DRAFT_OTHER;
+        emit_instruction(translator, DO(MONITOR_EXIT),
+                         (Instruction){.b = (uint16_t)(translator->flow.stack_start - 1)});
+    Operation operation = type == 'V'                      ? DO(RETURN_VOID)
+                          : value.kind == OPERAND_CONSTANT ? DO(RETURN_CONSTANT)
+                                                           : operation_by_type(DO_RETURN, type);
+    emit_instruction(translator, operation, (Instruction){.b = value.slot, .constant = value.constant})->kind =
+        DRAFT_OTHER;
 }
 
 static void translate_return(Translator *translator) {
@@ -193,9 +197,9 @@ static void translate_switch(Translator *translator) {
     const Bytecode *bytecode = &translator->bytecode;
     bool is_table = bytecode->opcode == OP_TABLESWITCH;
     uint16_t key = operand_slot(translator, 0);
-    Instruction instruction = {is_table ? op_table_switch : op_lookup_switch, .b = key, .x = bytecode->value};
+    Instruction instruction = {.b = key, .x = bytecode->value};
     if (is_table) instruction.y = bytecode_switch_case(bytecode, 0).key;
-    emit_instruction(translator, instruction)->kind = DRAFT_SWITCH;
+    emit_instruction(translator, is_table ? DO(TABLE_SWITCH) : DO(LOOKUP_SWITCH), instruction)->kind = DRAFT_SWITCH;
 }
 
 bool translate_control(Translator *translator) {
@@ -210,7 +214,7 @@ bool translate_control(Translator *translator) {
     } else if (control == FLOW_JUMP) {
         translate_goto(translator);
     } else if (opcode == OP_ATHROW) {
-        emit_instruction(translator, (Instruction){op_throw, .b = operand_slot(translator, 0)})->kind = DRAFT_OTHER;
+        emit_instruction(translator, DO(THROW), (Instruction){.b = operand_slot(translator, 0)})->kind = DRAFT_OTHER;
     } else {
         translate_return(translator);
     }

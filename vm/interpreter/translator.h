@@ -10,8 +10,8 @@
 // edges of basic blocks all operands are at home, so every path agrees on where they are.
 #pragma once
 
+#include "vm/interpreter/code.h"
 #include "vm/interpreter/flow.h"
-#include "vm/interpreter/handlers/handlers.h"
 
 typedef enum {
     OPERAND_NONE, // The second half of a long or a double.
@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
     OperandKind kind;
     uint16_t slot;
+    char type; // Of a constant; J in a slot that still holds the int that was converted; else zero.
     Slot constant;
 } Operand;
 
@@ -64,7 +65,7 @@ typedef struct {
     Operand *stack;    // Before it.
     uint32_t base;     // The position of its first operand, and of its result.
     Operand result;    // Where its result is, once it has been translated.
-    uint32_t result_slots;
+    char result_type;
     Test pending_test; // What an OPERAND_COMPARISON compares.
     bool pending_swapped;
 
@@ -78,10 +79,10 @@ typedef struct {
 // ---- emit.c ----
 
 // Appends an instruction, with the current bytecode's offset and the reference map of this moment.
-Draft *emit_instruction(Translator *translator, Instruction instruction);
+Draft *emit_instruction(Translator *translator, Operation operation, Instruction instruction);
 
-// The last draft, if it has this handler and the next instruction may be fused with it.
-Draft *fusable_draft(Translator *translator, Handler *handler);
+// The last draft, if it has this operation and the next instruction may be fused with it.
+Draft *fusable_draft(Translator *translator, Operation operation);
 
 // Copies an operand to a slot.
 void emit_copy(Translator *translator, uint16_t to, Operand from);

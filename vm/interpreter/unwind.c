@@ -1,10 +1,10 @@
 #include "vm/interpreter/unwind.h"
 
 #include "vm/classes/resolve.h"
-#include "vm/interpreter/code.h"
 #include "vm/interpreter/locking.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/handle.h"
+#include "vm/stack/frames.h"
 #include "vm/threads/monitor.h"
 
 // Needed before any safepoint. The frame's reference map still lists the arguments of the call that threw, but the
@@ -19,16 +19,16 @@ static Class *load_catch_type(Thread *thread, Frame *frame, uint16_t index) {
     clear_operands(frame);
     HANDLE_SCOPE(thread);
     Handle exception = exception_take(thread);
-    Class *type = resolve_class(thread, frame_method(frame)->owner, index);
+    Class *type = resolve_class(thread, frame->code->method->owner, index);
     if (type) throw_object(thread, exception);
     return type;
 }
 
 static bool catches(Thread *thread, Frame *frame, const CatchEntry *entry) {
-    uint32_t bci = frame_bci(frame);
+    uint32_t bci = instruction_info(frame->code, frame->ip)->bci;
     if (bci < entry->start || bci >= entry->end) return false;
     if (entry->catch_type == 0) return true;
-    Class *type = resolved_class(frame_method(frame)->owner, entry->catch_type);
+    Class *type = resolved_class(frame->code->method->owner, entry->catch_type);
     if (!type) type = load_catch_type(thread, frame, entry->catch_type);
     return type && class_is_subtype(object_class(thread->exception), type);
 }
@@ -49,8 +49,15 @@ static void unlock_all(Thread *thread, Frame *frame) {
 }
 
 bool unwind(Thread *thread) {
-    for (Frame *frame = thread->frame; frame_method(frame); thread->frame = ++frame) {
+    assert(thread_failed(thread));
+    for (;;) {
+        Frame *frame = thread->frame;
         const Code *code = frame->code;
+        if (!code->method) {
+            if (!code->foreign) return false;
+            if (code->foreign->unwind(thread)) return true;
+            continue;
+        }
         for (uint32_t i = 0; i < code->catch_count; i++) {
             if (!catches(thread, frame, &code->catches[i])) continue;
             frame->ip = code->catches[i].target;
@@ -62,6 +69,6 @@ bool unwind(Thread *thread) {
             unlock_all(thread, frame);
         else if (code->method->flags & ACC_SYNCHRONIZED)
             unlock_method(thread, frame);
+        thread->frame = frame + 1;
     }
-    return false;
 }

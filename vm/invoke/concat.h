@@ -41,4 +41,4 @@ typedef struct {
     ConcatPiece pieces[];
 } ConcatRecipe;
 
-extern Handler *const concat_intrinsic;
+extern const Intrinsic *const concat_intrinsic;

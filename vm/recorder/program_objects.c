@@ -5,10 +5,10 @@
 #include "gc/heap/watch.h"
 #include "gc/layout.h"
 #include "vm/diagnostics/snapshot.h"
-#include "vm/interpreter/code.h"
 #include "vm/jdk/known.h"
 #include "vm/recorder/object_note.h"
 #include "vm/recorder/recording_file.h"
+#include "vm/stack/frames.h"
 #include "vm/threads/safepoint.h"
 
 enum {
@@ -34,14 +34,14 @@ static ObjectNote *start_watching(Object *object) {
 }
 
 bool program_objects_are_made_by(const Thread *thread) {
-    const Method *method = frame_method(thread->frame);
+    const Method *method = frames_of(thread).method;
     return method && class_is_programs(method->owner);
 }
 
 void program_objects_note_new(const Thread *thread, Object *object) {
-    uintptr_t count = (uintptr_t)map_get(&new_by_site, thread->frame->ip);
+    uintptr_t count = (uintptr_t)map_get(&new_by_site, frames_of(thread).ip);
     if (count < MOST_NEW_PER_SITE && note_count < MOST_NOTED_AT_BIRTH) {
-        map_put(&new_by_site, thread->frame->ip, (void *)(count + 1));
+        map_put(&new_by_site, frames_of(thread).ip, (void *)(count + 1));
         start_watching(object);
     } else {
         unnoted++;
@@ -264,7 +264,7 @@ static void give_up(const char *reason) {
 static bool program_has_begun(void) {
     for (Thread *thread = safepoint_threads(); thread && last_id == 0; thread = thread->next) {
         FOR_EACH_FRAME(frame, thread) {
-            if (class_is_programs(frame_method(frame)->owner)) return true;
+            if (class_is_programs(frame->method->owner)) return true;
         }
     }
     return last_id > 0;

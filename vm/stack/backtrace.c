@@ -5,10 +5,10 @@
 #include <stdio.h>
 
 #include "vm/classes/loader.h"
-#include "vm/interpreter/code.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
 #include "vm/options/options.h"
+#include "vm/stack/frames.h"
 
 size_t backtrace_limit(void) {
     return options.max_java_stack_trace_depth ? options.max_java_stack_trace_depth : SIZE_MAX;
@@ -23,12 +23,12 @@ typedef struct {
 } Extent;
 
 // Writes to `entries` and to the array `loaders`, each unless it is NULL.
-ALWAYS_INLINE Extent walk(const Thread *thread, Frame *top, size_t limit, BacktraceEntry *entries, Object *loaders) {
+ALWAYS_INLINE Extent walk(JavaFrame frame, size_t limit, BacktraceEntry *entries, Object *loaders) {
     Extent extent = {0};
-    for (Frame *frame = top; frame < thread->stack_base && extent.depth < limit; frame++) {
-        const Method *method = frame_method(frame);
-        if (!method || method->hidden) continue;
-        if (entries) entries[extent.depth] = backtrace_entry(method, frame_bci(frame));
+    for (; frame.method && extent.depth < limit; frame_to_caller(&frame)) {
+        const Method *method = frame.method;
+        if (method->hidden) continue;
+        if (entries) entries[extent.depth] = backtrace_entry(method, frame_bci(&frame));
         extent.depth++;
         if (LIKELY(method->owner->is_permanent) || method->owner->loader == extent.last_loader) continue;
         extent.last_loader = method->owner->loader;
@@ -39,8 +39,8 @@ ALWAYS_INLINE Extent walk(const Thread *thread, Frame *top, size_t limit, Backtr
     return extent;
 }
 
-size_t backtrace_record(const Thread *thread, Frame *top, size_t limit, BacktraceEntry *entries) {
-    size_t depth = walk(thread, top, limit, entries, NULL).depth;
+size_t backtrace_record(const Thread *thread, size_t limit, BacktraceEntry *entries) {
+    size_t depth = walk(frames_of(thread), limit, entries, NULL).depth;
     Map held = {0};
     for (size_t i = 0; entries && i < depth; i++) {
         Loader *loader = backtrace_method(entries[i])->owner->loader;
@@ -51,25 +51,24 @@ size_t backtrace_record(const Thread *thread, Frame *top, size_t limit, Backtrac
     return depth;
 }
 
-static Frame *skip_own_methods(const Thread *thread, Frame *frame, Class *throwable_class, Symbol name) {
-    while (frame && frame_method(frame)->name == name && class_is_subtype(throwable_class, frame_method(frame)->owner))
-        frame = frame_caller(thread, frame);
+static void skip_own_methods(JavaFrame *frame, Class *throwable_class, Symbol name) {
+    while (frame->method && frame->method->name == name && class_is_subtype(throwable_class, frame->method->owner))
+        frame_to_caller(frame);
+}
+
+// The frame below the throwable's own fillInStackTrace methods and constructors.
+static JavaFrame find_origin(const Thread *thread, Class *throwable_class) {
+    JavaFrame frame = frames_of(thread);
+    skip_own_methods(&frame, throwable_class, SYMBOL("fillInStackTrace"));
+    skip_own_methods(&frame, throwable_class, SYMBOL("<init>"));
     return frame;
 }
 
-// The frame below the throwable's own fillInStackTrace methods and constructors; the stack's base if there is none.
-static Frame *find_origin(const Thread *thread, Frame *top, Class *throwable_class) {
-    Frame *frame = frame_skip_to_java(thread, top);
-    frame = skip_own_methods(thread, frame, throwable_class, SYMBOL("fillInStackTrace"));
-    frame = skip_own_methods(thread, frame, throwable_class, SYMBOL("<init>"));
-    return frame ? frame : thread->stack_base;
-}
-
 // Records as many frames as `trace` has room for. It may be NULL. So may `loaders`, if there is at most one.
-static void attach_trace(const Thread *thread, Frame *origin, Object *throwable, Object *trace, Object *loaders) {
+static void attach_trace(JavaFrame origin, Object *throwable, Object *trace, Object *loaders) {
     BacktraceEntry *entries = trace ? array_elements(trace) : NULL;
-    Extent extent = walk(thread, origin, trace ? (size_t)array_length(trace) : 0, entries, loaders);
-    if (extent.depth > 0 && frame_method(origin)->hidden) entries[0] |= BACKTRACE_BELOW_HIDDEN;
+    Extent extent = walk(origin, trace ? (size_t)array_length(trace) : 0, entries, loaders);
+    if (extent.depth > 0 && origin.method->hidden) entries[0] |= BACKTRACE_BELOW_HIDDEN;
     if (!loaders && extent.last_loader) loaders = root_load(&extent.last_loader->object);
     object_store(throwable, known_field.Throwable_vmLoaders, loaders);
     object_store(throwable, known_field.Throwable_backtrace, trace);
@@ -77,24 +76,24 @@ static void attach_trace(const Thread *thread, Frame *origin, Object *throwable,
     FIELD_AT(int32_t, throwable, known_field.Throwable_depth) = (int32_t)extent.depth;
 }
 
-bool backtrace_try_fill(Thread *thread, Frame *top, Object *throwable) {
-    Frame *origin = find_origin(thread, top, object_class(throwable));
-    Extent extent = walk(thread, origin, backtrace_limit(), NULL, NULL);
+bool backtrace_try_fill(Thread *thread, Object *throwable) {
+    JavaFrame origin = find_origin(thread, object_class(throwable));
+    Extent extent = walk(origin, backtrace_limit(), NULL, NULL);
     if (extent.loader_count > 1) return false;
     Object *trace = array_try_new(thread, class_primitive_array('J'), (int32_t)extent.depth);
-    if (trace) attach_trace(thread, origin, throwable, trace, NULL);
+    if (trace) attach_trace(origin, throwable, trace, NULL);
     return trace;
 }
 
 void backtrace_fill(Thread *thread, Handle throwable) {
     HANDLE_SCOPE(thread);
-    Frame *origin = find_origin(thread, thread->frame, handle_class(throwable));
-    Extent extent = walk(thread, origin, backtrace_limit(), NULL, NULL);
+    JavaFrame origin = find_origin(thread, handle_class(throwable));
+    Extent extent = walk(origin, backtrace_limit(), NULL, NULL);
     Handle pending = exception_take(thread);
     Handle loaders = extent.loader_count > 1 ? array_new_of(thread, known_class.Object, extent.loader_count) : NULL;
     Handle trace = thread_failed(thread) ? NULL : array_new(thread, class_primitive_array('J'), (int32_t)extent.depth);
     thread->exception = handle_get(pending);
-    attach_trace(thread, origin, handle_get(throwable), handle_get(trace), handle_get(loaders));
+    attach_trace(origin, handle_get(throwable), handle_get(trace), handle_get(loaders));
 }
 
 bool backtrace_reserve(Thread *thread, Handle throwable) {
@@ -109,7 +108,7 @@ bool backtrace_reserve(Thread *thread, Handle throwable) {
 
 void backtrace_fill_reserved(Thread *thread, Handle throwable) {
     Object *object = handle_get(throwable);
-    attach_trace(thread, find_origin(thread, thread->frame, object_class(object)), object,
+    attach_trace(find_origin(thread, object_class(object)), object,
                  object_load(object, known_field.Throwable_backtrace),
                  object_load(object, known_field.Throwable_vmLoaders));
 }

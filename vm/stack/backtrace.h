@@ -43,18 +43,18 @@ FrameLine backtrace_describe(BacktraceEntry entry);
 // throwable. It runs no Java code and throws nothing: if the heap has no room, the throwable gets an empty trace.
 void backtrace_fill(Thread *thread, Handle throwable);
 
-// The same for the stack from `top` down, whose `ip` is up to date. It reaches no safepoint, and returns false, having
+// The same, but it reaches no safepoint, and returns false, having
 // changed nothing, if the thread's allocation buffer is full or the stack has several loaders that can die.
-bool backtrace_try_fill(Thread *thread, Frame *top, Object *throwable);
+bool backtrace_try_fill(Thread *thread, Object *throwable);
 
 // For an OutOfMemoryError: sets aside room for a short trace, and later records one there without allocating.
 bool backtrace_reserve(Thread *thread, Handle throwable);
 void backtrace_fill_reserved(Thread *thread, Handle throwable);
 
-// Records at most `limit` frames from `top` down that are not hidden, and returns their number. With `entries` NULL it
+// Records at most `limit` frames that are not hidden, and returns their number. With `entries` NULL it
 // only counts. The thread is the current one, or the world is stopped. The current thread gets local handles that keep
 // the recorded classes from being unloaded.
-size_t backtrace_record(const Thread *thread, Frame *top, size_t limit, BacktraceEntry *entries);
+size_t backtrace_record(const Thread *thread, size_t limit, BacktraceEntry *entries);
 
 // What -XX:MaxJavaStackTraceDepth allows.
 size_t backtrace_limit(void);

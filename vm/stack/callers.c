@@ -1,8 +1,7 @@
 // A method must see the same caller whether it is called directly, through Method.invoke or through a method handle.
 // So the frames that lie between in the last two cases are looked through.
 #include "vm/stack/callers.h"
-
-#include "vm/interpreter/code.h"
+#include "vm/stack/frames.h"
 
 bool method_is_reflection_plumbing(const Method *method) {
     if (method->lambda_form) return true;
@@ -13,7 +12,7 @@ bool method_is_reflection_plumbing(const Method *method) {
 
 Class *stack_caller_class(Thread *thread, int depth) {
     FOR_EACH_FRAME(frame, thread) {
-        if (!method_is_reflection_plumbing(frame_method(frame)) && depth-- == 0) return frame_method(frame)->owner;
+        if (!method_is_reflection_plumbing(frame->method) && depth-- == 0) return frame->method->owner;
     }
     return NULL;
 }

@@ -5,8 +5,8 @@
 #include "classfile/bytecode.h"
 #include "support/clock.h"
 #include "vm/classes/loader.h"
-#include "vm/interpreter/code.h"
 #include "vm/objects/objects.h"
+#include "vm/stack/frames.h"
 #include "vm/threads/monitor.h"
 #include "vm/threads/safepoint.h"
 
@@ -81,8 +81,8 @@ Map inspect_deadlocks(bool with_synchronizers) {
 
 // A compiler covers each synchronized block with a handler that unlocks it (JVMS 3.14). That handler may first store
 // the exception, and then loads the monitor from a local. Returns NULL for a handler of any other kind.
-static Object *monitor_of_handler(const Frame *frame, const ExceptionHandler *handler) {
-    const MethodCode *code = frame_method(frame)->bytecode;
+static Object *monitor_of_handler(const JavaFrame *frame, const ExceptionHandler *handler) {
+    const MethodCode *code = frame->method->bytecode;
     uint32_t bci = frame_bci(frame);
     if (handler->catch_type || bci < handler->start || bci >= handler->end) return NULL;
     Bytecode load, unlock;
@@ -109,12 +109,11 @@ LockedMonitors inspect_locked_monitors(const Thread *target) {
     add_monitors_of(&search.held, target);
     int32_t depth = 0;
     FOR_EACH_FRAME(frame, target) {
-        const Method *method = frame_method(frame);
+        const Method *method = frame->method;
         if (method->hidden) continue;
         for (uint32_t i = 0; method->bytecode && i < method->bytecode->handler_count; i++)
             add_if_held(&search, monitor_of_handler(frame, &method->bytecode->handlers[i]), depth);
-        if (method->flags & ACC_SYNCHRONIZED)
-            add_if_held(&search, frame_reference(frame, frame->code->stack_start - 1), depth);
+        if (method->flags & ACC_SYNCHRONIZED) add_if_held(&search, frame_method_lock(frame), depth);
         depth++;
     }
     // What is left was locked through JNI, or by a frame that stack traces hide.

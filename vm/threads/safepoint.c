@@ -70,7 +70,7 @@ void safepoint_block(Thread *thread) {
     safepoint_enter(thread);
     lock_running_world();
     STORE_RELAXED(&thread->safe, false);
-    STORE_RELAXED(&thread->poll, 0);
+    thread_set_poll(thread, 0);
     pthread_mutex_unlock(&world.lock);
     safepoint_catch_up(thread);
 }
@@ -106,7 +106,7 @@ static void request_stop(const Thread *except, const char *reason) {
         stop.thread_count++;
         if (other == except) continue;
         stop.runnable_count += !LOAD_RELAXED(&other->safe);
-        STORE_RELEASE(&other->poll, SAFEPOINT_REQUESTED);
+        thread_set_poll(other, SAFEPOINT_REQUESTED);
     }
 }
 
@@ -141,7 +141,7 @@ void safepoint_resume_world(void) {
     int64_t leaving = log_uptime();
     pthread_mutex_lock(&world.lock);
     for (Thread *other = world.threads; other; other = other->next)
-        STORE_RELEASE(&other->poll, other->has_task ? SAFEPOINT_REQUESTED : 0);
+        thread_set_poll(other, other->has_task ? SAFEPOINT_REQUESTED : 0);
     world.stopping = false;
     int64_t end = latest_end = log_uptime();
     pthread_mutex_unlock(&world.lock);

@@ -33,7 +33,10 @@ enum { MOST_HANDLES = 1 << 21 };
 struct Thread {
     Mutator mutator;
     uintptr_t poll; // Zero, or SAFEPOINT_REQUESTED.
-    bool safe;      // It is in native code or blocked, and touches no object.
+    // The same for machine code, whose frames may not go below `frame_floor`: it is the sum of that and `poll`. So one
+    // comparison with the stack pointer both polls and checks for overflow.
+    uintptr_t machine_poll, frame_floor;
+    bool safe; // It is in native code or blocked, and touches no object.
 
     Frame *frame;      // The top frame, whenever C code is running.
     Frame *stack_base; // One past the oldest frame.
@@ -79,6 +82,11 @@ struct Thread {
 
 // NULL in a thread that is not attached.
 extern __thread Thread *current_thread;
+
+static inline void thread_set_poll(Thread *thread, uintptr_t poll) {
+    STORE_RELEASE(&thread->poll, poll);
+    STORE_RELEASE(&thread->machine_poll, thread->frame_floor + poll);
+}
 
 static inline bool thread_failed(const Thread *thread) { return thread->exception != NULL; }
 

@@ -1,6 +1,7 @@
 // One line of -XX:TraceBytecodes.
 #include "classfile/disassembly.h"
 #include "support/printable.h"
+#include "vm/stack/frames.h"
 #include "vm/traces/slot_types.h"
 #include "vm/traces/traces.h"
 #include "vm/traces/values.h"
@@ -10,8 +11,8 @@ enum { BYTECODE_WIDTH = 36 };
 // Once `head` has had its lines, or the disk is full, the program need not crawl on for a trace that nobody gets.
 static bool has_failed;
 
-static void print_locals(FILE *out, const Frame *frame, const char *types) {
-    const Method *method = frame_method(frame);
+static void print_locals(FILE *out, const JavaFrame *frame, const char *types) {
+    const Method *method = frame->method;
     const char *separator = "";
     for (uint32_t slot = 0; slot < method->bytecode->max_locals; slot++) {
         if (types[slot] == TYPE_NONE) continue;
@@ -20,7 +21,7 @@ static void print_locals(FILE *out, const Frame *frame, const char *types) {
             fprintf(out, "%s%s=", separator, name);
         else
             fprintf(out, "%sslot%u=", separator, slot);
-        print_value(out, types[slot], frame->slots[slot]);
+        print_value(out, types[slot], frame->record->slots[slot]);
         separator = ", ";
     }
 }
@@ -33,9 +34,10 @@ static void print_stack(FILE *out, const Slot *slots, const char *types) {
     }
 }
 
-void trace_bytecode(Thread *thread, const Frame *frame, const char *types) {
+void trace_bytecode(Thread *thread, const char *types) {
+    JavaFrame top = frames_of(thread), *frame = &top;
     if (LOAD_RELAXED(&has_failed)) return;
-    const Method *method = frame_method(frame);
+    const Method *method = frame->method;
     Bytecode bytecode;
     bytecode_decode(method->bytecode, frame_bci(frame), &bytecode);
     AUTO_FREE char *instruction = disassemble(method->owner->file, method->bytecode, &bytecode);
@@ -48,7 +50,7 @@ void trace_bytecode(Thread *thread, const Frame *frame, const char *types) {
             BYTECODE_WIDTH, instruction);
     print_locals(out, frame, types);
     fputs("] stack [", out);
-    print_stack(out, frame->slots + frame->code->stack_start, types + method->bytecode->max_locals);
+    print_stack(out, frame->record->slots + frame->code->stack_start, types + method->bytecode->max_locals);
     fputc(']', out);
 
     // The program's own output does not pass through C's buffer, and must stay in order with this.

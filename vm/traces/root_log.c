@@ -6,7 +6,7 @@
 #include "support/printable.h"
 #include "vm/classes/construction.h"
 #include "vm/diagnostics/snapshot.h"
-#include "vm/interpreter/code.h"
+#include "vm/stack/frames.h"
 #include "vm/traces/values.h"
 
 #define TAGS (LOG_GC | LOG_ROOTS)
@@ -21,7 +21,7 @@ typedef struct {
 
 static bool runs_program(const Thread *thread) {
     FOR_EACH_FRAME(frame, thread) {
-        if (class_is_programs(frame_method(frame)->owner)) return true;
+        if (class_is_programs(frame->method->owner)) return true;
     }
     return !thread->daemon;
 }
@@ -70,8 +70,8 @@ static void list_root(Listing *listing, const SnapshotRoot *root, const Thread *
         print_thread_name(text.stream, thread);
         return finish_line(listing, &text, object, NULL);
     }
-    const Frame *top = thread ? frame_skip_to_java(thread, thread->frame) : NULL;
-    bool in_own_native = top && !frame_method(top)->bytecode && class_is_programs(frame_method(top)->owner);
+    const Method *top = thread ? frames_of(thread).method : NULL;
+    bool in_own_native = top && !top->bytecode && class_is_programs(top->owner);
     switch (root->kind) {
     case HPROF_ROOT_JNI_LOCAL: return list_plain_root(listing, IN_JNI, in_own_native, "JNI local", object, thread);
     case HPROF_ROOT_JNI_GLOBAL: return list_plain_root(listing, IN_JNI, false, "JNI global", object, NULL);

@@ -86,11 +86,11 @@ static bool note_method(Patterns *patterns, const Method *method) {
     return matched;
 }
 
-static void finish_classes(const Class *first, KnownPointers *known) {
+static void finish_classes(const Class *first) {
     for (const Class *class = first; class; class = class->next) {
         for (const Method *method = class->methods; method != class->methods + class->method_count; method++) {
             note_method(&traced, method);
-            if (note_method(&printed, method) && method->bytecode && method->code) translation_print(method, known);
+            if (note_method(&printed, method) && method->bytecode && method->code) translation_print(method);
         }
     }
 }
@@ -98,9 +98,7 @@ static void finish_classes(const Class *first, KnownPointers *known) {
 void traces_before_unloading(const Class *dead) {
     if (!options.trace_bytecodes && !options.print_translation) return;
     read_patterns();
-    KnownPointers known = {.dead = dead};
-    finish_classes(dead, &known);
-    known_pointers_release(&known);
+    finish_classes(dead);
 }
 
 static void warn(const char *flag, const Patterns *patterns, const char *untranslated) {
@@ -119,12 +117,10 @@ static void warn(const char *flag, const Patterns *patterns, const char *untrans
 void traces_exit(void) {
     if (!options.trace_bytecodes && !options.print_translation) return;
     read_patterns();
-    KnownPointers known = {0};
     pthread_mutex_lock(&classes_lock);
-    for (const Loader *loader = &boot_loader; loader; loader = loader->next) finish_classes(loader->defined, &known);
+    for (const Loader *loader = &boot_loader; loader; loader = loader->next) finish_classes(loader->defined);
     warn("TraceBytecodes", &traced, "only methods that never ran");
     warn("PrintTranslation", &printed,
          "only methods that never ran, or that were always inlined (-XX:-OptimizeBytecode prevents that)");
     pthread_mutex_unlock(&classes_lock);
-    known_pointers_release(&known);
 }

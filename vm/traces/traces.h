@@ -10,7 +10,7 @@
 bool method_is_traced(const Method *method);
 
 // Prints the frame as it is before the bytecode of an op_trace, whose `table` is given. It reaches no safepoint.
-void trace_bytecode(Thread *thread, const Frame *frame, const char *types);
+void trace_bytecode(Thread *thread, const char *types);
 
 // For the classes that are about to be freed, chained through `next`. The caller holds classes_lock.
 void traces_before_unloading(const Class *dead);

@@ -4,29 +4,10 @@
 
 #include "classfile/disassembly.h"
 #include "support/printable.h"
-#include "vm/classes/loader.h"
-#include "vm/traces/handler_names.h"
+#include "vm/interpreter/binding.h"
+#include "vm/interpreter/intrinsic.h"
 
 enum { BYTECODE_WIDTH = 40, HANDLER_WIDTH = 24, OPERANDS_WIDTH = 26 };
-
-static void learn_classes(KnownPointers *known, const Class *first) {
-    for (const Class *class = first; class; class = class->next) {
-        map_put(&known->classes, class, (void *)class);
-        for (Method *method = class->methods; method != class->methods + class->method_count; method++)
-            if (method->code) map_put(&known->codes, method->code, method);
-    }
-}
-
-static void learn_pointers(KnownPointers *known) {
-    if (known->classes.count > 0) return;
-    learn_classes(known, known->dead);
-    for (const Loader *loader = &boot_loader; loader; loader = loader->next) learn_classes(known, loader->defined);
-}
-
-void known_pointers_release(KnownPointers *known) {
-    map_release(&known->classes);
-    map_release(&known->codes);
-}
 
 static void print_line(TextStream *text) {
     AUTO_FREE char *line = text_stream_finish(text);
@@ -36,32 +17,41 @@ static void print_line(TextStream *text) {
 }
 
 // Returns the width of what it printed.
-static int print_wide_operand(FILE *out, const Code *code, const Instruction *ip, const KnownPointers *known) {
-    int64_t number = ip->constant.i;
-    if (number == 0) return 0;
-    size_t offset = (uintptr_t)ip->target - (uintptr_t)code->instructions;
-    if (offset < code->instruction_count * sizeof *ip) return fprintf(out, " -> %zu", offset / sizeof *ip);
-    const Class *class = map_get(&known->classes, ip->table);
-    if (class) {
+static int print_wide_operand(FILE *out, const Code *code, const Instruction *ip) {
+    Operation operation = instruction_operation(code, ip);
+    if (operation_has(operation, HAS_TARGET)) return fprintf(out, " -> %zu", instruction_number(code, ip->target));
+    if (operation_has(operation, HAS_CLASS)) {
+        const Class *class = ip->class;
         AUTO_FREE char *name = class_is_array(class) ? descriptor_to_java(class->name) : name_with_dots(class->name);
         return fprintf(out, " %s", name);
     }
-    const Method *callee = map_get(&known->codes, ip->table);
-    if (callee) return fprintf(out, " %s.%s", class_java_name(callee->owner), callee->name);
+    // An inline cache whose class has been unloaded is empty, and its callee is gone.
+    bool is_cached = operation.kind == DO_CALL_CACHED || operation.kind == DO_CALL_CACHED_INTRINSIC;
+    if (operation_has(operation, HAS_CALLEE) && !(is_cached && ip->x == 0))
+        return fprintf(out, " %s.%s", class_java_name(ip->callee->method->owner), ip->callee->method->name);
+    int64_t number = ip->constant.i;
+    if (!operation_has(operation, HAS_CONSTANT) || number == 0) return 0;
     return number == (int32_t)number ? fprintf(out, " #%" PRId64, number) : fprintf(out, " #%#" PRIx64, number);
 }
 
-static void print_instruction(FILE *out, const Code *code, uint32_t number, const KnownPointers *known) {
+static char *instruction_name(const Code *code, const Instruction *ip) {
+    Operation operation = instruction_operation(code, ip);
+    if (operation.kind == DO_CALL_INTRINSIC) return text_format("%s", ip->callee->intrinsic->id);
+    AUTO_FREE char *name = operation_name(operation);
+    return text_format("%s%s", name, is_bound_in_pair(code, ip) ? " +" : "");
+}
+
+static void print_instruction(FILE *out, const Code *code, uint32_t number) {
     const Instruction *ip = &code->instructions[number];
-    AUTO_FREE char *name = handler_name(LOAD_ACQUIRE(&ip->handler));
+    AUTO_FREE char *name = instruction_name(code, ip);
     fprintf(out, " %3u  %-*s %2u %2u %2u %2u ", number, HANDLER_WIDTH, name, ip->a, ip->b, ip->c, ip->d);
     int width = ip->x ? fprintf(out, " x=%d", ip->x) : 0;
     width += ip->y ? fprintf(out, " y=%d", ip->y) : 0;
-    width += print_wide_operand(out, code, ip, known);
+    width += print_wide_operand(out, code, ip);
     fprintf(out, "%*s |", MAX(OPERANDS_WIDTH - width, 0), "");
-    const uint8_t *map = code->maps + code->info[number].map;
+    const uint8_t *map = reference_map(code, ip);
     for (uint32_t slot = 0; slot < code->slot_count; slot++)
-        if (map[slot / 8] >> (slot % 8) & 1) fprintf(out, " %u", slot);
+        if (map_has_reference(map, slot)) fprintf(out, " %u", slot);
 }
 
 // Starts a row with the bytecode at `*bci`, and moves on to the next.
@@ -110,9 +100,8 @@ static void print_heading(const Method *method) {
 }
 
 // A bytecode stands beside the last of the instructions that it became. The others, and any copies, have its offset.
-void translation_print(const Method *method, KnownPointers *known) {
+void translation_print(const Method *method) {
     SYMBOL_SCOPE();
-    learn_pointers(known);
     print_heading(method);
     const Code *code = method->code;
     uint32_t bci = 0;
@@ -127,7 +116,7 @@ void translation_print(const Method *method, KnownPointers *known) {
             AUTO_FREE char *note = text_format("(for %u)", origin);
             fprintf(text_stream_open(&text), "      %-*s |", BYTECODE_WIDTH, note);
         }
-        print_instruction(text.stream, code, i, known);
+        print_instruction(text.stream, code, i);
         print_line(&text);
     }
     print_bytecodes_before(method, &bci, UINT32_MAX);

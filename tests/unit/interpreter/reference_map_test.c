@@ -2,10 +2,10 @@
 #include "classfile/opcodes.h"
 #include "tests/unit/common/class_builder.h"
 #include "vm/classes/loader.h"
-#include "vm/interpreter/frames.h"
 #include "vm/interpreter/translate.h"
 #include "vm/options/options.h"
 
+#include "vm/stack/frames.h"
 #include <check.h>
 
 #define OBJECT "Ljava/lang/Object;"
@@ -67,7 +67,7 @@ static const char *roots_during(Code *code, uint32_t bci, Code *callee) {
     }
     ck_assert_ptr_nonnull(ip);
     for (size_t i = 0; i < COUNT_OF(slots); i++) slots[i].i = 0x1000;
-    Frame frames[] = {{NULL, slots + ip->d, callee}, {ip, slots, code}};
+    Frame frames[] = {{callee ? callee->instructions : NULL, slots + ip->d, callee}, {ip, slots, code}};
     Thread thread = {.frame = callee ? &frames[0] : &frames[1], .stack_base = frames + 2};
     memset(found, 0, sizeof found);
     frames_visit(&thread, note_root, NULL);

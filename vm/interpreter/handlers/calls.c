@@ -40,9 +40,11 @@ NOINLINE HANDLER(op_call_dispatched) {
     ENTER(callee, 0);
 }
 
+HANDLER(op_call_intrinsic) { CONTINUE_IN(ip->callee->intrinsic->handler); }
+
 HANDLER(op_call_cached_intrinsic) {
     if (!cache_hits(ip, slots[ip->b].ref)) CONTINUE_IN(op_call_dispatched);
-    CONTINUE_IN(ip->callee->intrinsic);
+    CONTINUE_IN(ip->callee->intrinsic->handler);
 }
 
 // An intrinsic runs either in place of a call, or as the first instruction of its own method.
@@ -55,7 +57,7 @@ HANDLER(intrinsic_declined) {
 SLOW_PATH(op_call_native) {
     const Frame *outer = thread->native_frame;
     thread->native_frame = thread->frame;
-    slots[ip->a] = vm_natives->call(thread, frame_method(thread->frame), slots);
+    slots[ip->a] = vm_natives->call(thread, thread->frame->code->method, slots);
     thread->native_frame = outer;
     return op_next;
 }
@@ -110,7 +112,6 @@ static HANDLER(op_return_short) { RETURN_VALUE((int16_t)slots[ip->b].i); }
 
 Handler *return_handler(char type) {
     switch (type) {
-    case 'V': return op_return_void;
     case 'Z': return op_return_boolean;
     case 'B': return op_return_byte;
     case 'C': return op_return_char;

@@ -103,9 +103,8 @@ ALWAYS_INLINE bool measure(Call call, const ConcatPiece *piece, Chars *total) {
 }
 
 // NULL if the bytecode has to do it.
-static NOINLINE Object *try_concatenate(Instruction *ip, Slot *slots, Thread *thread) {
+static NOINLINE Object *try_concatenate(Instruction *ip, Slot *slots, Thread *thread, const ConcatRecipe *recipe) {
     Call call = {.ip = ip, .slots = slots, .thread = thread};
-    const ConcatRecipe *recipe = called_method(call)->intrinsic_data;
     Chars total = {0};
     for (size_t i = 0; i < recipe->count; i++) {
         if (!measure(call, &recipe->pieces[i], &total)) return NULL;
@@ -124,9 +123,9 @@ static NOINLINE Object *try_concatenate(Instruction *ip, Slot *slots, Thread *th
     return string;
 }
 
-INTRINSIC(concatenate) {
-    Object *string = try_concatenate(call.ip, call.slots, call.thread);
+INTRINSIC(concatenate, EFFECTS_READS) {
+    Object *string = try_concatenate(call.ip, call.slots, call.thread, called_method(call)->intrinsic_data);
     return string && give_ref(call, string);
 }
 
-Handler *const concat_intrinsic = concatenate;
+const Intrinsic *const concat_intrinsic = concatenate;

@@ -48,7 +48,7 @@ SLOW_PATH(op_safepoint) {
 }
 
 SLOW_PATH(op_trace) {
-    trace_bytecode(thread, thread->frame, ip->table);
+    trace_bytecode(thread, ip->table);
     return op_next;
 }
 

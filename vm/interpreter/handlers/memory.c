@@ -3,20 +3,6 @@
 
 #include "vm/objects/exceptions.h"
 
-Storage storage_of(char type) {
-    switch (type) {
-    case 'Z': return STORAGE_BOOLEAN;
-    case 'B': return STORAGE_BYTE;
-    case 'C': return STORAGE_CHAR;
-    case 'S': return STORAGE_SHORT;
-    case 'I':
-    case 'F': return STORAGE_WORD;
-    case 'J':
-    case 'D': return STORAGE_LONG;
-    default: return STORAGE_REFERENCE;
-    }
-}
-
 SLOW_PATH(op_bad_index) {
     Object *array = slots[ip->b].ref;
     if (!array) return op_throw_null;

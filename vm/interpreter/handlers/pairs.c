@@ -7,7 +7,7 @@
 //
 // There is a handler for every pair of the operations below. They are those that run most often in javac, H2, Rhino and
 // tests/bench.
-#include "support/map.h"
+#include "vm/interpreter/binding.h"
 #include "vm/interpreter/handlers/arithmetic.h"
 #include "vm/interpreter/handlers/branches.h"
 #include "vm/interpreter/handlers/calls.h"
@@ -86,22 +86,21 @@ PAIRS(PAIR)
 static Handler *const pairs[MEMBER_COUNT][MEMBER_COUNT] = {PAIRS(CELL)};
 // clang-format on
 
-static Map members; // From a handler to its number.
+// Each operation's place in the table of pairs. Operations that share a handler share a place.
+static uint8_t members[OPERATION_COUNT][VARIANT_COUNT];
 
 void pairs_initialize(void) {
 #define HANDLER_CELL(name, handler, ...) [MEMBER_##name] = (handler),
     Handler *const handlers[MEMBER_COUNT] = {SECONDS(HANDLER_CELL, )};
-    for (uintptr_t member = 0; member < MEMBER_COUNT; member++)
-        if (handlers[member]) map_put(&members, handlers[member], (void *)member);
+    for (size_t kind = 0; kind < OPERATION_COUNT; kind++) {
+        for (size_t variant = 0; variant < VARIANT_COUNT; variant++) {
+            Handler *handler = operation_handlers[kind][variant];
+            for (size_t member = 0; handler && member < MEMBER_COUNT; member++)
+                if (handlers[member] == handler) members[kind][variant] = (uint8_t)member;
+        }
+    }
 }
 
-static void join_with_next(Code *code, size_t number) {
-    Handler *pair = pairs[code->info[number].pair_member][code->info[number + 1].pair_member];
-    if (pair) STORE_RELEASE(&code->instructions[number].handler, pair);
-}
-
-void pairs_join(Code *code, size_t number) {
-    code->info[number].pair_member = (uint8_t)(uintptr_t)map_get(&members, code->instructions[number].handler);
-    if (number > 0) join_with_next(code, number - 1);
-    if (number + 1 < code->instruction_count) join_with_next(code, number);
+Handler *pair_handler(Operation first, Operation second) {
+    return pairs[members[first.kind][first.variant]][members[second.kind][second.variant]];
 }
