@@ -1,7 +1,7 @@
 // Searches the tables of built-in native methods. Each method is looked up once, so a plain scan is enough.
 #include "native/builtins.h"
 
-#include "vm/classes/class.h"
+#include "vm/objects/class.h"
 
 static bool matches(const Builtin *builtin, const Method *method) {
     return text_equals(builtin->class_name, method->owner->name) &&

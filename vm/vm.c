@@ -7,17 +7,17 @@
 #include "support/cpu.h"
 #include "vm/classes/construction.h"
 #include "vm/interpreter/binding.h"
-#include "vm/interpreter/calls.h"
 #include "vm/jdk/version.h"
 #include "vm/natives.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
 #include "vm/options/options.h"
-#include "vm/recorder/recorder.h"
 #include "vm/stack/backtrace.h"
 #include "vm/threads/safepoint.h"
-#include "vm/traces/root_log.h"
-#include "vm/traces/traces.h"
+#include "vm/tools/recorder/recorder.h"
+#include "vm/tools/traces/root_log.h"
+#include "vm/tools/traces/traces.h"
+#include "vm/upcalls.h"
 
 const NativeInterface *vm_natives;
 

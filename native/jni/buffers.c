@@ -1,9 +1,9 @@
 // JNI: direct buffers, which wrap memory outside the heap.
 #include "native/jni/functions.h"
 #include "vm/classes/loader.h"
-#include "vm/interpreter/calls.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
+#include "vm/upcalls.h"
 
 static jobject new_direct_byte_buffer(JNIEnv *env, void *address, jlong capacity) {
     ENTER_JNI(env);

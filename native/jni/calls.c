@@ -1,6 +1,6 @@
 // JNI: calling Java. Ten result types, three kinds of call and three ways to pass arguments make ninety functions, and
 // NewObject adds three. All end in `call`, with their arguments in an array.
-#include "vm/interpreter/calls.h"
+#include "vm/upcalls.h"
 
 #include "native/jni/functions.h"
 #include "vm/objects/exceptions.h"

@@ -3,9 +3,9 @@
 #include "native/jvm/reflect.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/modules.h"
-#include "vm/interpreter/calls.h"
 #include "vm/objects/exceptions.h"
 #include "vm/stack/callers.h"
+#include "vm/upcalls.h"
 
 static jclass define_class(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes, jsize length) {
     ENTER_JNI(env);

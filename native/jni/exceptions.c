@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "native/jni/functions.h"
-#include "vm/interpreter/calls.h"
 #include "vm/objects/strings.h"
+#include "vm/upcalls.h"
 
 static jint throw_existing(JNIEnv *env, jthrowable exception) {
     ENTER_JNI(env);

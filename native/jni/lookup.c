@@ -9,10 +9,10 @@
 #include "native/jvm/libraries.h"
 #include "support/utf8.h"
 #include "vm/classes/loader.h"
-#include "vm/interpreter/calls.h"
 #include "vm/jdk/version.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
+#include "vm/upcalls.h"
 
 static bool is_letter_or_digit(unsigned unit) {
     return (unit >= 'a' && unit <= 'z') || (unit >= 'A' && unit <= 'Z') || (unit >= '0' && unit <= '9');

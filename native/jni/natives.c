@@ -1,7 +1,7 @@
 // JNI: binding native methods by hand.
 #include "native/jni/bridge.h"
 #include "native/jni/functions.h"
-#include "vm/classes/class.h"
+#include "vm/objects/class.h"
 #include "vm/objects/exceptions.h"
 
 // Native code may pass any text as a descriptor, so the message shows one that matches no method as it is.

@@ -2,9 +2,9 @@
 #include "native/builtins.h"
 #include "native/jni/jni_env.h"
 #include "native/jvm/threads.h"
+#include "vm/concurrency/monitor.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
-#include "vm/threads/monitor.h"
 
 static jint hash_code(JNIEnv *env, jobject self) {
     ENTER_VM(env);

@@ -2,7 +2,7 @@
 // its class and a `slot`, which is the member's index in that class's array.
 #pragma once
 
-#include "vm/classes/class.h"
+#include "vm/objects/class.h"
 
 // A java.lang.reflect.Method, or a Constructor.
 Handle reflect_method_new(Thread *thread, Method *method);

@@ -2,12 +2,12 @@
 #include "native/jni/jni_env.h"
 #include "native/jvm/reflect.h"
 #include "vm/classes/loader.h"
-#include "vm/interpreter/calls.h"
 #include "vm/jdk/known.h"
 #include "vm/jdk/version.h"
 #include "vm/objects/boxes.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
+#include "vm/upcalls.h"
 
 static const char ILLEGAL_ARGUMENT[] = "java/lang/IllegalArgumentException";
 

@@ -10,10 +10,10 @@
 #include "native/jni/jni_env.h"
 #include "support/ignored_signal.h"
 #include "vm/diagnostics/thread_dump.h"
-#include "vm/interpreter/calls.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
 #include "vm/options/options.h"
+#include "vm/upcalls.h"
 
 // What Java passes for a handler, beside SIG_DFL, SIG_IGN and the address of a C function.
 #define JAVA_HANDLER ((sighandler_t)2)

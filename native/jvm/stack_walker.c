@@ -5,13 +5,13 @@
 // The entry points have other parameters in each JDK, so they read those that differ as variable arguments.
 #include "native/jni/jni_env.h"
 #include "native/jvm/stack_trace.h"
-#include "vm/interpreter/calls.h"
 #include "vm/invoke/member_name.h"
 #include "vm/jdk/version.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
 #include "vm/stack/callers.h"
 #include "vm/stack/frames.h"
+#include "vm/upcalls.h"
 
 // The bits of a walk's mode, as StackStreamFactory declares them.
 enum { WALK_CLASSES_ONLY = 0x2, WALK_FOR_CALLER = 0x4, WALK_SHOW_HIDDEN = 0x20, WALK_LIVE_FRAMES = 0x100 };

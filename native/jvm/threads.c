@@ -8,11 +8,11 @@
 
 #include "native/jni/jni_env.h"
 #include "vm/classes/loader.h"
+#include "vm/concurrency/monitor.h"
 #include "vm/jdk/version.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
 #include "vm/threads/census.h"
-#include "vm/threads/monitor.h"
 
 JNIEXPORT void JVM_StartThread(JNIEnv *env, jobject object) {
     ENTER_VM(env);

@@ -15,7 +15,7 @@
 #include "support/prefault.h"
 #include "vm/jdk/version.h"
 #include "vm/options/command_line.h"
-#include "vm/recorder/recorder.h"
+#include "vm/tools/recorder/recorder.h"
 #include "vm/vm.h"
 
 // The process's first thread has whatever stack `ulimit -s` allows, so the VM gets a thread whose size is known.

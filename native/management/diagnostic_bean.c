@@ -2,11 +2,11 @@
 #include "native/builtins.h"
 #include "native/jni/jni_env.h"
 #include "vm/diagnostics/heap_dump.h"
-#include "vm/interpreter/calls.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
 #include "vm/options/flags.h"
 #include "vm/options/options.h"
+#include "vm/upcalls.h"
 
 // A file's name is in standard UTF-8, which differs from the VM's beyond U+FFFF. To be freed; NULL after throwing.
 static char *file_name(Thread *thread, Handle file, const char *exception_class) {

@@ -5,9 +5,9 @@
 #include "native/management/stand_in.h"
 #include "support/clock.h"
 #include "vm/classes/loader.h"
-#include "vm/interpreter/calls.h"
 #include "vm/objects/strings.h"
 #include "vm/options/options.h"
+#include "vm/upcalls.h"
 
 #define HEAP "sun/management/HeapFigures"
 #define MEMORY_BEANS "sun/management/MemoryBeans"

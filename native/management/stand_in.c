@@ -2,10 +2,10 @@
 #include "native/management/stand_in.h"
 
 #include "vm/classes/loader.h"
-#include "vm/interpreter/calls.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/handle.h"
 #include "vm/stack/frames.h"
+#include "vm/upcalls.h"
 
 static Method *find_replacement(const Class *stand_in, const Method *native) {
     if (method_is_static(native)) return class_declared_method(stand_in, native->name, native->descriptor);

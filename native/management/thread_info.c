@@ -4,9 +4,9 @@
 #include "native/jvm/stack_trace.h"
 #include "vm/classes/loader.h"
 #include "vm/diagnostics/snapshot.h"
-#include "vm/interpreter/calls.h"
 #include "vm/objects/strings.h"
 #include "vm/stack/frames.h"
+#include "vm/upcalls.h"
 
 // ThreadInfo takes this bit beside the thread's status, and this time for one that is not measured.
 enum { STATE_IN_NATIVE = 0x400000 };

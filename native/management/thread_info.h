@@ -3,7 +3,7 @@
 #pragma once
 
 #include "vm/stack/backtrace.h"
-#include "vm/threads/inspection.h"
+#include "vm/stack/inspection.h"
 
 typedef struct {
     Handle object; // The java.lang.Thread; NULL in a capture of no thread.

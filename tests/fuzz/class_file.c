@@ -2,12 +2,12 @@
 // with and without optimisations. None of its code runs: AlteredClasses.java sees to that.
 #include "native/native.h"
 #include "vm/classes/construction.h"
-#include "vm/interpreter/calls.h"
 #include "vm/interpreter/translate.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/handle.h"
 #include "vm/options/command_line.h"
 #include "vm/threads/safepoint.h"
+#include "vm/upcalls.h"
 #include "vm/vm.h"
 
 static Thread *thread;

@@ -1,7 +1,7 @@
 // Who may use what (JVMS 5.4.4).
 #pragma once
 
-#include "vm/classes/class.h"
+#include "vm/objects/class.h"
 
 // These throw IllegalAccessError.
 bool access_check_class(Thread *thread, Class *from, Class *target);

@@ -10,7 +10,7 @@
 // calls through that interface.
 #pragma once
 
-#include "vm/classes/class.h"
+#include "vm/objects/class.h"
 
 typedef struct {
     int32_t selector; // The dispatch_index of the interface's method; 0 in a free entry.

@@ -1,10 +1,10 @@
 // Initializing a class, by the procedure of JVMS 5.5.
 #include "support/map.h"
 #include "vm/classes/resolve.h"
-#include "vm/interpreter/calls.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
 #include "vm/threads/safepoint.h"
+#include "vm/upcalls.h"
 
 // Guards every class's state and initializer. No Java code runs under it.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;

@@ -1,10 +1,10 @@
 // Finding a class by name: in the loader's table, or else by asking the loader.
 #include "vm/classes/construction.h"
-#include "vm/interpreter/calls.h"
+#include "vm/concurrency/monitor.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
 #include "vm/options/options.h"
-#include "vm/threads/monitor.h"
+#include "vm/upcalls.h"
 
 pthread_mutex_t classes_lock = PTHREAD_MUTEX_INITIALIZER;
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "support/map.h"
-#include "vm/classes/class.h"
+#include "vm/objects/class.h"
 
 struct Loader {
     Root object; // Its java.lang.ClassLoader; null for the boot loader.

@@ -1,7 +1,7 @@
 // Resolution: from the names in a constant pool to classes, fields, methods and objects (JVMS 5.4.3).
 #pragma once
 
-#include "vm/classes/class.h"
+#include "vm/objects/class.h"
 
 // An entry is resolved once. A LinkageError is remembered, and thrown again at each later attempt.
 Class *resolve_class(Thread *thread, Class *from, uint32_t index);

@@ -5,7 +5,7 @@
 #include "vm/classes/construction.h"
 #include "vm/classes/modules.h"
 #include "vm/interpreter/link.h"
-#include "vm/traces/traces.h"
+#include "vm/tools/traces/traces.h"
 
 typedef struct {
     LivenessTest *is_live;

@@ -4,7 +4,7 @@
 
 #include "support/heap/hprof.h"
 #include "support/id_index.h"
-#include "vm/classes/class.h"
+#include "vm/objects/class.h"
 
 typedef struct {
     Object *object;

@@ -9,7 +9,7 @@
 #include "vm/objects/strings.h"
 #include "vm/stack/backtrace.h"
 #include "vm/stack/frames.h"
-#include "vm/threads/inspection.h"
+#include "vm/stack/inspection.h"
 #include "vm/threads/safepoint.h"
 
 typedef VECTOR(const Thread *) Threads;

@@ -10,7 +10,7 @@
 
 #include <pthread.h>
 
-#include "vm/interpreter/code.h"
+#include "vm/code/code.h"
 
 // Guards every change to code that other threads may be running. It is never held across a safepoint.
 extern pthread_mutex_t binding_lock;

@@ -1,4 +1,4 @@
-#include "vm/interpreter/calls.h"
+#include "vm/upcalls.h"
 
 #include "vm/classes/loader.h"
 #include "vm/classes/metaspace.h"

@@ -8,7 +8,7 @@
 // variables escape. Whatever is rare or needs C's stack goes into another function.
 #pragma once
 
-#include "vm/interpreter/code.h"
+#include "vm/code/code.h"
 
 #define HANDLER(name) void name(UNUSED Instruction *ip, UNUSED Slot *slots, UNUSED Frame *frame, UNUSED Thread *thread)
 

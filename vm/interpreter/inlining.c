@@ -3,7 +3,7 @@
 #include "classfile/bytecode.h"
 #include "vm/classes/resolve.h"
 #include "vm/jdk/known.h"
-#include "vm/traces/traces.h"
+#include "vm/tools/traces/traces.h"
 
 typedef struct {
     const Method *method;

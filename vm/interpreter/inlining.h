@@ -2,7 +2,7 @@
 // null receiver, which is the caller's exception anyway; so no stack trace could ever show that they have no frame.
 #pragma once
 
-#include "vm/classes/class.h"
+#include "vm/objects/class.h"
 
 // The field, if the method is `return this.field`.
 const Field *trivial_getter(const Method *method);

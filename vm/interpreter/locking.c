@@ -1,8 +1,8 @@
 #include "vm/interpreter/locking.h"
 
+#include "vm/concurrency/monitor.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/handle.h"
-#include "vm/threads/monitor.h"
 
 static bool is_synchronized(const Frame *frame) { return frame->code->method->flags & ACC_SYNCHRONIZED; }
 static Slot *note_of(const Frame *frame) { return &frame->slots[frame->code->method->bytecode->max_locals]; }

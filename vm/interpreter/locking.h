@@ -5,7 +5,7 @@
 // its own, and it is checked at each monitorexit and wherever it ends.
 #pragma once
 
-#include "vm/interpreter/code.h"
+#include "vm/code/code.h"
 
 // Makes that note. A synchronized method has its lock by then.
 void locking_start(Thread *thread, Frame *frame);

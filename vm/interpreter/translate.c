@@ -12,8 +12,8 @@
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
 #include "vm/options/options.h"
-#include "vm/traces/slot_types.h"
-#include "vm/traces/traces.h"
+#include "vm/tools/traces/slot_types.h"
+#include "vm/tools/traces/traces.h"
 
 // A call always copies two arguments, and may add an appendix; a native method needs a slot for its result.
 enum { SPARE_SLOTS = 2 };

@@ -1,7 +1,7 @@
 // Translating a method from bytecode to the register form, on its first call.
 #pragma once
 
-#include "vm/interpreter/code.h"
+#include "vm/code/code.h"
 
 Code *method_translate(Thread *thread, Method *method);
 

@@ -10,7 +10,7 @@
 // edges of basic blocks all operands are at home, so every path agrees on where they are.
 #pragma once
 
-#include "vm/interpreter/code.h"
+#include "vm/code/code.h"
 #include "vm/interpreter/flow.h"
 
 typedef enum {
@@ -56,7 +56,7 @@ typedef struct {
 typedef struct {
     Method *method;
     bool optimize;
-    char **traced_types; // NULL unless the method is traced: see vm/traces/slot_types.h.
+    char **traced_types; // NULL unless the method is traced: see vm/tools/traces/slot_types.h.
     Flow flow;
     uint32_t slot_count;
 

@@ -1,11 +1,11 @@
 #include "vm/interpreter/unwind.h"
 
 #include "vm/classes/resolve.h"
+#include "vm/concurrency/monitor.h"
 #include "vm/interpreter/locking.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/handle.h"
 #include "vm/stack/frames.h"
-#include "vm/threads/monitor.h"
 
 // Needed before any safepoint. The frame's reference map still lists the arguments of the call that threw, but the
 // callee was free to overwrite them.

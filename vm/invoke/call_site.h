@@ -9,8 +9,8 @@
 #pragma once
 
 #include "classfile/writer.h"
-#include "vm/classes/class.h"
 #include "vm/invoke/invoke.h"
+#include "vm/objects/class.h"
 
 bool call_site_link_in_vm(Thread *thread, Class *caller, uint32_t index, Linkage *linkage);
 

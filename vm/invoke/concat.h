@@ -2,7 +2,7 @@
 #pragma once
 
 #include "classfile/writer.h"
-#include "vm/classes/class.h"
+#include "vm/objects/class.h"
 
 // ---- Generating the code. ----
 

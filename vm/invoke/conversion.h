@@ -3,7 +3,7 @@
 #pragma once
 
 #include "classfile/writer.h"
-#include "vm/classes/class.h"
+#include "vm/objects/class.h"
 
 // Whether every value of type `from` converts. Neither type is void.
 bool conversion_is_safe(Thread *thread, Class *from, Class *to);

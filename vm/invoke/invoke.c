@@ -3,7 +3,6 @@
 #include "vm/invoke/invoke.h"
 
 #include "vm/classes/resolve.h"
-#include "vm/interpreter/calls.h"
 #include "vm/invoke/call_site.h"
 #include "vm/invoke/member_name.h"
 #include "vm/invoke/signature.h"
@@ -11,6 +10,7 @@
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
 #include "vm/options/options.h"
+#include "vm/upcalls.h"
 
 #define NATIVES "java/lang/invoke/MethodHandleNatives"
 #define OBJECT "Ljava/lang/Object;"

@@ -1,13 +1,13 @@
 // A record's toString, hashCode and equals: what ObjectMethods.bootstrap does. The static arguments are the record's
 // class, the names of its components joined by semicolons, and a getter for each component's field.
 #include "vm/classes/resolve.h"
-#include "vm/interpreter/calls.h"
 #include "vm/invoke/call_site.h"
 #include "vm/invoke/concat.h"
 #include "vm/invoke/signature.h"
 #include "vm/jdk/version.h"
 #include "vm/objects/boxes.h"
 #include "vm/objects/strings.h"
+#include "vm/upcalls.h"
 
 enum { CLASS_ARGUMENT, NAMES_ARGUMENT, FIRST_GETTER_ARGUMENT };
 

@@ -3,9 +3,9 @@
 
 #include "vm/classes/access_control.h"
 #include "vm/classes/loader.h"
-#include "vm/interpreter/calls.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
+#include "vm/upcalls.h"
 
 Class *signature_resolve_type(Thread *thread, Class *from, const char *at) {
     Class *class = class_load_type(thread, from->loader, at);

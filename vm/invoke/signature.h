@@ -1,7 +1,7 @@
 // A method's type in its three forms: a descriptor, the classes that it names, and a java.lang.invoke.MethodType.
 #pragma once
 
-#include "vm/classes/class.h"
+#include "vm/objects/class.h"
 
 enum { MAX_PARAMETERS = 255 };
 

@@ -1,9 +1,9 @@
 // Making objects and arrays, when the fast paths of objects.h are not enough.
-#include "vm/interpreter/calls.h"
 #include "vm/jdk/known.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
 #include "vm/threads/pieces.h"
+#include "vm/upcalls.h"
 
 // HotSpot's limit, which the JDK's growing collections expect.
 #define LONGEST_ARRAY (INT32_MAX - 2)

@@ -1,10 +1,10 @@
 #include "vm/objects/exceptions.h"
 
 #include "vm/classes/loader.h"
-#include "vm/diagnostics/out_of_memory.h"
-#include "vm/interpreter/calls.h"
 #include "vm/objects/strings.h"
 #include "vm/stack/backtrace.h"
+#include "vm/tools/out_of_memory.h"
+#include "vm/upcalls.h"
 
 // Constructing an exception runs Java code, which can fail in turn. That only goes on for ever in a broken JDK.
 enum { DEEPEST_THROW = 16 };

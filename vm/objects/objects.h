@@ -1,7 +1,7 @@
 // Making objects, and reading and writing them from C.
 #pragma once
 
-#include "vm/classes/class.h"
+#include "vm/objects/class.h"
 #include "vm/objects/handle.h"
 
 // ---- Allocation. A full heap throws OutOfMemoryError. ----

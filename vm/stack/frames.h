@@ -7,7 +7,7 @@
 #pragma once
 
 #include "gc/host.h"
-#include "vm/interpreter/code.h"
+#include "vm/code/code.h"
 
 typedef struct {
     Method *method; // NULL past the oldest frame.

@@ -7,8 +7,8 @@
 #include <sys/mman.h>
 
 #include "support/cpu.h"
-#include "vm/interpreter/calls.h"
-#include "vm/interpreter/code.h"
+#include "vm/code/code.h"
+#include "vm/concurrency/monitor.h"
 #include "vm/jdk/known.h"
 #include "vm/jdk/version.h"
 #include "vm/natives.h"
@@ -16,8 +16,8 @@
 #include "vm/objects/strings.h"
 #include "vm/options/options.h"
 #include "vm/threads/census.h"
-#include "vm/threads/monitor.h"
 #include "vm/threads/safepoint.h"
+#include "vm/upcalls.h"
 
 __thread Thread *current_thread;
 

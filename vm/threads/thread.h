@@ -1,4 +1,4 @@
-// A Java thread is an OS thread with two stacks: C's, and the interpreter's (see vm/interpreter/code.h).
+// A Java thread is an OS thread with two stacks: C's, and the interpreter's (see vm/code/code.h).
 #pragma once
 
 #include <time.h>
@@ -7,7 +7,7 @@
 #include "vm/threads/parker.h"
 #include "vm/types.h"
 
-// One acquisition of a monitor. See vm/threads/monitor.h.
+// One acquisition of a monitor. See vm/concurrency/monitor.h.
 typedef struct {
     Object *object;
     bool nested; // The thread held this monitor already.
@@ -59,7 +59,7 @@ struct Thread {
     Parker wakeup; // For monitors and sleep.
     Parker permit; // For LockSupport.
 
-    // For those who watch it. See vm/threads/inspection.h.
+    // For those who watch it. See vm/stack/inspection.h.
     ThreadStatus status;
     Handle wanted_monitor; // The one that it is entering or waiting on, and so does not hold. Or NULL.
     int64_t blocked_count, waited_count;

@@ -7,7 +7,7 @@
 #include "vm/objects/exceptions.h"
 #include "vm/objects/handle.h"
 #include "vm/threads/safepoint.h"
-#include "vm/traces/traces.h"
+#include "vm/tools/traces/traces.h"
 
 // Once the frame is written back, the collector and stack traces see the thread as it is.
 NOINLINE Handler *slow_path_run(Instruction *ip, SlowPath *path, Frame *frame, Thread *thread) {

@@ -1,4 +1,4 @@
-// The handlers of the operations in vm/interpreter/operations.h, which says what each does.
+// The handlers of the operations in vm/code/operations.h, which says what each does.
 #pragma once
 
 #include "vm/interpreter/handler.h"

@@ -2,10 +2,10 @@
 #include "vm/interpreter/handlers/objects.h"
 
 #include "vm/classes/access_control.h"
+#include "vm/concurrency/monitor.h"
 #include "vm/interpreter/locking.h"
 #include "vm/objects/exceptions.h"
-#include "vm/recorder/recorder.h"
-#include "vm/threads/monitor.h"
+#include "vm/tools/recorder/recorder.h"
 
 // ---- Allocation. ----
 

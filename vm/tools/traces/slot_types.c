@@ -1,5 +1,5 @@
 // A forward dataflow analysis, like vm/interpreter/flow.c. A local on whose type two paths disagree has none.
-#include "vm/traces/slot_types.h"
+#include "vm/tools/traces/slot_types.h"
 
 #include "vm/interpreter/flow.h"
 

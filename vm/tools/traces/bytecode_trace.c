@@ -2,9 +2,9 @@
 #include "classfile/disassembly.h"
 #include "support/printable.h"
 #include "vm/stack/frames.h"
-#include "vm/traces/slot_types.h"
-#include "vm/traces/traces.h"
-#include "vm/traces/values.h"
+#include "vm/tools/traces/slot_types.h"
+#include "vm/tools/traces/traces.h"
+#include "vm/tools/traces/values.h"
 
 enum { BYTECODE_WIDTH = 36 };
 

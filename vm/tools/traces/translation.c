@@ -1,4 +1,4 @@
-#include "vm/traces/translation.h"
+#include "vm/tools/traces/translation.h"
 
 #include <inttypes.h>
 

@@ -1,9 +1,9 @@
-#include "vm/recorder/heap_map.h"
+#include "vm/tools/recorder/heap_map.h"
 
 #include "gc/heap/regions.h"
 #include "gc/heap/walk.h"
 #include "gc/layout.h"
-#include "vm/recorder/recording_file.h"
+#include "vm/tools/recorder/recording_file.h"
 
 // A space with holes is cut into strips, and a digit says how many ninths of a strip are free.
 enum { STRIP_COUNT = 128, ALL_FREE = 9 };

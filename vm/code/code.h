@@ -6,8 +6,8 @@
 //                   '-- a call's arguments are the callee's first locals     top         oldest
 #pragma once
 
-#include "vm/classes/class.h"
-#include "vm/interpreter/operations.h"
+#include "vm/code/operations.h"
+#include "vm/objects/class.h"
 #include "vm/threads/thread.h"
 
 // By convention `a` is the slot of the result, and `b`, `c` and `d` are the slots of the operands.

@@ -1,5 +1,5 @@
 // The messages on stdout are HotSpot's, because scripts look for them there.
-#include "vm/diagnostics/out_of_memory.h"
+#include "vm/tools/out_of_memory.h"
 
 #include <errno.h>
 #include <stdio.h>

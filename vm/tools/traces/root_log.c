@@ -1,13 +1,13 @@
 // The list is made in the pause that starts a collection. ZGC and Shenandoah read a stack only after that pause, but
 // before its thread runs again, so they find just what is listed here.
-#include "vm/traces/root_log.h"
+#include "vm/tools/traces/root_log.h"
 
 #include "support/log.h"
 #include "support/printable.h"
 #include "vm/classes/construction.h"
 #include "vm/diagnostics/snapshot.h"
 #include "vm/stack/frames.h"
-#include "vm/traces/values.h"
+#include "vm/tools/traces/values.h"
 
 #define TAGS (LOG_GC | LOG_ROOTS)
 

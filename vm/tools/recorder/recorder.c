@@ -1,4 +1,4 @@
-#include "vm/recorder/recorder.h"
+#include "vm/tools/recorder/recorder.h"
 
 #include "gc/collector.h"
 #include "gc/heap/regions.h"
@@ -6,10 +6,10 @@
 #include "gc/schedule/concurrent.h"
 #include "support/log.h"
 #include "vm/options/command_line.h"
-#include "vm/recorder/heap_map.h"
-#include "vm/recorder/program_objects.h"
-#include "vm/recorder/recording_file.h"
 #include "vm/threads/safepoint.h"
+#include "vm/tools/recorder/heap_map.h"
+#include "vm/tools/recorder/program_objects.h"
+#include "vm/tools/recorder/recording_file.h"
 
 enum { NANOS_PER_MICRO = 1000 };
 

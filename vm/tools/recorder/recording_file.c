@@ -1,4 +1,4 @@
-#include "vm/recorder/recording_file.h"
+#include "vm/tools/recorder/recording_file.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -4,7 +4,7 @@
 // so other methods run at full speed. Translations are printed at exit, when their instructions have been linked.
 #pragma once
 
-#include "vm/interpreter/code.h"
+#include "vm/code/code.h"
 
 // Whatever would run a method without its own bytecode, as inlining or an intrinsic does, must ask this first.
 bool method_is_traced(const Method *method);

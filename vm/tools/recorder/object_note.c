@@ -1,11 +1,11 @@
-#include "vm/recorder/object_note.h"
+#include "vm/tools/recorder/object_note.h"
 
 #include <inttypes.h>
 
 #include "gc/heap/watch.h"
 #include "vm/diagnostics/snapshot.h"
 #include "vm/objects/strings.h"
-#include "vm/traces/values.h"
+#include "vm/tools/traces/values.h"
 
 enum { LABEL_CHARACTERS = 40 };
 

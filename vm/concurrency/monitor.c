@@ -1,4 +1,4 @@
-#include "vm/threads/monitor.h"
+#include "vm/concurrency/monitor.h"
 
 #include "support/cpu.h"
 #include "vm/objects/exceptions.h"

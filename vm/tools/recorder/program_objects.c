@@ -1,15 +1,15 @@
 // Garbage is half of the picture, and no trace finds it. So objects are noted when they are made, and a census reads
 // the dead ones too, with care: their references may lead to memory that has been used again.
-#include "vm/recorder/program_objects.h"
+#include "vm/tools/recorder/program_objects.h"
 
 #include "gc/heap/watch.h"
 #include "gc/layout.h"
 #include "vm/diagnostics/snapshot.h"
 #include "vm/jdk/known.h"
-#include "vm/recorder/object_note.h"
-#include "vm/recorder/recording_file.h"
 #include "vm/stack/frames.h"
 #include "vm/threads/safepoint.h"
+#include "vm/tools/recorder/object_note.h"
+#include "vm/tools/recorder/recording_file.h"
 
 enum {
     MOST_CENSUSES = 50,

@@ -5,8 +5,8 @@
 #include "support/printable.h"
 #include "vm/classes/construction.h"
 #include "vm/options/options.h"
-#include "vm/traces/traces.h"
-#include "vm/traces/translation.h"
+#include "vm/tools/traces/traces.h"
+#include "vm/tools/traces/translation.h"
 
 // The best that a pattern has met.
 typedef enum { MET_NOTHING, MET_NO_BYTECODE, MET_UNTRANSLATED, MET_TRANSLATED } Outcome;

@@ -1,4 +1,4 @@
-#include "vm/traces/values.h"
+#include "vm/tools/traces/values.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 // a trace must tell a float from an int.
 #pragma once
 
-#include "vm/classes/class.h"
+#include "vm/objects/class.h"
 
 // Besides I, J, F, D and L: a local that holds nothing usable, or the second half of a long or a double.
 enum { TYPE_NONE = '-' };

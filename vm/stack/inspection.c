@@ -1,13 +1,13 @@
 // Locking is frequent and asking about it is rare. So a monitor records neither its owner nor the frame that took it,
 // and both are searched for here.
-#include "vm/threads/inspection.h"
+#include "vm/stack/inspection.h"
 
 #include "classfile/bytecode.h"
 #include "support/clock.h"
 #include "vm/classes/loader.h"
+#include "vm/concurrency/monitor.h"
 #include "vm/objects/objects.h"
 #include "vm/stack/frames.h"
-#include "vm/threads/monitor.h"
 #include "vm/threads/safepoint.h"
 
 // ---- Who waits for whom. ----

@@ -1,4 +1,4 @@
-#include "vm/interpreter/operations.h"
+#include "vm/code/operations.h"
 
 #include <ctype.h>
 

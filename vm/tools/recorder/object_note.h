@@ -1,7 +1,7 @@
 // What the recorder keeps about an object. It is enough to read the object even after its class has been unloaded.
 #pragma once
 
-#include "vm/classes/class.h"
+#include "vm/objects/class.h"
 
 typedef struct {
     Symbol name;
