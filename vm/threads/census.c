@@ -1,7 +1,7 @@
 // The counts are kept as threads come and go, so that reading them need not stop the world.
 #include "vm/threads/census.h"
 
-#include "vm/classes/class.h"
+#include "vm/objects/class.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Census census;
