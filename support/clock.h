@@ -8,7 +8,7 @@
 #define NANOS_PER_MILLI INT64_C(1000000)
 
 static inline int64_t clock_read(clockid_t clock) {
-    struct timespec now;
+    struct timespec now = {0}; // The clock of a thread that has ended cannot be read.
     clock_gettime(clock, &now);
     return now.tv_sec * NANOS_PER_SECOND + now.tv_nsec;
 }

@@ -37,6 +37,9 @@ $(UNIT_AREAS:%=$(BUILD)/tests/unit/%): $(BUILD)/tests/unit/%: \
 	$(Q)$(CC) $(LINK_FLAGS) $(LDFLAGS) $(filter %.o,$^) -Wl,--start-group $(ARCHIVES) -Wl,--end-group \
 	    $(LIBRARIES) $$(pkg-config --libs check) -o $@
 
+# These tests boot a VM, and the JDK's libraries need all its JVM_* functions. The tools are left out.
+$(BUILD)/tests/unit/vm: $(call objects_of,$(filter-out native/launcher/% vm/tools/%,$(SOURCES))) | $(STUBS)
+
 .PHONY: $(UNIT_AREAS:%=test-unit-%)
 test-unit: $(UNIT_AREAS:%=test-unit-%)
 $(UNIT_AREAS:%=test-unit-%): test-unit-%: $(BUILD)/tests/unit/%
@@ -114,7 +117,7 @@ test-programs: all $(TOOLS)
 
 # ---- The collectors that have threads of their own, under ThreadSanitizer ----
 
-RACE_PROGRAMS := $(patsubst %,concurrent-heap/%.java,BusyWeakReads MapUnderThreadChurn MovingMonitors) \
+RACE_PROGRAMS := $(patsubst %,concurrent-heap/%.java,AskedThreads BusyWeakReads MapUnderThreadChurn MovingMonitors) \
     $(patsubst %,references/%.java,FinalizerResurrection WeakTables) heap/OldToYoung.java
 RACE_RUNS := $(call runs,$(RACE_PROGRAMS),-XX:+UseParallelGC $(CONCURRENT_COLLECTORS)) \
     $(call runs,concurrent-heap/CasOnMovingObjects.java,-XX:+UseZGC -XX:+UseShenandoahGC)
@@ -123,7 +126,7 @@ ifeq ($(VARIANT),races)
 $(BUILD)/obj/vm/interpreter/handlers/%.o $(BUILD)/obj/native/intrinsics/%.o: COMPILE_FLAGS += -include tests/races.h
 # A suppression needs the stack of the earlier access, which only a long history keeps.
 export TSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/races.supp history_size=7 allocator_may_return_null=1 atexit_sleep_ms=0
-test-races: all $(TOOLS) $(BUILD)/tests/unit/gc
+test-races: all $(TOOLS) $(BUILD)/tests/unit/gc test-unit-vm
 	@for collector in Parallel G1 ConcMarkSweep MarkSweep Z Shenandoah; do \
 	    CK_RUN_CASE=threads CK_TIMEOUT_MULTIPLIER=5 $(BUILD)/tests/unit/gc $$collector || exit; done
 	@$(JAVA) $(TOOL_OPTIONS) RunPrograms $(GARI) $(RACE_RUNS:%=tests/programs/%)

@@ -4,13 +4,13 @@
 #include "vm/classes/construction.h"
 #include "vm/classes/metaspace.h"
 #include "vm/classes/unloading.h"
-#include "vm/diagnostics/snapshot.h"
+#include "vm/jdk/known.h"
 #include "vm/objects/objects.h"
 #include "vm/objects/references.h"
 #include "vm/objects/strings.h"
+#include "vm/options/options.h"
 #include "vm/stack/frames.h"
-#include "vm/threads/safepoint.h"
-#include "vm/vm.h"
+#include "vm/threads/handshake.h"
 
 static Thread *thread_of_mutator(Mutator *mutator) {
     return mutator ? (Thread *)((char *)mutator - offsetof(Thread, mutator)) : NULL;
@@ -98,19 +98,13 @@ void host_visit_strong_roots(RootVisitor *visit, void *context) {
     host_visit_global_roots(visit, context);
 }
 
-static RootVisitor *deferred_visitor;
-
-static void visit_deferred(Thread *thread) {
-    visit_thread(thread, deferred_visitor, NULL);
-    visit_running_classes(thread, deferred_visitor, NULL);
+static void visit_in_handshake(Thread *thread, void *visit) {
+    visit_thread(thread, visit, NULL);
+    visit_running_classes(thread, visit, NULL);
 }
 
-void host_defer_thread_roots(RootVisitor *visit) {
-    deferred_visitor = visit;
-    safepoint_defer(visit_deferred);
-}
-
-void host_finish_thread_roots(void) { safepoint_catch_up_all(); }
+void host_defer_thread_roots(RootVisitor *visit) { handshake_post_all(visit_in_handshake, visit); }
+void host_finish_thread_roots(void) { handshake_catch_up_all(); }
 
 void host_unload_classes(LivenessTest *is_live, void *context) { classes_unload(is_live, context); }
 

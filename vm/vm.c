@@ -6,7 +6,10 @@
 
 #include "support/cpu.h"
 #include "vm/classes/construction.h"
+#include "vm/concurrency/java_thread.h"
+#include "vm/events.h"
 #include "vm/interpreter/binding.h"
+#include "vm/interpreter/link.h"
 #include "vm/jdk/version.h"
 #include "vm/natives.h"
 #include "vm/objects/exceptions.h"
@@ -14,9 +17,6 @@
 #include "vm/options/options.h"
 #include "vm/stack/backtrace.h"
 #include "vm/threads/safepoint.h"
-#include "vm/tools/recorder/recorder.h"
-#include "vm/tools/traces/root_log.h"
-#include "vm/tools/traces/traces.h"
 #include "vm/upcalls.h"
 
 const NativeInterface *vm_natives;
@@ -113,8 +113,8 @@ Thread *vm_create(const NativeInterface *natives) {
     vm_natives = natives;
     gc_initialize(&options.gc);
     binding_initialize();
-    if (options.record_heap) recorder_start();
-    events_listen(root_log);
+    vm_listen(VM_CLASSES_UNLOADED, link_purge_caches);
+    VM_EVENT(VM_START);
     Thread *thread = thread_adopt_os_thread(false);
     if (!thread) fail("there is no memory for the main thread's stack; lower -Xss");
     load_first_classes(thread);
@@ -142,7 +142,7 @@ void vm_halt(int status) {
     if (thread) {
         if (thread->safe) safepoint_leave(thread);
         safepoint_stop_world(thread, "Exit");
-        traces_exit();
+        VM_EVENT(VM_EXIT, thread);
         gc_exit();
     }
     exit(status);

@@ -1,8 +1,6 @@
 // Starting and ending the virtual machine.
 #pragma once
 
-#define GARI_VERSION "0.1.0"
-
 typedef struct Thread Thread;
 typedef struct NativeInterface NativeInterface;
 

@@ -3,6 +3,7 @@
 #include "vm/upcalls.h"
 
 #include "native/jni/functions.h"
+#include "vm/classes/dispatch.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
 

@@ -1,6 +1,7 @@
 // JNI: classes, the IDs of their members, and the conversions between those and reflection's objects.
 #include "native/jni/functions.h"
 #include "native/jvm/reflect.h"
+#include "vm/classes/dispatch.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/modules.h"
 #include "vm/objects/exceptions.h"

@@ -2,6 +2,7 @@
 #include "native/jni/invocation.h"
 
 #include "native/jni/functions.h"
+#include "vm/concurrency/java_thread.h"
 #include "vm/jdk/version.h"
 #include "vm/stack/frames.h"
 

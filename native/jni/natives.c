@@ -1,6 +1,7 @@
 // JNI: binding native methods by hand.
 #include "native/jni/bridge.h"
 #include "native/jni/functions.h"
+#include "vm/classes/dispatch.h"
 #include "vm/objects/class.h"
 #include "vm/objects/exceptions.h"
 

@@ -2,9 +2,9 @@
 #include "vm/objects/objects.h"
 
 #include "native/jni/functions.h"
+#include "vm/concurrency/java_thread.h"
 #include "vm/concurrency/monitor.h"
 #include "vm/objects/exceptions.h"
-#include "vm/threads/census.h"
 
 static jobject alloc_object(JNIEnv *env, jclass mirror) {
     ENTER_JNI(env);

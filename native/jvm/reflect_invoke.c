@@ -1,6 +1,7 @@
 // Method.invoke and Constructor.newInstance. The JDK has checked access; the VM checks and converts the arguments.
 #include "native/jni/jni_env.h"
 #include "native/jvm/reflect.h"
+#include "vm/classes/dispatch.h"
 #include "vm/classes/loader.h"
 #include "vm/jdk/known.h"
 #include "vm/jdk/version.h"

@@ -5,17 +5,27 @@
 #include "native/jni/jni_env.h"
 #include "vm/objects/objects.h"
 #include "vm/stack/frames.h"
+#include "vm/threads/handshake.h"
 
-// Each access to a scope's memory is a method of ScopedMemoryAccess that has the scope among its arguments.
-static bool is_accessing(Thread *thread, const Class *accessors, const Object *scope) {
-    FOR_EACH_FRAME(frame, thread) {
+typedef struct {
+    const Thread *closer;
+    const Class *accessors;
+    const Object *scope;
+    bool found;
+} Search;
+
+// Each access to a scope's memory is a method of ScopedMemoryAccess that has the scope among its arguments. So is the
+// one that closes it.
+static void look_for_access(Thread *target, void *context) {
+    Search *search = context;
+    if (target == search->closer) return;
+    FOR_EACH_FRAME(frame, target) {
         const Method *method = frame->method;
-        if (method->owner != accessors || !method->bytecode) continue;
+        if (method->owner != search->accessors || !method->bytecode) continue;
         for (uint32_t local = 0; local < method->argument_slots; local++) {
-            if (frame_reference(frame, local) == scope) return true;
+            if (frame_reference(frame, local) == search->scope) STORE_RELAXED(&search->found, true);
         }
     }
-    return false;
 }
 
 // The scope is marked as closed already, so no new access passes its check. Its memory is freed when this returns, so
@@ -23,12 +33,9 @@ static bool is_accessing(Thread *thread, const Class *accessors, const Object *s
 static jboolean close_scope(JNIEnv *env, jobject self, jobject scope) {
     ENTER_VM(env);
     for (;;) {
-        bool in_use = false;
-        safepoint_stop_world(thread, "CloseScopedMemory");
-        for (Thread *other = safepoint_threads(); other && !in_use; other = other->next)
-            in_use = other != thread && is_accessing(other, handle_class(self), handle_get(scope));
-        safepoint_resume_world();
-        if (!in_use) return true;
+        Search search = {thread, handle_class(self), handle_get(scope), false};
+        handshake_all(thread, look_for_access, &search);
+        if (!search.found) return true;
         safepoint_enter(thread);
         sched_yield();
         safepoint_leave(thread);

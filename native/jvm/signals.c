@@ -9,6 +9,7 @@
 
 #include "native/jni/jni_env.h"
 #include "support/ignored_signal.h"
+#include "vm/concurrency/java_thread.h"
 #include "vm/diagnostics/thread_dump.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"

@@ -4,9 +4,11 @@
 #include "native/jni/jni_env.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/modules.h"
+#include "vm/concurrency/java_thread.h"
 #include "vm/jdk/version.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
+#include "vm/threads/handshake.h"
 
 static bool set_text(Thread *thread, Handle element, const char *field, const char *text) {
     if (text) field_set_ref(element, field, string_literal(thread, text));
@@ -46,46 +48,52 @@ JNIEXPORT void JVM_InitStackTraceElementArray(JNIEnv *env, jobjectArray elements
     }
 }
 
-// ---- Other threads. Nothing can be allocated while the world is stopped, so their stacks go to the C heap first. ----
-
-typedef struct {
-    BacktraceEntry *entries; // NULL if the thread is not alive.
-    size_t depth;
-} Snapshot;
-
-static Snapshot take_snapshot(Object *thread_object, size_t limit) {
-    const Thread *target = thread_object ? thread_of(thread_object) : NULL;
-    if (!target) return (Snapshot){0};
-    size_t depth = backtrace_record(target, limit, NULL);
-    BacktraceEntry *entries = allocate_zeroed(depth + 1, sizeof *entries);
-    return (Snapshot){entries, backtrace_record(target, depth, entries)};
-}
+// ---- Other threads. ----
 
 static Class *element_class(Thread *thread) { return class_load_boot(thread, "java/lang/StackTraceElement"); }
 
-// A StackTraceElement[], or null for a thread that is not alive.
-static Handle snapshot_elements(Thread *thread, Snapshot snapshot) {
-    Class *class = snapshot.entries ? element_class(thread) : NULL;
-    Handle elements = class ? array_new_of(thread, class, (int32_t)snapshot.depth) : NULL;
-    for (size_t i = 0; elements && i < snapshot.depth; i++) {
+Handle stack_trace_new(Thread *thread, Backtrace trace) {
+    Class *class = trace.entries ? element_class(thread) : NULL;
+    Handle elements = class ? array_new_of(thread, class, (int32_t)trace.depth) : NULL;
+    for (size_t i = 0; elements && i < trace.depth; i++) {
         HANDLE_SCOPE(thread);
         Handle element = object_new(thread, class);
-        if (!element || !stack_trace_fill_element(thread, element, snapshot.entries[i])) return NULL;
+        if (!element || !stack_trace_fill_element(thread, element, trace.entries[i])) return NULL;
         array_set(elements, (int32_t)i, element);
     }
     return elements;
 }
 
+typedef struct {
+    Thread *asker;
+    Handle object; // The java.lang.Thread.
+    size_t limit;
+    Backtrace trace;
+} Question;
+
+static void record_stack(Thread *target, void *context) {
+    Question *question = context;
+    if (thread_of(handle_get(question->object)) == target)
+        question->trace = backtrace_record(question->asker, target, question->limit);
+}
+
+// In a stopped world the target is safe, so this costs no wait.
+static Backtrace ask_for_stack(Thread *thread, Handle object, size_t limit) {
+    Question question = {thread, object, .limit = limit};
+    Thread *target = object ? thread_of(handle_get(object)) : NULL;
+    if (target) handshake(thread, target, record_stack, &question);
+    return question.trace;
+}
+
 JNIEXPORT jobject JVM_GetStackTrace(JNIEnv *env, jobject target) {
     ENTER_VM(env);
-    safepoint_stop_world(thread, "ThreadDump");
-    Snapshot snapshot = take_snapshot(handle_get(target), backtrace_limit());
-    safepoint_resume_world();
-    Handle elements = snapshot_elements(thread, snapshot);
-    free(snapshot.entries);
+    Backtrace trace = ask_for_stack(thread, target, backtrace_limit());
+    Handle elements = stack_trace_new(thread, trace);
+    free(trace.entries);
     return elements;
 }
 
+// Several threads are shown at one moment, so that a lock never seems to have two owners.
 JNIEXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, UNUSED jclass thread_class, jobjectArray targets) {
     ENTER_VM(env);
     int32_t count = array_length(handle_get(targets));
@@ -94,16 +102,15 @@ JNIEXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, UNUSED jclass thread_class, 
     Handle traces = trace_class ? array_new_of(thread, trace_class, count) : NULL;
     if (!traces) return NULL;
 
-    AUTO_FREE Snapshot *snapshots = allocate_zeroed((size_t)count + 1, sizeof *snapshots);
-    safepoint_stop_world(thread, "ThreadDump");
-    for (int32_t i = 0; i < count; i++)
-        snapshots[i] = take_snapshot(access_load(array_slot(handle_get(targets), (size_t)i)), SIZE_MAX);
-    safepoint_resume_world();
+    AUTO_FREE Backtrace *stacks = allocate_zeroed((size_t)count + 1, sizeof *stacks);
+    if (count > 1) safepoint_stop_world(thread, "ThreadDump");
+    for (int32_t i = 0; i < count; i++) stacks[i] = ask_for_stack(thread, array_get(thread, targets, i), SIZE_MAX);
+    if (count > 1) safepoint_resume_world();
 
     for (int32_t i = 0; i < count; i++) {
         HANDLE_SCOPE(thread);
-        if (!thread_failed(thread)) array_set(traces, i, snapshot_elements(thread, snapshots[i]));
-        free(snapshots[i].entries);
+        if (!thread_failed(thread)) array_set(traces, i, stack_trace_new(thread, stacks[i]));
+        free(stacks[i].entries);
     }
     return thread_failed(thread) ? NULL : traces;
 }

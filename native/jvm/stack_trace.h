@@ -4,3 +4,6 @@
 #include "vm/stack/backtrace.h"
 
 bool stack_trace_fill_element(Thread *thread, Handle element, BacktraceEntry entry);
+
+// A StackTraceElement[]; null for a record of no thread.
+Handle stack_trace_new(Thread *thread, Backtrace trace);

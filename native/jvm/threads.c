@@ -8,11 +8,11 @@
 
 #include "native/jni/jni_env.h"
 #include "vm/classes/loader.h"
+#include "vm/concurrency/java_thread.h"
 #include "vm/concurrency/monitor.h"
 #include "vm/jdk/version.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
-#include "vm/threads/census.h"
 
 JNIEXPORT void JVM_StartThread(JNIEnv *env, jobject object) {
     ENTER_VM(env);
@@ -26,20 +26,9 @@ JNIEXPORT jobject JVM_CurrentThread(JNIEnv *env, UNUSED jclass class) {
 
 JNIEXPORT jobject JVM_CurrentCarrierThread(JNIEnv *env, jclass class) { return JVM_CurrentThread(env, class); }
 
-// The platform threads only.
 JNIEXPORT jobjectArray JVM_GetAllThreads(JNIEnv *env, UNUSED jclass class) {
     ENTER_VM(env);
-    Handle all = threads_snapshot(thread);
-    if (!all) return NULL;
-    Object *array = handle_get(all);
-    int32_t count = 0;
-    for (int32_t i = 0; i < array_length(array); i++) {
-        Object *object = access_load(array_slot(array, (size_t)i));
-        if (!object_is_virtual_thread(object)) access_store(array_slot(array, (size_t)count++), object);
-    }
-    Handle platform = array_new_of(thread, known_class.Thread, count);
-    if (platform) access_copy(array_slot(handle_get(platform), 0), array_slot(handle_get(all), 0), (size_t)count);
-    return platform;
+    return threads_snapshot(thread);
 }
 
 // The JDK counts thread IDs at this address. The lower ones are reserved for the main thread.

@@ -5,6 +5,7 @@
 #include "native/jvm/reflect.h"
 #include "native/jvm/threads.h"
 #include "vm/classes/loader.h"
+#include "vm/concurrency/java_thread.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
 

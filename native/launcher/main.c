@@ -10,12 +10,13 @@
 #include "native/jvm/signals.h"
 #include "native/launcher/java_calls.h"
 #include "native/launcher/main_class.h"
+#include "native/management/census.h"
 #include "native/native.h"
 #include "support/cpu.h"
 #include "support/prefault.h"
 #include "vm/jdk/version.h"
 #include "vm/options/command_line.h"
-#include "vm/tools/recorder/recorder.h"
+#include "vm/tools/tools.h"
 #include "vm/vm.h"
 
 // The process's first thread has whatever stack `ulimit -s` allows, so the VM gets a thread whose size is known.
@@ -65,6 +66,8 @@ static void start_management_agent(JNIEnv *env) {
 }
 
 static void *run_vm(UNUSED void *argument) {
+    tools_attach();
+    census_attach();
     Thread *thread = vm_create(&native_interface);
     signals_enable_thread_dumps();
     JNIEnv *env = jni_env(thread);
@@ -72,7 +75,7 @@ static void *run_vm(UNUSED void *argument) {
     print_information(env);
     if (launch.target && !only_informs()) {
         jclass main_class = main_class_load(env);
-        if (options.record_heap && !launch.dry_run) recorder_note_program_found();
+        if (!launch.dry_run) tools_note_program_found();
         if (!launch.dry_run) main_class_run(env, main_class);
     }
     int status = (*env)->ExceptionCheck(env) ? 1 : 0;

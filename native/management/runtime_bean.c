@@ -3,10 +3,9 @@
 
 #include "native/builtins.h"
 #include "native/jni/jni_env.h"
+#include "native/management/census.h"
 #include "support/clock.h"
 #include "support/log.h"
-#include "vm/classes/metaspace.h"
-#include "vm/threads/census.h"
 
 // All else stays false: compilation time, contention times, allocated bytes and diagnostic commands.
 static void declare_support(JNIEnv *env, jclass class) {
@@ -26,8 +25,8 @@ static jint process_id(void) { return getpid(); }
 static jlong uptime(void) { return log_uptime() / NANOS_PER_MILLI; }
 static jlong start_time(void) { return (clock_wall() - log_uptime()) / NANOS_PER_MILLI; }
 
-static jlong classes_loaded(void) { return (jlong)class_counts().loaded; }
-static jlong classes_unloaded(void) { return (jlong)class_counts().unloaded; }
+static jlong classes_loaded(void) { return census_read().classes_loaded; }
+static jlong classes_unloaded(void) { return census_read().classes_unloaded; }
 
 static jlong threads_started(void) { return census_read().started; }
 static jint threads_live(void) { return census_read().live; }

@@ -1,52 +1,51 @@
-// sun.management.ThreadImpl. It names threads by their IDs, and the list in which to find them needs a stopped world.
+// sun.management.ThreadImpl, which names threads by their IDs. Only a question about several threads stops the world.
 #include "native/builtins.h"
 #include "native/jni/jni_env.h"
+#include "native/management/census.h"
 #include "native/management/thread_info.h"
 #include "vm/classes/loader.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
-#include "vm/threads/census.h"
+#include "vm/threads/handshake.h"
 
 static int64_t *longs(Handle array) { return array_elements(handle_get(array)); }
 
+static int64_t id_of(const Thread *target) { return LOAD_ACQUIRE(&target->platform_id); }
+
 // The live platform threads by their IDs, which are positive. The caller releases the map.
 static Map threads_by_id(void) {
-    uint32_t offset = class_declared_field(known_class.Thread, SYMBOL("tid"), NULL)->offset;
+    Threads all = safepoint_copy_threads();
     Map threads = {0};
-    for (const Thread *other = safepoint_threads(); other; other = other->next) {
-        intptr_t id = other->in_census ? FIELD_AT(int64_t, other->object, offset) : 0;
-        if (id != 0) map_put(&threads, (void *)id, (void *)other);
+    for (size_t i = 0; i < all.count; i++) {
+        intptr_t id = id_of(all.items[i]);
+        if (id != 0) map_put(&threads, (void *)id, all.items[i]);
     }
+    free(all.items);
     return threads;
 }
 
-static const Thread *find_thread(const Map *threads, intptr_t id) { return id ? map_get(threads, (void *)id) : NULL; }
+static Thread *find_thread(const Map *threads, intptr_t id) { return id ? map_get(threads, (void *)id) : NULL; }
 
 // ---- Processor time. ----
 
 typedef int64_t ThreadClock(const Thread *target);
 
-static void read_clocks(Thread *thread, ThreadClock *clock, Handle ids, Handle times) {
-    safepoint_stop_world(thread, "InspectThreads");
+// The kernel keeps the clocks, so no thread has to stand still. A reading counts if its thread is still alive after it.
+static void read_clocks(ThreadClock *clock, const int64_t *ids, int64_t *times, int32_t count) {
     Map threads = threads_by_id();
-    for (int32_t i = 0; i < array_length(handle_get(ids)); i++) {
-        const Thread *target = find_thread(&threads, longs(ids)[i]);
-        longs(times)[i] = target ? clock(target) : -1;
+    for (int32_t i = 0; i < count; i++) {
+        const Thread *target = find_thread(&threads, ids[i]);
+        int64_t time = target ? clock(target) : -1;
+        times[i] = target && id_of(target) == ids[i] ? time : -1;
     }
     map_release(&threads);
-    safepoint_resume_world();
 }
 
 // The ID 0 stands for the current thread.
 static jlong read_clock(JNIEnv *env, ThreadClock *clock, jlong id) {
-    ENTER_VM(env);
-    if (id == 0) return clock(thread);
-    safepoint_stop_world(thread, "InspectThreads");
-    Map threads = threads_by_id();
-    const Thread *target = find_thread(&threads, id);
-    map_release(&threads);
-    int64_t time = target ? clock(target) : -1;
-    safepoint_resume_world();
+    if (id == 0) return clock(jni_thread(env));
+    int64_t time;
+    read_clocks(clock, &id, &time, 1);
     return time;
 }
 
@@ -55,12 +54,12 @@ static jlong user_time(JNIEnv *env, UNUSED jclass class, jlong id) { return read
 
 static void cpu_times(JNIEnv *env, UNUSED jclass class, jlongArray ids, jlongArray times) {
     ENTER_VM(env);
-    read_clocks(thread, inspect_cpu_time, ids, times);
+    read_clocks(inspect_cpu_time, longs(ids), longs(times), array_length(handle_get(ids)));
 }
 
 static void user_times(JNIEnv *env, UNUSED jclass class, jlongArray ids, jlongArray times) {
     ENTER_VM(env);
-    read_clocks(thread, inspect_user_time, ids, times);
+    read_clocks(inspect_user_time, longs(ids), longs(times), array_length(handle_get(ids)));
 }
 
 // The kernel's clocks always run. The bean itself stops reading them.
@@ -76,8 +75,36 @@ typedef struct {
 
 typedef VECTOR(ThreadCapture) Captures;
 
+typedef struct {
+    Thread *asker;
+    const Request *request;
+    Captures captures;
+} Question;
+
+// A monitor does not know its owner. Finding that takes a look at all threads, which is no job for a handshake.
+static void capture_alone(Thread *target, void *context) {
+    Question *question = context;
+    const Request *request = question->request;
+    if (id_of(target) != longs(request->ids)[0] || target->wanted_monitor) return;
+    VECTOR_PUSH(&question->captures,
+                thread_capture(question->asker, target, NULL, request->max_depth, request->with_monitors));
+}
+
+// Returns no capture if the request needs a stopped world.
+static Captures capture_by_handshake(Thread *thread, const Request *request) {
+    Question question = {thread, request, {0}};
+    if (!request->ids || array_length(handle_get(request->ids)) != 1 || request->with_synchronizers)
+        return question.captures;
+    Map threads = threads_by_id();
+    Thread *target = find_thread(&threads, longs(request->ids)[0]);
+    map_release(&threads);
+    if (target) handshake(thread, target, capture_alone, &question);
+    return question.captures;
+}
+
 static Captures capture_threads(Thread *thread, Request request) {
-    Captures captures = {0};
+    Captures captures = capture_by_handshake(thread, &request);
+    if (captures.count > 0) return captures;
     VECTOR(const Thread *) targets = {0};
     safepoint_stop_world(thread, "InspectThreads");
     Map threads = threads_by_id();
@@ -85,7 +112,7 @@ static Captures capture_threads(Thread *thread, Request request) {
     for (int32_t i = request.ids ? array_length(handle_get(request.ids)) : 0; i-- > 0;)
         VECTOR_PUSH(&targets, find_thread(&threads, longs(request.ids)[i]));
     for (const Thread *other = request.ids ? NULL : safepoint_threads(); other; other = other->next) {
-        if (other->in_census) VECTOR_PUSH(&targets, other);
+        if (id_of(other)) VECTOR_PUSH(&targets, other);
     }
     // The list of threads starts with the youngest, so the targets are gathered last to first.
     for (size_t i = targets.count; i-- > 0;) {
@@ -144,7 +171,7 @@ static jobjectArray find_deadlocked(JNIEnv *env, bool with_synchronizers) {
     safepoint_stop_world(thread, "InspectThreads");
     Map deadlocked = inspect_deadlocks(with_synchronizers);
     for (const Thread *other = safepoint_threads(); other; other = other->next) {
-        if (other->in_census && map_get(&deadlocked, other)) VECTOR_PUSH(&found, handle_new(thread, other->object));
+        if (id_of(other) && map_get(&deadlocked, other)) VECTOR_PUSH(&found, handle_new(thread, other->object));
     }
     map_release(&deadlocked);
     safepoint_resume_world();

@@ -12,9 +12,9 @@
 enum { STATE_IN_NATIVE = 0x400000 };
 #define NOT_MEASURED INT64_C(-1)
 
-static bool is_in_native(const Thread *target) {
+static bool is_in_native(const Thread *thread, const Thread *target) {
     const Method *top = frames_of(target).method;
-    return target != current_thread && target->status == THREAD_RUNNABLE && (!top || top->flags & ACC_NATIVE);
+    return target != thread && target->status == THREAD_RUNNABLE && (!top || top->flags & ACC_NATIVE);
 }
 
 // A monitor whose frame is left out of the stack trace is left out too.
@@ -22,7 +22,7 @@ static void drop_deeper_monitors(ThreadCapture *capture) {
     LockedMonitors *monitors = &capture->monitors;
     size_t kept = 0;
     for (size_t i = 0; i < monitors->count; i++) {
-        if (monitors->items[i].depth < (int32_t)capture->depth) monitors->items[kept++] = monitors->items[i];
+        if (monitors->items[i].depth < (int32_t)capture->stack.depth) monitors->items[kept++] = monitors->items[i];
     }
     monitors->count = kept;
 }
@@ -31,16 +31,14 @@ ThreadCapture thread_capture(Thread *thread, const Thread *target, const Monitor
                              bool with_monitors) {
     ThreadCapture capture = {
         .object = handle_new(thread, target->object),
-        .state = (int32_t)target->status | (is_in_native(target) ? STATE_IN_NATIVE : 0),
-        .lock = inspect_awaited_lock(target),
-        .lock_owner = inspect_lock_owner(owners, target),
+        .state = (int32_t)target->status | (is_in_native(thread, target) ? STATE_IN_NATIVE : 0),
+        .lock = inspect_awaited_lock(thread, target),
+        .lock_owner = inspect_lock_owner(thread, owners, target),
         .blocked_count = target->blocked_count,
         .waited_count = target->waited_count,
-        .depth = backtrace_record(target, max_depth, NULL),
+        .stack = backtrace_record(thread, target, max_depth),
     };
-    capture.frames = allocate_zeroed(capture.depth + 1, sizeof(BacktraceEntry));
-    backtrace_record(target, capture.depth, capture.frames);
-    if (with_monitors) capture.monitors = inspect_locked_monitors(target);
+    if (with_monitors) capture.monitors = inspect_locked_monitors(thread, target);
     drop_deeper_monitors(&capture);
     return capture;
 }
@@ -55,7 +53,7 @@ void thread_capture_synchronizers(Thread *thread, ThreadCapture *captures, size_
     snapshot_take(&heap, false);
     for (size_t number = 1; number <= heap.objects.count; number++) {
         Object *object = snapshot_object(&heap, number);
-        Handle owner = inspect_synchronizer_owner(object);
+        Handle owner = inspect_synchronizer_owner(thread, object);
         ThreadCapture *capture = owner ? map_get(&first_capture, handle_get(owner)) : NULL;
         if (capture) VECTOR_PUSH(&capture->synchronizers, handle_new(thread, object));
     }
@@ -69,27 +67,15 @@ void thread_capture_synchronizers(Thread *thread, ThreadCapture *captures, size_
 }
 
 void thread_capture_free(ThreadCapture *capture) {
-    free(capture->frames);
+    free(capture->stack.entries);
     free(capture->monitors.items);
     free(capture->synchronizers.items);
-}
-
-static Handle stack_trace_new(Thread *thread, const ThreadCapture *capture) {
-    Class *class = class_load_boot(thread, "java/lang/StackTraceElement");
-    Handle trace = class ? array_new_of(thread, class, (int32_t)capture->depth) : NULL;
-    for (size_t i = 0; trace && i < capture->depth; i++) {
-        HANDLE_SCOPE(thread);
-        Handle element = object_new(thread, class);
-        if (!element || !stack_trace_fill_element(thread, element, capture->frames[i])) return NULL;
-        array_set(trace, (int32_t)i, element);
-    }
-    return trace;
 }
 
 Handle thread_info_new(Thread *thread, const ThreadCapture *capture) {
     int32_t monitor_count = (int32_t)capture->monitors.count,
             synchronizer_count = (int32_t)capture->synchronizers.count;
-    Handle trace = stack_trace_new(thread, capture);
+    Handle trace = stack_trace_new(thread, capture->stack);
     Handle monitors = trace ? array_new_of(thread, known_class.Object, monitor_count) : NULL;
     Handle depths = monitors ? array_new(thread, class_primitive_array('I'), monitor_count) : NULL;
     Handle synchronizers = depths ? array_new_of(thread, known_class.Object, synchronizer_count) : NULL;

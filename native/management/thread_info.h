@@ -1,5 +1,5 @@
-// java.lang.management.ThreadInfo. What it says is captured while the world is stopped, so that all threads are seen at
-// one moment. The objects are made afterwards, when the heap may be used again.
+// java.lang.management.ThreadInfo. What it says is captured while the thread stands still. The objects are made
+// afterwards, when the heap may be used again.
 #pragma once
 
 #include "vm/stack/backtrace.h"
@@ -10,13 +10,13 @@ typedef struct {
     int32_t state;
     Handle lock, lock_owner;
     int64_t blocked_count, waited_count;
-    BacktraceEntry *frames;
-    size_t depth;
+    Backtrace stack;
     LockedMonitors monitors;
     VECTOR(Handle) synchronizers;
 } ThreadCapture;
 
-// These two need a stopped world. The second searches the whole heap, once for all the captures.
+// The target stands still. The second function needs a stopped world: it searches the whole heap, once for all the
+// captures.
 ThreadCapture thread_capture(Thread *thread, const Thread *target, const MonitorOwners *owners, size_t max_depth,
                              bool with_monitors);
 void thread_capture_synchronizers(Thread *thread, ThreadCapture *captures, size_t count);

@@ -37,9 +37,22 @@ public class Probe {
             case "vm-arguments" -> System.out.println(ManagementFactory.getRuntimeMXBean().getInputArguments());
             case "open-files" -> System.out.println(Files.readString(Path.of("/proc/self/limits")));
             case "exhaust" -> kept = new long[Integer.MAX_VALUE / 2];
+            case "ask" -> askAboutOneThread();
             case "accents" -> System.out.println("a\u00e7\u00e3o");
             default -> throw new IllegalArgumentException(args[0]);
         }
+    }
+
+    @SuppressWarnings("deprecation")
+    private static void askAboutOneThread() {
+        Thread busy = new Thread(() -> {
+            while (true) Thread.onSpinWait();
+        });
+        busy.setDaemon(true);
+        busy.start();
+        while (busy.getStackTrace().length == 0) Thread.yield();
+        ManagementFactory.getThreadMXBean().getThreadCpuTime(busy.getId());
+        System.out.println(ManagementFactory.getThreadMXBean().getThreadInfo(busy.getId(), 5).getThreadState());
     }
 
     private static void outliveMain() {

@@ -60,6 +60,9 @@ for collector in Serial Parallel G1 ConcMarkSweep MarkSweep Z Shenandoah; do
         "-XX:+Use${collector}GC" -Xlog:safepoint::none -Xmx32m -cp classes Probe collect
 done
 
+# A question about one thread is a handshake, and stops no other.
+prints RUNNABLE -XX:+UseSerialGC -Xlog:safepoint -Xmx256m -cp classes Probe ask
+
 # ---- A heap that stays full ----
 
 write Hoard.java 'public class Hoard {

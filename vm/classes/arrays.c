@@ -5,10 +5,7 @@
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
 
-static Class *primitives['Z' + 1];
 static Class *array_interfaces[2];
-
-Class *class_primitive(char type) { return primitives[(size_t)type]; }
 
 void primitive_classes_create(Thread *thread) {
     array_interfaces[0] = known_class.Cloneable;
@@ -24,7 +21,7 @@ void primitive_classes_create(Thread *thread) {
         pthread_mutex_lock(&classes_lock);
         loader_adopt(class, NULL);
         pthread_mutex_unlock(&classes_lock);
-        primitives[(size_t)*type] = class;
+        primitive_classes[(size_t)*type] = class;
         if (*type != 'V') class_array_of(thread, class);
     }
 }

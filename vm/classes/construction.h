@@ -13,15 +13,8 @@ Class *class_new(Thread *thread, Loader *loader, bool is_permanent, Arena *arena
 // For a class that is dead, or that was never adopted.
 void class_free(Class *class);
 
-// These count and log.
-void metaspace_note_loaded(const Class *class, const char *source);
-void metaspace_note_unloaded(const Class *class);
-
 // Chooses how much more may be loaded before the next collection, from what has survived this one.
 void metaspace_reset_threshold(void);
-
-// `interfaces` must stay.
-void class_set_supertypes(Class *class, Class *super, Class **interfaces, uint32_t interface_count);
 
 // Makes the Fields, gives each its offset, and completes the shape.
 void class_lay_out(Class *class);

@@ -6,6 +6,7 @@
 #include "vm/classes/construction.h"
 #include "vm/classes/modules.h"
 #include "vm/classes/resolve.h"
+#include "vm/events.h"
 #include "vm/jdk/known.h"
 #include "vm/jdk/version.h"
 #include "vm/objects/exceptions.h"
@@ -221,10 +222,11 @@ static Class *define(Thread *thread, const ClassDefinition *definition, Arena *a
     Class *class = class_new(thread, definition->loader, definition->loader->is_permanent && !definition->weak, arena);
     if (!class) return NULL;
     bool derived = parse(thread, class, definition, from_jdk) && derive(thread, class, definition, from_jdk);
+    if (derived) VM_EVENT(VM_CLASS_DERIVED, thread, class);
     Class *result = derived ? publish(thread, class, definition) : NULL;
     *is_new = result == class;
     if (*is_new)
-        metaspace_note_loaded(class, definition->source ? definition->source : "__JVM_DefineClass__");
+        VM_EVENT(VM_CLASS_LOADED, thread, class, .text = definition->source);
     else
         class_free(class);
     return result;

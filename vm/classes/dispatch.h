@@ -43,6 +43,14 @@ ALWAYS_INLINE Method *dispatch_lookup(const Class *receiver, int32_t dispatch_in
     }
 }
 
+// The search of JVMS 5.4.3.3 and 5.4.3.4, through superclasses and interfaces. NULL if there is none; nothing is
+// thrown.
+Method *class_find_method(const Class *class, Symbol name, Symbol descriptor);
+
+// The method that a virtual or interface call of `resolved` runs on an instance of `receiver` (JVMS 5.4.6).
+// Throws AbstractMethodError and its like.
+Method *class_select_method(Thread *thread, Class *receiver, Method *resolved);
+
 // class_select_method, with the method's own dispatch index or its virtual one.
 Method *dispatch_select(Thread *thread, Class *receiver, Method *resolved, int32_t dispatch_index);
 

@@ -1,5 +1,6 @@
 // Initializing a class, by the procedure of JVMS 5.5.
 #include "support/map.h"
+#include "vm/classes/loader.h"
 #include "vm/classes/resolve.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"

@@ -1,5 +1,6 @@
 // Finding a class by name: in the loader's table, or else by asking the loader.
 #include "vm/classes/construction.h"
+#include "vm/classes/modules.h"
 #include "vm/concurrency/monitor.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
@@ -10,6 +11,17 @@ pthread_mutex_t classes_lock = PTHREAD_MUTEX_INITIALIZER;
 
 // The list of all loaders starts here.
 Loader boot_loader = {.is_jdk = true, .is_built_in = true, .is_permanent = true};
+
+Symbol package_of(Symbol class_name) {
+    const char *slash = strrchr(class_name, '/');
+    return symbol_intern(class_name, slash ? (size_t)(slash - class_name) : 0);
+}
+
+// The application's loader also defines some of the JDK's tools, such as the compiler.
+bool class_is_programs(const Class *class) {
+    const char *module = module_name(class->module);
+    return !class->loader->is_jdk && !class->loader->is_reflection && !(module && text_starts_with(module, "jdk."));
+}
 
 static bool is_instance_of_jdk_class(const Object *object, Symbol name) {
     return object_class(object)->loader == &boot_loader && object_class(object)->name == name;
@@ -155,6 +167,8 @@ Class *class_load(Thread *thread, Loader *loader, Symbol name) {
         throw_caused(thread, "java/lang/NoClassDefFoundError", name);
     return class;
 }
+
+Class *class_load_boot(Thread *thread, const char *name) { return class_load(thread, &boot_loader, symbol_of(name)); }
 
 Class *class_load_type(Thread *thread, Loader *loader, const char *at) {
     return descriptor_type(at) == 'L' ? class_load(thread, loader, descriptor_class_name(at)) : class_primitive(*at);

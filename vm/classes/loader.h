@@ -24,7 +24,8 @@ struct Loader {
     Module *unnamed_module;
 };
 
-extern Loader boot_loader;
+// Whether the class is the program's, and not the JDK's.
+bool class_is_programs(const Class *class);
 
 // The record for a java.lang.ClassLoader, or the boot loader for null. Neither reaches a safepoint.
 Loader *loader_of(Handle handle);
@@ -44,9 +45,6 @@ Class *class_try_load(Thread *thread, Loader *loader, Symbol name);
 
 // The same, but a missing class throws NoClassDefFoundError.
 Class *class_load(Thread *thread, Loader *loader, Symbol name);
-static inline Class *class_load_boot(Thread *thread, const char *name) {
-    return class_load(thread, &boot_loader, symbol_of(name));
-}
 
 // The class of the field descriptor, or the V, that starts at `at`.
 Class *class_load_type(Thread *thread, Loader *loader, const char *at);
@@ -74,6 +72,9 @@ typedef struct {
 
 // Leaves a local handle to the mirror, so that even a weak class lasts until the caller's scope ends.
 Class *class_define(Thread *thread, const ClassDefinition *definition);
+
+// Verifies the class and its supertypes, unless that has been done.
+bool class_link(Thread *thread, Class *class);
 
 // Calls `visit` for every class that a loader has defined, arrays and primitives included. It runs under classes_lock.
 void loader_visit_classes(Loader *loader, void (*visit)(Class *class, void *context), void *context);

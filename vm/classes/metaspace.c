@@ -7,7 +7,6 @@
 // archive, outside Metaspace, so a limit that was chosen for HotSpot leaves no room for them. They cannot leak.
 #include "vm/classes/metaspace.h"
 
-#include "support/log.h"
 #include "support/prefault.h"
 #include "vm/classes/construction.h"
 #include "vm/objects/exceptions.h"
@@ -23,12 +22,9 @@
 
 static ArenaAccount boot, permanent, unloadable;
 static size_t threshold = LOWEST_THRESHOLD;
-static ClassCounts counts;
 
 // Threads that find Metaspace full together need only one collection.
 static pthread_mutex_t collection_lock = PTHREAD_MUTEX_INITIALIZER;
-
-ClassCounts class_counts(void) { return (ClassCounts){LOAD_RELAXED(&counts.loaded), LOAD_RELAXED(&counts.unloaded)}; }
 
 HeapUsage metaspace_usage(void) {
     size_t used = LOAD_RELAXED(&permanent.used) + LOAD_RELAXED(&unloadable.used);
@@ -119,19 +115,4 @@ void class_free(Class *class) {
     arena_account_add(class->arena.account, -SHAPE_CELL_SIZE, -SHAPE_CELL_SIZE);
     arena_release(&class->arena);
     shape_free(&class->shape);
-}
-
-// ---- The books. ----
-
-void metaspace_note_loaded(const Class *class, const char *source) {
-    __atomic_add_fetch(&counts.loaded, 1, __ATOMIC_RELAXED);
-    if (log_enabled(LOG_INFO, LOG_CLASS | LOG_LOAD))
-        log_print(LOG_INFO, LOG_CLASS | LOG_LOAD, "%s source: %s", class_java_name(class), source);
-}
-
-void metaspace_note_unloaded(const Class *class) {
-    __atomic_add_fetch(&counts.unloaded, 1, __ATOMIC_RELAXED);
-    if (log_enabled(LOG_INFO, LOG_CLASS | LOG_UNLOAD))
-        log_print(LOG_INFO, LOG_CLASS | LOG_UNLOAD, "unloading class %s 0x%016zx", class_java_name(class),
-                  (size_t) class);
 }

@@ -5,13 +5,7 @@
 #include "gc/gc.h"
 #include "vm/types.h"
 
-// Totals since the start. Arrays and primitives do not count.
-typedef struct {
-    size_t loaded, unloaded;
-} ClassCounts;
-
-// Any thread may ask these at any time. The usage's `max` is SIZE_MAX if there is no limit.
-ClassCounts class_counts(void);
+// Any thread may ask at any time. `max` is SIZE_MAX if there is no limit.
 HeapUsage metaspace_usage(void);
 
 // Whether -XX:MaxMetaspaceSize was given, and counts this class.

@@ -6,33 +6,6 @@
 
 static bool started;
 
-Handle class_handle(Thread *thread, Class *class) { return class ? handle_new(thread, class_mirror(class)) : NULL; }
-
-Class *class_of_mirror(Handle mirror) {
-    Object *object = handle_get(mirror);
-    return object ? FIELD_AT(Class *, object, known_field.Class_vmClass) : NULL;
-}
-
-// A nested class's real modifiers, such as private and static, are only in the InnerClasses attribute.
-static int declared_modifiers(const Class *class) {
-    const ClassFile *file = class->file;
-    Symbol name = constant_text(file, file->this_class);
-    for (const InnerClass *inner = file->inner_classes; inner < file->inner_classes + file->inner_class_count;
-         inner++) {
-        if (!class->is_hidden && inner->inner_class && constant_text(file, inner->inner_class) == name)
-            return inner->flags;
-    }
-    return class->flags;
-}
-
-int class_modifiers(const Class *class) {
-    if (class_is_primitive(class)) return class->flags;
-    if (class_is_array(class))
-        return (class_modifiers(class->component) & (ACC_PUBLIC | ACC_PROTECTED | ACC_PRIVATE)) | ACC_ABSTRACT |
-               ACC_FINAL;
-    return declared_modifiers(class) & ~(ACC_SUPER | ACC_MODULE);
-}
-
 Handle mirror_new(Thread *thread, Class *class) {
     if (!started) return NULL;
     size_t size = align_up(known_class.Class->shape.instance_size + class->static_size, OBJECT_ALIGNMENT);

@@ -7,7 +7,6 @@
 
 #include "vm/classes/access_control.h"
 #include "vm/classes/construction.h"
-#include "vm/invoke/invoke.h"
 #include "vm/objects/boxes.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"

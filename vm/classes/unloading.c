@@ -4,8 +4,7 @@
 
 #include "vm/classes/construction.h"
 #include "vm/classes/modules.h"
-#include "vm/interpreter/link.h"
-#include "vm/tools/traces/traces.h"
+#include "vm/events.h"
 
 typedef struct {
     LivenessTest *is_live;
@@ -24,7 +23,6 @@ static void sweep_classes(Sweep *sweep, Loader *loader) {
         class->next = sweep->classes;
         class->is_dead = true;
         sweep->classes = class;
-        if (class->file) metaspace_note_unloaded(class);
     }
 }
 
@@ -61,10 +59,9 @@ void classes_unload(LivenessTest *is_live, void *context) {
     Sweep sweep = {.is_live = is_live, .context = context};
     pthread_mutex_lock(&classes_lock);
     sweep_loaders(&sweep);
-    traces_before_unloading(sweep.classes);
     if (sweep.loaders) constraints_purge(sweep.loaders);
     pthread_mutex_unlock(&classes_lock);
-    if (sweep.classes) link_purge_caches();
+    if (sweep.classes) VM_EVENT(VM_CLASSES_UNLOADED, .class = sweep.classes);
     if (sweep.loaders) modules_purge();
     free_dead(&sweep);
     metaspace_reset_threshold();

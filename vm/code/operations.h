@@ -91,7 +91,7 @@ typedef enum { BY_NOTHING, BY_OPCODE, BY_TEST, BY_TYPE } VariantKind;
     /* It has not run yet, and will become one of the others: see link.h. Its bytecode says what it reads. */ \
     X(LINK,                BY_NOTHING, THROWS) \
     X(LINK_UNLESS_NULL,    BY_NOTHING, WRITES_A | READS_B | THROWS) /* A type test that has met nothing but null. */ \
-    X(TRACE,               BY_NOTHING, 0) /* Prints the next bytecode, and the frame by the types in `table`. */
+    X(TRACE,               BY_NOTHING, 0) /* Announces the next bytecode, in a method that is_traced. */
 
 typedef enum {
     DO_NOTHING, // Not an operation: what a function returns in place of one when it has thrown.

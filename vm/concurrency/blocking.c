@@ -1,8 +1,10 @@
 // Sleeping, parking and interrupting, and the status that Thread.getState shows meanwhile.
+#include "vm/concurrency/java_thread.h"
 #include "vm/jdk/known.h"
 #include "vm/jdk/version.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
+#include "vm/threads/handshake.h"
 #include "vm/threads/safepoint.h"
 
 // Sleeping, waiting and parked threads have this bit in their status.
@@ -18,7 +20,7 @@ void thread_set_status(Thread *thread, ThreadStatus status) {
         thread->waited_count += (status & THREAD_WAITING_BIT) != 0;
         thread->status = status;
     }
-    safepoint_catch_up(thread);
+    handshake_catch_up(thread);
     HANDLE_SCOPE(current_thread);
     Handle attributes = thread_attributes(current_thread, handle_new(current_thread, thread->object));
     if (attributes) field_set_int(attributes, "threadStatus", status);

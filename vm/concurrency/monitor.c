@@ -1,6 +1,8 @@
 #include "vm/concurrency/monitor.h"
 
 #include "support/cpu.h"
+#include "vm/concurrency/java_thread.h"
+#include "vm/events.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
 #include "vm/threads/safepoint.h"
@@ -76,11 +78,14 @@ static void lock_object(Thread *thread, Handle handle) {
         unlock_queue(queue);
         if (!still_locked) continue;
         if (!blocked) thread_set_status(thread, THREAD_BLOCKED);
+        if (!blocked) VM_EVENT(VM_MONITOR_CONTENDED, thread, .object = handle);
         blocked = true;
         sleep_until_dequeued(thread);
     }
     thread->wanted_monitor = NULL;
-    if (blocked) thread_set_status(thread, THREAD_RUNNABLE);
+    if (!blocked) return;
+    thread_set_status(thread, THREAD_RUNNABLE);
+    VM_EVENT(VM_MONITOR_ENTERED, thread, .object = handle);
 }
 
 static void unlock_object(Thread *thread, Object *object) {
@@ -151,6 +156,7 @@ static bool await_notification(Thread *thread, Handle object, int64_t deadline) 
 // The thread's stack of monitors stays as it is meanwhile, so the count of acquisitions needs no saving.
 void monitor_wait(Thread *thread, Handle object, int64_t deadline) {
     if (!require_held(thread, object) || thread_throw_if_interrupted(thread, NULL)) return;
+    VM_EVENT(VM_MONITOR_WAIT, thread, .object = object);
     thread_set_status(thread, deadline == NO_DEADLINE ? THREAD_WAITING : THREAD_WAITING_TIMED);
     Queue *queue = lock_queue(thread, handle_get(object));
     join_queue(queue, thread, handle_get(object), WAIT_FOR_NOTIFY);
@@ -161,6 +167,7 @@ void monitor_wait(Thread *thread, Handle object, int64_t deadline) {
     bool notified = await_notification(thread, object, deadline);
     lock_object(thread, object);
     thread_set_status(thread, THREAD_RUNNABLE);
+    VM_EVENT(VM_MONITOR_WAITED, thread, .object = object);
     if (!notified) thread_throw_if_interrupted(thread, NULL);
 }
 

@@ -55,9 +55,3 @@ Object *snapshot_load(Object *object, const Field *field);
 
 // Visits what a class keeps alive besides its statics, its superclass and its loader, under names such as "<module>".
 void snapshot_visit_class_extras(Class *class, void (*visit)(Symbol name, Object *value, void *context), void *context);
-
-// Points `field` to each instance field of a class: its own, and then those of each superclass.
-#define FOR_EACH_INSTANCE_FIELD(field, class)                                                             \
-    for (const Class *owner_ = (class); owner_; owner_ = owner_->super)                                   \
-        for (const Field *field = owner_->fields; field != owner_->fields + owner_->field_count; field++) \
-            if (!(field->flags & ACC_STATIC))

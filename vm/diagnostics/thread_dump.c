@@ -6,13 +6,12 @@
 #include "support/map.h"
 #include "support/memory_stream.h"
 #include "support/printable.h"
+#include "vm/concurrency/java_thread.h"
 #include "vm/objects/strings.h"
 #include "vm/stack/backtrace.h"
 #include "vm/stack/frames.h"
 #include "vm/stack/inspection.h"
 #include "vm/threads/safepoint.h"
-
-typedef VECTOR(const Thread *) Threads;
 
 static void print_name(FILE *out, const Thread *target) {
     AUTO_FREE char *name = thread_object_name(target->object);
@@ -29,7 +28,7 @@ static void print_lock(FILE *out, const char *verb, Handle lock) {
 }
 
 static void print_awaited_lock(FILE *out, const Thread *target) {
-    Handle lock = inspect_awaited_lock(target);
+    Handle lock = inspect_awaited_lock(current_thread, target);
     if (!lock) return;
     if (!target->wanted_monitor)
         print_lock(out, "parking to wait for ", lock);
@@ -39,7 +38,7 @@ static void print_awaited_lock(FILE *out, const Thread *target) {
 
 static void print_stack(FILE *out, const Thread *target) {
     HANDLE_SCOPE(current_thread);
-    LockedMonitors locked = inspect_locked_monitors(target);
+    LockedMonitors locked = inspect_locked_monitors(current_thread, target);
     size_t depth = 0, next_lock = 0;
     FOR_EACH_FRAME(frame, target) {
         if (frame->method->hidden) continue;
@@ -99,7 +98,7 @@ static void print_member(FILE *out, const Thread *target) {
 
 static void print_wait(FILE *out, const Thread *target, const Thread *owner) {
     HANDLE_SCOPE(current_thread);
-    Handle lock = inspect_awaited_lock(target);
+    Handle lock = inspect_awaited_lock(current_thread, target);
     size_t address = (size_t)handle_get(lock);
     const char *class = class_java_name(handle_class(lock));
     print_member(out, target);
@@ -112,9 +111,9 @@ static void print_wait(FILE *out, const Thread *target, const Thread *owner) {
     fputs("\n\n", out);
 }
 
-static void print_deadlock(FILE *out, const Thread *first, const Map *deadlocked, Map *printed) {
+static void print_deadlock(FILE *out, Thread *first, const Map *deadlocked, Map *printed) {
     Threads cycle = {0};
-    for (const Thread *member = first; !map_get(printed, member); member = map_get(deadlocked, member)) {
+    for (Thread *member = first; !map_get(printed, member); member = map_get(deadlocked, member)) {
         map_put(printed, member, (void *)member);
         VECTOR_PUSH(&cycle, member);
     }
@@ -151,7 +150,7 @@ char *thread_dump(Thread *thread) {
     fputs("Full thread dump gari:\n\n", out);
     safepoint_stop_world(thread, "PrintThreads");
     Threads threads = {0}; // The youngest comes first. One that is still being attached is left out.
-    for (const Thread *other = safepoint_threads(); other; other = other->next) {
+    for (Thread *other = safepoint_threads(); other; other = other->next) {
         if (other->object && other->status != THREAD_NEW && other->status != THREAD_TERMINATED)
             VECTOR_PUSH(&threads, other);
     }

@@ -1,5 +1,5 @@
-#include "vm/upcalls.h"
-
+// The way from C into the interpreter.
+#include "vm/classes/dispatch.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/metaspace.h"
 #include "vm/interpreter/handlers/handlers.h"

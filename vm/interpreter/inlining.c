@@ -3,7 +3,6 @@
 #include "classfile/bytecode.h"
 #include "vm/classes/resolve.h"
 #include "vm/jdk/known.h"
-#include "vm/tools/traces/traces.h"
 
 typedef struct {
     const Method *method;

@@ -358,7 +358,7 @@ Handler *link_instruction(Thread *thread, Frame *frame) {
 
 // Other threads may be running the instruction, so it cannot be linked anew. No receiver has the shape 0: every call
 // now misses the cache, and is dispatched.
-void link_purge_caches(void) {
+void link_purge_caches(UNUSED const VmEvent *event) {
     pthread_mutex_lock(&binding_lock);
     size_t kept = 0;
     for (size_t i = 0; i < weak_caches.count; i++) {

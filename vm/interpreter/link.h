@@ -4,7 +4,7 @@
 // Other threads may be running the same instruction. So it is rewritten once, under a lock, with its handler last.
 #pragma once
 
-#include "vm/types.h"
+#include "vm/events.h"
 
 // Links the instruction that the frame is at, and returns the handler that runs it now.
 Handler *link_instruction(Thread *thread, Frame *frame);
@@ -12,5 +12,5 @@ Handler *link_instruction(Thread *thread, Frame *frame);
 // The method that the frame's virtual or interface call runs on an instance of `receiver`.
 Method *link_select(Thread *thread, Frame *frame, Class *receiver);
 
-// Unlinks the calls whose inline caches hold a class that is being unloaded. The world is stopped.
-void link_purge_caches(void);
+// Listens to VM_CLASSES_UNLOADED, and empties the inline caches that hold those classes.
+VmListener link_purge_caches;

@@ -12,8 +12,6 @@
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
 #include "vm/options/options.h"
-#include "vm/tools/traces/slot_types.h"
-#include "vm/tools/traces/traces.h"
 
 // A call always copies two arguments, and may add an appendix; a native method needs a slot for its result.
 enum { SPARE_SLOTS = 2 };
@@ -249,9 +247,7 @@ static void translate_operation(Translator *translator, StackEffect effect) {
 // Returns whether control can go on to the next bytecode.
 static bool translate_bytecode(Translator *translator) {
     bool goes_on = true;
-    if (translator->traced_types)
-        emit_instruction(translator, DO(TRACE),
-                         (Instruction){.table = translator->traced_types[translator->bytecode.bci]});
+    if (method_is_traced(translator->method)) emit_instruction(translator, DO(TRACE), (Instruction){0});
     StackEffect effect = flow_effect(translator->flow.file, &translator->bytecode);
     if (opcode_is_shuffle(translator->bytecode.opcode)) {
         translate_shuffle(translator);
@@ -346,7 +342,6 @@ static Code *translate(Method *method, uint32_t stack_start, uint32_t slot_count
     Translator translator = {
         .method = method,
         .optimize = options.optimize_bytecode && !traced,
-        .traced_types = traced ? slot_types_infer(method, &scratch) : NULL,
         .flow = {method->owner->file, method->bytecode, stack_start, (slot_count + 63) / 64, .arena = &scratch},
         .slot_count = slot_count,
         .stack = ARENA_NEW(&scratch, Operand, slot_count - stack_start),

@@ -56,7 +56,6 @@ typedef struct {
 typedef struct {
     Method *method;
     bool optimize;
-    char **traced_types; // NULL unless the method is traced: see vm/tools/traces/slot_types.h.
     Flow flow;
     uint32_t slot_count;
 

@@ -2,6 +2,7 @@
 
 #include "vm/classes/resolve.h"
 #include "vm/concurrency/monitor.h"
+#include "vm/events.h"
 #include "vm/interpreter/locking.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/handle.h"
@@ -50,6 +51,7 @@ static void unlock_all(Thread *thread, Frame *frame) {
 
 bool unwind(Thread *thread) {
     assert(thread_failed(thread));
+    VM_EVENT(VM_EXCEPTION_THROWN, thread);
     for (;;) {
         Frame *frame = thread->frame;
         const Code *code = frame->code;

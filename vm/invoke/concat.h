@@ -40,5 +40,3 @@ typedef struct {
     size_t count;
     ConcatPiece pieces[];
 } ConcatRecipe;
-
-extern const Intrinsic *const concat_intrinsic;

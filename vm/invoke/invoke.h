@@ -19,6 +19,3 @@ bool invoke_link_call_site(Thread *thread, Class *caller, uint32_t index, Linkag
 // argument.
 bool invoke_link_polymorphic(Thread *thread, Class *caller, const Method *declaration, Symbol descriptor,
                              Linkage *linkage);
-
-// A CONSTANT_MethodType, CONSTANT_MethodHandle or CONSTANT_Dynamic. The last may be null, and is boxed if primitive.
-Handle invoke_make_constant(Thread *thread, Class *from, uint32_t index);

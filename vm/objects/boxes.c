@@ -1,6 +1,5 @@
 #include "vm/objects/boxes.h"
 
-#include "vm/classes/loader.h"
 #include "vm/objects/objects.h"
 
 static const struct {

@@ -1,17 +1,10 @@
 // A class's place in the hierarchy, its names, and the search for its members.
-#include "vm/classes/construction.h"
-#include "vm/classes/modules.h"
+#include "vm/objects/class.h"
 
-Symbol package_of(Symbol class_name) {
-    const char *slash = strrchr(class_name, '/');
-    return symbol_intern(class_name, slash ? (size_t)(slash - class_name) : 0);
-}
+#include "vm/jdk/known.h"
+#include "vm/objects/objects.h"
 
-// The application's loader also defines some of the JDK's tools, such as the compiler.
-bool class_is_programs(const Class *class) {
-    const char *module = module_name(class->module);
-    return !class->loader->is_jdk && !class->loader->is_reflection && !(module && text_starts_with(module, "jdk."));
-}
+Class *primitive_classes['Z' + 1];
 
 // ---- Subtypes. ----
 
@@ -103,6 +96,35 @@ const char *class_java_name(const Class *class) {
 
 char *method_describe(const Method *method) {
     return descriptor_method_to_java(method->owner->name, method->name, method->descriptor);
+}
+
+// ---- Mirrors. ----
+
+Handle class_handle(Thread *thread, Class *class) { return class ? handle_new(thread, class_mirror(class)) : NULL; }
+
+Class *class_of_mirror(Handle mirror) {
+    Object *object = handle_get(mirror);
+    return object ? FIELD_AT(Class *, object, known_field.Class_vmClass) : NULL;
+}
+
+// A nested class's real modifiers, such as private and static, are only in the InnerClasses attribute.
+static int declared_modifiers(const Class *class) {
+    const ClassFile *file = class->file;
+    Symbol name = constant_text(file, file->this_class);
+    for (const InnerClass *inner = file->inner_classes; inner < file->inner_classes + file->inner_class_count;
+         inner++) {
+        if (!class->is_hidden && inner->inner_class && constant_text(file, inner->inner_class) == name)
+            return inner->flags;
+    }
+    return class->flags;
+}
+
+int class_modifiers(const Class *class) {
+    if (class_is_primitive(class)) return class->flags;
+    if (class_is_array(class))
+        return (class_modifiers(class->component) & (ACC_PUBLIC | ACC_PROTECTED | ACC_PRIVATE)) | ACC_ABSTRACT |
+               ACC_FINAL;
+    return declared_modifiers(class) & ~(ACC_SUPER | ACC_MODULE);
 }
 
 // ---- Members. ----

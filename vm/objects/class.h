@@ -5,6 +5,7 @@
 #include "classfile/descriptor.h"
 #include "gc/access.h"
 #include "vm/types.h"
+#include "vm/upcalls.h"
 
 // What the class file says of a field is not repeated here: see field_name and the functions beside it.
 struct Field {
@@ -44,6 +45,7 @@ struct Method {
     bool caller_sensitive; // @CallerSensitive
     bool hidden;           // Stack traces leave it out: @Hidden, or a member of a hidden class.
     bool lambda_form;      // @LambdaForm.Compiled, or a linker: getCallerClass looks through it.
+    bool is_traced;        // Set by a tool, at VM_CLASS_DERIVED, that wants a VM_BYTECODE event for each bytecode.
 
     // Set before its first call by whoever generates the method; the JDK's get theirs from native/.
     const Intrinsic *intrinsic;
@@ -125,6 +127,9 @@ static inline bool class_is_initialized(const Class *class) { return LOAD_ACQUIR
 static inline bool method_is_static(const Method *method) { return method->flags & ACC_STATIC; }
 static inline bool method_is_constructor(const Method *method) { return method->name == SYMBOL("<init>"); }
 
+// Whatever would run a method without its own bytecode, as inlining or an intrinsic does, must ask this first.
+static inline bool method_is_traced(const Method *method) { return method->is_traced; }
+
 static inline bool class_same_package(const Class *a, const Class *b) {
     return a->loader == b->loader && a->package == b->package;
 }
@@ -151,6 +156,9 @@ static inline FieldInfo field_info(const Field *field) {
 }
 
 // ---- Subtypes. ----
+
+// Places a new class in the hierarchy. It keeps the array `interfaces`.
+void class_set_supertypes(Class *class, Class *super, Class **interfaces, uint32_t interface_count);
 
 bool class_search_supertypes(Class *class, Class *target);
 
@@ -181,9 +189,6 @@ Handle class_handle(Thread *thread, Class *class);
 // The class that a java.lang.Class stands for; NULL for null.
 Class *class_of_mirror(Handle mirror);
 
-// Whether the class is the program's, and not the JDK's.
-bool class_is_programs(const Class *class);
-
 // What Class.getModifiers returns.
 int class_modifiers(const Class *class);
 
@@ -195,31 +200,25 @@ const char *class_java_name(const Class *class);
 Method *class_declared_method(const Class *class, Symbol name, Symbol descriptor);
 Field *class_declared_field(const Class *class, Symbol name, Symbol descriptor); // `descriptor` may be NULL.
 
-// The searches of JVMS 5.4.3.2 to 5.4.3.4, through superclasses and interfaces.
+// The search of JVMS 5.4.3.2, through interfaces and superclasses.
 Field *class_find_field(const Class *class, Symbol name, Symbol descriptor);
-Method *class_find_method(const Class *class, Symbol name, Symbol descriptor);
 
-// One step of the first: through the interfaces that the class itself names, and theirs.
+// One step of that: through the interfaces that the class itself names, and theirs.
 Field *class_find_interface_field(const Class *class, Symbol name, Symbol descriptor);
 
 // "int java.lang.String.indexOf(int, int)", to be freed.
 char *method_describe(const Method *method);
 
-// The method that a virtual or interface call of `resolved` runs on an instance of `receiver` (JVMS 5.4.6).
-// Throws AbstractMethodError and its like.
-Method *class_select_method(Thread *thread, Class *receiver, Method *resolved);
+// Points `field` to each instance field of a class: its own, and then those of each superclass.
+#define FOR_EACH_INSTANCE_FIELD(field, class)                                                             \
+    for (const Class *owner_ = (class); owner_; owner_ = owner_->super)                                   \
+        for (const Field *field = owner_->fields; field != owner_->fields + owner_->field_count; field++) \
+            if (!(field->flags & ACC_STATIC))
 
-// ---- Life cycle. ----
+// ---- Primitives. ----
 
-bool class_link(Thread *thread, Class *class);
-
-// Also succeeds if this thread is initializing the class already.
-bool class_initialize(Thread *thread, Class *class);
-
-// ---- Arrays and primitives. ----
-
-Class *class_array_of(Thread *thread, Class *component);
+extern Class *primitive_classes['Z' + 1];
 
 // `type` is one of ZBCSIJFD, or V for the first function.
-Class *class_primitive(char type);
+static inline Class *class_primitive(char type) { return primitive_classes[(size_t)type]; }
 static inline Class *class_primitive_array(char type) { return class_primitive(type)->array_class; }

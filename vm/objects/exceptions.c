@@ -1,9 +1,7 @@
 #include "vm/objects/exceptions.h"
 
-#include "vm/classes/loader.h"
+#include "vm/events.h"
 #include "vm/objects/strings.h"
-#include "vm/stack/backtrace.h"
-#include "vm/tools/out_of_memory.h"
 #include "vm/upcalls.h"
 
 // Constructing an exception runs Java code, which can fail in turn. That only goes on for ever in a broken JDK.
@@ -107,7 +105,7 @@ void throw_stack_overflow(Thread *thread) {
 
 void throw_out_of_memory(Thread *thread, OutOfMemoryKind kind) {
     if (!shared_errors[kind]) fail("the heap is too small for the JDK to start; raise -Xmx");
-    out_of_memory_report(thread, out_of_memory_messages[kind], kind == OUT_OF_METASPACE);
+    VM_EVENT(VM_OUT_OF_MEMORY, thread, .text = out_of_memory_messages[kind], .of_metaspace = kind == OUT_OF_METASPACE);
     HANDLE_SCOPE(thread);
     Handle error = shared_errors[kind];
     size_t spare = __atomic_fetch_add(&spare_errors_taken, 1, __ATOMIC_RELAXED);

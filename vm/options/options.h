@@ -3,6 +3,8 @@
 
 #include "gc/gc.h"
 
+#define GARI_VERSION "0.1.0"
+
 typedef struct {
     const char *key, *value;
 } Property;

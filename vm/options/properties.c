@@ -3,7 +3,6 @@
 
 #include "support/memory_stream.h"
 #include "vm/jdk/version.h"
-#include "vm/vm.h"
 
 // Where Debian and other distributions keep JNI libraries.
 #define SYSTEM_LIBRARY_PATH                                                                                 \

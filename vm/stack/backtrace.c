@@ -9,6 +9,7 @@
 #include "vm/objects/strings.h"
 #include "vm/options/options.h"
 #include "vm/stack/frames.h"
+#include "vm/threads/handshake.h"
 
 size_t backtrace_limit(void) {
     return options.max_java_stack_trace_depth ? options.max_java_stack_trace_depth : SIZE_MAX;
@@ -39,16 +40,18 @@ ALWAYS_INLINE Extent walk(JavaFrame frame, size_t limit, BacktraceEntry *entries
     return extent;
 }
 
-size_t backtrace_record(const Thread *thread, size_t limit, BacktraceEntry *entries) {
-    size_t depth = walk(frames_of(thread), limit, entries, NULL).depth;
+Backtrace backtrace_record(Thread *thread, const Thread *target, size_t limit) {
+    assert(thread_stands_still(target));
+    size_t depth = walk(frames_of(target), limit, NULL, NULL).depth;
+    BacktraceEntry *entries = allocate_zeroed(depth + 1, sizeof *entries);
+    walk(frames_of(target), depth, entries, NULL);
     Map held = {0};
-    for (size_t i = 0; entries && i < depth; i++) {
+    for (size_t i = 0; i < depth; i++) {
         Loader *loader = backtrace_method(entries[i])->owner->loader;
-        if (!loader->is_permanent && !map_get(&held, loader))
-            map_put(&held, loader, loader_handle(current_thread, loader));
+        if (!loader->is_permanent && !map_get(&held, loader)) map_put(&held, loader, loader_handle(thread, loader));
     }
     map_release(&held);
-    return depth;
+    return (Backtrace){entries, depth};
 }
 
 static void skip_own_methods(JavaFrame *frame, Class *throwable_class, Symbol name) {

@@ -9,7 +9,7 @@
 // `below hidden` marks a first word that is not where the exception arose, because that frame was a hidden one.
 #pragma once
 
-#include "vm/types.h"
+#include "vm/upcalls.h"
 
 typedef uint64_t BacktraceEntry;
 
@@ -39,22 +39,19 @@ typedef struct {
 
 FrameLine backtrace_describe(BacktraceEntry entry);
 
-// Throwable.fillInStackTrace: records the thread's stack, without hidden frames and without those that are making the
-// throwable. It runs no Java code and throws nothing: if the heap has no room, the throwable gets an empty trace.
-void backtrace_fill(Thread *thread, Handle throwable);
-
-// The same, but it reaches no safepoint, and returns false, having
-// changed nothing, if the thread's allocation buffer is full or the stack has several loaders that can die.
+// backtrace_fill with no safepoint. It returns false, having changed nothing, if the thread's allocation buffer is full
+// or the stack has several loaders that can die.
 bool backtrace_try_fill(Thread *thread, Object *throwable);
 
-// For an OutOfMemoryError: sets aside room for a short trace, and later records one there without allocating.
-bool backtrace_reserve(Thread *thread, Handle throwable);
-void backtrace_fill_reserved(Thread *thread, Handle throwable);
+// A thread's stack, recorded in the C heap because nothing can be allocated in Java's while it stands still.
+typedef struct {
+    BacktraceEntry *entries; // To be freed. NULL in a record of no thread.
+    size_t depth;
+} Backtrace;
 
-// Records at most `limit` frames that are not hidden, and returns their number. With `entries` NULL it
-// only counts. The thread is the current one, or the world is stopped. The current thread gets local handles that keep
-// the recorded classes from being unloaded.
-size_t backtrace_record(const Thread *thread, size_t limit, BacktraceEntry *entries);
+// Records at most `limit` frames that are not hidden, of a target that stands still. `thread` gets local handles that
+// keep the recorded classes from being unloaded. It reaches no safepoint.
+Backtrace backtrace_record(Thread *thread, const Thread *target, size_t limit);
 
 // What -XX:MaxJavaStackTraceDepth allows.
 size_t backtrace_limit(void);

@@ -5,10 +5,11 @@
 #include "classfile/bytecode.h"
 #include "support/clock.h"
 #include "vm/classes/loader.h"
+#include "vm/concurrency/java_thread.h"
 #include "vm/concurrency/monitor.h"
 #include "vm/objects/objects.h"
 #include "vm/stack/frames.h"
-#include "vm/threads/safepoint.h"
+#include "vm/threads/handshake.h"
 
 // ---- Who waits for whom. ----
 
@@ -25,34 +26,35 @@ MonitorOwners inspect_monitor_owners(void) {
     return owners;
 }
 
-Handle inspect_awaited_lock(const Thread *target) {
-    if (target->wanted_monitor) return handle_new(current_thread, handle_get(target->wanted_monitor));
+Handle inspect_awaited_lock(Thread *thread, const Thread *target) {
+    assert(thread_stands_still(target));
+    if (target->wanted_monitor) return handle_new(thread, handle_get(target->wanted_monitor));
     if (target->status != THREAD_PARKED && target->status != THREAD_PARKED_TIMED) return NULL;
-    return field_get_ref(current_thread, handle_new(current_thread, target->object), "parkBlocker");
+    return field_get_ref(thread, handle_new(thread, target->object), "parkBlocker");
 }
 
-Handle inspect_synchronizer_owner(Object *object) {
+Handle inspect_synchronizer_owner(Thread *thread, Object *object) {
     for (const Class *class = object_class(object); class; class = class->super) {
         if (class->name != SYMBOL("java/util/concurrent/locks/AbstractOwnableSynchronizer")) continue;
         const Field *owner = class_declared_field(class, SYMBOL("exclusiveOwnerThread"), NULL);
-        return handle_new(current_thread, object_load(object, owner->offset));
+        return handle_new(thread, object_load(object, owner->offset));
     }
     return NULL;
 }
 
-Handle inspect_lock_owner(const MonitorOwners *owners, const Thread *target) {
-    Object *lock = handle_get(inspect_awaited_lock(target));
+Handle inspect_lock_owner(Thread *thread, const MonitorOwners *owners, const Thread *target) {
+    Object *lock = handle_get(inspect_awaited_lock(thread, target));
     if (!lock) return NULL;
-    if (!target->wanted_monitor) return inspect_synchronizer_owner(lock);
+    if (!target->wanted_monitor) return inspect_synchronizer_owner(thread, lock);
     const Thread *owner = map_get(owners, lock);
-    return owner ? handle_new(current_thread, owner->object) : NULL;
+    return owner ? handle_new(thread, owner->object) : NULL;
 }
 
 // The thread that must go on before this one can, or NULL. A thread in Object.wait needs a notification, not the owner.
 static Thread *obstacle_of(const MonitorOwners *owners, const Thread *target, bool with_synchronizers) {
     if (target->wanted_monitor ? target->status != THREAD_BLOCKED : !with_synchronizers) return NULL;
     HANDLE_SCOPE(current_thread);
-    Handle owner = inspect_lock_owner(owners, target);
+    Handle owner = inspect_lock_owner(current_thread, owners, target);
     return owner ? thread_of(handle_get(owner)) : NULL;
 }
 
@@ -94,18 +96,20 @@ static Object *monitor_of_handler(const JavaFrame *frame, const ExceptionHandler
 }
 
 typedef struct {
+    Thread *asker;
     LockedMonitors locked;
     Map held, listed; // Sets of objects.
 } MonitorSearch;
 
 static void add_if_held(MonitorSearch *search, Object *object, int32_t depth) {
     if (!object || !map_get(&search->held, object)) return;
-    VECTOR_PUSH(&search->locked, (LockedMonitor){handle_new(current_thread, object), depth});
+    VECTOR_PUSH(&search->locked, (LockedMonitor){handle_new(search->asker, object), depth});
     map_put(&search->listed, object, object);
 }
 
-LockedMonitors inspect_locked_monitors(const Thread *target) {
-    MonitorSearch search = {0};
+LockedMonitors inspect_locked_monitors(Thread *thread, const Thread *target) {
+    assert(thread_stands_still(target));
+    MonitorSearch search = {.asker = thread};
     add_monitors_of(&search.held, target);
     int32_t depth = 0;
     FOR_EACH_FRAME(frame, target) {
@@ -127,13 +131,17 @@ LockedMonitors inspect_locked_monitors(const Thread *target) {
 
 // ---- Processor time. ----
 
-int64_t inspect_cpu_time(const Thread *target) { return target->cpu_clock ? clock_read(target->cpu_clock) : 0; }
+int64_t inspect_cpu_time(const Thread *target) {
+    clockid_t clock = LOAD_RELAXED(&target->cpu_clock);
+    return clock ? clock_read(clock) : 0;
+}
 
 // In Linux, the lowest bits of a thread's clock say what it counts. User time is sampled by ticks, so it can run ahead.
 int64_t inspect_user_time(const Thread *target) {
     enum { CLOCK_KIND_BITS = 3, CLOCK_KIND_USER = 1 };
-    if (!target->cpu_clock) return 0;
-    int64_t user = clock_read((target->cpu_clock & ~CLOCK_KIND_BITS) | CLOCK_KIND_USER);
+    clockid_t clock = LOAD_RELAXED(&target->cpu_clock);
+    if (!clock) return 0;
+    int64_t user = clock_read((clock & ~CLOCK_KIND_BITS) | CLOCK_KIND_USER);
     int64_t total = inspect_cpu_time(target);
     return MIN(user, total);
 }

@@ -5,12 +5,14 @@
 
 #include "support/cpu.h"
 #include "support/log.h"
+#include "vm/threads/handshake.h"
 
 static struct {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     Thread *threads;
     bool stopping; // A thread has stopped the world, or is stopping it.
+    bool stopped;
     // Threads that a stop has held up. The next stop waits until they have gone on, so that one thread calling
     // System.gc() in a loop cannot starve the others.
     unsigned held;
@@ -25,35 +27,6 @@ typedef struct {
 
 static Stop stop;
 static int64_t latest_end;
-
-// Thread records are never freed, so the list may name one that has ended.
-static struct {
-    void (*task)(Thread *thread);
-    VECTOR(Thread *) threads;
-} deferred;
-
-// ---- Deferred tasks. ----
-
-void safepoint_defer(void (*task)(Thread *thread)) {
-    deferred.task = task;
-    deferred.threads.count = 0;
-    for (Thread *thread = world.threads; thread; thread = thread->next) {
-        thread->has_task = true;
-        VECTOR_PUSH(&deferred.threads, thread);
-    }
-}
-
-void safepoint_catch_up(Thread *target) {
-    if (LIKELY(!LOAD_ACQUIRE(&target->has_task))) return;
-    pthread_mutex_lock(&target->task_lock);
-    if (target->has_task) deferred.task(target);
-    STORE_RELEASE(&target->has_task, false);
-    pthread_mutex_unlock(&target->task_lock);
-}
-
-void safepoint_catch_up_all(void) {
-    for (size_t i = 0; i < deferred.threads.count; i++) safepoint_catch_up(deferred.threads.items[i]);
-}
 
 // ---- Being stopped. ----
 
@@ -72,7 +45,7 @@ void safepoint_block(Thread *thread) {
     STORE_RELAXED(&thread->safe, false);
     thread_set_poll(thread, 0);
     pthread_mutex_unlock(&world.lock);
-    safepoint_catch_up(thread);
+    handshake_serve(thread);
 }
 
 void safepoint_lock(Thread *thread, pthread_mutex_t *lock) {
@@ -90,14 +63,11 @@ void safepoint_wait(Thread *thread, pthread_cond_t *condition, pthread_mutex_t *
 
 // ---- Stopping. ----
 
-// A thread that has a processor arrives within microseconds. One that has none needs ours.
-static void await_safe(const Thread *thread) {
-    for (unsigned spins = 0; !__atomic_load_n(&thread->safe, __ATOMIC_SEQ_CST); spins++) {
-        if (spins < 200)
-            cpu_relax();
-        else
-            sched_yield();
-    }
+void safepoint_spin(unsigned round) {
+    if (round < 200)
+        cpu_relax();
+    else
+        sched_yield();
 }
 
 static void request_stop(const Thread *except, const char *reason) {
@@ -110,22 +80,27 @@ static void request_stop(const Thread *except, const char *reason) {
     }
 }
 
+// The stopper is safe until all the others are, since one of them may be waiting for a handshake with it.
 void safepoint_stop_world(Thread *thread, const char *reason) {
+    assert(!thread || thread == current_thread);
     if (thread) safepoint_enter(thread);
     pthread_mutex_lock(&world.lock);
     while (world.stopping || world.held > 0) pthread_cond_wait(&world.changed, &world.lock);
     world.stopping = true;
-    if (thread) STORE_RELAXED(&thread->safe, false);
     request_stop(thread, reason);
     pthread_mutex_unlock(&world.lock);
 
     cpu_full_fence();
     for (Thread *other = world.threads; other; other = other->next) {
-        if (other != thread) await_safe(other);
-        safepoint_catch_up(other);
+        for (unsigned round = 0; !thread_is_safe(other); round++) safepoint_spin(round);
     }
+    if (thread) STORE_RELAXED(&thread->safe, false);
+    STORE_RELAXED(&world.stopped, true);
+    for (Thread *other = world.threads; other; other = other->next) handshake_catch_up(other);
     stop.reached = log_uptime();
 }
+
+bool world_is_stopped(void) { return LOAD_RELAXED(&world.stopped); }
 
 static void log_stop(const Stop *ended, int64_t leaving, int64_t end) {
     log_print(
@@ -137,11 +112,13 @@ static void log_stop(const Stop *ended, int64_t leaving, int64_t end) {
 }
 
 void safepoint_resume_world(void) {
+    assert(world_is_stopped());
+    STORE_RELAXED(&world.stopped, false);
     Stop ended = stop;
     int64_t leaving = log_uptime();
     pthread_mutex_lock(&world.lock);
     for (Thread *other = world.threads; other; other = other->next)
-        thread_set_poll(other, other->has_task ? SAFEPOINT_REQUESTED : 0);
+        thread_set_poll(other, LOAD_RELAXED(&other->handshake) ? SAFEPOINT_REQUESTED : 0);
     world.stopping = false;
     int64_t end = latest_end = log_uptime();
     pthread_mutex_unlock(&world.lock);
@@ -151,25 +128,48 @@ void safepoint_resume_world(void) {
 
 // ---- The list. ----
 
-Thread *safepoint_threads(void) { return world.threads; }
+Thread *safepoint_threads(void) {
+    assert(world_is_stopped());
+    return world.threads;
+}
+
+Threads safepoint_copy_threads(void) {
+    Threads threads = {0};
+    pthread_mutex_lock(&world.lock);
+    for (Thread *thread = world.threads; thread; thread = thread->next) VECTOR_PUSH(&threads, thread);
+    pthread_mutex_unlock(&world.lock);
+    return threads;
+}
 
 void safepoint_add_thread(Thread *thread) {
     assert(thread->safe);
     lock_running_world();
     thread->next = world.threads;
     world.threads = thread;
+    thread->is_listed = true;
     pthread_mutex_unlock(&world.lock);
 }
 
 void safepoint_remove_thread(Thread *thread) {
-    safepoint_enter(thread);
+    assert(thread->safe);
     lock_running_world();
     Thread **link = &world.threads;
     while (*link != thread) link = &(*link)->next;
     *link = thread->next;
+    thread->is_listed = false;
     pthread_mutex_unlock(&world.lock);
-    // Its roots no longer matter, and no other thread may look for them when the stacks are gone.
-    pthread_mutex_lock(&thread->task_lock);
-    STORE_RELEASE(&thread->has_task, false);
-    pthread_mutex_unlock(&thread->task_lock);
+    handshake_cancel(thread);
+}
+
+// The lock keeps the thread from clearing its poll word between the two steps.
+bool safepoint_post(Thread *target, const Handshake *handshake) {
+    pthread_mutex_lock(&world.lock);
+    bool is_busy = target->is_listed && LOAD_ACQUIRE(&target->handshake);
+    if (target->is_listed && !is_busy) {
+        STORE_RELEASE(&target->handshake, handshake);
+        thread_set_poll(target, SAFEPOINT_REQUESTED);
+    }
+    pthread_mutex_unlock(&world.lock);
+    cpu_full_fence();
+    return !is_busy;
 }

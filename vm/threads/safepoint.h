@@ -1,12 +1,18 @@
-// Stopping the world. A thread is either running, when it may hold raw pointers to objects, or safe, when all its
-// references are where the collector finds them. The world is stopped when all threads but one are safe.
+// Safepoints: how one thread stops all the others.
 //
-// A running thread looks at its poll word on every call and every backward branch. A safe thread looks at it before it
-// runs again. The stopper sets the word and then reads `safe`; the thread clears `safe` and then reads the word. With a
-// fence between on both sides, at least one of them sees the other.
+// A collector must find every reference, and may move the objects. It cannot do that while a thread has a pointer in
+// some register. So threads stop only at chosen points, where all their references lie in frames and handles. A thread
+// is always in one of two states:
 //
-// A stop may leave a task behind for each thread, so that no pause has to walk the stacks. The thread's poll word then
-// stays set, and it does its task before it runs again, unless another thread has done it meanwhile.
+//     running   It may hold raw pointers to objects. It polls, on every call and every backward branch.
+//     safe      It is blocked, or in native code, and touches no object. It polls before it runs again.
+//
+// To poll is to look at the thread's own poll word, and to block if that is set. The world is stopped when all threads
+// but one are safe. Nobody waits for a thread that is safe already, however long it stays in native code.
+//
+// A thread may be leaving the safe state just as the stopper looks. The stopper sets the word and then reads `safe`;
+// the thread clears `safe` and then reads the word. With a fence between on both sides, at least one sees the other, as
+// in Dekker's algorithm.
 #pragma once
 
 #include "vm/threads/thread.h"
@@ -14,7 +20,7 @@
 // So large that adding it to a frame's size overflows any stack: one comparison in a call tests for both.
 #define SAFEPOINT_REQUESTED ((uintptr_t)1 << 48)
 
-// Waits until the world runs again.
+// Waits until the world runs again, and then runs the handshake that is waiting for the thread, if any.
 void safepoint_block(Thread *thread);
 
 // Brackets native code and anything that blocks.
@@ -44,18 +50,29 @@ void safepoint_wait(Thread *thread, pthread_cond_t *condition, pthread_mutex_t *
 void safepoint_stop_world(Thread *thread, const char *reason);
 void safepoint_resume_world(void);
 
-// In a stopped world: gives every thread a task, to be done after the stop. The next stop finds them all done.
-void safepoint_defer(void (*task)(Thread *thread));
+bool world_is_stopped(void);
 
-// Does a thread's task, if it is still to do. That must precede any look at another thread's references.
-void safepoint_catch_up(Thread *target);
+// ---- The list of threads, youngest first. ----
 
-// The same for all, by the thread that deferred the task.
-void safepoint_catch_up_all(void);
-
-// The list of threads, linked through `next`. It is stable while the world is stopped.
+// In a stopped world: the first, from which `next` leads to the others.
 Thread *safepoint_threads(void);
 
-// A thread joins the list safe, and leaves it running.
+// At any time: a copy, whose items the caller frees. Its threads may end meanwhile.
+typedef VECTOR(Thread *) Threads;
+Threads safepoint_copy_threads(void);
+
+// The thread is safe, and so is the caller.
 void safepoint_add_thread(Thread *thread);
 void safepoint_remove_thread(Thread *thread);
+
+// ---- For handshake.c. ----
+
+// If this is true after the thread's poll word was set, the thread will not run before it has seen that.
+static inline bool thread_is_safe(const Thread *thread) { return __atomic_load_n(&thread->safe, __ATOMIC_SEQ_CST); }
+
+// Gives a thread the handshake and sets its poll word, unless it has ended. Returns false if it still has another.
+bool safepoint_post(Thread *target, const Handshake *handshake);
+
+// One round of waiting for a thread to poll. One that has a processor does so within microseconds. One that has none
+// needs ours, so later rounds yield it.
+void safepoint_spin(unsigned round);

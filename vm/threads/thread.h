@@ -28,6 +28,8 @@ typedef enum {
     THREAD_BLOCKED = 0x401,
 } ThreadStatus;
 
+typedef struct Handshake Handshake;
+
 enum { MOST_HANDLES = 1 << 21 };
 
 struct Thread {
@@ -64,11 +66,12 @@ struct Thread {
     Handle wanted_monitor; // The one that it is entering or waiting on, and so does not hold. Or NULL.
     int64_t blocked_count, waited_count;
     clockid_t cpu_clock; // Zero until its OS thread runs.
-    bool in_census;      // It is a platform thread, and alive as Java sees it.
+    int64_t platform_id; // For the beans: its ID while it is a live platform thread, and else 0.
 
-    // What the latest stop has left for it to do. See vm/threads/safepoint.h.
-    bool has_task;
-    pthread_mutex_t task_lock;
+    // See vm/threads/handshake.h.
+    const Handshake *handshake;     // The one that is waiting for this thread, or NULL.
+    pthread_mutex_t handshake_lock; // Is held while its function runs.
+    bool is_listed;                 // It is in the list of threads.
 
     char name[64]; // For the log, which cannot always read the heap.
     uint32_t hash_state;
@@ -98,47 +101,25 @@ static inline bool thread_has_c_stack(const Thread *thread) {
 // Commits more of the stack of handles, or ends the process with a message if that is full.
 void thread_grow_handles(Thread *thread);
 
-// Copies the name from its java.lang.Thread.
-void thread_update_name(Thread *thread);
+// The size of stack that a thread gets if it asks for this one; 0 asks for -Xss.
+size_t thread_stack_size(size_t requested);
 
-// Thread.start.
-void thread_start(Thread *thread, Handle object);
+// A record with its interpreter stack, safe and not yet in the list of threads. NULL if there is no memory for it.
+// Records are reused and never freed, so a stale pointer to one leads to a thread that has ended, or to another thread.
+Thread *thread_new(size_t stack_size, bool daemon);
+void thread_delete(Thread *thread);
 
-// Makes the calling OS thread a Java thread, in native state. `group` is a global handle; it and `name` may be NULL.
-// Returns NULL on failure.
-Thread *thread_attach(const char *name, Handle group, bool daemon);
+// Starts an OS thread for a record that is in the list. It runs `run`, which calls thread_become_current first.
+bool thread_spawn(Thread *thread, size_t stack_size, void *(*run)(void *record));
 
-// Ends the calling thread's life in Java, reporting a pending exception as uncaught. It is in native state.
-void thread_detach(Thread *thread);
+// Makes the calling OS thread the record's, and leaves it running.
+void thread_become_current(Thread *thread);
 
-// The Thread behind a java.lang.Thread, or NULL if that is not alive. Thread records are reused and never freed, so
-// waking one that has just ended is harmless. Anything more needs a stopped world.
-Thread *thread_of(Object *object);
-
-// An array of all live java.lang.Threads.
-Handle threads_snapshot(Thread *thread);
-
-// Thread.sleep, which throws InterruptedException, and LockSupport.park. Deadlines are on the monotonic clock.
-void thread_sleep(Thread *thread, int64_t deadline);
-void thread_park(Thread *thread, int64_t deadline);
-static inline void thread_unpark(Thread *target) { parker_unpark(&target->permit); }
-
-// Wakes a thread whose `interrupted` field Java code has just set.
-void thread_interrupt(Thread *target);
-
-// Throws InterruptedException if the thread was interrupted, clears the flag, and says whether it did.
-bool thread_throw_if_interrupted(Thread *thread, const char *message);
-
-// These reach no safepoint. The second may also be used on a thread that is waiting for a monitor.
-bool thread_is_interrupted(const Thread *thread);
-void thread_set_status(Thread *thread, ThreadStatus status);
-
-// The object that has a java.lang.Thread's status, priority, daemon flag and stack size: itself, or its holder.
-Handle thread_attributes(Thread *thread, Handle object);
-
-// The two halves of attaching, between which vm.c initializes the JDK's first classes. The first leaves it running.
+// All of that for an OS thread that exists already. It has no java.lang.Thread yet. NULL if there is no memory.
 Thread *thread_adopt_os_thread(bool daemon);
-bool thread_create_object(Thread *thread, const char *name, Handle group);
+
+// The reverse: the calling thread, which is running, gives up its record.
+void thread_release_current(Thread *thread);
 
 // Waits until no thread is left that is not a daemon. The caller is not attached.
 void threads_await_non_daemons(void);

@@ -48,7 +48,9 @@ static void run_commands(const char *message) {
     if (system(commands) < 0) fprintf(stderr, "Warning: cannot run -XX:OnOutOfMemoryError: %s\n", strerror(errno));
 }
 
-void out_of_memory_report(Thread *thread, const char *message, bool metaspace_is_full) {
+void out_of_memory_report(const VmEvent *event) {
+    Thread *thread = event->thread;
+    const char *message = event->text;
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static bool reported;
     // Other threads that run out wait here, so that none drops its objects or ends the VM before the report.
@@ -57,7 +59,7 @@ void out_of_memory_report(Thread *thread, const char *message, bool metaspace_is
         (options.heap_dump_on_out_of_memory || options.explain_out_of_memory || options.on_out_of_memory)) {
         safepoint_stop_world(thread, "ReportOutOfMemory");
         if (options.heap_dump_on_out_of_memory) dump_heap(message);
-        if (options.explain_out_of_memory) explain_heap(message, metaspace_is_full);
+        if (options.explain_out_of_memory) explain_heap(message, event->of_metaspace);
         if (options.on_out_of_memory) run_commands(message);
         safepoint_resume_world();
     }

@@ -1,7 +1,7 @@
 // What the options ask for at the VM's first OutOfMemoryError: a dump, an explanation, the end of the process.
 #pragma once
 
-#include "vm/types.h"
+#include "vm/events.h"
 
-// Is called before the error is thrown, while the frames that caused it are still there.
-void out_of_memory_report(Thread *thread, const char *message, bool metaspace_is_full);
+// Listens to VM_OUT_OF_MEMORY, at which the frames that caused the error are still there.
+VmListener out_of_memory_report;

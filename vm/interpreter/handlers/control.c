@@ -1,13 +1,13 @@
 // The ways between the handlers and the rest of the VM: slow paths, linking, safepoints and exceptions.
 #include "support/races.h"
 #include "vm/classes/resolve.h"
+#include "vm/events.h"
 #include "vm/interpreter/handlers/handlers.h"
 #include "vm/interpreter/link.h"
 #include "vm/interpreter/unwind.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/handle.h"
 #include "vm/threads/safepoint.h"
-#include "vm/tools/traces/traces.h"
 
 // Once the frame is written back, the collector and stack traces see the thread as it is.
 NOINLINE Handler *slow_path_run(Instruction *ip, SlowPath *path, Frame *frame, Thread *thread) {
@@ -48,7 +48,7 @@ SLOW_PATH(op_safepoint) {
 }
 
 SLOW_PATH(op_trace) {
-    trace_bytecode(thread, ip->table);
+    VM_EVENT(VM_BYTECODE, thread);
     return op_next;
 }
 

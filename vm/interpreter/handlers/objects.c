@@ -3,16 +3,16 @@
 
 #include "vm/classes/access_control.h"
 #include "vm/concurrency/monitor.h"
+#include "vm/events.h"
 #include "vm/interpreter/locking.h"
 #include "vm/objects/exceptions.h"
-#include "vm/tools/recorder/recorder.h"
 
 // ---- Allocation. ----
 
 // A failed instruction must leave its result's slot alone: that may be a local which a catch block reads.
 static Handler *give_object(Thread *thread, Slot *result, Handle object) {
     if (object) result->ref = handle_get(object);
-    if (UNLIKELY(watch_is_on) && object) recorder_note_allocation(thread, result->ref);
+    if (object) VM_EVENT(VM_ALLOCATION, thread, .object = object);
     return op_next;
 }
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "gc/heap/watch.h"
+#include "vm/classes/loader.h"
 #include "vm/diagnostics/snapshot.h"
 #include "vm/objects/strings.h"
 #include "vm/tools/traces/values.h"

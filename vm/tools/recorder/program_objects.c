@@ -4,6 +4,7 @@
 
 #include "gc/heap/watch.h"
 #include "gc/layout.h"
+#include "vm/classes/loader.h"
 #include "vm/diagnostics/snapshot.h"
 #include "vm/jdk/known.h"
 #include "vm/stack/frames.h"

@@ -5,6 +5,8 @@
 #include "gc/host.h"
 #include "gc/schedule/concurrent.h"
 #include "support/log.h"
+#include "vm/events.h"
+#include "vm/objects/handle.h"
 #include "vm/options/command_line.h"
 #include "vm/threads/safepoint.h"
 #include "vm/tools/recorder/heap_map.h"
@@ -87,10 +89,10 @@ static void listen(const Event *event) {
     if (stops_world) safepoint_resume_world();
 }
 
-void recorder_note_allocation(Thread *thread, Object *object) {
-    if (!program_objects_are_made_by(thread)) return;
+static void note_allocation(const VmEvent *event) {
+    if (!watch_is_on || !program_objects_are_made_by(event->thread)) return;
     pthread_mutex_lock(&lock);
-    program_objects_note_new(thread, object);
+    program_objects_note_new(event->thread, handle_get(event->object));
     pthread_mutex_unlock(&lock);
 }
 
@@ -99,6 +101,7 @@ void recorder_start(void) {
     recording_add("run", "ssnn", gc_collector->name, launch.target, gc_options.max_heap_size, regions.region_size);
     recording_add("threshold", "n", gc_options.max_tenuring_threshold);
     watch_is_on = true;
+    vm_listen(VM_ALLOCATION, note_allocation);
     events_listen(listen);
     listen(&(Event){.kind = EVENT_INITIALIZED});
 }

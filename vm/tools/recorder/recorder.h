@@ -9,6 +9,3 @@ void recorder_start(void);
 
 // An earlier recording in the file is replaced only now, so a mistyped main class does not cost it.
 void recorder_note_program_found(void);
-
-// A bytecode of the thread's top frame has made this object. For while watch_is_on; it reaches no safepoint.
-void recorder_note_allocation(Thread *thread, Object *object);

@@ -1,15 +1,36 @@
-// One line of -XX:TraceBytecodes.
+#include "vm/tools/traces/bytecode_trace.h"
+
 #include "classfile/disassembly.h"
+#include "support/map.h"
 #include "support/printable.h"
 #include "vm/stack/frames.h"
 #include "vm/tools/traces/slot_types.h"
-#include "vm/tools/traces/traces.h"
 #include "vm/tools/traces/values.h"
 
 enum { BYTECODE_WIDTH = 36 };
 
 // Once `head` has had its lines, or the disk is full, the program need not crawl on for a trace that nobody gets.
 static bool has_failed;
+
+// From each Method that has been traced to its slot types.
+static Map types_of_methods;
+static pthread_mutex_t types_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static const char *types_in(const JavaFrame *frame) {
+    pthread_mutex_lock(&types_lock);
+    char **types = map_get(&types_of_methods, frame->method);
+    if (!types) map_put(&types_of_methods, frame->method, types = slot_types_infer(frame->method));
+    pthread_mutex_unlock(&types_lock);
+    return types[frame_bci(frame)];
+}
+
+static bool is_of_live_class(MapEntry *entry) { return !((const Method *)entry->key)->owner->is_dead; }
+
+void bytecode_trace_forget(UNUSED const VmEvent *event) {
+    pthread_mutex_lock(&types_lock);
+    map_filter(&types_of_methods, is_of_live_class);
+    pthread_mutex_unlock(&types_lock);
+}
 
 static void print_locals(FILE *out, const JavaFrame *frame, const char *types) {
     const Method *method = frame->method;
@@ -34,10 +55,11 @@ static void print_stack(FILE *out, const Slot *slots, const char *types) {
     }
 }
 
-void trace_bytecode(Thread *thread, const char *types) {
-    JavaFrame top = frames_of(thread), *frame = &top;
+void bytecode_trace_print(const VmEvent *event) {
+    JavaFrame top = frames_of(event->thread), *frame = &top;
     if (LOAD_RELAXED(&has_failed)) return;
     const Method *method = frame->method;
+    const char *types = types_in(frame);
     Bytecode bytecode;
     bytecode_decode(method->bytecode, frame_bci(frame), &bytecode);
     AUTO_FREE char *instruction = disassemble(method->owner->file, method->bytecode, &bytecode);
@@ -45,7 +67,7 @@ void trace_bytecode(Thread *thread, const char *types) {
     TextStream text;
     FILE *out = text_stream_open(&text);
     fputc('[', out);
-    print_thread_name(out, thread);
+    print_thread_name(out, event->thread);
     fprintf(out, "] %s.%s %3u: %-*s locals [", class_java_name(method->owner), method->name, bytecode.bci,
             BYTECODE_WIDTH, instruction);
     print_locals(out, frame, types);

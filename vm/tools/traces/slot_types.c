@@ -70,10 +70,11 @@ static void visit(Inference *inference, uint32_t bci, char *types) {
     if (control == FLOW_NEXT || control == FLOW_BRANCH) merge(inference, bytecode.next, types);
 }
 
-char **slot_types_infer(const Method *method, Arena *scratch) {
+char **slot_types_infer(const Method *method) {
     const MethodCode *code = method->bytecode;
-    Inference inference = {method, .before = ARENA_NEW(scratch, char *, code->length)};
-    char *types = arena_allocate(scratch, (size_t)code->max_locals + code->max_stack + 2), *top = types;
+    Inference inference = {method, .before = ARENA_NEW(&method->owner->arena, char *, code->length)};
+    AUTO_FREE char *types = allocate_zeroed((size_t)code->max_locals + code->max_stack + 2, 1);
+    char *top = types;
     if (!method_is_static(method)) top = push(top, 'L');
     FOR_EACH_PARAMETER(at, method->descriptor) top = push(top, descriptor_type(at));
     while (top < types + code->max_locals) top = push(top, TYPE_NONE);

@@ -8,5 +8,5 @@
 enum { TYPE_NONE = '-' };
 
 // For each offset at which a reachable instruction starts, a string with the types of the method's max_locals locals
-// and then those of the operand stack. The strings last as long as the class; the array lies in `scratch`.
-char **slot_types_infer(const Method *method, Arena *scratch);
+// and then those of the operand stack. They last as long as the class.
+char **slot_types_infer(const Method *method);

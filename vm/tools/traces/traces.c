@@ -1,11 +1,13 @@
 // Which methods the two flags select. Each has a list of patterns, such as "Main.sum,java.util.ArrayList.*".
+#include "vm/tools/traces/traces.h"
+
 #include <fnmatch.h>
 #include <stdio.h>
 
 #include "support/printable.h"
 #include "vm/classes/construction.h"
 #include "vm/options/options.h"
-#include "vm/tools/traces/traces.h"
+#include "vm/tools/traces/bytecode_trace.h"
 #include "vm/tools/traces/translation.h"
 
 // The best that a pattern has met.
@@ -40,16 +42,6 @@ static void split(const char *list, Patterns *patterns) {
     }
 }
 
-static void split_both(void) {
-    split(options.trace_bytecodes, &traced);
-    split(options.print_translation, &printed);
-}
-
-static void read_patterns(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, split_both);
-}
-
 static bool fits(const Pattern *pattern, const char *name) { return fnmatch(pattern->glob, name, FNM_NOESCAPE) == 0; }
 
 // The class may be named without its package, and a nested one without its outer class or with a dot for the $.
@@ -64,12 +56,12 @@ static bool matches(const Pattern *pattern, const Method *method) {
     return false;
 }
 
-bool method_is_traced(const Method *method) {
-    if (LIKELY(!options.trace_bytecodes) || !method->bytecode) return false;
-    read_patterns();
-    for (size_t i = 0; i < traced.count; i++)
-        if (matches(&traced.items[i], method)) return true;
-    return false;
+static void select_methods(const VmEvent *event) {
+    const Class *class = event->class;
+    for (Method *method = class->methods; method != class->methods + class->method_count; method++) {
+        for (size_t i = 0; method->bytecode && i < traced.count; i++)
+            method->is_traced |= matches(&traced.items[i], method);
+    }
 }
 
 // ---- When a class or the process ends. ----
@@ -95,10 +87,10 @@ static void finish_classes(const Class *first) {
     }
 }
 
-void traces_before_unloading(const Class *dead) {
-    if (!options.trace_bytecodes && !options.print_translation) return;
-    read_patterns();
-    finish_classes(dead);
+static void finish_unloaded(const VmEvent *event) {
+    pthread_mutex_lock(&classes_lock);
+    finish_classes(event->class);
+    pthread_mutex_unlock(&classes_lock);
 }
 
 static void warn(const char *flag, const Patterns *patterns, const char *untranslated) {
@@ -114,13 +106,22 @@ static void warn(const char *flag, const Patterns *patterns, const char *untrans
     }
 }
 
-void traces_exit(void) {
-    if (!options.trace_bytecodes && !options.print_translation) return;
-    read_patterns();
+// Prints the remaining translations, and warns of each pattern that led to nothing.
+static void finish_all(UNUSED const VmEvent *event) {
     pthread_mutex_lock(&classes_lock);
     for (const Loader *loader = &boot_loader; loader; loader = loader->next) finish_classes(loader->defined);
     warn("TraceBytecodes", &traced, "only methods that never ran");
     warn("PrintTranslation", &printed,
          "only methods that never ran, or that were always inlined (-XX:-OptimizeBytecode prevents that)");
     pthread_mutex_unlock(&classes_lock);
+}
+
+void traces_attach(void) {
+    split(options.trace_bytecodes, &traced);
+    split(options.print_translation, &printed);
+    vm_listen(VM_CLASS_DERIVED, select_methods);
+    vm_listen(VM_BYTECODE, bytecode_trace_print);
+    vm_listen(VM_CLASSES_UNLOADED, bytecode_trace_forget);
+    vm_listen(VM_CLASSES_UNLOADED, finish_unloaded);
+    vm_listen(VM_EXIT, finish_all);
 }
