@@ -4,7 +4,7 @@
 
 PREFIX ?= /usr/local
 DEB_FOLDER ?= $(BUILD)
-VERSION := $(shell sed -n 's/.*GARI_VERSION "\(.*\)"/\1/p' vm/vm.h)
+VERSION := $(shell sed -n 's/.*GARI_VERSION "\(.*\)"/\1/p' vm/options/options.h)
 # Paths and names go to the scripts in the environment, where no character needs quoting.
 install uninstall: export PREFIX := $(PREFIX)
 
