@@ -11,14 +11,11 @@ Barriers gc_barriers;
 
 Object *access_load_slowly(BarrierSet set, HeapSlot *slot) { return gc_barriers.heal(barrier_is_narrow(set), slot); }
 
-static void log_for_snapshot(Object *object) {
-    if (gc_barriers.snapshot.active && object) gc_barriers.snapshot.log(object);
-}
-
 // A bare slot may be read without its load test, since no marking is under way while objects move. A coloured one not.
 void access_prepare_store_slowly(BarrierSet set, HeapSlot *slot) {
     if (set & BARRIER_STORE_SNAPSHOT)
-        log_for_snapshot(set & BARRIER_COLOURED ? access_load_as(set, slot) : slot_read(barrier_is_narrow(set), slot));
+        snapshot_keep_alive(set & BARRIER_COLOURED ? access_load_as(set, slot)
+                                                   : slot_read(barrier_is_narrow(set), slot));
     if (access_store_needs_preparing(set & BARRIER_STORE_FIELD_LOG, slot)) gc_barriers.field_log.log(slot);
     if (access_store_needs_preparing(set & BARRIER_STORE_COLOUR, slot)) gc_barriers.colours.prepare_store(slot);
 }
@@ -31,7 +28,7 @@ Object *access_peek_weak_as(BarrierSet set, HeapSlot *slot) {
 
 Object *access_load_weak_as(BarrierSet set, HeapSlot *slot) {
     Object *object = access_peek_weak_as(set, slot);
-    if (set & BARRIER_WEAK_SNAPSHOT) log_for_snapshot(object);
+    if (set & BARRIER_WEAK_SNAPSHOT) snapshot_keep_alive(object);
     return object;
 }
 
@@ -56,7 +53,7 @@ static Object *exchange_bare(BarrierSet set, HeapSlot *slot, Object *expected, O
     if (set & BARRIER_ANY_LOAD) access_load_as(set, slot);
     access_prepare_store(set & BARRIER_STORE_FIELD_LOG, slot);
     Object *found = slot_compare_and_exchange(barrier_is_narrow(set), slot, expected, value);
-    if (found == expected && set & BARRIER_STORE_SNAPSHOT) log_for_snapshot(found);
+    if (found == expected && set & BARRIER_STORE_SNAPSHOT) snapshot_keep_alive(found);
     return found;
 }
 
@@ -148,6 +145,7 @@ static void prepare_slot(UNUSED bool narrow, HeapSlot *slot, UNUSED void *contex
 
 // The cycle that is under way passes over a new object, so a clone must not keep references that are out of date.
 void access_clone(Object *copy, Object *original) {
+    assert(object_shape(copy) == object_shape(original));
     const Shape *shape = object_shape(original);
     size_t size = object_size_as(original, shape) - OBJECT_HEADER_SIZE;
     char *body = (char *)copy + OBJECT_HEADER_SIZE;

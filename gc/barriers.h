@@ -143,7 +143,12 @@ ALWAYS_INLINE uintptr_t coloured_good(const Object *object) {
     return (uintptr_t)object << COLOUR_BITS | gc_barriers.colours.good;
 }
 
-// ---- The fast paths that read or write a table ----
+// ---- The fast paths that read the descriptor's state ----
+
+// Keeps an object, if it is not null, alive through any snapshot marking that is under way.
+ALWAYS_INLINE void snapshot_keep_alive(Object *object) {
+    if (gc_barriers.snapshot.active && object) gc_barriers.snapshot.log(object);
+}
 
 ALWAYS_INLINE bool forwarding_is_needed(const Object *object) {
     return UNLIKELY(gc_barriers.forwarding.active) && object &&
@@ -155,6 +160,8 @@ ALWAYS_INLINE bool field_is_logged(const HeapSlot *slot) {
     return bits >> ((uintptr_t)slot >> LOGGED_BIT_SHIFT & 7) & 1;
 }
 
-ALWAYS_INLINE void card_mark(const HeapSlot *slot) {
-    STORE_RELAXED((uint8_t *)(gc_barriers.cards.bias + ((uintptr_t)slot >> CARD_SHIFT)), CARD_DIRTY);
+ALWAYS_INLINE uint8_t *card_of(const void *address) {
+    return (uint8_t *)(gc_barriers.cards.bias + ((uintptr_t)address >> CARD_SHIFT));
 }
+
+ALWAYS_INLINE void card_mark(const HeapSlot *slot) { STORE_RELAXED(card_of(slot), CARD_DIRTY); }

@@ -1,9 +1,10 @@
-// Collectors do not print. They report what happens as events, and the log is one of the listeners.
+// Collectors do not print. They report what happens as events, and whoever wants to know listens: the log, the
+// management beans, the heap recorder. So a collector need know none of them, and all tell the same story.
+//
+// An event's name is only for people to read. A listener decides by its `kind` and its `work`.
 #pragma once
 
 #include "gc/gc.h"
-#include "gc/heap/ages.h"
-#include "gc/heap/space.h"
 
 enum { SNAPSHOT_MAX_SPACES = 4 };
 
@@ -14,48 +15,63 @@ typedef struct {
     struct SpaceSnapshot {
         uintptr_t start;
         HeapUsage usage;
-        size_t regions;     // In a heap of regions, how many it has.
-        const Space *space; // In any other heap.
+        size_t regions;            // In a heap of regions, how many it has.
+        const struct Space *space; // In any other heap.
     } spaces[SNAPSHOT_MAX_SPACES];
     size_t allocated; // By the program since its start. Only the region heap counts it.
 } HeapSnapshot;
 
-// Appends a space, and adds it to the total.
-void snapshot_add(HeapSnapshot *snapshot, const Space *space);
+// What a pause, a phase or a collection is for. Several of these may hold at once.
+enum {
+    WORK_MINOR = 1 << 0,      // It belongs to a collection that leaves out what is old.
+    WORK_MAJOR = 1 << 1,      // It belongs to a concurrent collection that does not.
+    WORK_FULL = 1 << 2,       // It is a pause that collects the whole heap in one go.
+    WORK_OLD = 1 << 3,        // It is the old generation's share of a major collection.
+    WORK_CYCLE = 1 << 4,      // It is a whole concurrent cycle, whose phases are reported too.
+    WORK_MARK_START = 1 << 5, // It is the pause that starts a concurrent marking,
+    WORK_MARK_END = 1 << 6,   // or the one that ends it.
+    WORK_RECLAIM = 1 << 7,    // It is a phase that frees whole regions.
+    WORK_BRIEF = 1 << 8,      // It is a pause that only changes phase, and so moves and frees nothing.
+};
 
+typedef unsigned Work;
+
+// Each kind that ends in START is followed by its END.
 typedef enum {
-    EVENT_INITIALIZED,   // heap
-    EVENT_PAUSE_START,   // id, name, cause, heap
-    EVENT_PAUSE_END,     // id, name, cause, heap, before, duration, note
-    EVENT_ROOTS,         // id, name of the pause; the roots that the collection starts from are as it will find them
-    EVENT_WORKERS,       // id, name of the task, count
-    EVENT_STEP_END,      // id, name, duration; a part of a pause that has no line for its start
-    EVENT_CYCLE_START,   // id, name; concurrent work
-    EVENT_CYCLE_END,     // id, name, duration
-    EVENT_MARKING_START, // id, name; a part of that
-    EVENT_MARKING_END,   // id, name, duration
-    EVENT_CYCLE_ABORTED, // id, name
-    EVENT_CYCLE_OUTCOME, // id, heap, before; after a mostly concurrent cycle, whole or aborted
-    EVENT_BRIEF_PAUSE_START, // As EVENT_PAUSE_START; a pause of a director's cycle, which moves and frees nothing
-    EVENT_BRIEF_PAUSE_END,   // As EVENT_PAUSE_END
-    EVENT_COLLECTION_START,  // id, name, cause, heap; all that a director's collector does for one request
-    EVENT_COLLECTION_END,    // id, name, cause, heap, before, duration
-    EVENT_GENERATION_START,  // The same, for one generation's part in that
-    EVENT_GENERATION_END,
-    EVENT_CONCURRENT_START, // The same, for one phase
+    EVENT_INITIALIZED, // heap
+
+    // Intervals. Both events have id, work, name, cause and heap. The END also has before, duration and note.
+    EVENT_PAUSE_START,
+    EVENT_PAUSE_END,
+    EVENT_BRIEF_PAUSE_START, // A pause with WORK_BRIEF
+    EVENT_BRIEF_PAUSE_END,
+    EVENT_CONCURRENT_START, // Work beside the program
     EVENT_CONCURRENT_END,
-    EVENT_STALL,            // stall, duration; on the thread that has waited
-    EVENT_FRAGMENTATION,    // id, fragmentation
-    EVENT_COUNTED,          // id, counting
-    EVENT_PHASE_START,      // id, name
-    EVENT_PHASE_END,        // id, name, duration
-    EVENT_VERIFY_START,     // id, name
-    EVENT_VERIFY_END,       // id, name, duration
-    EVENT_AGES,             // id, ages
-    EVENT_PROMOTION_FAILED, // id
-    EVENT_OCCUPANCY,        // heap; from a collector that has no pauses to report it with
-    EVENT_REQUEST_IGNORED,  // cause
-    EVENT_EXIT,             // heap
+    EVENT_COLLECTION_START, // All that a collector does for one request, if it does that on the driver's thread
+    EVENT_COLLECTION_END,
+    EVENT_GENERATION_START, // One generation's part in that
+    EVENT_GENERATION_END,
+    EVENT_VERIFY_START,
+    EVENT_VERIFY_END,
+
+    // Within a pause. Each has its id.
+    EVENT_ROOTS,       // name of the pause; the roots that the collection starts from are as it will find them
+    EVENT_WORKERS,     // name of the task, count
+    EVENT_PHASE_START, // name
+    EVENT_PHASE_END,   // name, duration
+    EVENT_STEP_END,    // name, duration; a phase that has no event for its start
+    EVENT_PROMOTION_FAILED,
+    EVENT_CYCLE_ABORTED, // name
+    EVENT_COUNTED,       // counting
+
+    EVENT_AGES,            // id, ages
+    EVENT_FRAGMENTATION,   // id, fragmentation
+    EVENT_CYCLE_OUTCOME,   // id, heap, before; after a cycle of the old generation, whole or aborted
+    EVENT_STALL,           // stall, duration; on the thread that has waited
+    EVENT_OCCUPANCY,       // heap; from a collector that has no pauses to report it with
+    EVENT_REQUEST_IGNORED, // cause
+    EVENT_CPU_TIME,        // duration; just before the exit
+    EVENT_EXIT,            // heap
 } EventKind;
 
 // What a thread has waited for, outside any pause.
@@ -80,11 +96,12 @@ typedef struct {
 typedef struct {
     EventKind kind;
     unsigned id; // The number of the collection, from 0.
+    Work work;
     const char *name;
     GcCause cause;
     int64_t duration; // In nanoseconds.
     const HeapSnapshot *heap, *before;
-    const AgeTable *ages;
+    const struct AgeTable *ages;
     const Fragmentation *fragmentation;
     const CountingWork *counting;
     const char *note; // What went wrong in a pause, or NULL.
@@ -100,6 +117,17 @@ typedef void EventListener(const Event *event);
 void events_listen(EventListener *listener);
 
 void events_emit(const Event *event);
+
+// Something that takes time, and is reported with the heap's figures before and after it.
+typedef struct {
+    Event event;
+    int64_t start; // On the monotonic clock.
+    HeapSnapshot before;
+} Interval;
+
+// `kind` is one that ends in START. The name must last until the end.
+Interval interval_begin(EventKind kind, unsigned id, Work work, const char *name, GcCause cause);
+void interval_end(const Interval *interval);
 
 // Emits an event that carries only the heap's present figures.
 void events_emit_heap(EventKind kind);

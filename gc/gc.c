@@ -4,16 +4,16 @@
 #include <errno.h>
 
 #include "gc/access.h"
-#include "gc/collector.h"
 #include "gc/heap/memory.h"
 #include "gc/heap/pins.h"
 #include "gc/heap/sizing.h"
 #include "gc/heap/tlab.h"
 #include "gc/report/event_log.h"
 #include "gc/report/legacy_log.h"
-#include "gc/schedule/concurrent.h"
+#include "gc/schedule/driver.h"
+#include "gc/schedule/pause.h"
+#include "gc/schedule/workers.h"
 #include "gc/trace/satb.h"
-#include "support/log.h"
 
 // Under stress, one collection in this many is a full one.
 enum { STRESS_FULL_PERIOD = 32 };
@@ -80,8 +80,9 @@ bool gc_flag_was_given(const GcOptions *options, const char *name) {
 }
 
 static bool is_heeded(const char *flag) {
-    AUTO_FREE char *word = text_format(" %s ", flag);
-    return gc_collector->tuning_flags && strstr(gc_collector->tuning_flags, word);
+    for (const char *const *heeded = gc_collector->tuning_flags; heeded && *heeded; heeded++)
+        if (text_equals(*heeded, flag)) return true;
+    return false;
 }
 
 // The log and the shared parts must not take an ignored value for the truth.
@@ -93,11 +94,12 @@ static void drop_ignored_flags(GcOptions *options) {
     }
     if (!is_heeded("ParallelGCThreads")) options->parallel_gc_threads = 0;
     if (!is_heeded("ConcGCThreads")) options->conc_gc_threads = 0;
-    if (!is_heeded("G1HeapRegionSize")) options->g1_heap_region_size = 0;
+    if (!is_heeded("G1HeapRegionSize")) options->region_size = 0;
     if (!is_heeded("GCStressConcurrent")) options->stress_concurrent = false;
 }
 
 void gc_initialize(GcOptions *options) {
+    assert(!gc_collector);
     if (!options->collector) options->collector = gc_collectors[0];
     gc_collector = options->collector;
     drop_ignored_flags(options);
@@ -105,17 +107,21 @@ void gc_initialize(GcOptions *options) {
     gc_heap = reserve_heap(options);
     memory_adopt_heap(gc_heap.start, range_size(gc_heap));
     space_create_filler_shapes();
-    BarrierSet set = gc_collector->initialize(options, gc_heap.start);
+    BarrierSet set = gc_collector->initialize(options);
     if (!options->use_write_barrier) set = drop_write_barrier(set, options);
     set_barriers(options->use_compressed_oops ? set | BARRIER_NARROW : set);
     gc_options = *options;
+    if (gc_collector->log) events_listen(gc_collector->log);
     events_listen(event_log);
     if (options->use_legacy_gc_logging) events_listen(legacy_log);
     monitoring_initialize();
     events_emit_heap(EVENT_INITIALIZED);
 }
 
-void gc_exit(void) { events_emit_heap(EVENT_EXIT); }
+void gc_exit(void) {
+    events_emit(&(Event){.kind = EVENT_CPU_TIME, .duration = pause_cpu_time() + workers_cpu_time()});
+    events_emit_heap(EVENT_EXIT);
+}
 
 void gc_detach(Mutator *mutator) {
     satb_detach();
@@ -134,11 +140,12 @@ static void count_for_stress(Mutator *mutator) {
 }
 
 Object *gc_allocate_unzeroed(Mutator *mutator, size_t size, size_t *unzeroed) {
+    assert(size >= OBJECT_HEADER_SIZE && size % OBJECT_ALIGNMENT == 0);
     Object *object = gc_allocate_fast(mutator, size);
     *unzeroed = 0;
     if (object || size > gc_options.max_heap_size) return object;
     if (UNLIKELY(gc_options.stress_interval)) count_for_stress(mutator);
-    if (UNLIKELY(gc_options.stress_concurrent)) concurrent_start_stress();
+    if (UNLIKELY(gc_options.stress_concurrent)) driver_start_stress(gc_collector->driver);
     object = gc_collector->allocate(mutator, size);
     if (!object && pins_try_exclude(mutator)) {
         object = gc_collector->allocate(mutator, size);
@@ -164,5 +171,7 @@ bool gc_is_fragmented(size_t size) {
 void gc_collect(Mutator *mutator, GcCause cause) { gc_collector->collect(mutator, cause, COLLECT_FULL); }
 
 void gc_collect_young(Mutator *mutator, GcCause cause) { gc_collector->collect(mutator, cause, COLLECT_YOUNG); }
+
+bool gc_cycle_is_running(void) { return gc_collector->driver && LOAD_RELAXED(&gc_collector->driver->running); }
 
 HeapUsage gc_usage(void) { return gc_collector->snapshot().total; }

@@ -1,4 +1,9 @@
-// What a collector gives the VM. gc/host.h is the other direction.
+// What a collector gives the VM: memory for objects, and collections on request. gc/host.h is the other direction.
+//
+// To a collector, the running program is the *mutator*, since all that it does is change the graph of objects. The VM
+// needs no more than this file, gc/object.h for an object's layout, and gc/access.h to read and write references. So it
+// never knows which collector is in use. docs/glossary.md has the field's words, and gc/serial/serial.c is the
+// collector to read first.
 #pragma once
 
 #include "gc/object.h"
@@ -16,7 +21,7 @@ typedef struct {
     uint64_t soft_ref_lru_policy_ms_per_mb;
     uint64_t stress_interval; // Collect at every Nth allocation; 0 for never.
     uint64_t parallel_gc_threads, conc_gc_threads;
-    size_t g1_heap_region_size;
+    size_t region_size;
     uint64_t max_gc_pause_millis, gc_pause_interval_millis;
     uint64_t initiating_heap_occupancy_percent, cms_initiating_occupancy_fraction;
     bool use_parallel_old_gc, use_par_new_gc;
@@ -56,10 +61,10 @@ typedef enum {
     GC_CAUSE_STRESS,
     GC_CAUSE_METADATA_THRESHOLD,
     GC_CAUSE_METADATA_CLEAR_SOFT, // The last resort of a full Metaspace: no soft reference is spared.
-    GC_CAUSE_CMS_FINAL_REMARK,
-    GC_CAUSE_G1_EVACUATION,
-    GC_CAUSE_G1_HUMONGOUS_ALLOCATION,
-    GC_CAUSE_G1_COMPACTION,
+    GC_CAUSE_FINAL_REMARK,
+    GC_CAUSE_EVACUATION,
+    GC_CAUSE_HUMONGOUS_ALLOCATION,
+    GC_CAUSE_COMPACTION,
     GC_CAUSE_WARMUP,
     GC_CAUSE_ALLOCATION_RATE,
     GC_CAUSE_ALLOCATION_STALL,
@@ -78,7 +83,7 @@ const char *gc_collector_name(const Collector *collector);
 // Options that cannot be met end the process with a message.
 void gc_initialize(GcOptions *options);
 
-// Logs the final state of the heap.
+// Logs the collector's CPU time and the final state of the heap.
 void gc_exit(void);
 
 // A mutator starts zeroed. Its thread calls this before it leaves the host's list of mutators.

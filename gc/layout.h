@@ -21,5 +21,8 @@ void layout_visit(void (*visit)(const HeapPart *part, void *context), void *cont
 
 HeapPart layout_part_of(const Object *object);
 
+// It is 0 in a heap that has no regions.
+size_t layout_region_size(void);
+
 // The young collections that the object has survived; 0 outside the young generation.
 unsigned layout_age_of(const Object *object);

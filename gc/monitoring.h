@@ -2,9 +2,9 @@
 // manager. A collector only describes those two; the figures come from listening to its events.
 #pragma once
 
-#include "gc/gc.h"
+#include "gc/events.h"
 
-enum { MAX_HEAP_POOLS = 3, MAX_MANAGERS = 4, MAX_PAUSE_NAMES = 3 };
+enum { MAX_HEAP_POOLS = 3, MAX_MANAGERS = 4 };
 
 typedef struct {
     const char *name;
@@ -14,9 +14,10 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    unsigned pools;                      // A bit for each pool that it collects.
-    const char *pauses[MAX_PAUSE_NAMES]; // A pause or a collection is its work if its name starts with one of these.
-    const char *action;                  // What its notifications say has happened.
+    unsigned pools;     // A bit for each pool that it collects.
+    const char *action; // What its notifications say has happened.
+    Work pauses;        // It counts the pauses that have any of these flags,
+    Work collections;   // and the collections that have any of these.
 } ManagerDescription;
 
 // The rows that are not needed stay zero.

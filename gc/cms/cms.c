@@ -1,130 +1,158 @@
-// CMS, concurrent mark-sweep: Parallel's young generation ("ParNew"), and an old one that is collected while the
-// program runs, by the cycle of gc/trace/mostly_concurrent.h.
+// CMS, concurrent mark-sweep (Printezis and Detlefs, 2000): Parallel's young generation, here called ParNew, and an old
+// one that is collected while the program runs.
 //
-// Objects cannot move under a running program without a read barrier, so the old generation is swept onto free lists.
-// If it fills before a cycle has made room, that is a concurrent mode failure, and Serial's full collection takes over.
-// That is also the only thing that ever defragments it.
+// The idea. Young pauses are short, and it is the full one that users notice. So a thread of the collector's marks and
+// sweeps the old generation in the background, and needs only two pauses for that. gc/trace/mostly_concurrent.h
+// explains how it can mark a graph that is changing.
+//
+// The price. Objects cannot move under a running program without a read barrier, so the old generation is not
+// compacted. Its dead memory goes onto free lists, and it fragments. If it fills before a cycle has made room, that is
+// a *concurrent mode failure*, and Serial's full collection takes over. Nothing else ever defragments it.
 //
 // Serial's invariants hold, and while a cycle is marking:
-//   - Every young object counts as a root.
+//   - Every young object counts as a root, since young objects move and so cannot keep a mark.
 //   - A black old object that refers to a white one has that slot on a dirty or a saved card.
 //   - What is promoted is marked at once, and its slots are read concurrently.
 #include "gc/report/event_log.h"
 #include "gc/report/generations_log.h"
-#include "gc/schedule/pause.h"
+#include "gc/schedule/slow_path.h"
 #include "gc/schedule/workers.h"
-#include "gc/trace/generational.h"
+#include "gc/serial/serial.h"
 #include "gc/trace/mostly_concurrent.h"
-#include "support/log.h"
 
 // The young generation is kept small, so that its pauses are short and a cycle has time between them.
 #define YOUNG_PER_WORKER (32 * MB)
 
-static Generations *const heap = &generational_heap;
-static FreeLists free_lists;
-static Pacer pacer;
+static GenerationalHeap heap;
+static Generations *const generations = &heap.generations;
+static FreeLists free_lists = {.space = &heap.generations.old, .live = &heap.bitmap};
+static MostlyConcurrent old;
+static HeapSnapshot before_cycle;
 static size_t live_after_cycle;
 
-// ---- Young collections during a cycle ----
+static HeapSnapshot snapshot(void) { return generations_snapshot(generations); }
 
-static void mark_promoted(Range objects) {
-    pacer_consume(&pacer, range_size(objects));
-    if (mostly_concurrent_is_marking()) marker_add_root_range(&generational_marker, objects);
+// ---- The pauses outside a cycle ----
+
+static bool cycle_is_due(void) {
+    size_t used = space_used(&generations->old), free = space_reserved(&generations->old) - used;
+    free -= MIN(free, 2 * generations->expected_promotion);
+    return !gc_cycle_is_running() && pacer_is_due(&old.pacer, used, space_capacity(&generations->old),
+                                                  gc_options.cms_initiating_occupancy_fraction, free);
 }
 
-static void add_young_roots(Marker *marker) {
-    marker_add_root_range(marker, (Range){heap->eden.start, heap->eden.top});
-    for (size_t i = 0; i < COUNT_OF(heap->survivors); i++)
-        marker_add_root_range(marker, (Range){heap->survivors[i].start, heap->survivors[i].top});
+// A cycle starts right after a young collection, when eden is empty and the initial mark has least to read.
+static bool collect_young(Request request) {
+    if (!generations_can_collect_young(generations, request.size)) return false;
+    Pause pause = pause_begin(WORK_MINOR, "Pause Young", request.cause);
+    if (gc_options.use_par_new_gc) pause_workers(&pause, heap.evacuator.worker_count, "evacuation");
+    mostly_concurrent_save_cards(&old);
+    serial_scavenge(&heap, &pause);
+    pause_end(&pause);
+    if (pause.has_failed) return false;
+
+    generations_grow(generations, live_after_cycle);
+    if (request.scope == COLLECT_CONCURRENT ? gc_cycle_is_running() : !cycle_is_due()) return true;
+    before_cycle = snapshot();
+    mostly_concurrent_initial_mark(&old);
+    return true;
+}
+
+static void collect_full(Request request) {
+    Pause pause = pause_begin(WORK_FULL, "Pause Full", request.cause);
+    bool is_failure = request.cause == GC_CAUSE_ALLOCATION_FAILURE || request.cause == GC_CAUSE_FINAL_REMARK;
+    if (is_failure && gc_cycle_is_running()) pacer_cycle_ended(&old.pacer);
+    mostly_concurrent_abort(&old, is_failure);
+    serial_mark_compact(&heap, &pause, request_clears_all_soft(request));
+    pause_end(&pause);
 }
 
 // ---- The cycle ----
 
-static bool cycle_is_due(void) {
-    size_t used = space_used(&heap->old), free = space_reserved(&heap->old) - used;
-    free -= MIN(free, 2 * heap->expected_promotion);
-    return !concurrent_is_running() &&
-           pacer_is_due(&pacer, used, space_capacity(&heap->old), gc_options.cms_initiating_occupancy_fraction, free);
+static void mark_promoted(Range objects) {
+    pacer_consume(&old.pacer, range_size(objects));
+    if (old.is_marking) marker_add_root_range(&heap.marker, objects);
 }
 
-// Objects that start old fill the generation without any young collection.
-static bool count_old_allocation(size_t size) {
-    pacer_consume(&pacer, size);
-    return cycle_is_due();
-}
-
-// Asked after each young collection, when eden is empty and the initial mark has least to read.
-static void start_cycle_if_due(bool requested) {
-    generations_grow(heap, live_after_cycle);
-    if (requested ? concurrent_is_running() : !cycle_is_due()) return;
-    pacer_cycle_started(&pacer);
-    mostly_concurrent_start();
+static void add_young_roots(void) {
+    for (size_t i = GENERATIONS_EDEN; i < COUNT_OF(heap.spaces); i++)
+        marker_add_root_range(&heap.marker, space_objects(heap.spaces[i]));
 }
 
 // Emptying eden first leaves the remark only the survivors to read.
-static void collect_young_before_remark(void) {
-    if (generations_can_collect_young(heap)) generational_collect_young(GC_CAUSE_CMS_FINAL_REMARK);
+static void collect_young_and_remark(Cycle *cycle) {
+    Request request = {GC_CAUSE_FINAL_REMARK, .scope = COLLECT_YOUNG};
+    if (generations_can_collect_young(generations, 0) && !collect_young(request)) return collect_full(request);
+    mostly_concurrent_remark(cycle);
 }
 
-static void end_cycle(unsigned id) {
-    pacer_cycle_ended(&pacer);
-    live_after_cycle = space_used(&heap->old);
-    free_lists_report(&free_lists, id, space_capacity(&heap->old));
-}
-
-static void abort_cycle(GcCause cause) {
-    bool failure = cause == GC_CAUSE_ALLOCATION_FAILURE || cause == GC_CAUSE_CMS_FINAL_REMARK;
-    if (failure && concurrent_is_running()) pacer_cycle_ended(&pacer);
-    mostly_concurrent_abort(failure ? "Concurrent mode failure" : "Concurrent mode interrupted");
+// The initial mark has just greyed the roots.
+static void run_cycle(Cycle *cycle) {
+    cycle_phase(cycle, "Concurrent Mark", mostly_concurrent_mark);
+    cycle_stop_world(cycle, CYCLE_OPERATION, collect_young_and_remark);
+    cycle_phase(cycle, "Concurrent Sweep", mostly_concurrent_sweep);
+    if (!cycle_is_aborted(cycle)) {
+        live_after_cycle = space_used(&generations->old);
+        free_lists_report(&free_lists, cycle->id, space_capacity(&generations->old));
+    }
+    cycle_phase(cycle, "Concurrent Reset", mostly_concurrent_reset);
+    HeapSnapshot after = snapshot();
+    events_emit(&(Event){.kind = EVENT_CYCLE_OUTCOME, .id = cycle->id, .heap = &after, .before = &before_cycle});
 }
 
 // ---- The plan ----
 
-// JDK 11 has no line for the fragmentation, so that is left to a tag of its own.
-static void log_sweep(const Event *event) {
-    if (event->kind == EVENT_FRAGMENTATION) event_log_fragmentation(LOG_GC | LOG_FREELIST, event);
+// Objects that start old fill that generation without any young collection, so they may have to ask for a cycle.
+static Object *allocate(Mutator *mutator, size_t size, Attempt attempt) {
+    if (attempt == ATTEMPT_UNLOCKED && !generations_start_young(generations, size)) {
+        pacer_consume(&old.pacer, size);
+        if (cycle_is_due()) slow_path_collect(mutator, GC_CAUSE_ALLOCATION_FAILURE, COLLECT_CONCURRENT);
+    }
+    return generations_allocate(generations, mutator, size, attempt);
 }
 
-static BarrierSet initialize(GcOptions *options, char *base) {
+static BarrierSet initialize(GcOptions *options) {
     if (!options->use_par_new_gc) options->parallel_gc_threads = 0;
+    if (!options->use_par_new_gc && gc_flag_was_given(options, "ParallelGCThreads"))
+        log_print(LOG_WARNING, LOG_GC, "Option ParallelGCThreads has no effect with -XX:-UseParNewGC");
     unsigned workers = options->use_par_new_gc ? workers_choose_count(options) : 1;
     if (!options->max_new_size && !gc_flag_was_given(options, "NewRatio")) {
         size_t preferred = MAX(MIN(workers * YOUNG_PER_WORKER, options->max_heap_size / 3), options->new_size);
         if (preferred < options->max_heap_size) options->max_new_size = preferred;
     }
-    generations_log_start((GenerationNames){options->use_par_new_gc ? "ParNew" : "DefNew", "CMS",
-                                            options->use_par_new_gc ? "par new generation" : "def new generation",
-                                            "concurrent mark-sweep generation", LOG_AS_CMS});
-    events_listen(log_sweep);
-    if (!options->use_par_new_gc && gc_flag_was_given(options, "ParallelGCThreads"))
-        log_print(LOG_WARNING, LOG_GC, "Option ParallelGCThreads has no effect with -XX:-UseParNewGC");
-    GenerationalPlan plan = {
-        .young_workers = workers,
-        .full_workers = 1,
-        .phase_names = &numbered_phase_names,
-        .reports_workers = options->use_par_new_gc,
-        .free_lists = &free_lists,
-        .before_young = mostly_concurrent_save_cards,
-        .promoted = mark_promoted,
-        .before_full = abort_cycle,
-        .cycle_is_due = count_old_allocation,
-        .after_young = start_cycle_if_due,
-    };
-    BarrierSet barrier = generational_initialize(plan, options, base);
-    mostly_concurrent_initialize((MostlyConcurrentPlan){&free_lists, &generational_marker, add_young_roots,
-                                                        collect_young_before_remark, end_cycle});
-    return barrier;
+    generations->free_lists = &free_lists;
+    heap.promoted = mark_promoted;
+    BarrierSet barriers = generational_initialize(&heap, options, workers, 1);
+    mostly_concurrent_initialize(&old, &free_lists, &heap.marker, run_cycle);
+    old.add_young_roots = add_young_roots;
+    return barriers;
+}
+
+static void verify(void) { generational_verify(&heap); }
+
+// JDK 11 has no line for the fragmentation, so that is left to a tag of its own.
+static void log_event(const Event *event) {
+    bool is_parallel = gc_options.use_par_new_gc;
+    generations_log((GenerationNames){is_parallel ? "ParNew" : "DefNew", "CMS",
+                                      is_parallel ? "par new generation" : "def new generation",
+                                      "concurrent mark-sweep generation", LOG_AS_CMS},
+                    event);
+    event_log_concurrent(LOG_GC, event);
+    event_log_fragmentation(LOG_GC | LOG_FREELIST, event);
 }
 
 const Collector cms_collector = {
     .name = "ConcMarkSweep",
     .title = "Concurrent Mark Sweep",
     .respects_pins = true,
-    .tuning_flags =
-        GENERATIONAL_FLAGS "ParallelGCThreads UseParNewGC CMSInitiatingOccupancyFraction GCStressConcurrent ",
-    .description = GENERATIONAL_DESCRIPTION("Par Eden Space", "Par Survivor Space", "CMS Old Gen", "ParNew",
-                                            "ConcurrentMarkSweep", "Pause Full", "Pause Remark"),
+    .tuning_flags = TUNING_FLAGS(GENERATIONS_FLAGS, "ParallelGCThreads", "UseParNewGC",
+                                 "CMSInitiatingOccupancyFraction", "GCStressConcurrent"),
+    .description =
+        GENERATIONS_DESCRIPTION("Par Eden Space", "Par Survivor Space", "CMS Old Gen", "ParNew", "ConcurrentMarkSweep"),
+    .log = log_event,
+    .driver = &old.driver,
     .initialize = initialize,
-    .collect = generational_collect,
-    GENERATIONAL_FUNCTIONS,
+    STOPS_THE_WORLD(allocate, collect_young, collect_full, heap.marker.references),
+    .snapshot = snapshot,
+    .verify = verify,
 };

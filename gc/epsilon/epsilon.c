@@ -1,12 +1,13 @@
-// Epsilon allocates and never collects. It needs no barrier and never stops the world, so it shows what a program
-// costs without a collector. The heap is one space, and when that is full, allocation fails.
-#include "gc/collector.h"
+// Epsilon allocates and never collects. It needs no barrier and never stops the world, so it shows what a program costs
+// without a collector, and it is the smallest plan that works. The heap is one space, filled by bumping a pointer. When
+// that reaches -Xmx, allocation fails.
+#include "gc/heap/sizing.h"
 #include "gc/heap/tlab.h"
 #include "gc/host.h"
 #include "gc/report/event_log.h"
-#include "support/log.h"
 
-#define GROWTH_STEP (128 * MB)
+// With no collection to tell what is live, the heap just grows in steps.
+#define GROWTH ((Growth){.least_step = 128 * MB, .pressure_factor = 1})
 
 enum { REPORTS_PER_HEAP = 20 };
 
@@ -33,7 +34,7 @@ static bool grow(Mutator *mutator, size_t size) {
     host_lock(mutator, &growth_lock);
     size_t needed = space_used(&space) + size, capacity = space_capacity(&space);
     bool possible = needed <= space_reserved(&space);
-    if (possible && needed > capacity) space_grow(&space, MAX(needed, capacity + GROWTH_STEP));
+    if (possible && needed > capacity) space_grow(&space, sizing_under_pressure(GROWTH, capacity, needed - capacity));
     pthread_mutex_unlock(&growth_lock);
     return possible;
 }
@@ -59,11 +60,10 @@ static void log_summary(const Event *event) {
     event_log_space("", &event->heap->spaces[0]);
 }
 
-static BarrierSet initialize(GcOptions *options, char *base) {
-    space_initialize(&space, "the heap", base, options->max_heap_size);
+static BarrierSet initialize(GcOptions *options) {
+    space_initialize(&space, "the heap", gc_heap.start, options->max_heap_size);
     space_grow(&space, options->initial_heap_size);
     tlab_size = tlab_choose_size(options, options->max_heap_size);
-    events_listen(log_summary);
     return BARRIER_NONE;
 }
 
@@ -74,8 +74,8 @@ static const HeapDescription description = {
 
 const Collector epsilon_collector = {
     .name = "Epsilon",
-    .title = "Epsilon",
     .description = &description,
+    .log = log_summary,
     .initialize = initialize,
     .allocate = allocate,
     .collect = collect,

@@ -11,12 +11,12 @@ enum { PREFERRED_REGION_COUNT = 2048 };
 G1Heap g1_heap;
 
 size_t g1_heap_choose_size(GcOptions *options) {
-    size_t size = options->g1_heap_region_size;
+    size_t size = options->region_size;
     if (size && (size < SMALLEST_REGION || size > LARGEST_REGION))
         fail("-XX:G1HeapRegionSize is %zu bytes, and must be from %zum to %zum", size, SMALLEST_REGION / MB,
              LARGEST_REGION / MB);
     if (!size) size = MIN(MAX(options->max_heap_size / PREFERRED_REGION_COUNT, SMALLEST_REGION), LARGEST_REGION);
-    size = options->g1_heap_region_size = next_power_of_two(size);
+    size = options->region_size = next_power_of_two(size);
     if (options->max_heap_size < 2 * size)
         fail("-XX:G1HeapRegionSize is %zum, and must be from %zum to half of -Xmx, which is %zum", size / MB,
              SMALLEST_REGION / MB, options->max_heap_size / MB);
@@ -24,7 +24,7 @@ size_t g1_heap_choose_size(GcOptions *options) {
     return options->max_heap_size = align_up(options->max_heap_size, size);
 }
 
-void region_set_flags(const Region *region, uint8_t flags) { g1_heap.areas.flags[region_index(region)] = flags; }
+void region_set_flags(const Region *region, uint8_t flags) { g1_heap.areas.flags[region->index] = flags; }
 
 // The program takes free regions while the marking thread looks for one to scrub, so what that reads is left unwritten.
 static void reset_region(Region *region) {
@@ -39,14 +39,12 @@ static void reset_region(Region *region) {
     region_set_flags(region, region_is_young(region) ? AREA_YOUNG : is_humongous ? AREA_REMEMBERED : 0);
 }
 
-void g1_heap_initialize(const GcOptions *options, char *base) {
-    size_t size = options->max_heap_size;
-    regions_initialize((Range){base, base + size}, options->g1_heap_region_size, options->initial_heap_size, size,
-                       reset_region);
-    g1_heap.regions = memory_reserve_table(regions.max_count * sizeof(G1Region));
-    g1_heap.mark_tops = allocate_zeroed(regions.max_count, sizeof(char *));
-    areas_initialize(&g1_heap.areas, base, size, regions.shift);
-    card_table_initialize(base, size);
+void g1_heap_initialize(const GcOptions *options) {
+    regions_initialize(regions, options, options->region_size, reset_region);
+    g1_heap.states = memory_reserve_table(regions->max_count * sizeof(G1Region));
+    g1_heap.mark_tops = allocate_zeroed(regions->max_count, sizeof(char *));
+    areas_initialize(&g1_heap.areas, regions->shift);
+    card_table_initialize();
 }
 
 void g1_heap_free(Region *region) {
@@ -62,22 +60,22 @@ HeapSnapshot g1_heap_snapshot(void) {
                                    [REGION_OLD] = G1_OLD,
                                    [REGION_HUMONGOUS] = G1_HUMONGOUS,
                                    [REGION_CONTINUED] = G1_HUMONGOUS};
-    HeapSnapshot heap = {.space_count = G1_HUMONGOUS + 1, .total.max = regions.max_count << regions.shift};
+    HeapSnapshot heap = {.space_count = G1_HUMONGOUS + 1, .total.max = regions->max_count << regions->shift};
     size_t in_use = 0;
-    FOR_EACH_REGION(region) {
+    FOR_EACH_REGION(region, regions) {
         RegionKind kind = LOAD_RELAXED(&region->kind);
         if (kind == REGION_FREE) continue;
         struct SpaceSnapshot *space = &heap.spaces[space_of[kind]];
-        size_t used = kind >= REGION_HUMONGOUS ? regions.region_size : space_used(&region->space);
+        size_t used = kind >= REGION_HUMONGOUS ? regions->region_size : space_used(&region->space);
         space->regions++;
         space->usage.used += used;
-        space->usage.committed += regions.region_size;
+        space->usage.committed += regions->region_size;
         heap.total.used += used;
         in_use++;
     }
-    heap.total.committed = MAX(LOAD_RELAXED(&regions.capacity), in_use) << regions.shift;
+    heap.total.committed = MAX(LOAD_RELAXED(&regions->capacity), in_use) << regions->shift;
     for (size_t i = 0; i < heap.space_count; i++) {
-        heap.spaces[i].start = (uintptr_t)regions.base;
+        heap.spaces[i].start = (uintptr_t)regions->base;
         heap.spaces[i].usage.max = heap.total.max;
     }
     HeapUsage *old = &heap.spaces[G1_OLD].usage;

@@ -1,7 +1,6 @@
 // What G1 adds to a heap of regions: cards, and what marking cycles and remembered sets keep for each region.
 #pragma once
 
-#include "gc/events.h"
 #include "gc/heap/regions.h"
 #include "gc/trace/evacuator.h"
 #include "gc/trace/marker.h"
@@ -25,30 +24,33 @@ typedef struct {
 } G1Region;
 
 typedef struct {
-    G1Region *regions;
+    Regions regions;
+    G1Region *states; // By region.
     Areas areas;
     char **mark_tops; // For each region, its top at the start of marking (TAMS). Objects above that count as live.
 } G1Heap;
 
+// The plan's heap, which all of G1's files work on.
 extern G1Heap g1_heap;
+static Regions *const regions = &g1_heap.regions;
 
 // Chooses the region size, rounds the heap's sizes to it, and returns the largest.
 size_t g1_heap_choose_size(GcOptions *options);
-void g1_heap_initialize(const GcOptions *options, char *base);
+void g1_heap_initialize(const GcOptions *options);
 
-static inline G1Region *g1_region(const Region *region) { return &g1_heap.regions[region_index(region)]; }
-static inline char **region_mark_top(const Region *region) { return &g1_heap.mark_tops[region_index(region)]; }
+static inline G1Region *g1_region(const Region *region) { return &g1_heap.states[region->index]; }
+static inline char **region_mark_top(const Region *region) { return &g1_heap.mark_tops[region->index]; }
 static inline bool region_is_young(const Region *region) {
     return region->kind == REGION_EDEN || region->kind == REGION_SURVIVOR;
 }
 
 static inline Unswept region_unswept(const Region *region) {
-    return (Unswept){&regions.bitmap, g1_region(region)->unscrubbed.start, g1_region(region)->unscrubbed.end};
+    return (Unswept){&regions->bitmap, g1_region(region)->unscrubbed.start, g1_region(region)->unscrubbed.end};
 }
 
 // Old, humongous and continued.
 static inline size_t regions_not_young(void) {
-    return regions_in_use() - regions.counts[REGION_EDEN] - regions.counts[REGION_SURVIVOR];
+    return regions_in_use(regions) - regions->counts[REGION_EDEN] - regions->counts[REGION_SURVIVOR];
 }
 
 void region_set_flags(const Region *region, uint8_t flags);

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "gc/g1/policy.h"
-#include "support/log.h"
+#include "gc/report/event_log.h"
 
 // In brackets stand the most regions that there may be at the next pause.
 static void log_change(unsigned id, const struct SpaceSnapshot *before, const struct SpaceSnapshot *after) {
@@ -20,7 +20,7 @@ static void log_change(unsigned id, const struct SpaceSnapshot *before, const st
 static void log_summary(const HeapSnapshot *heap) {
     const LogTags tags = LOG_GC | LOG_EXIT;
     size_t survivors = heap->spaces[G1_SURVIVOR].regions, young = heap->spaces[G1_EDEN].regions + survivors;
-    size_t size = regions.region_size / KB;
+    size_t size = regions->region_size / KB;
     uintptr_t start = heap->spaces[G1_OLD].start;
     log_print(LOG_INFO, tags, "Heap");
     log_print(LOG_INFO, tags,
@@ -32,6 +32,7 @@ static void log_summary(const HeapSnapshot *heap) {
 }
 
 void g1_log(const Event *event) {
+    event_log_concurrent(event->work & WORK_CYCLE ? LOG_GC : LOG_GC | LOG_MARKING, event);
     if (event->kind == EVENT_PAUSE_END && event->cause != GC_CAUSE_NONE)
         log_change(event->id, event->before->spaces, event->heap->spaces);
     if (event->kind == EVENT_EXIT) log_summary(event->heap);
@@ -41,7 +42,7 @@ enum { YOUNG_POOLS = 0x3, OLD_POOL = 0x4 };
 
 const HeapDescription g1_description = {
     .pools = {{"G1 Eden Space", G1_EDEN}, {"G1 Survivor Space", G1_SURVIVOR}, {"G1 Old Gen", G1_OLD, true}},
-    .managers = {{"G1 Young Generation", YOUNG_POOLS | OLD_POOL, {"Pause Young"}, "end of minor GC"},
-                 {"G1 Concurrent GC", OLD_POOL, {"Pause Remark", "Pause Cleanup"}, "end of concurrent GC pause"},
-                 {"G1 Old Generation", YOUNG_POOLS | OLD_POOL, {"Pause Full"}, "end of major GC"}},
+    .managers = {{"G1 Young Generation", YOUNG_POOLS | OLD_POOL, "end of minor GC", .pauses = WORK_MINOR},
+                 {"G1 Concurrent GC", OLD_POOL, "end of concurrent GC pause", .pauses = WORK_MAJOR},
+                 {"G1 Old Generation", YOUNG_POOLS | OLD_POOL, "end of major GC", .pauses = WORK_FULL}},
 };

@@ -1,7 +1,6 @@
 // How G1's regions are shown: in the log, and by the management beans.
 #pragma once
 
-#include "gc/events.h"
 #include "gc/monitoring.h"
 
 void g1_log(const Event *event);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gc/g1/g1_heap.h"
+#include "gc/schedule/driver.h"
 
 // ---- young_pause.c ----
 
@@ -15,6 +16,7 @@ void young_pause_retire_old_region(void);
 
 // ---- marking_cycle.c ----
 
+extern Driver g1_driver;
 extern Marker g1_marker;
 
 void marking_cycle_initialize(const GcOptions *options);

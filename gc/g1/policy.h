@@ -12,8 +12,8 @@ typedef enum { YOUNG_NORMAL, YOUNG_CONCURRENT_START, YOUNG_PREPARE_MIXED, YOUNG_
 typedef struct {
     int64_t start, card_time, copy_time;
     size_t young_bytes, eden_regions; // Of the collection set.
-    size_t cards, group_cards;        // The second are those that came from remembered sets.
-    size_t copied_young, copied_old, promoted;
+    size_t group_cards;               // The cards that came from remembered sets.
+    const Evacuator *work;
 } PauseRecord;
 
 void policy_initialize(const GcOptions *options);

@@ -1,4 +1,11 @@
-// The evacuation pause. Its collection set is all young regions and, in a mixed pause, some groups of old ones.
+// The evacuation pause. Its *collection set*, the regions that it empties, is all young regions and, in a mixed pause,
+// some groups of old ones. It is Serial's young collection, with the remembered sets of those groups as further roots:
+//
+//   1. Choose the collection set.
+//   2. Merge its remembered sets into the card table, and find the slots on dirty cards that refer into it.
+//   3. Copy all that those slots and the roots reach.
+//   4. Free the regions, except any in which an object has failed evacuation.
+//   5. Tell the policy what that has cost.
 #include "gc/g1/pauses.h"
 #include "gc/g1/policy.h"
 #include "gc/heap/watch.h"
@@ -20,12 +27,12 @@ static bool is_collected(const Region *region) {
 
 void young_pause_retire_old_region(void) { destinations[TO_OLD] = NULL; }
 
-static Range take_buffer(Destination destination, size_t least, size_t most) {
+static Range take_buffer(UNUSED void *context, Destination destination, size_t least, size_t most) {
     pthread_mutex_lock(&destination_lock);
     Region *region = destinations[destination];
     Range buffer = region ? space_take(&region->space, least, most, region->space.end) : (Range){0};
     if (!buffer.start && (destination == TO_OLD || survivor_regions_left > 0) &&
-        (region = regions_take(destination == TO_OLD ? REGION_OLD : REGION_SURVIVOR))) {
+        (region = regions_take(regions, destination == TO_OLD ? REGION_OLD : REGION_SURVIVOR))) {
         survivor_regions_left -= destination == TO_SURVIVOR;
         destinations[destination] = region;
         buffer = space_take(&region->space, least, most, region->space.end);
@@ -34,15 +41,15 @@ static Range take_buffer(Destination destination, size_t least, size_t most) {
     return buffer;
 }
 
-static void return_buffer(UNUSED Destination destination, Range buffer, char *used_end) {
-    space_give_back(&region_of(buffer.start)->space, (Range){used_end, buffer.end});
+static void return_buffer(UNUSED void *context, UNUSED Destination destination, Range buffer, char *used_end) {
+    space_give_back(&region_of(regions, buffer.start)->space, (Range){used_end, buffer.end});
 }
 
 // ---- Before copying ----
 
 static void choose_collection_set(GroupSet groups, PauseRecord *record) {
-    record->eden_regions = regions.counts[REGION_EDEN];
-    FOR_EACH_REGION(region) {
+    record->eden_regions = regions->counts[REGION_EDEN];
+    FOR_EACH_REGION(region, regions) {
         if (region_is_young(region)) {
             region_set_flags(region, AREA_YOUNG | AREA_COLLECTED);
             record->young_bytes += space_used(&region->space);
@@ -71,7 +78,7 @@ static bool may_reclaim_eagerly(const Region *region) {
 
 static void merge_heap_roots(GroupSet groups) {
     remembered_sets_merge_groups(groups);
-    FOR_EACH_REGION(region) {
+    FOR_EACH_REGION(region, regions) {
         if (may_reclaim_eagerly(region)) remembered_sets_merge_humongous(region);
         if (region->kind >= REGION_OLD && !is_collected(region) && holds_references(region))
             evacuator_add_old(&evacuator, region_objects(region), region_unswept(region));
@@ -81,23 +88,19 @@ static void merge_heap_roots(GroupSet groups) {
 
 // ---- After copying ----
 
-static int by_address(const void *a, const void *b) {
-    const Object *first = ((const SavedHeader *)a)->object, *second = ((const SavedHeader *)b)->object;
-    return (first > second) - (first < second);
-}
-
-// Evacuation failure: a region with stranded objects becomes old where it is, and all else in it becomes fillers.
-// The stranded objects' cards are dirtied, so that the next pause enters their references in the remembered sets.
+// A region with objects that failed evacuation cannot be freed. It becomes old where it is, and all else in it becomes
+// fillers. Those objects' cards are dirtied, so that the next pause enters their references in the remembered sets.
 static void retain_failed_regions(void) {
-    SavedHeader *stranded = evacuator.stranded.items, *end = stranded + evacuator.stranded.count;
-    qsort(stranded, evacuator.stranded.count, sizeof *stranded, by_address);
-    while (stranded < end) {
-        Region *region = region_of(stranded->object);
+    SavedHeader *failed = evacuator.failed.items, *end = failed + evacuator.failed.count;
+    qsort(failed, evacuator.failed.count, sizeof *failed, compare_addresses);
+    while (failed < end) {
+        assert(is_collected(region_of(regions, failed->object)));
+        Region *region = region_of(regions, failed->object);
         char *filled = region->space.start;
         card_table_set(region->space.start, region->space.top, CARD_CLEAN);
-        for (; stranded < end && region_of(stranded->object) == region; stranded++) {
-            char *object = (char *)stranded->object;
-            size_t size = object_size(stranded->object);
+        for (; failed < end && region_of(regions, failed->object) == region; failed++) {
+            char *object = (char *)failed->object;
+            size_t size = object_size(failed->object);
             if (UNLIKELY(watch_is_on)) watch_freed((Range){filled, object});
             space_fill((Range){filled, object});
             card_table_record_object(object, size);
@@ -110,7 +113,7 @@ static void retain_failed_regions(void) {
 }
 
 static void free_dead_regions(void) {
-    FOR_EACH_REGION(region) {
+    FOR_EACH_REGION(region, regions) {
         if (is_collected(region) || (may_reclaim_eagerly(region) && !g1_region(region)->referenced))
             g1_heap_free(region);
     }
@@ -122,14 +125,14 @@ void young_pause(GcCause cause, bool marking_requested) {
     static const char *const names[] = {"Pause Young (Normal)", "Pause Young (Concurrent Start)",
                                         "Pause Young (Prepare Mixed)", "Pause Young (Mixed)"};
     YoungKind kind = policy_choose_young_kind(marking_requested);
-    Pause pause = pause_begin(names[kind], cause);
-    PauseRecord record = {.start = pause.phase_start};
+    Pause pause = pause_begin(WORK_MINOR, names[kind], cause);
+    PauseRecord record = {.start = pause.phase_start, .work = &evacuator};
     pause_workers(&pause, evacuator.worker_count, "evacuation");
 
     marking_cycle_finish_root_regions();
     GroupSet groups = kind == YOUNG_MIXED ? policy_take_groups() : 0;
     choose_collection_set(groups, &record);
-    size_t survivor_capacity = survivor_regions_left << regions.shift;
+    size_t survivor_capacity = survivor_regions_left << regions->shift;
     pause_step_done(&pause, "Pre Evacuate Collection Set");
 
     merge_heap_roots(groups);
@@ -139,26 +142,22 @@ void young_pause(GcCause cause, bool marking_requested) {
     record.copy_time = pause_step_done(&pause, "Evacuate Collection Set");
 
     bool had_room = evacuator_finish(&evacuator);
-    if (evacuator.stranded.count > 0) {
-        pause.note = had_room                     ? "Evacuation Failure: Pinned"
-                     : evacuator.pinned_count > 0 ? "Evacuation Failure: Allocation / Pinned"
-                                                  : "Evacuation Failure: Allocation";
+    if (evacuator.failed.count > 0) {
+        pause.whole.event.note = had_room                     ? "Evacuation Failure: Pinned"
+                                 : evacuator.pinned_count > 0 ? "Evacuation Failure: Allocation / Pinned"
+                                                              : "Evacuation Failure: Allocation";
         retain_failed_regions();
     }
     free_dead_regions();
     if (kind == YOUNG_CONCURRENT_START) marking_cycle_start();
     pause_step_done(&pause, "Post Evacuate Collection Set");
 
-    record.cards = evacuator.cards_scanned;
-    record.copied_young = evacuator.copied_young;
-    record.copied_old = evacuator.copied_old;
-    record.promoted = evacuator.promoted;
     policy_record_young(kind, &record);
     ages_choose_threshold(&ages, survivor_capacity);
     references_advance_clock();
     pause_step_done(&pause, "Other");
     events_emit(&(Event){.kind = EVENT_AGES, .id = pause.id, .ages = &ages});
-    pause_end(&pause, true);
+    pause_end(&pause);
 }
 
 void young_pause_initialize(const GcOptions *options) {

@@ -7,7 +7,7 @@
 
 enum { AGE_COUNT = 1 << HEADER_AGE_BITS, AGE_OLDEST = AGE_COUNT - 1 };
 
-typedef struct {
+typedef struct AgeTable {
     size_t bytes[AGE_COUNT]; // What the survivor space holds of each age.
     size_t desired_size;
     unsigned threshold, max_threshold;

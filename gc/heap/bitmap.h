@@ -25,6 +25,7 @@ ALWAYS_INLINE bool bitmap_test(const Bitmap *bitmap, const void *address) {
 
 // Sets the bits of `size` bytes, at least one word. Other threads may read the bitmap meanwhile, but not write it.
 ALWAYS_INLINE void bitmap_set(Bitmap *bitmap, const void *address, size_t size) {
+    assert(size >= OBJECT_ALIGNMENT && (const char *)address >= bitmap->base);
     size_t first = bitmap_index(bitmap, address), last = first + size / OBJECT_ALIGNMENT - 1;
     uint64_t *cell = &bitmap->cells[first / BITMAP_CELL_BITS], *last_cell = &bitmap->cells[last / BITMAP_CELL_BITS];
     uint64_t bits = UINT64_MAX << (first % BITMAP_CELL_BITS);
@@ -35,6 +36,7 @@ ALWAYS_INLINE void bitmap_set(Bitmap *bitmap, const void *address, size_t size) 
 // The same for several workers at once. Returns false, to all but one, if they race for the same object. Only its first
 // and last cell can be shared with other objects.
 ALWAYS_INLINE bool bitmap_claim(Bitmap *bitmap, const void *address, size_t size) {
+    assert(size >= OBJECT_ALIGNMENT && (const char *)address >= bitmap->base);
     size_t first = bitmap_index(bitmap, address), last = first + size / OBJECT_ALIGNMENT - 1;
     uint64_t *cell = &bitmap->cells[first / BITMAP_CELL_BITS], *last_cell = &bitmap->cells[last / BITMAP_CELL_BITS];
     uint64_t head = UINT64_MAX << (first % BITMAP_CELL_BITS);
@@ -49,6 +51,7 @@ ALWAYS_INLINE bool bitmap_claim(Bitmap *bitmap, const void *address, size_t size
 
 // The opposite of bitmap_set.
 ALWAYS_INLINE void bitmap_unset(Bitmap *bitmap, const void *address, size_t size) {
+    assert(size >= OBJECT_ALIGNMENT && (const char *)address >= bitmap->base);
     size_t first = bitmap_index(bitmap, address), last = first + size / OBJECT_ALIGNMENT - 1;
     uint64_t *cell = &bitmap->cells[first / BITMAP_CELL_BITS], *last_cell = &bitmap->cells[last / BITMAP_CELL_BITS];
     uint64_t bits = UINT64_MAX << (first % BITMAP_CELL_BITS);

@@ -1,12 +1,13 @@
 // The card table's memory, and the search for dirty cards.
 #include "gc/heap/card_table.h"
 
+#include "gc/collector.h"
 #include "gc/heap/memory.h"
 
 uintptr_t card_starts_bias;
 
-void card_table_initialize(const char *heap, size_t size) {
-    size_t cards = size >> CARD_SHIFT, first = (uintptr_t)heap >> CARD_SHIFT;
+void card_table_initialize(void) {
+    size_t cards = range_size(gc_heap) >> CARD_SHIFT, first = (uintptr_t)gc_heap.start >> CARD_SHIFT;
     gc_barriers.cards.bias = (uintptr_t)memory_reserve_side_table(cards) - first;
     card_starts_bias = (uintptr_t)memory_reserve_side_table(cards * sizeof(uint32_t)) - first * sizeof(uint32_t);
 }
@@ -27,6 +28,7 @@ static uint8_t *skip_clean(uint8_t *card, const uint8_t *end) {
 }
 
 bool card_table_take_dirty(char **start, char **end, char *limit) {
+    assert(gc_is_paused() && (*start >= limit || (uintptr_t)*start % CARD_SIZE == 0));
     if (*start >= limit) return false;
     const uint8_t *last = card_of(limit - 1);
     uint8_t *card = skip_clean(card_of(*start), last + 1);

@@ -1,7 +1,8 @@
 // The card table lets a young collection find the references from old objects without reading the old generation.
 //
-// The heap is cut into cards of 512 bytes, each with one byte here. The write barrier dirties the card of the slot
-// that it writes. The invariant: an old slot that refers to a young object lies on a dirty card.
+// The heap is cut into *cards* of 512 bytes, each with one byte here. The write barrier dirties the card of the slot
+// that it writes, whatever it stores: that is one instruction, and cheaper than any test. A young collection then reads
+// only the dirty cards. The invariant: an old slot that refers to a young object lies on a dirty card.
 //
 // A card may begin in the middle of an object. So a second table tells, for each card of the old generation, how far
 // back the object starts that covers the card's first word. Marking fills it in for every live object, old or not.
@@ -14,11 +15,7 @@
 extern uintptr_t card_starts_bias; // As gc_barriers.cards.bias, for the object starts.
 
 // There is one card table, because the write barrier names it.
-void card_table_initialize(const char *heap, size_t size);
-
-ALWAYS_INLINE uint8_t *card_of(const void *address) {
-    return (uint8_t *)(gc_barriers.cards.bias + ((uintptr_t)address >> CARD_SHIFT));
-}
+void card_table_initialize(void);
 
 // Sets every card that [start, end) touches.
 static inline void card_table_set(const char *start, const char *end, uint8_t value) {
@@ -42,5 +39,6 @@ ALWAYS_INLINE void card_table_record_object(const void *object, size_t size) {
 
 // The object that covers the first word of the card that begins at `card`.
 static inline Object *card_table_first_object(char *card) {
+    assert((uintptr_t)card % CARD_SIZE == 0);
     return (Object *)(card - (size_t)*card_words_back((uintptr_t)card) * OBJECT_ALIGNMENT);
 }

@@ -6,9 +6,11 @@
 #define FORWARDING_MASK ((((uint64_t)1 << HEADER_SHAPE_SHIFT) - 1) & ~(uint64_t)(OBJECT_ALIGNMENT - 1))
 
 ALWAYS_INLINE uint64_t header_forwarded_to(uint64_t header, const char *base, const char *copy) {
+    assert(!(header & HEADER_FORWARDED) && ((uint64_t)(copy - base) & ~FORWARDING_MASK) == 0);
     return (header & ~FORWARDING_MASK) | (uint64_t)(copy - base) | HEADER_FORWARDED;
 }
 
 ALWAYS_INLINE Object *header_forwardee(uint64_t header, char *base) {
+    assert(header & HEADER_FORWARDED);
     return (Object *)(base + (header & FORWARDING_MASK));
 }

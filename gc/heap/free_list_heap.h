@@ -6,33 +6,30 @@
 #pragma once
 
 #include "gc/heap/free_lists.h"
+#include "gc/heap/sizing.h"
 
 typedef struct {
     Space space;
     Bitmap live;
     FreeLists lists;
+    size_t tlab_size;
+    void (*on_taken)(Range memory); // Is told of all memory that goes to the program, on the thread that takes it.
 } FreeListHeap;
 
-extern FreeListHeap free_list_heap;
-
-// These fit the table of gc/collector.h.
+// As Collector.reservation.
 size_t free_list_heap_reservation(GcOptions *options);
-HeapSnapshot free_list_heap_snapshot(void);
-void free_list_heap_verify(void);
 
-// `on_taken` is told of all memory that goes to the program, on the thread that takes it.
-void free_list_heap_initialize(GcOptions *options, char *base, void (*on_taken)(Range memory));
+void free_list_heap_initialize(FreeListHeap *heap, const GcOptions *options, void (*on_taken)(Range memory));
+HeapSnapshot free_list_heap_snapshot(const FreeListHeap *heap);
 
 // Returns NULL if there is no room.
-Object *free_list_heap_allocate(Mutator *mutator, size_t size);
+Object *free_list_heap_allocate(FreeListHeap *heap, Mutator *mutator, size_t size, Attempt attempt);
 
-// The same when a collection has done all that it can, so that more memory is the only remedy.
-Object *free_list_heap_allocate_growing(Mutator *mutator, size_t size);
+// Grows the heap for an object of `size` bytes, without waiting for a collection.
+void free_list_heap_make_room(FreeListHeap *heap, Growth growth, size_t size);
 
-void free_list_heap_grow_to(size_t size);
-
-// In a pause: sweeps all of the heap.
-void free_list_heap_sweep(void);
+// In a pause: sweeps all of the heap, and then ends as below.
+void free_list_heap_sweep(FreeListHeap *heap, unsigned id);
 
 // Grows the heap to suit its live data, and reports the free memory.
-void free_list_heap_end_sweep(unsigned id);
+void free_list_heap_end_sweep(FreeListHeap *heap, unsigned id);

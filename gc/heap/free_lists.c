@@ -1,7 +1,6 @@
 #include "gc/heap/free_lists.h"
 
 #include "gc/heap/memory.h"
-#include "support/cpu.h"
 
 #define SWEEP_STEP (256 * KB)
 
@@ -47,6 +46,7 @@ static void release_pages_if_due(FreeLists *lists) {
 // ---- The lists ----
 
 static void link_hole(FreeLists *lists, Hole *hole) {
+    assert(space_is_filler(&hole->filler.object) && hole_size(hole) >= sizeof(Hole));
     size_t size = hole_size(hole);
     unsigned list = list_for(size);
     hole->next = lists->lists[list];
@@ -81,6 +81,7 @@ static void change_holes(FreeLists *lists, ptrdiff_t bytes) {
 }
 
 static void add_free(FreeLists *lists, Range range) {
+    assert(range.start >= lists->space->start && range.end <= lists->space->top);
     if (range.end == lists->space->top) return space_set_top(lists->space, range.start);
     space_fill(range);
     change_holes(lists, (ptrdiff_t)range_size(range));
@@ -136,6 +137,7 @@ static void sweep_hole(FreeLists *lists, Range dead) {
 }
 
 static bool sweep_step(FreeLists *lists) {
+    assert(gc_is_locked(&lists->lock));
     Range *unswept = &lists->unswept;
     if (unswept->start == unswept->end) return false;
     char *stop = MIN(unswept->start + SWEEP_STEP, unswept->end);
@@ -163,17 +165,20 @@ static void forget_holes(FreeLists *lists) {
 }
 
 void free_lists_begin_sweep(FreeLists *lists) {
+    assert(gc_is_paused());
     forget_holes(lists);
     lists->unswept = (Range){lists->space->start, lists->space->top};
     lists->holes_to_find = lists->space->holes;
 }
 
 size_t free_lists_unswept_garbage(const FreeLists *lists) {
+    assert(gc_is_paused());
     size_t unmarked = range_size(lists->unswept) - bitmap_count(lists->live, lists->unswept.start, lists->unswept.end);
     return unmarked - MIN(lists->holes_to_find, unmarked);
 }
 
 void free_lists_reset(FreeLists *lists) {
+    assert(gc_is_paused());
     forget_holes(lists);
     lists->unswept = (Range){0};
     lists->space->holes = lists->holes_to_find = 0;
@@ -190,6 +195,7 @@ static Range take_above_top(FreeLists *lists, size_t least, size_t most) {
 }
 
 static Range take(FreeLists *lists, size_t least, size_t most) {
+    assert(gc_is_locked(&lists->lock) && least <= most);
     enum { QUICK_TRIES = 4 };
     size_t good = MIN(MAX(least, SMALLEST_GOOD_BUFFER), most);
     Range taken;

@@ -8,7 +8,6 @@
 
 #include <pthread.h>
 
-#include "gc/events.h"
 #include "gc/heap/walk.h"
 
 // Each size below this has a list of its own, so the many small holes are never searched. The larger ones have a list

@@ -1,4 +1,4 @@
-// A heap of two generations, and the policy that sizes them.
+// A heap of two generations: its layout, where a new object goes, and how the spaces change after a collection.
 //
 //     | old                                    | eden                 | survivor | survivor |
 //
@@ -6,7 +6,6 @@
 // tells young from old, and sliding everything down empties the young generation into the old one.
 #pragma once
 
-#include "gc/events.h"
 #include "gc/heap/ages.h"
 #include "gc/heap/free_lists.h"
 
@@ -21,26 +20,28 @@ typedef struct {
     size_t expected_promotion; // In bytes, for the next young collection.
     double survival;           // The share of the young generation that the last one copied.
     size_t old_size_on_demand; // The old generation may grow to this without a full collection.
+    size_t tlab_size;
+    size_t pretenure_size; // An object of this size or more starts in the old generation.
+    bool has_overflowed;   // Live data did not fit the old generation at the last collection.
 } Generations;
 
 // Also completes the options, and makes the card table.
-void generations_initialize(Generations *heap, GcOptions *options, char *base);
+void generations_initialize(Generations *heap, GcOptions *options);
 
-// Allocates in the old generation, within its capacity. Returns NULL if there is no room.
-Object *generations_allocate_old(Generations *heap, Mutator *mutator, size_t size);
+// The others start old.
+static inline bool generations_start_young(const Generations *heap, size_t size) {
+    return size < heap->pretenure_size && size <= space_capacity(&heap->eden);
+}
 
-// Takes from `least` to `most` bytes of the old generation as they are, growing it if need be; or nothing.
-Range generations_take_old(Generations *heap, size_t least, size_t most);
-void generations_give_back_old(Generations *heap, Range unused);
+// Returns NULL if there is no room.
+Object *generations_allocate(Generations *heap, Mutator *mutator, size_t size, Attempt attempt);
 
 // Grows the old generation to leave room above `live` bytes, and the young one in proportion.
 void generations_grow(Generations *heap, size_t live);
 
-// Is called as eden fills. Gets the pages for the copies of what is in it, so that the pause need not.
-void generations_prepare_young(Generations *heap);
-
-// Whether the old generation is likely to have room for what a young collection would promote.
-bool generations_can_collect_young(const Generations *heap);
+// Whether a young collection would help an object of `size` bytes, or 0, and is likely to find room for what it
+// promotes.
+bool generations_can_collect_young(const Generations *heap, size_t size);
 
 // Follows an evacuation that did not fail: empties eden and `from` but for the pinned arrays, and swaps the survivor
 // spaces. An array that is left in `to` stays there through the next young collection, and then lies in `from` again.
@@ -50,3 +51,14 @@ void generations_finish_young(Generations *heap, size_t copied, size_t promoted,
 void generations_finish_full(Generations *heap, size_t young_live);
 
 HeapSnapshot generations_snapshot(const Generations *heap);
+
+#define GENERATIONS_FLAGS \
+    "NewSize", "MaxNewSize", "NewRatio", "SurvivorRatio", "MaxTenuringThreshold", "PretenureSizeThreshold"
+
+// The management beans' view, from HotSpot's names for the three pools and the two kinds of collection.
+#define GENERATIONS_DESCRIPTION(eden, survivor, old, young_manager, old_manager)                         \
+    &(const HeapDescription) {                                                                           \
+        .pools = {{eden, GENERATIONS_EDEN}, {survivor, GENERATIONS_FROM}, {old, GENERATIONS_OLD, true}}, \
+        .managers = {{young_manager, 0x3, "end of minor GC", .pauses = WORK_MINOR},                      \
+                     {old_manager, 0x7, "end of major GC", .pauses = WORK_FULL | WORK_MARK_END}},        \
+    }

@@ -44,15 +44,11 @@ static void gather_from(Mutator *mutator, UNUSED void *context) {
     for (size_t i = 0; i < mutator->pins.count; i++) VECTOR_PUSH(&gathered, mutator->pins.items[i]);
 }
 
-static int by_address(const void *a, const void *b) {
-    const Object *first = *(Object *const *)a, *second = *(Object *const *)b;
-    return (first > second) - (first < second);
-}
-
 Pins pins_gather(void) {
+    assert(gc_is_paused());
     gathered.count = 0;
     host_visit_mutators(gather_from, NULL);
-    if (gathered.count > 1) qsort(gathered.items, gathered.count, sizeof(Object *), by_address);
+    if (gathered.count > 1) qsort(gathered.items, gathered.count, sizeof(Object *), compare_addresses);
     size_t distinct = 0;
     for (size_t i = 0; i < gathered.count; i++)
         if (i == 0 || gathered.items[i] != gathered.items[i - 1]) gathered.items[distinct++] = gathered.items[i];

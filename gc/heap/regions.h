@@ -2,6 +2,9 @@
 //
 //     | old | eden | free | humongous | continued | survivor | old | eden | ...
 //
+// A collector of contiguous spaces must collect a space as a whole. With regions it can pick just those that are worth
+// the work, and a generation need be no more than a set of regions.
+//
 // Nothing here takes a lock. That is the plan's business.
 #pragma once
 
@@ -23,9 +26,11 @@ typedef struct {
     Space space;
     RegionKind kind;
     size_t live; // In bytes, from a marking.
+    size_t index;
+    struct Regions *table;
 } Region;
 
-typedef struct {
+typedef struct Regions {
     char *base;
     size_t region_size;
     unsigned shift;
@@ -33,6 +38,7 @@ typedef struct {
     size_t max_count;      // How many may be in use at once.
     size_t reserved_count; // How many there are. With some to spare, a long run of free ones is easier to find.
     size_t touched;        // Only the regions below this have ever been used.
+    size_t lowest_free;    // No region below it is free.
     size_t capacity;       // How many the heap has grown to.
     size_t counts[REGION_KIND_COUNT];
     Bitmap bitmap;
@@ -40,30 +46,37 @@ typedef struct {
     void (*kind_changed)(Region *region); // Lets the plan reset what it keeps about a region.
 } Regions;
 
-extern Regions regions;
+#define FOR_EACH_REGION(region, regions) \
+    for (Region *region = (regions)->all; region < (regions)->all + LOAD_ACQUIRE(&(regions)->touched); region++)
 
-#define FOR_EACH_REGION(region) \
-    for (Region *region = regions.all; region < regions.all + LOAD_ACQUIRE(&regions.touched); region++)
+// The heap may use more addresses than -Xmx. Its sizes are multiples of `region_size`, a power of two.
+void regions_initialize(Regions *regions, const GcOptions *options, size_t region_size, void (*kind_changed)(Region *));
 
-// The heap's sizes are multiples of `region_size`, a power of two.
-void regions_initialize(Range reserved, size_t region_size, size_t initial_size, size_t max_size,
-                        void (*kind_changed)(Region *region));
-
-static inline size_t region_index_of(const void *address) {
-    return (size_t)((const char *)address - regions.base) >> regions.shift;
+static inline size_t region_index_of(const Regions *regions, const void *address) {
+    return (size_t)((const char *)address - regions->base) >> regions->shift;
 }
 
-static inline Region *region_of(const void *address) { return &regions.all[region_index_of(address)]; }
-static inline size_t region_index(const Region *region) { return (size_t)(region - regions.all); }
-static inline Range region_objects(const Region *region) { return (Range){region->space.start, region->space.top}; }
-
-static inline Range regions_reserved(void) {
-    return (Range){regions.base, regions.base + (regions.reserved_count << regions.shift)};
+static inline Region *region_of(const Regions *regions, const void *address) {
+    assert(range_contains(gc_heap, address));
+    return &regions->all[region_index_of(regions, address)];
 }
 
-static inline bool regions_is_humongous(size_t size) { return size > regions.region_size / 2; }
-static inline size_t regions_needed(size_t size) { return align_up(size, regions.region_size) >> regions.shift; }
-static inline size_t regions_in_use(void) { return regions.max_count - LOAD_RELAXED(&regions.counts[REGION_FREE]); }
+static inline Range region_objects(const Region *region) { return space_objects(&region->space); }
+
+static inline Range regions_touched(const Regions *regions) {
+    return (Range){regions->base, regions->base + (regions->touched << regions->shift)};
+}
+
+static inline bool regions_is_humongous(const Regions *regions, size_t size) { return size > regions->region_size / 2; }
+static inline size_t regions_needed(const Regions *regions, size_t size) {
+    return align_up(size, regions->region_size) >> regions->shift;
+}
+static inline size_t regions_count(const Regions *regions, RegionKind kind) {
+    return LOAD_RELAXED(&regions->counts[kind]);
+}
+static inline size_t regions_in_use(const Regions *regions) {
+    return regions->max_count - regions_count(regions, REGION_FREE);
+}
 
 void region_set_kind(Region *region, RegionKind kind);
 
@@ -72,14 +85,14 @@ Range region_contents(const Region *region);
 
 // Both take the lowest free regions, and return NULL if there are none. The second returns the first of a humongous
 // object's, whose memory has yet to be zeroed.
-Region *regions_take(RegionKind kind);
-Region *regions_take_humongous(size_t size);
+Region *regions_take(Regions *regions, RegionKind kind);
+Region *regions_take_humongous(Regions *regions, size_t size);
 
 // The part of such an object, from its start, that has been used before.
 Range regions_to_zero(const Region *first);
 
 // Gets the pages for this many regions more than are in use, which the next pause will probably take.
-void regions_prepare(size_t count);
+void regions_prepare(Regions *regions, size_t count);
 
 // Gives these regions to a humongous object.
 void regions_assign_humongous(Region *first, size_t size);
@@ -87,5 +100,12 @@ void regions_assign_humongous(Region *first, size_t size);
 // Frees a region, with those that continue it.
 void region_free(Region *region);
 
+void region_clear_marks(const Region *region);
+
 // Raises the capacity to at least this many regions, or as far as -Xmx allows.
-void regions_grow(size_t count);
+void regions_grow(Regions *regions, size_t count);
+
+typedef VECTOR(Region *) RegionList;
+
+// Garbage first: the less of a region is live, the more memory its evacuation frees, and the less that costs.
+void regions_sort_by_live(RegionList *list);

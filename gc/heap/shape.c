@@ -34,6 +34,7 @@ Shape *shape_allocate(void) {
 }
 
 void shape_free(Shape *shape) {
+    assert(shape_is_readable(shape));
     memset(shape, 0, SHAPE_CELL_SIZE);
     pthread_mutex_lock(&lock);
     VECTOR_PUSH(&free_cells, shape);

@@ -6,7 +6,6 @@
 #include "gc/heap/ages.h"
 #include "gc/heap/memory.h"
 #include "gc/heap/space.h"
-#include "support/cpu.h"
 #include "support/log.h"
 
 #define SMALLEST_DEFAULT_HEAP (8 * MB)

@@ -1,9 +1,6 @@
 // Allocation in a space, and changes to its bounds.
 #include "gc/heap/space.h"
 
-#include <pthread.h>
-
-#include "gc/collector.h"
 #include "gc/heap/card_table.h"
 #include "gc/heap/memory.h"
 #include "gc/heap/watch.h"
@@ -17,7 +14,18 @@ void space_initialize(Space *space, const char *name, char *start, size_t reserv
     memory_prefer_huge_pages(start, reserved);
 }
 
+void snapshot_add(HeapSnapshot *snapshot, const Space *space) {
+    assert(snapshot->space_count < SNAPSHOT_MAX_SPACES);
+    HeapUsage usage = {.used = space_used(space), .max = space_reserved(space)};
+    usage.committed = space_capacity(space); // Read after `used`, so that it is never the smaller.
+    snapshot->spaces[snapshot->space_count++] = (struct SpaceSnapshot){(uintptr_t)space->start, usage, 0, space};
+    snapshot->total.used += usage.used;
+    snapshot->total.committed += usage.committed;
+    snapshot->total.max += usage.max;
+}
+
 void space_zero(Mutator *mutator, Range range) {
+    assert(mutator->unzeroed == 0);
     if (range_size(range) > LARGEST_ZEROED_AT_ONCE)
         mutator->unzeroed = range_size(range);
     else
@@ -40,6 +48,7 @@ void space_grow(Space *space, size_t capacity) {
 }
 
 void space_set_top(Space *space, char *top) {
+    assert(top >= space->start && top <= space->limit);
     if (top < space->top) space_poison((Range){top, space->top});
     space->fresh = MAX(space->fresh, space->top);
     STORE_RELAXED(&space->top, top);
@@ -67,6 +76,7 @@ void space_add_gap(Space *space, Range gap) {
 }
 
 void space_empty_around(Space *space, Pins pins) {
+    assert(gc_is_paused());
     char *top = space->start;
     space_forget_gaps(space);
     for (size_t i = 0; i < pins.count; i++) {
@@ -100,6 +110,7 @@ static Range take_from_gap(Space *space, size_t least, size_t most) {
 // ---- Bumping ----
 
 Range space_take(Space *space, size_t least, size_t most, const char *bound) {
+    assert(least > 0 && bound <= space->limit);
     char *start = LOAD_ACQUIRE(&space->top);
     size_t size;
     do {
@@ -132,6 +143,7 @@ bool space_is_filler(const Object *object) {
 }
 
 void space_fill(Range range) {
+    assert(range.start <= range.end && range_size(range) % OBJECT_ALIGNMENT == 0);
     while (range.start < range.end) {
         size_t size = MIN(range_size(range), FILLER_LARGEST);
         ArrayHeader *filler = (ArrayHeader *)range.start;

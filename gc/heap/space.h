@@ -10,7 +10,7 @@
 // used for allocation when the top has reached the end.
 #pragma once
 
-#include "gc/gc.h"
+#include "gc/collector.h"
 #include "gc/heap/frontier.h"
 #include "gc/heap/pins.h"
 
@@ -20,14 +20,10 @@
 
 enum { SPACE_POISON = 0xBD };
 
-typedef struct {
-    char *start, *end;
-} Range;
-
-static inline size_t range_size(Range range) { return (size_t)(range.end - range.start); }
-
-typedef struct {
-    const char *name;
+typedef struct Space {
+    const char *name; // For the verifier's messages.
+    const char *role; // For gc/layout.h, if the name will not do.
+    bool is_young;
     char *start, *top, *end, *limit;
     char *fresh;   // What lies above both this and `top` was never used, and is still zero.
     size_t holes;  // Bytes below `top` that are free again, in gaps or on free lists.
@@ -47,11 +43,16 @@ static inline size_t space_capacity(const Space *space) { return (size_t)(LOAD_R
 static inline size_t space_reserved(const Space *space) { return (size_t)(space->limit - space->start); }
 static inline size_t space_free(const Space *space) { return space_capacity(space) - space_used(space); }
 
+static inline Range space_objects(const Space *space) { return (Range){space->start, space->top}; }
+
+// Appends a space to the heap's figures, and adds it to the total.
+void snapshot_add(HeapSnapshot *snapshot, const Space *space);
+
 // Arrays that were pinned aside.
 static inline bool space_is_empty(const Space *space) { return space_used(space) <= space->pinned; }
 
 static inline bool space_contains(const Space *space, const void *address) {
-    return (const char *)address >= space->start && (const char *)address < space->top;
+    return range_contains(space_objects(space), address);
 }
 
 // Gets the pages for what the next pause will probably add to the space, but for none above `bound`.

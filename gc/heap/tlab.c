@@ -29,6 +29,7 @@ size_t tlab_choose_refill(Mutator *mutator, size_t largest, size_t size) {
 }
 
 Object *tlab_refill(Mutator *mutator, Range buffer, size_t size) {
+    assert(size <= range_size(buffer) && object_header((Object *)buffer.start) == 0);
     mutator->top = buffer.start + size;
     mutator->end = buffer.end;
     return (Object *)buffer.start;
@@ -42,6 +43,7 @@ Object *tlab_allocate(Mutator *mutator, Space *space, size_t largest, size_t siz
 }
 
 static void retire(Mutator *mutator, UNUSED void *context) {
+    assert(gc_is_paused());
     mutator->top = mutator->end = NULL;
     mutator->allocated = 0;
 }

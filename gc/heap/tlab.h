@@ -1,7 +1,8 @@
-// A thread-local allocation buffer (TLAB) is a piece of a space that one thread fills without any atomic instruction.
+// Allocating is just adding the object's size to a pointer. If all threads shared that pointer, each allocation would
+// need an atomic instruction. So each thread takes a piece of a space for itself, a thread-local allocation buffer
+// (TLAB), and comes back to the collector only when that is full.
 #pragma once
 
-#include "gc/gc.h"
 #include "gc/heap/space.h"
 
 // The size of the largest TLABs to cut from a space of this capacity. It is 0 when every allocation must reach the

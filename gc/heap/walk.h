@@ -31,6 +31,12 @@ ALWAYS_INLINE char *walk_to_object(Unswept unswept, char *address, char *end) {
     for (Object *object = (Object *)walk_to_object(unswept, from, end); (char *)object < (end); \
          object = (Object *)walk_to_object(unswept, (char *)object + object_size(object), end))
 
+// Goes over the marked objects alone, and reads nothing else. `object##_end` is good even if the loop moves the object.
+#define WALK_MARKED(object, bitmap, range)                                                    \
+    for (char *object = bitmap_find(bitmap, true, (range).start, (range).end), *object##_end; \
+         object < (range).end && (object##_end = object + object_size((Object *)object));     \
+         object = bitmap_find(bitmap, true, object##_end, (range).end))
+
 // A walk learns where an object starts only from the one before, so it would wait for memory at each. This asks for all
 // that lies between the first object and `end` at once.
 static inline void walk_prefetch(Object *first, const char *end) {

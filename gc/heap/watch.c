@@ -1,8 +1,5 @@
 #include "gc/heap/watch.h"
 
-#include <pthread.h>
-
-#include "gc/collector.h"
 #include "gc/heap/forwarding_header.h"
 
 bool watch_is_on;

@@ -1,123 +1,111 @@
-// Mark-sweep, the first collector (McCarthy, 1960): one generation, and nothing ever moves.
+// Mark-sweep, the first collector there was (McCarthy, 1960): one generation, and nothing ever moves.
 //
-//   1. Mark every object that the roots reach.
-//   2. Sweep: put each run of unmarked memory on a free list.
+// The idea. An object that no chain of references from the roots leads to can never be used again. So *mark* every
+// object that the roots do reach, and then *sweep* over the heap and put each run of unmarked memory on a free list.
+// Allocation reuses those holes: see gc/heap/free_list_heap.h.
 //
-// Allocation reuses those holes: see gc/heap/free_list_heap.h. Between collections the bitmap is clear.
+// Since nothing moves, no reference ever has to be corrected, and the program needs no barrier. The price is that each
+// collection traces all live data, and that the free memory ends up in scattered pieces.
 //
-// With -Xgc:singlecon the two phases run beside the program, by the cycle of gc/trace/mostly_concurrent.h, which needs
-// the card barrier. If the heap fills first, the world is stopped after all.
-#include "gc/collector.h"
+// The invariant: between collections the mark bitmap is clear.
+//
+// With -Xgc:singlecon the two phases run beside the program, by the steps of gc/trace/mostly_concurrent.h, which need
+// the card barrier. If the heap fills before such a cycle has ended, the world is stopped after all.
 #include "gc/heap/free_list_heap.h"
-#include "gc/schedule/pause.h"
+#include "gc/report/event_log.h"
 #include "gc/schedule/slow_path.h"
 #include "gc/trace/mostly_concurrent.h"
-#include "support/log.h"
+#include "gc/trace/verifier.h"
 
 // How full the heap may get before a concurrent cycle starts.
 enum { INITIATING_PERCENT = 60 };
 
-static Space *const space = &free_list_heap.space;
-static Marker marker = {.bitmap = &free_list_heap.live, .worker_count = 1};
-static Pacer pacer;
+static FreeListHeap heap;
+static Marker marker = {.bitmap = &heap.live, .worker_count = 1};
+static MostlyConcurrent concurrent;
 
-// ---- Collecting ----
+// ---- With the world stopped ----
 
-static void mark_and_sweep(GcCause cause, bool clear_all_soft) {
-    Pause pause = pause_begin("Pause Full", cause);
-    if (gc_options.single_generation_concurrent)
-        mostly_concurrent_abort(cause == GC_CAUSE_ALLOCATION_FAILURE ? "Concurrent mode failure"
-                                                                     : "Concurrent mode interrupted");
+static void mark_and_sweep(Request request) {
+    Pause pause = pause_begin(WORK_FULL, "Pause Full", request.cause);
+    mostly_concurrent_abort(&concurrent, request.cause == GC_CAUSE_ALLOCATION_FAILURE);
+
     pause_phase(&pause, "Phase 1: Mark live objects");
-    marker_mark_live(&marker, clear_all_soft);
+    marker_mark_live(&marker, request_clears_all_soft(request));
 
     pause_phase(&pause, "Phase 2: Sweep dead objects");
-    char *top = space->top;
-    free_list_heap_sweep();
-    bitmap_clear(&free_list_heap.live, space->start, top);
-    free_list_heap_end_sweep(pause.id);
+    Range marked = space_objects(&heap.space);
+    free_list_heap_sweep(&heap, pause.id);
+    bitmap_clear(&heap.live, marked.start, marked.end);
     references_advance_clock();
-    pause_end(&pause, true);
+    pause_end(&pause);
 }
 
-static void start_cycle(void) {
-    if (concurrent_is_running()) return;
-    card_table_set(space->start, space->top, CARD_CLEAN);
-    pacer_cycle_started(&pacer);
-    mostly_concurrent_start();
+// ---- Beside the program ----
+
+// There is no young generation, so the only thing short of a full collection is to start a cycle.
+static bool start_cycle(Request request) {
+    if (request.scope != COLLECT_CONCURRENT) return false;
+    if (gc_cycle_is_running()) return true;
+    card_table_set(heap.space.start, heap.space.top, CARD_CLEAN);
+    mostly_concurrent_initial_mark(&concurrent);
+    return true;
 }
 
-static void end_cycle(unsigned id) {
-    pacer_cycle_ended(&pacer);
-    free_list_heap_end_sweep(id);
+static void run_cycle(Cycle *cycle) {
+    cycle_phase(cycle, "Concurrent Mark", mostly_concurrent_mark);
+    cycle_stop_world(cycle, CYCLE_OPERATION, mostly_concurrent_remark);
+    cycle_phase(cycle, "Concurrent Sweep", mostly_concurrent_sweep);
+    if (!cycle_is_aborted(cycle)) free_list_heap_end_sweep(&heap, cycle->id);
+    cycle_phase(cycle, "Concurrent Reset", mostly_concurrent_reset);
 }
 
-static void collect_on_request(GcCause cause, CollectionScope scope) {
-    if (scope == COLLECT_CONCURRENT)
-        start_cycle();
-    else
-        mark_and_sweep(cause, cause == GC_CAUSE_METADATA_CLEAR_SOFT);
-}
-
-static void collect(Mutator *mutator, GcCause cause, CollectionScope scope) {
-    slow_path_collect(collect_on_request, mutator, cause, scope);
-}
-
-// ---- Allocating ----
-
-static void count_consumed(Range memory) { pacer_consume(&pacer, range_size(memory)); }
-
-// While a cycle is making room, it is better to grow than to stop the world.
-static Object *allocate_without_collecting(Mutator *mutator, size_t size) {
-    size_t budget = LOAD_RELAXED(&free_list_heap.lists.budget);
-    if (concurrent_is_running()) free_list_heap_grow_to(budget + budget / 4 + size);
-    return free_list_heap_allocate(mutator, size);
-}
-
-static Object *allocate_after_full(Mutator *mutator, size_t size, bool clear_all_soft) {
-    mark_and_sweep(GC_CAUSE_ALLOCATION_FAILURE, clear_all_soft);
-    return free_list_heap_allocate_growing(mutator, size);
-}
-
-static const SlowPath slow_path = {allocate_without_collecting, NULL, allocate_after_full, &marker.references};
+static void count_consumed(Range memory) { pacer_consume(&concurrent.pacer, range_size(memory)); }
 
 static bool cycle_is_due(void) {
-    HeapUsage heap = gc_usage();
-    return gc_options.single_generation_concurrent && !concurrent_is_running() &&
-           pacer_is_due(&pacer, heap.used, heap.committed, INITIATING_PERCENT, heap.committed - heap.used);
-}
-
-static Object *allocate(Mutator *mutator, size_t size) {
-    if (cycle_is_due()) collect(mutator, GC_CAUSE_NONE, COLLECT_CONCURRENT);
-    Object *object = free_list_heap_allocate(mutator, size);
-    return LIKELY(object) ? object : slow_path_allocate(&slow_path, mutator, size);
+    if (!gc_options.single_generation_concurrent || gc_cycle_is_running()) return false;
+    HeapUsage usage = gc_usage();
+    return pacer_is_due(&concurrent.pacer, usage.used, usage.committed, INITIATING_PERCENT,
+                        usage.committed - usage.used);
 }
 
 // ---- The plan ----
 
-static BarrierSet initialize(GcOptions *options, char *base) {
-    free_list_heap_initialize(options, base, count_consumed);
+// While a cycle is making room, it is better to grow than to stop the world.
+static Object *allocate(Mutator *mutator, size_t size, Attempt attempt) {
+    if (attempt == ATTEMPT_UNLOCKED && cycle_is_due()) slow_path_collect(mutator, GC_CAUSE_NONE, COLLECT_CONCURRENT);
+    if (attempt == ATTEMPT_LOCKED && gc_cycle_is_running()) free_list_heap_make_room(&heap, GROWTH_CONCURRENT, size);
+    return free_list_heap_allocate(&heap, mutator, size, attempt);
+}
+
+static BarrierSet initialize(GcOptions *options) {
+    free_list_heap_initialize(&heap, options, count_consumed);
     if (options->stress_concurrent && !options->single_generation_concurrent)
         log_print(LOG_WARNING, LOG_GC, "Option GCStressConcurrent has no effect without -Xgc:singlecon");
+    options->stress_concurrent &= options->single_generation_concurrent;
     if (!options->single_generation_concurrent) return BARRIER_NONE;
-    mostly_concurrent_initialize((MostlyConcurrentPlan){&free_list_heap.lists, &marker, .after_sweep = end_cycle});
+    mostly_concurrent_initialize(&concurrent, &heap.lists, &marker, run_cycle);
     return BARRIER_STORE_CARD;
 }
+
+static HeapSnapshot snapshot(void) { return free_list_heap_snapshot(&heap); }
+static void verify(void) { verifier_check_free_lists(&heap.lists); }
 
 const Collector mark_sweep_collector = {
     .name = "MarkSweep",
     .title = "Mark Sweep",
     .never_moves = true,
-    .tuning_flags = " GCStressConcurrent ",
+    .tuning_flags = TUNING_FLAGS("GCStressConcurrent"),
     .description =
         &(const HeapDescription){
             .pools = {{"Mark Sweep Heap", 0, .has_usage_threshold = true}},
-            .managers = {{"MarkSweep", 0x1, {"Pause Full", "Pause Remark"}, "end of major GC"}},
+            .managers = {{"MarkSweep", 0x1, "end of major GC", .pauses = WORK_FULL | WORK_MARK_END}},
         },
+    .log = event_log_free_list_heap,
+    .driver = &concurrent.driver,
     .reservation = free_list_heap_reservation,
     .initialize = initialize,
-    .allocate = allocate,
-    .collect = collect,
-    .snapshot = free_list_heap_snapshot,
-    .verify = free_list_heap_verify,
+    STOPS_THE_WORLD(allocate, start_cycle, mark_and_sweep, marker.references),
+    .snapshot = snapshot,
+    .verify = verify,
 };

@@ -1,49 +1,81 @@
-// Parallel: Serial's two generations and two collections, with each pause shared among several workers.
+// Parallel: Serial's two generations and two collections, with each pause shared among several threads, the *workers*.
 //
-// The invariants are Serial's. What is new is how the workers keep out of each other's way:
+// The idea. While the world is stopped, all processors but one stand idle. Putting them to work shortens the pause, and
+// costs the program nothing in between, so of all the collectors this one gets most work done in a given time.
+//
+// The invariants are Serial's. What is new is how the workers keep busy, and keep out of each other's way:
 //   - Cards and chunks of the heap are numbered, and each worker claims the next number.
-//   - In a trace each has a worklist of its own, and one that runs dry steals from another.
-//   - Each copies into buffers of its own. A compare-and-swap on the header decides who copies an object, and an atomic
-//     update of the bitmap who marks it.
-//   - In a compaction, a chunk moves once the chunks that lie where it is going have moved.
-//
-// Several workers soon wait for memory, so the compaction reads each object once: it adjusts the references in a few
-// chunks, and moves those chunks while they are in the cache.
+//   - The shape of the object graph is not known ahead. So in a trace each worker has a worklist of its own, and one
+//   that
+//     runs out of work steals from another.
+//   - Two workers may reach the same object at once. A compare-and-swap on the header decides which of them copies it,
+//     and an atomic update of the bitmap which marks it. Each copies into buffers of its own.
+//   - In a compaction, a chunk moves only once the chunks that lie where it is going have moved.
 #include "gc/report/generations_log.h"
+#include "gc/schedule/slow_path.h"
 #include "gc/schedule/workers.h"
-#include "gc/trace/generational.h"
+#include "gc/serial/serial.h"
 
-static const FullPhaseNames phase_names = {
-    .mark = "Marking Phase",
-    .place = "Summary Phase",
-    .compute_addresses = "Forward",
-    .adjust = "Adjust Roots",
-    .move = "Compaction Phase",
-    .finish = "Post Compact",
-};
+static GenerationalHeap heap;
 
-static BarrierSet initialize(GcOptions *options, char *base) {
+// ---- Collecting ----
+
+// The steps are Serial's. The evacuator spreads each over its workers.
+static bool collect_young(Request request) { return serial_collect_young(&heap, request); }
+
+// Several workers soon wait for memory more than they compute. So this compaction reads each object once, where
+// Serial's reads it twice: it adjusts the references in a few chunks, and moves those while they are in the cache.
+static void mark_compact(Pause *pause, bool clear_all_soft) {
+    pause_phase(pause, "Marking Phase");
+    marker_mark_live(&heap.marker, clear_all_soft);
+    pause_phase(pause, "Summary Phase");
+    generational_place(&heap);
+    pause_phase(pause, "Forward");
+    compactor_compute_addresses(&heap.compactor);
+    pause_phase(pause, "Adjust Roots");
+    compactor_adjust_roots(&heap.compactor);
+    pause_phase(pause, "Compaction Phase");
+    compactor_adjust_and_move_objects(&heap.compactor);
+    pause_phase(pause, "Post Compact");
+    generational_end_full(&heap);
+}
+
+static void collect_full(Request request) {
+    Pause pause = pause_begin(WORK_FULL, "Pause Full", request.cause);
+    bool clear_all_soft = request_clears_all_soft(request);
+    gc_options.use_parallel_old_gc ? mark_compact(&pause, clear_all_soft)
+                                   : serial_mark_compact(&heap, &pause, clear_all_soft);
+    pause_end(&pause);
+}
+
+// ---- The plan ----
+
+static Object *allocate(Mutator *mutator, size_t size, Attempt attempt) {
+    return generations_allocate(&heap.generations, mutator, size, attempt);
+}
+
+static BarrierSet initialize(GcOptions *options) {
     unsigned workers = workers_choose_count(options);
-    bool parallel_old = options->use_parallel_old_gc;
-    const char *old = parallel_old ? "ParOldGen" : "PSOldGen";
-    generations_log_start((GenerationNames){"PSYoungGen", old, "PSYoungGen", old, LOG_AS_PARALLEL});
-    GenerationalPlan plan = {
-        .young_workers = workers,
-        .full_workers = parallel_old ? workers : 1,
-        .phase_names = parallel_old ? &phase_names : &numbered_phase_names,
-        .compacts_in_one_pass = parallel_old,
-    };
-    return generational_initialize(plan, options, base);
+    return generational_initialize(&heap, options, workers, options->use_parallel_old_gc ? workers : 1);
+}
+
+static HeapSnapshot snapshot(void) { return generations_snapshot(&heap.generations); }
+static void verify(void) { generational_verify(&heap); }
+
+static void log_event(const Event *event) {
+    const char *old = gc_options.use_parallel_old_gc ? "ParOldGen" : "PSOldGen";
+    generations_log((GenerationNames){"PSYoungGen", old, "PSYoungGen", old, LOG_AS_PARALLEL}, event);
 }
 
 const Collector parallel_collector = {
     .name = "Parallel",
-    .title = "Parallel",
     .respects_pins = true,
-    .tuning_flags = GENERATIONAL_FLAGS "ParallelGCThreads UseParallelOldGC ",
-    .description = GENERATIONAL_DESCRIPTION("PS Eden Space", "PS Survivor Space", "PS Old Gen", "PS Scavenge",
-                                            "PS MarkSweep", "Pause Full"),
+    .tuning_flags = TUNING_FLAGS(GENERATIONS_FLAGS, "ParallelGCThreads", "UseParallelOldGC"),
+    .description =
+        GENERATIONS_DESCRIPTION("PS Eden Space", "PS Survivor Space", "PS Old Gen", "PS Scavenge", "PS MarkSweep"),
+    .log = log_event,
     .initialize = initialize,
-    .collect = generational_collect,
-    GENERATIONAL_FUNCTIONS,
+    STOPS_THE_WORLD(allocate, collect_young, collect_full, heap.marker.references),
+    .snapshot = snapshot,
+    .verify = verify,
 };

@@ -26,11 +26,11 @@ static uint64_t epoch = 1;
 static __thread uint64_t own_epoch;
 static __thread Buffer *own;
 
-// A Bitmap has a bit for 8 bytes, and a slot may have only 4. So this one covers a heap that is stretched to twice its
-// size.
-static char *stretched(const void *address) { return (char *)(2 * (uintptr_t)address); }
+// A Bitmap has a bit for 8 bytes, and a slot may have only 4. So this one covers a heap that is twice as large, with
+// every address doubled.
+static char *doubled(const void *address) { return (char *)(2 * (uintptr_t)address); }
 
-static bool claim(const HeapSlot *slot) { return bitmap_claim(&logged, stretched(slot), OBJECT_ALIGNMENT); }
+static bool claim(const HeapSlot *slot) { return bitmap_claim(&logged, doubled(slot), OBJECT_ALIGNMENT); }
 
 static void start_buffer(void) {
     own = allocate_zeroed(1, sizeof(Buffer));
@@ -52,23 +52,25 @@ static void log_field(HeapSlot *slot) {
 
 // Free memory has no bit set, so the claim succeeds.
 void changes_add_new_memory(Range memory) {
-    bitmap_claim(&logged, stretched(memory.start), 2 * range_size(memory));
+    bitmap_claim(&logged, doubled(memory.start), 2 * range_size(memory));
     pthread_mutex_lock(&lock);
     VECTOR_PUSH(&new_memory, memory);
     pthread_mutex_unlock(&lock);
 }
 
-static void unclaim(const HeapSlot *slot) { bitmap_unset(&logged, stretched(slot), OBJECT_ALIGNMENT); }
+static void unclaim(const HeapSlot *slot) { bitmap_unset(&logged, doubled(slot), OBJECT_ALIGNMENT); }
 
 void changes_ignore(HeapSlot *slot) {
+    assert(gc_is_paused());
     claim(slot);
     VECTOR_PUSH(&ignored, slot);
 }
 
 void changes_take(void (*visit_new)(Range memory), void (*visit_changed)(HeapSlot *slot, Object *former)) {
+    assert(gc_is_paused());
     for (size_t i = 0; i < new_memory.count; i++) {
         Range memory = new_memory.items[i];
-        bitmap_clear(&logged, stretched(memory.start), stretched(memory.end));
+        bitmap_clear(&logged, doubled(memory.start), doubled(memory.end));
         if (visit_new) visit_new(memory);
     }
     for (size_t i = 0; i < buffers.count; i++) {
@@ -86,7 +88,7 @@ void changes_take(void (*visit_new)(Range memory), void (*visit_changed)(HeapSlo
 bool changes_are_pending(void) { return new_memory.count + buffers.count > 0; }
 
 void changes_initialize(char *heap, size_t size) {
-    bitmap_initialize(&logged, stretched(heap), 2 * size);
+    bitmap_initialize(&logged, doubled(heap), 2 * size);
     gc_barriers.field_log.bias = (uintptr_t)logged.cells - ((uintptr_t)heap >> LOGGED_BYTE_SHIFT);
     gc_barriers.field_log.log = log_field;
 }

@@ -1,7 +1,5 @@
 #include "gc/ref_count/counts.h"
 
-#include "gc/collector.h"
-#include "gc/heap/free_list_heap.h"
 #include "gc/heap/memory.h"
 #include "gc/heap/watch.h"
 #include "gc/ref_count/changes.h"
@@ -13,7 +11,7 @@
 
 Objects counted_references;
 
-static Space *const space = &free_list_heap.space;
+static Space *const space = &counted_heap.space;
 static Map excesses; // From an object to the part of its count that its header cannot hold.
 static Bitmap zero_counts;
 static CountingWork work;
@@ -28,6 +26,7 @@ static size_t count_of(const Object *object) { return (object->header & COUNT_FU
 static bool is_above_zero(MapEntry *excess) { return excess->value; }
 
 void count_increment(Object *object) {
+    assert(gc_is_paused());
     if (is_full(object))
         map_put(&excesses, object, (void *)(excess_of(object) + 1));
     else
@@ -66,7 +65,7 @@ static void count_new_objects(Range memory) {
     WALK_OBJECTS(object, (Unswept){0}, memory.start, memory.end) {
         if (space_is_filler(object)) continue;
         const Shape *shape = object_shape(object);
-        bitmap_set(&free_list_heap.live, object, object_size_as(object, shape));
+        bitmap_set(&counted_heap.live, object, object_size_as(object, shape));
         if (count_is_zero(object)) counts_add_zero(object);
         if (shape->kind == SHAPE_REFERENCE) VECTOR_PUSH(&counted_references, object);
         slots_visit_strong(slots_are_narrow(), object, shape, count_slot, NULL);

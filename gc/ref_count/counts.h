@@ -5,8 +5,11 @@
 // table, so every count is exact.
 #pragma once
 
-#include "gc/events.h"
+#include "gc/heap/free_list_heap.h"
 #include "gc/heap/slots.h"
+
+// The plan's heap.
+extern FreeListHeap counted_heap;
 
 typedef VECTOR(Object *) Objects;
 

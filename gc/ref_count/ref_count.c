@@ -1,121 +1,101 @@
 // Reference counting (Collins, 1960). Each object knows how many references there are to it, and is freed when none is
 // left. A tracing collector reads what is alive; this one reads what has changed and what has died.
 //
-// Counting each store at once would need two atomic operations, and most stores are to local variables. So the counts
-// leave out the roots (Deutsch and Bobrow, 1976), the barrier only logs which slots change, and a pause does the rest:
+// The simple form counts at every store. That takes two atomic operations each time, and most stores are to local
+// variables. So this collector is *deferred*: the counts leave out the roots (Deutsch and Bobrow, 1976). And it is
+// *coalescing*: the barrier only logs which slots change (changes.h), and a pause brings the counts up to date.
 //
-//   1. Update the counts from that log, and from the new objects.
-//   2. Release each object that has the count zero and is in no root, and then those that only it referred to.
-//   3. Sweep: put their memory on the free lists.
+// The flaw. The objects of a cycle keep each other's counts above zero, so a dropped cycle leaks. A class and its
+// loader are such a cycle. -XX:+CollectCycles adds a backup trace, which finds them as mark-sweep would.
 //
-// The objects of a cycle keep each other's counts above zero, so a dropped cycle leaks. A class and its loader are such
-// a cycle. -XX:+CollectCycles adds a backup trace, which marks from the roots, sweeps, and counts the survivors anew.
-//
-// After a pause, the counts are exact and the heap's bitmap has every object.
-#include "gc/collector.h"
-#include "gc/heap/free_list_heap.h"
+// Invariants, after a pause:
+//   - An object's count is the number of strong slots in the heap that refer to it.
+//   - Each object with the count zero is in the zero count table. It is alive only if a root holds it.
+//   - The heap's bitmap has every object that has not been freed.
 #include "gc/ref_count/changes.h"
 #include "gc/ref_count/counts.h"
 #include "gc/ref_count/release.h"
+#include "gc/report/event_log.h"
 #include "gc/schedule/pause.h"
 #include "gc/schedule/slow_path.h"
 #include "gc/trace/marker.h"
-#include "support/log.h"
+#include "gc/trace/verifier.h"
 
-static Space *const space = &free_list_heap.space;
-static Marker marker = {.bitmap = &free_list_heap.live, .worker_count = 1};
+FreeListHeap counted_heap;
+
+static FreeListHeap *const heap = &counted_heap;
+static Marker marker = {.bitmap = &counted_heap.live, .worker_count = 1};
 static size_t trace_threshold; // If counting leaves more in use than this, the cycles are worth a trace.
 
 // ---- Collecting ----
 
-static void count_and_release(GcCause cause, bool clear_all_soft) {
-    Pause pause = pause_begin("Pause Count", cause);
+static void count_and_release(Request request) {
+    Pause pause = pause_begin(WORK_MINOR, "Pause Count", request.cause);
     pause_phase(&pause, "Phase 1: Update counts");
     CountingWork work = counts_update();
     if (gc_options.verify_before_gc) counts_verify(); // Until now they were out of date.
 
     pause_phase(&pause, "Phase 2: Release dead objects");
-    work.freed_objects = release_dead_objects(&marker.references, clear_all_soft);
+    work.freed_objects = release_dead_objects(&marker.references, request_clears_all_soft(request));
     events_emit(&(Event){.kind = EVENT_COUNTED, .id = pause.id, .counting = &work});
 
     pause_phase(&pause, "Phase 3: Sweep released objects");
-    free_list_heap_sweep();
-    free_list_heap_end_sweep(pause.id);
+    free_list_heap_sweep(heap, pause.id);
     references_advance_clock();
-    pause_end(&pause, true);
+    pause_end(&pause);
 }
 
-static void trace(GcCause cause, bool clear_all_soft) {
-    Pause pause = pause_begin("Pause Full", cause);
+static void trace(Request request) {
+    Pause pause = pause_begin(WORK_FULL, "Pause Full", request.cause);
     pause_phase(&pause, "Phase 1: Mark live objects");
-    bitmap_clear(&free_list_heap.live, space->start, space->top);
-    marker_mark_live(&marker, clear_all_soft);
+    bitmap_clear(&heap->live, heap->space.start, heap->space.top);
+    marker_mark_live(&marker, request_clears_all_soft(request));
 
     pause_phase(&pause, "Phase 2: Sweep dead objects");
-    free_list_heap_sweep();
-    bitmap_clear(&free_list_heap.live, space->start, space->top);
-    free_list_heap_end_sweep(pause.id);
+    free_list_heap_sweep(heap, pause.id);
+    bitmap_clear(&heap->live, heap->space.start, heap->space.top);
 
     pause_phase(&pause, "Phase 3: Count live objects");
     counts_rebuild();
     trace_threshold = (gc_usage().used + gc_usage().committed) / 2;
     references_advance_clock();
-    pause_end(&pause, true);
+    pause_end(&pause);
 }
 
-static void collect_fully(GcCause cause, bool clear_all_soft) {
-    (gc_options.collect_cycles ? trace : count_and_release)(cause, clear_all_soft);
+// For an allocation, counting is the cheap attempt only where a trace can follow it.
+static bool collect_cheaply(Request request) {
+    if (request.size > 0 && !gc_options.collect_cycles) return false;
+    count_and_release(request);
+    return request.size == 0 || space_used(&heap->space) <= trace_threshold;
 }
 
-static void collect_on_request(GcCause cause, CollectionScope scope) {
-    (scope == COLLECT_FULL ? collect_fully : count_and_release)(cause, cause == GC_CAUSE_METADATA_CLEAR_SOFT);
-}
-
-static void collect(Mutator *mutator, GcCause cause, CollectionScope scope) {
-    slow_path_collect(collect_on_request, mutator, cause, scope);
-}
-
-// ---- Allocating ----
-
-// Counting is the cheap attempt only where a trace can follow it.
-static Object *allocate_after_counting(Mutator *mutator, size_t size) {
-    if (!gc_options.collect_cycles) return NULL;
-    count_and_release(GC_CAUSE_ALLOCATION_FAILURE, false);
-    return space_used(space) > trace_threshold ? NULL : free_list_heap_allocate(mutator, size);
-}
-
-static Object *allocate_after_full(Mutator *mutator, size_t size, bool clear_all_soft) {
-    collect_fully(GC_CAUSE_ALLOCATION_FAILURE, clear_all_soft);
-    return free_list_heap_allocate_growing(mutator, size);
-}
-
-static const SlowPath slow_path = {free_list_heap_allocate, allocate_after_counting, allocate_after_full,
-                                   &marker.references};
-
-static Object *allocate(Mutator *mutator, size_t size) {
-    Object *object = free_list_heap_allocate(mutator, size);
-    return LIKELY(object) ? object : slow_path_allocate(&slow_path, mutator, size);
-}
+static void collect_fully(Request request) { gc_options.collect_cycles ? trace(request) : count_and_release(request); }
 
 // ---- The plan ----
 
+static Object *allocate(Mutator *mutator, size_t size, Attempt attempt) {
+    return free_list_heap_allocate(heap, mutator, size, attempt);
+}
+
+static HeapSnapshot snapshot(void) { return free_list_heap_snapshot(heap); }
+
 static void verify(void) {
-    free_list_heap_verify();
+    verifier_check_free_lists(&heap->lists);
     if (!changes_are_pending()) counts_verify();
 }
 
-static void log_counting(const Event *event) {
+static void log_event(const Event *event) {
+    event_log_free_list_heap(event);
     if (event->kind != EVENT_COUNTED) return;
     log_print(LOG_INFO, LOG_GC, "GC(%u) Counted %zu new objects and %zu changed fields, freed %zu objects", event->id,
               event->counting->new_objects, event->counting->changed_slots, event->counting->freed_objects);
 }
 
-static BarrierSet initialize(GcOptions *options, char *base) {
-    free_list_heap_initialize(options, base, changes_add_new_memory);
-    changes_initialize(base, space_reserved(space));
+static BarrierSet initialize(GcOptions *options) {
+    free_list_heap_initialize(heap, options, changes_add_new_memory);
+    changes_initialize(gc_heap.start, range_size(gc_heap));
     counts_initialize();
     trace_threshold = options->initial_heap_size / 2;
-    events_listen(log_counting);
     return BARRIER_STORE_FIELD_LOG;
 }
 
@@ -123,17 +103,17 @@ const Collector ref_count_collector = {
     .name = "RefCount",
     .title = "Reference Counting",
     .never_moves = true,
-    .tuning_flags = " CollectCycles ",
+    .tuning_flags = TUNING_FLAGS("CollectCycles"),
     .description =
         &(const HeapDescription){
             .pools = {{"Reference Counting Heap", 0, .has_usage_threshold = true}},
-            .managers = {{"RefCount", 0x1, {"Pause Count"}, "end of minor GC"},
-                         {"RefCount Cycles", 0x1, {"Pause Full"}, "end of major GC"}},
+            .managers = {{"RefCount", 0x1, "end of minor GC", .pauses = WORK_MINOR},
+                         {"RefCount Cycles", 0x1, "end of major GC", .pauses = WORK_FULL}},
         },
+    .log = log_event,
     .reservation = free_list_heap_reservation,
     .initialize = initialize,
-    .allocate = allocate,
-    .collect = collect,
-    .snapshot = free_list_heap_snapshot,
+    STOPS_THE_WORLD(allocate, collect_cheaply, collect_fully, marker.references),
+    .snapshot = snapshot,
     .verify = verify,
 };

@@ -5,10 +5,9 @@
 // last strong reference: one that was used softly not long ago, and one that waits for its finalizer.
 #include "gc/ref_count/release.h"
 
-#include "gc/heap/free_list_heap.h"
 #include "gc/ref_count/counts.h"
 
-static Bitmap *const live = &free_list_heap.live;
+static Bitmap *const live = &counted_heap.live;
 static Objects rooted;    // Once for each root that holds them.
 static Objects unvisited; // They have died or come back, and the counts do not say so yet.
 static size_t dead_count;
@@ -101,7 +100,7 @@ static size_t sort_out_references(void) {
     return live_count;
 }
 
-static void settle_references(ReferenceProcessor *references, bool clear_all_soft) {
+static void process_references(ReferenceProcessor *references, bool clear_all_soft) {
     references_begin(references, (Tracer){survivor, keep_alive, references}, clear_all_soft);
     size_t live_count = sort_out_references();
     for (size_t i = 0; i < live_count; i++) discover(references, counted_references.items[i]);
@@ -111,11 +110,12 @@ static void settle_references(ReferenceProcessor *references, bool clear_all_sof
 }
 
 size_t release_dead_objects(ReferenceProcessor *references, bool clear_all_soft) {
+    assert(gc_is_paused() && rooted.count == 0);
     dead_count = 0;
     host_visit_roots(count_root, NULL);
     counts_take_zero(release);
-    settle_references(references, clear_all_soft);
+    process_references(references, clear_all_soft);
     uncount_roots();
-    counts_update(); // Settling has stored into References.
+    counts_update(); // Processing has stored into References.
     return dead_count;
 }

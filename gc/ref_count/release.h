@@ -3,5 +3,5 @@
 
 #include "gc/trace/references.h"
 
-// In a pause, with counts that are up to date. It settles the references, and returns how many objects have died.
+// In a pause, with counts that are up to date. It processes the references, and returns how many objects have died.
 size_t release_dead_objects(ReferenceProcessor *references, bool clear_all_soft);

@@ -7,11 +7,11 @@
 #include <unistd.h>
 
 #include "gc/collector.h"
+#include "gc/heap/ages.h"
 #include "gc/heap/card_table.h"
 #include "gc/heap/memory.h"
 #include "gc/host.h"
 #include "support/clock.h"
-#include "support/log.h"
 #include "support/processors.h"
 
 // Pauses do not overlap, so one copy of these is enough.
@@ -33,7 +33,7 @@ static void log_capacity(const char *name, size_t size) {
 static void log_initialized(void) {
     const LogTags init = LOG_GC | LOG_INIT;
     if (gc_barriers.set & BARRIER_STORE_CARD) log_print(LOG_INFO, init, "CardTable entry size: %zu", CARD_SIZE);
-    log_print(LOG_INFO, LOG_GC, "Using %s", gc_collector->title);
+    log_print(LOG_INFO, LOG_GC, "Using %s", gc_collector->title ? gc_collector->title : gc_collector->name);
     if (!log_enabled(LOG_INFO, init)) return;
 
     log_print(LOG_INFO, init, "Version: %s", host_version());
@@ -41,8 +41,7 @@ static void log_initialized(void) {
     log_print(LOG_INFO, init, "Memory: %zuM", memory_physical() / MB);
     log_print(LOG_INFO, init, "Compressed Oops: %s",
               gc_options.use_compressed_oops ? "Enabled (Zero based)" : "Disabled");
-    if (gc_options.g1_heap_region_size)
-        log_print(LOG_INFO, init, "Heap Region Size: %zuM", gc_options.g1_heap_region_size / MB);
+    if (gc_options.region_size) log_print(LOG_INFO, init, "Heap Region Size: %zuM", gc_options.region_size / MB);
     log_capacity("Min", gc_options.initial_heap_size); // The heap never shrinks.
     log_capacity("Initial", gc_options.initial_heap_size);
     log_capacity("Max", gc_options.max_heap_size);
@@ -53,15 +52,14 @@ static void log_initialized(void) {
         log_print(LOG_INFO, init, "Concurrent Workers: %" PRIu64, gc_options.conc_gc_threads);
 }
 
-// "Pause Young (Allocation Failure)", to be freed.
-static char *pause_title(const Event *event) {
+char *event_log_title(const Event *event) {
     if (event->cause == GC_CAUSE_NONE) return text_format("%s", event->name);
     if (!event->note) return text_format("%s (%s)", event->name, events_cause_name(event->cause));
     return text_format("%s (%s) (%s)", event->name, events_cause_name(event->cause), event->note);
 }
 
 static void log_pause_start(const Event *event) {
-    AUTO_FREE char *title = pause_title(event);
+    AUTO_FREE char *title = event_log_title(event);
     log_print(LOG_INFO, LOG_GC | LOG_START, "GC(%u) %s", event->id, title);
     if (log_enabled(LOG_INFO, LOG_GC | LOG_METASPACE)) metadata_before = host_metadata_usage();
     if (log_enabled(LOG_INFO, LOG_GC | LOG_CPU)) getrusage(RUSAGE_SELF, &cpu_before);
@@ -74,7 +72,7 @@ static void log_pause_end(const Event *event) {
                   metadata_before.used / KB, metadata_before.committed / KB, metadata.used / KB,
                   metadata.committed / KB);
     }
-    AUTO_FREE char *title = pause_title(event);
+    AUTO_FREE char *title = event_log_title(event);
     log_print(LOG_INFO, LOG_GC, "GC(%u) %s %zuM->%zuM(%zuM) %.3fms", event->id, title, event->before->total.used / MB,
               event->heap->total.used / MB, event->heap->total.committed / MB, milliseconds(event->duration));
     if (log_enabled(LOG_INFO, LOG_GC | LOG_CPU)) {
@@ -86,12 +84,17 @@ static void log_pause_end(const Event *event) {
     }
 }
 
-static void log_step_start(const Event *event, LogTags tags) {
+void event_log_start(LogTags tags, const Event *event) {
     log_print(LOG_INFO, tags, "GC(%u) %s", event->id, event->name);
 }
 
-static void log_step_end(const Event *event, LogTags tags) {
+void event_log_end(LogTags tags, const Event *event) {
     log_print(LOG_INFO, tags, "GC(%u) %s %.3fms", event->id, event->name, milliseconds(event->duration));
+}
+
+void event_log_concurrent(LogTags tags, const Event *event) {
+    if (event->kind == EVENT_CONCURRENT_START) event_log_start(tags, event);
+    if (event->kind == EVENT_CONCURRENT_END) event_log_end(tags, event);
 }
 
 static void log_ages(unsigned id, const AgeTable *ages) {
@@ -113,6 +116,7 @@ static void log_ages(unsigned id, const AgeTable *ages) {
 
 // Fragmentation is the share of the free memory that the largest possible object could not use.
 void event_log_fragmentation(LogTags tags, const Event *event) {
+    if (event->kind != EVENT_FRAGMENTATION) return;
     const Fragmentation *memory = event->fragmentation;
     size_t all = memory->in_holes + memory->above_top;
     log_print(LOG_INFO, tags,
@@ -163,15 +167,23 @@ void event_log_space(const char *label, const struct SpaceSnapshot *space) {
               space->start + usage.committed);
 }
 
+void event_log_free_list_heap(const Event *event) {
+    event_log_concurrent(LOG_GC, event);
+    event_log_fragmentation(LOG_GC, event);
+    if (event->kind != EVENT_EXIT) return;
+    log_print(LOG_INFO, LOG_GC | LOG_EXIT, "Heap");
+    event_log_space("the ", &event->heap->spaces[0]);
+}
+
 void event_log(const Event *event) {
     switch (event->kind) {
     case EVENT_INITIALIZED: log_initialized(); break;
     case EVENT_PAUSE_START: log_pause_start(event); break;
     case EVENT_PAUSE_END: log_pause_end(event); break;
-    case EVENT_PHASE_START: log_step_start(event, LOG_GC | LOG_PHASES | LOG_START); break;
-    case EVENT_PHASE_END: log_step_end(event, LOG_GC | LOG_PHASES); break;
-    case EVENT_VERIFY_START: log_step_start(event, LOG_GC | LOG_VERIFY | LOG_START); break;
-    case EVENT_VERIFY_END: log_step_end(event, LOG_GC | LOG_VERIFY); break;
+    case EVENT_PHASE_START: event_log_start(LOG_GC | LOG_PHASES | LOG_START, event); break;
+    case EVENT_PHASE_END: event_log_end(LOG_GC | LOG_PHASES, event); break;
+    case EVENT_VERIFY_START: event_log_start(LOG_GC | LOG_VERIFY | LOG_START, event); break;
+    case EVENT_VERIFY_END: event_log_end(LOG_GC | LOG_VERIFY, event); break;
     case EVENT_WORKERS:
         log_print(LOG_INFO, LOG_GC | LOG_TASK, "GC(%u) Using %u workers of %u for %s", event->id, event->count,
                   event->count, event->name);
@@ -180,12 +192,7 @@ void event_log(const Event *event) {
         log_print(LOG_INFO, LOG_GC | LOG_PHASES, "GC(%u)   %s: %.2fms", event->id, event->name,
                   milliseconds(event->duration));
         break;
-    case EVENT_CYCLE_START: log_step_start(event, LOG_GC); break;
-    case EVENT_CYCLE_END: log_step_end(event, LOG_GC); break;
-    case EVENT_MARKING_START: log_step_start(event, LOG_GC | LOG_MARKING); break;
-    case EVENT_MARKING_END: log_step_end(event, LOG_GC | LOG_MARKING); break;
-    case EVENT_CYCLE_ABORTED: log_step_start(event, LOG_GC); break;
-    case EVENT_FRAGMENTATION: break; // The plan chooses its tags.
+    case EVENT_CYCLE_ABORTED: event_log_start(LOG_GC, event); break;
     case EVENT_AGES: log_ages(event->id, event->ages); break;
     case EVENT_PROMOTION_FAILED:
         log_print(LOG_INFO, LOG_GC | LOG_PROMOTION, "GC(%u) Promotion failed", event->id);
@@ -195,6 +202,9 @@ void event_log(const Event *event) {
         log_print(LOG_INFO, LOG_GC, "GC request for \"%s\" is ignored", events_cause_name(event->cause));
         break;
     case EVENT_STALL: log_stall(event); break;
+    case EVENT_CPU_TIME:
+        log_print(LOG_INFO, LOG_GC | LOG_CPU, "Collector CPU time: %.3fms", milliseconds(event->duration));
+        break;
     case EVENT_EXIT: log_exit(); break;
     default: break; // The collectors that have the other events each write them in a form of their own.
     }

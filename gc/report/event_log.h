@@ -1,5 +1,5 @@
-// Writes events as the lines that HotSpot logs for every collector. A collector adds a listener of its own for the
-// lines that describe its spaces.
+// Writes events as the lines that HotSpot logs for every collector. A plan has a listener of its own, Collector.log,
+// for the lines that describe its spaces and its concurrent work.
 #pragma once
 
 #include "gc/events.h"
@@ -10,4 +10,14 @@ void event_log(const Event *event);
 // Writes one space's line of the heap summary at exit.
 void event_log_space(const char *label, const struct SpaceSnapshot *space);
 
+// The name with the cause, as in "Pause Young (Allocation Failure)". To be freed.
+char *event_log_title(const Event *event);
+
+// The name of a step, without and with its duration.
+void event_log_start(LogTags tags, const Event *event);
+void event_log_end(LogTags tags, const Event *event);
+
+// For such a listener. Each passes over the events that are not its business.
+void event_log_concurrent(LogTags tags, const Event *event);
 void event_log_fragmentation(LogTags tags, const Event *event);
+void event_log_free_list_heap(const Event *event);

@@ -1,25 +1,30 @@
-// The list of listeners.
-#include "gc/events.h"
+// The list of listeners, and the events that take more than one line to make.
 
 #include "gc/collector.h"
 #include "support/clock.h"
 
 static VECTOR(EventListener *) listeners;
 
-void snapshot_add(HeapSnapshot *snapshot, const Space *space) {
-    assert(snapshot->space_count < SNAPSHOT_MAX_SPACES);
-    HeapUsage usage = {.used = space_used(space), .max = space_reserved(space)};
-    usage.committed = space_capacity(space); // Read after `used`, so that it is never the smaller.
-    snapshot->spaces[snapshot->space_count++] = (struct SpaceSnapshot){(uintptr_t)space->start, usage, 0, space};
-    snapshot->total.used += usage.used;
-    snapshot->total.committed += usage.committed;
-    snapshot->total.max += usage.max;
-}
-
 void events_listen(EventListener *listener) { VECTOR_PUSH(&listeners, listener); }
 
 void events_emit(const Event *event) {
     for (size_t i = 0; i < listeners.count; i++) listeners.items[i](event);
+}
+
+Interval interval_begin(EventKind kind, unsigned id, Work work, const char *name, GcCause cause) {
+    Interval interval = {{kind, id, work, name, .cause = cause}, clock_monotonic(), gc_collector->snapshot()};
+    events_emit(&(Event){kind, id, work, name, cause, .heap = &interval.before});
+    return interval;
+}
+
+void interval_end(const Interval *interval) {
+    HeapSnapshot after = gc_collector->snapshot();
+    Event event = interval->event;
+    event.kind++;
+    event.before = &interval->before;
+    event.heap = &after;
+    event.duration = clock_monotonic() - interval->start;
+    events_emit(&event);
 }
 
 void events_emit_heap(EventKind kind) {
@@ -38,10 +43,10 @@ const char *events_cause_name(GcCause cause) {
         [GC_CAUSE_YOUNG_REQUEST] = "Heap.collectYoung()",
         [GC_CAUSE_STRESS] = "Stress",
         [GC_CAUSE_NONE] = "No GC",
-        [GC_CAUSE_CMS_FINAL_REMARK] = "CMS Final Remark",
-        [GC_CAUSE_G1_EVACUATION] = "G1 Evacuation Pause",
-        [GC_CAUSE_G1_HUMONGOUS_ALLOCATION] = "G1 Humongous Allocation",
-        [GC_CAUSE_G1_COMPACTION] = "G1 Compaction Pause",
+        [GC_CAUSE_FINAL_REMARK] = "CMS Final Remark",
+        [GC_CAUSE_EVACUATION] = "G1 Evacuation Pause",
+        [GC_CAUSE_HUMONGOUS_ALLOCATION] = "G1 Humongous Allocation",
+        [GC_CAUSE_COMPACTION] = "G1 Compaction Pause",
         [GC_CAUSE_WARMUP] = "Warmup",
         [GC_CAUSE_ALLOCATION_RATE] = "Allocation Rate",
         [GC_CAUSE_ALLOCATION_STALL] = "Allocation Stall",

@@ -2,7 +2,7 @@
 // tools look for those.
 #pragma once
 
-#include "support/base.h"
+#include "gc/events.h"
 
 // The three differ in small ways. CMS's lines are JDK 11's, which leave out eden, the survivors and the capacity
 // before.
@@ -14,4 +14,4 @@ typedef struct {
     GenerationsLogStyle style;
 } GenerationNames;
 
-void generations_log_start(GenerationNames names);
+void generations_log(GenerationNames names, const Event *event);

@@ -1,6 +1,6 @@
 #include "gc/layout.h"
 
-#include "gc/collector.h"
+#include "gc/heap/ages.h"
 #include "gc/heap/regions.h"
 
 static HeapPart describe(const Space *space, const char *name, bool is_young) {
@@ -19,39 +19,32 @@ static HeapPart describe_region(const Region *region) {
 }
 
 static HeapPart describe_space(const Space *space) {
+    if (space->role) return describe(space, space->role, space->is_young);
     return describe(space, space->name + (text_starts_with(space->name, "the ") ? strlen("the ") : 0), false);
 }
 
-static int by_start(const void *a, const void *b) {
-    uintptr_t first = ((const struct SpaceSnapshot *)a)->start, second = ((const struct SpaceSnapshot *)b)->start;
-    return (first > second) - (first < second);
-}
-
 void layout_visit(void (*visit)(const HeapPart *part, void *context), void *context) {
-    FOR_EACH_REGION(region) {
-        HeapPart part = describe_region(region);
-        visit(&part, context);
+    if (gc_collector->regions) {
+        FOR_EACH_REGION(region, gc_collector->regions) visit((HeapPart[]){describe_region(region)}, context);
+        return;
     }
-    if (regions.all) return;
     HeapSnapshot heap = gc_collector->snapshot();
-    qsort(heap.spaces, heap.space_count, sizeof heap.spaces[0], by_start);
-    for (size_t i = 0; i < heap.space_count; i++) {
-        if (!heap.spaces[i].space) continue;
-        HeapPart part = describe_space(heap.spaces[i].space);
-        visit(&part, context);
-    }
+    qsort(heap.spaces, heap.space_count, sizeof heap.spaces[0], compare_addresses);
+    for (size_t i = 0; i < heap.space_count; i++)
+        if (heap.spaces[i].space) visit((HeapPart[]){describe_space(heap.spaces[i].space)}, context);
 }
 
 HeapPart layout_part_of(const Object *object) {
-    if (regions.all) return describe_region(region_of(object));
+    if (gc_collector->regions) return describe_region(region_of(gc_collector->regions, object));
     HeapSnapshot heap = gc_collector->snapshot();
     for (size_t i = 0; i < heap.space_count; i++) {
         const Space *space = heap.spaces[i].space;
-        if (space && (const char *)object >= space->start && (const char *)object < space->limit)
-            return describe_space(space);
+        if (space && range_contains((Range){space->start, space->limit}, object)) return describe_space(space);
     }
     return (HeapPart){.name = "heap"};
 }
+
+size_t layout_region_size(void) { return gc_collector->regions ? gc_collector->regions->region_size : 0; }
 
 unsigned layout_age_of(const Object *object) {
     HeapPart part = layout_part_of(object);

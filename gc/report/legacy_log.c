@@ -12,7 +12,6 @@ void legacy_log(const Event *event) {
     if (gc_options.legacy_log_has_times)
         snprintf(start, sizeof start, "%.3f: ", (double)(log_uptime() - event->duration) / NANOS_PER_SECOND);
     log_print(LOG_INFO, LOG_LEGACY, "%s[%s %zuK->%zuK(%zuK), %.7f secs]", start,
-              text_equals(event->name, "Pause Full") ? "Full GC" : "GC", event->before->total.used / KB,
-              event->heap->total.used / KB, event->heap->total.committed / KB,
-              (double)event->duration / NANOS_PER_SECOND);
+              event->work & WORK_FULL ? "Full GC" : "GC", event->before->total.used / KB, event->heap->total.used / KB,
+              event->heap->total.committed / KB, (double)event->duration / NANOS_PER_SECOND);
 }

@@ -29,6 +29,7 @@ size_t monitoring_heap_pool_count(void) {
 
 // Writes each pool's usage, and raises the peaks.
 static void measure(const HeapSnapshot *heap, HeapUsage *usages) {
+    assert(gc_is_locked(&lock));
     size_t count = monitoring_heap_pool_count();
     for (size_t i = 0; i < count; i++) usages[i] = heap->spaces[gc_collector->description->pools[i].space].usage;
     usages[count] = host_metadata_usage();
@@ -51,11 +52,9 @@ static void enqueue(const Collection *collection) {
 
 // ---- Listening. ----
 
-static bool is_work_of(const ManagerDescription *manager, const char *pause) {
-    for (size_t i = 0; i < MAX_PAUSE_NAMES && manager->pauses[i]; i++) {
-        if (text_starts_with(pause, manager->pauses[i])) return true;
-    }
-    return false;
+static bool is_work_of(const ManagerDescription *manager, const Event *event) {
+    bool is_collection = event->kind == EVENT_COLLECTION_START || event->kind == EVENT_COLLECTION_END;
+    return event->work & (is_collection ? manager->collections : manager->pauses);
 }
 
 static void record_start(const Event *event, int manager) {
@@ -85,8 +84,7 @@ static void listen(const Event *event) {
     if (!starts && kind != EVENT_PAUSE_END && kind != EVENT_BRIEF_PAUSE_END && kind != EVENT_COLLECTION_END) return;
     pthread_mutex_lock(&lock);
     for (int i = 0; i < MAX_MANAGERS; i++) {
-        if (is_work_of(&gc_collector->description->managers[i], event->name))
-            (starts ? record_start : record_end)(event, i);
+        if (is_work_of(&gc_collector->description->managers[i], event)) (starts ? record_start : record_end)(event, i);
     }
     pthread_mutex_unlock(&lock);
 }

@@ -1,26 +1,38 @@
-// The steps of a cycle that the director runs: brief pauses, and phases beside the program. Each is timed and reported.
+// A concurrent cycle is a list of steps, which a plan writes down in order: phases that run beside the program, and
+// pauses. The functions here time each step and report it. They run on the driver's thread.
+//
+// Once a cycle has been aborted, they skip its remaining steps. And within one of its pauses they just call the step,
+// so a plan can finish a cycle with the world stopped by running the same list.
 #pragma once
 
+#include "gc/schedule/driver.h"
 #include "gc/schedule/pause.h"
 
-typedef struct Cycle {
+struct Cycle {
+    Driver *driver;
     unsigned id;
+    Request request;
+    Work work;          // Is added to each step's.
     const char *prefix; // Of each step's name.
-    Pause *pause;       // The pause that is under way, if any. A step that starts within one is just a part of it.
-} Cycle;
+    Pause *pause;       // The pause that is under way, if any.
+};
 
-// `operation` names the safepoint. The pause's time includes all of `work`, whose result is returned.
-bool cycle_pause(Cycle *cycle, const char *name, const char *operation, bool (*work)(Cycle *cycle));
+typedef void CycleStep(Cycle *cycle);
 
-void cycle_phase(Cycle *cycle, const char *name, void (*work)(Cycle *cycle));
+// If other threads may start pauses, a long step must call cycle_yield often.
+void cycle_phase(Cycle *cycle, const char *name, CycleStep *step);
 
-// A stretch of a cycle that is reported with the heap's figures before and after it.
-typedef struct {
-    Event event;
-    HeapSnapshot before;
-    int64_t start;
-} Stretch;
+// `operation` names the safepoint in the log. Collectors that have no names of their own for them use this one.
+#define CYCLE_OPERATION "ConcurrentCyclePause"
+void cycle_pause(Cycle *cycle, Work work, const char *name, const char *operation, CycleStep *step);
 
-// The kind of event that follows `start` reports the end. The name must last until then.
-Stretch cycle_begin_stretch(EventKind start, unsigned id, const char *name, GcCause cause);
-void cycle_end_stretch(Stretch *stretch);
+// For a step that begins and ends its pauses by itself.
+void cycle_stop_world(Cycle *cycle, const char *operation, CycleStep *step);
+
+static inline bool cycle_is_aborted(const Cycle *cycle) { return cycle->driver->aborted; }
+
+// Lets a waiting pause run. Returns false if the cycle has been aborted, and must touch nothing more.
+bool cycle_yield(Cycle *cycle);
+
+// Yields until this time on the monotonic clock.
+void cycle_sleep_until(Cycle *cycle, int64_t time);

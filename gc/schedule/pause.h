@@ -1,16 +1,16 @@
-// The frame around a collection in a stopped world. It numbers and times the pause and its phases, takes the TLABs
-// away, and verifies the heap if asked to. All of that counts in the pause's time.
+// A pause is a piece of collecting for which the world is stopped: no thread of the program runs, so nothing changes
+// under the collector's hands. This is the frame around every one. It numbers and times the pause and its phases, takes
+// the TLABs away, and verifies the heap if asked to. All of that counts in the pause's time.
 #pragma once
 
 #include "gc/events.h"
 
 typedef struct {
     unsigned id;
-    const char *name, *phase, *note;
-    GcCause cause;
-    bool is_brief;
-    int64_t start, phase_start;
-    HeapSnapshot before;
+    Interval whole;
+    const char *phase;
+    int64_t phase_start;
+    bool has_failed; // The plan sets it if it leaves the heap for the next pause to repair, and so unfit to verify.
 } Pause;
 
 // The heap's lock is held to collect, and for any allocation that is more than bumping a pointer. In these functions
@@ -18,26 +18,25 @@ typedef struct {
 void pause_lock_heap(Mutator *mutator);
 void pause_unlock_heap(void);
 
-// Holds the concurrent thread and the program, for one or more pauses. The caller has the heap's lock, or is the
-// director. The collector's name and `operation` name the safepoint in the log.
+// Holds the driver and the program, for one or more pauses. The caller has the heap's lock. The collector's name and
+// `operation` name the safepoint in the log.
 void pause_stop_world(Mutator *mutator, const char *operation);
 void pause_resume_world(void);
+
+// In a stopped world: the processor time that the program's threads have spent on running pauses, in nanoseconds.
+int64_t pause_cpu_time(void);
 
 // The number for a new collection.
 unsigned pause_next_id(void);
 
-Pause pause_begin(const char *name, GcCause cause);
+Pause pause_begin(Work work, const char *name, GcCause cause);
 
 // A pause that is part of a concurrent cycle, and has its number.
-Pause pause_begin_in_cycle(unsigned id, const char *name);
+Pause pause_begin_in_cycle(unsigned id, Work work, const char *name);
 
-// A pause of a director's cycle. The heap is verified only in those that ask for it, and if the user has too.
-Pause pause_begin_brief(unsigned id, const char *name);
-void pause_verify_before(const Pause *pause);
+// Not each phase of a cycle leaves the heap fit to verify. So a pause with WORK_BRIEF is verified only before it starts
+// a marking, and where it calls this. It does nothing in other pauses, or if the user has not asked for it.
 void pause_verify_after(const Pause *pause);
-
-// For the pause of a cycle in which a marking starts, before it changes anything. pause_begin does it by itself.
-void pause_announce_roots(const Pause *pause);
 
 // Reports how many workers share a task.
 void pause_workers(const Pause *pause, unsigned count, const char *task);
@@ -48,5 +47,4 @@ int64_t pause_step_done(Pause *pause, const char *name);
 // Ends the current phase, if there is one, and starts the next.
 void pause_phase(Pause *pause, const char *name);
 
-// `verifiable` is false if the collection failed, and leaves the heap for the next one to repair.
-void pause_end(Pause *pause, bool verifiable);
+void pause_end(Pause *pause);

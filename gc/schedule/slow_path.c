@@ -3,15 +3,6 @@
 #include "gc/heap/pins.h"
 #include "gc/schedule/pause.h"
 
-// The world stays stopped throughout, so no other thread can take the room that a collection makes. A large
-// object is zeroed later: see space_zero.
-static Object *collect_and_allocate(const SlowPath *path, Mutator *mutator, size_t size) {
-    Object *object = path->after_young ? path->after_young(mutator, size) : NULL;
-    if (!object) object = path->after_full(mutator, size, false);
-    if (!object && path->references->spared_soft) object = path->after_full(mutator, size, true);
-    return object;
-}
-
 static void stop_world(Mutator *mutator, const char *operation) {
     if (!gc_collector->respects_pins && !gc_collector->never_moves) pins_exclude(mutator);
     pause_stop_world(mutator, operation);
@@ -22,23 +13,38 @@ static void resume_world(void) {
     if (!gc_collector->respects_pins && !gc_collector->never_moves) pins_admit();
 }
 
-Object *slow_path_allocate(const SlowPath *path, Mutator *mutator, size_t size) {
+static bool collect_young(Request request) {
+    return gc_collector->slow_path.collect_young && gc_collector->slow_path.collect_young(request);
+}
+
+static Object *allocate_after_full(Mutator *mutator, size_t size, Effort effort) {
+    gc_collector->slow_path.collect_full((Request){GC_CAUSE_ALLOCATION_FAILURE, COLLECT_FULL, effort, size});
+    return gc_collector->slow_path.allocate(mutator, size, ATTEMPT_AFTER_FULL);
+}
+
+// A large object is zeroed only once the world runs again: see space_zero.
+Object *slow_path_allocate(Mutator *mutator, size_t size) {
+    Object *object = gc_collector->slow_path.allocate(mutator, size, ATTEMPT_UNLOCKED);
+    if (LIKELY(object)) return object;
     pause_lock_heap(mutator);
-    Object *object = path->without_collecting(mutator, size); // Another thread may have collected during the wait.
-    if (!object) {
+    if (!(object = gc_collector->slow_path.allocate(mutator, size, ATTEMPT_LOCKED))) {
         stop_world(mutator, "CollectForAllocation");
-        object = collect_and_allocate(path, mutator, size);
+        if (collect_young((Request){GC_CAUSE_ALLOCATION_FAILURE, COLLECT_YOUNG, EFFORT_USUAL, size}))
+            object = gc_collector->slow_path.allocate(mutator, size, ATTEMPT_AFTER_YOUNG);
+        if (!object) object = allocate_after_full(mutator, size, EFFORT_THOROUGH);
+        if (!object && *gc_collector->slow_path.spared_soft)
+            object = allocate_after_full(mutator, size, EFFORT_LAST_RESORT);
         resume_world();
     }
     pause_unlock_heap();
     return object;
 }
 
-void slow_path_collect(void (*collect)(GcCause cause, CollectionScope scope), Mutator *mutator, GcCause cause,
-                       CollectionScope scope) {
+void slow_path_collect(Mutator *mutator, GcCause cause, CollectionScope scope) {
+    Request request = {cause, scope, .effort = EFFORT_USUAL};
     pause_lock_heap(mutator);
     stop_world(mutator, "CollectOnRequest");
-    collect(cause, scope);
+    if (scope == COLLECT_FULL || !collect_young(request)) gc_collector->slow_path.collect_full(request);
     resume_world();
     pause_unlock_heap();
 }

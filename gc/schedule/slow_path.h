@@ -1,23 +1,23 @@
-// The way into a collection, for the plans in which the thread that needs one stops the world and runs it.
+// Allocation for the collectors that stop the world when memory has run out. The thread that finds no room runs the
+// collection itself.
+//
+// Collecting is costly, and a full collection most of all. So the ways to find room are tried from the cheapest on:
+//
+//   1. Allocate without a lock, as by bumping a space's top.
+//   2. Take the heap's lock and try again. Another thread may have collected during the wait.
+//   3. Stop the world, collect the young generation, and try again.
+//   4. Collect the whole heap, and try again.
+//   5. If that has spared soft references, collect once more without sparing any.
+//
+// The world stays stopped from 3 to 5, so no other thread can take the room that a collection makes.
 #pragma once
 
 #include "gc/collector.h"
-#include "gc/trace/references.h"
 
-// Each function is called with the heap's lock, and returns NULL if it finds no room.
-typedef struct {
-    Object *(*without_collecting)(Mutator *mutator, size_t size);
+Object *slow_path_allocate(Mutator *mutator, size_t size);
+void slow_path_collect(Mutator *mutator, GcCause cause, CollectionScope scope);
 
-    // These collect first, in a stopped world. A plan of one generation has no `after_young`.
-    Object *(*after_young)(Mutator *mutator, size_t size);
-    Object *(*after_full)(Mutator *mutator, size_t size, bool clear_all_soft);
-
-    const ReferenceProcessor *references; // That of the full collection.
-} SlowPath;
-
-// Tries ever costlier ways to find room, and returns NULL if the heap is exhausted.
-Object *slow_path_allocate(const SlowPath *path, Mutator *mutator, size_t size);
-
-// Calls `collect` in a stopped world.
-void slow_path_collect(void (*collect)(GcCause cause, CollectionScope scope), Mutator *mutator, GcCause cause,
-                       CollectionScope scope);
+// Fills in a Collector, from the functions of its `slow_path` and the ReferenceProcessor of its full collection.
+#define STOPS_THE_WORLD(try_allocate, collect_young, collect_full, references) \
+    .allocate = slow_path_allocate, .collect = slow_path_collect,              \
+    .slow_path = {try_allocate, collect_young, collect_full, &(references).spared_soft}

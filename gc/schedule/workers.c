@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include "support/background.h"
+#include "support/clock.h"
 #include "support/processors.h"
 
 static struct {
@@ -26,12 +27,34 @@ unsigned workers_choose_count(GcOptions *options) {
     return (unsigned)options->parallel_gc_threads;
 }
 
+// ---- Threads, and their processor time ----
+
+static VECTOR(clockid_t) cpu_clocks; // The pool's lock guards it.
+
 void workers_start_thread(const char *name, void *(*run)(void *argument), void *argument) {
     int error = background_thread_start(name, run, argument);
     if (error) fail("Could not start a thread for the collector (%s)", strerror(error));
 }
 
+void workers_count_cpu_time(void) {
+    clockid_t clock;
+    pthread_mutex_lock(&pool.lock);
+    if (pthread_getcpuclockid(pthread_self(), &clock) == 0) VECTOR_PUSH(&cpu_clocks, clock);
+    pthread_mutex_unlock(&pool.lock);
+}
+
+int64_t workers_cpu_time(void) {
+    int64_t time = 0;
+    pthread_mutex_lock(&pool.lock);
+    for (size_t i = 0; i < cpu_clocks.count; i++) time += clock_read(cpu_clocks.items[i]);
+    pthread_mutex_unlock(&pool.lock);
+    return time;
+}
+
+// ---- Tasks ----
+
 static void *serve(UNUSED void *argument) {
+    workers_count_cpu_time();
     pthread_mutex_lock(&pool.lock);
     for (;;) {
         while (pool.unassigned == 0) pthread_cond_wait(&pool.posted, &pool.lock);
@@ -45,9 +68,11 @@ static void *serve(UNUSED void *argument) {
 }
 
 void workers_run(unsigned count, WorkerTask *task, void *context) {
+    assert(count >= 1 && count <= MOST_WORKERS);
     if (count == 1) return task(0, context);
     for (; pool.started < count - 1; pool.started++) workers_start_thread("GC Thread", serve, NULL);
     pthread_mutex_lock(&pool.lock);
+    assert(pool.unfinished == 0);
     pool.task = task;
     pool.context = context;
     pool.unassigned = pool.unfinished = count - 1;

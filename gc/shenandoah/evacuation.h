@@ -2,12 +2,16 @@
 //
 // Whoever needs an object first copies it, the collector or the load-reference barrier, and the copy whose address gets
 // into the old header is the one that counts. The program never holds an old copy, so no write to one can be lost.
-// An object for which there is no room is stranded: it stays where it is for this cycle, and so does its region.
+// An object for which there is no room fails evacuation: it stays where it is for this cycle, and so does its region.
 #pragma once
 
-#include "gc/heap/region_heap.h"
+#include "gc/trace/snapshot_marking.h"
 
-void evacuation_initialize(const Marker *marker);
+// The plan's heap and marker.
+extern RegionHeap shenandoah_heap;
+extern Marker shenandoah_marker;
+
+void evacuation_initialize(void);
 
 // Near the end of a marking: chooses the regions with the most garbage, as many as there is room to copy.
 void evacuation_choose(void);
@@ -18,7 +22,7 @@ void evacuation_start(void);
 // Frees the regions in which nothing is marked.
 void evacuation_free_empty(void);
 
-// Copies what the program has not, on this many workers. It gives up at the first stranded object, unless it
+// Copies what the program has not, on this many workers. It gives up at the first failure, unless it
 // `persists`.
 void evacuation_run(unsigned worker_count, bool persists);
 bool evacuation_has_failed(void);

@@ -1,8 +1,8 @@
 #include "gc/shenandoah/shenandoah_log.h"
 
 #include "gc/heap/region_heap.h"
+#include "gc/report/event_log.h"
 #include "support/clock.h"
-#include "support/log.h"
 
 static void log_trigger(const Event *event) {
     HeapUsage heap = event->heap->total;
@@ -12,12 +12,10 @@ static void log_trigger(const Event *event) {
 
 // Only the steps that free memory show the heap's figures.
 static void log_step_end(const Event *event) {
-    double milliseconds = (double)event->duration / NANOS_PER_MILLI;
-    if (!text_equals(event->name, "Concurrent cleanup"))
-        return log_print(LOG_INFO, LOG_GC, "GC(%u) %s %.3fms", event->id, event->name, milliseconds);
+    if (!(event->work & WORK_RECLAIM)) return event_log_end(LOG_GC, event);
     log_print(LOG_INFO, LOG_GC, "GC(%u) %s %zuM->%zuM(%zuM) %.3fms", event->id, event->name,
               event->before->total.used / MB, event->heap->total.used / MB, event->heap->total.committed / MB,
-              milliseconds);
+              (double)event->duration / NANOS_PER_MILLI);
 }
 
 static void log_summary(HeapUsage heap) {
@@ -26,17 +24,18 @@ static void log_summary(HeapUsage heap) {
     log_print(LOG_INFO, tags, " Shenandoah Heap");
     log_print(LOG_INFO, tags, "  %zuK max, %zuK committed, %zuK used", heap.max / KB, heap.committed / KB,
               heap.used / KB);
-    log_print(LOG_INFO, tags, "  %zu x %zuK regions", regions.max_count, regions.region_size / KB);
+    log_print(LOG_INFO, tags, "  %zu x %zuK regions", gc_collector->regions->max_count,
+              gc_collector->regions->region_size / KB);
 }
 
 void shenandoah_log(const Event *event) {
     switch (event->kind) {
     case EVENT_INITIALIZED:
-        log_print(LOG_INFO, LOG_GC | LOG_INIT, "Heap Region Size: %zuK", regions.region_size / KB);
+        log_print(LOG_INFO, LOG_GC | LOG_INIT, "Heap Region Size: %zuK", gc_collector->regions->region_size / KB);
         break;
     case EVENT_COLLECTION_START: log_trigger(event); break;
     case EVENT_BRIEF_PAUSE_START:
-    case EVENT_CONCURRENT_START: log_print(LOG_INFO, LOG_GC | LOG_START, "GC(%u) %s", event->id, event->name); break;
+    case EVENT_CONCURRENT_START: event_log_start(LOG_GC | LOG_START, event); break;
     case EVENT_BRIEF_PAUSE_END:
     case EVENT_CONCURRENT_END: log_step_end(event); break;
     case EVENT_EXIT: log_summary(event->heap->total); break;
@@ -46,6 +45,6 @@ void shenandoah_log(const Event *event) {
 
 const HeapDescription shenandoah_description = {
     .pools = {{"Shenandoah", SPACE_YOUNG, true}},
-    .managers = {{"Shenandoah Pauses", 0x1, {"Pause"}, "end of GC pause"},
-                 {"Shenandoah Cycles", 0x1, {"Cycle"}, "end of GC cycle"}},
+    .managers = {{"Shenandoah Pauses", 0x1, "end of GC pause", .pauses = WORK_MAJOR},
+                 {"Shenandoah Cycles", 0x1, "end of GC cycle", .collections = WORK_MAJOR}},
 };

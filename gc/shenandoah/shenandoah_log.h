@@ -1,7 +1,6 @@
 // Shenandoah as the log and the management beans show it, in HotSpot's form.
 #pragma once
 
-#include "gc/events.h"
 #include "gc/monitoring.h"
 
 void shenandoah_log(const Event *event);

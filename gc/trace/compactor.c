@@ -4,7 +4,6 @@
 
 #include <sched.h>
 
-#include "gc/collector.h"
 #include "gc/heap/card_table.h"
 #include "gc/heap/memory.h"
 #include "gc/heap/slots.h"
@@ -52,8 +51,8 @@ static void run_phase(Phase phase) {
 
 static void for_each_chunk(Compactor *compactor, ChunkTask *task) { run_phase((Phase){compactor, task, NULL}); }
 
-void compactor_initialize(Compactor *compactor, Bitmap *bitmap, size_t heap_size, unsigned worker_count) {
-    size_t table_size = heap_size / BITMAP_CELL_SPAN * sizeof(char *);
+void compactor_initialize(Compactor *compactor, Bitmap *bitmap, unsigned worker_count) {
+    size_t table_size = range_size(gc_heap) / BITMAP_CELL_SPAN * sizeof(char *);
     *compactor = (Compactor){bitmap, worker_count, .cell_destinations = memory_reserve_side_table(table_size),
                              .chunk_size = CHUNK_SIZE, .pin_span = CHUNK_SIZE};
     memory_prefer_huge_pages(compactor->cell_destinations, table_size);
@@ -69,6 +68,7 @@ void compactor_prepare(const Compactor *compactor, Range range) {
 }
 
 void compactor_add(Compactor *compactor, Range range) {
+    assert(gc_is_paused() && (uintptr_t)range.start % compactor->chunk_size == 0);
     for (char *start = range.start; start < range.end; start += compactor->chunk_size) {
         char *end = MIN(start + compactor->chunk_size, range.end);
         VECTOR_PUSH(&compactor->chunks, (Chunk){.bounds = {start, end}, .ends_range = end == range.end});
@@ -143,6 +143,7 @@ static void address_chunk(Compactor *compactor, Chunk *chunk) {
 void compactor_compute_addresses(Compactor *compactor) { for_each_chunk(compactor, address_chunk); }
 
 ALWAYS_INLINE char *new_address(const Compactor *compactor, const char *object) {
+    assert(bitmap_test(compactor->bitmap, object));
     size_t index = bitmap_index(compactor->bitmap, object), cell = index / BITMAP_CELL_BITS;
     uint64_t marks_below = compactor->bitmap->cells[cell] & (((uint64_t)1 << (index % BITMAP_CELL_BITS)) - 1);
     return compactor->cell_destinations[cell] + (size_t)__builtin_popcountll(marks_below) * OBJECT_ALIGNMENT;

@@ -1,11 +1,13 @@
-// The sliding compactor moves the marked objects towards the bottom of the heap.
+// The sliding compactor moves the marked objects towards the bottom of the heap, and keeps their order. The free memory
+// ends up in one piece, and unlike copying this needs no spare space.
 //
-// It needs no forwarding pointers, so hashes and locks stay in their headers. The bitmap marks every live word, and an
-// object's new place follows from the number of marked words below it: a table has the new address for each cell of the
-// bitmap, and a population count gives the rest. (Kermany and Petrank, "The Compressor", 2006.)
+// Every reference must learn its object's new address. The textbook's Lisp 2 algorithm keeps that in a word of each
+// header. This one needs no such word, so hashes and locks stay in their headers. The bitmap marks every live word, and
+// an object's new place follows from the number of marked words below it: a table has the new address for each cell of
+// the bitmap, and a population count gives the rest. (Kermany and Petrank, "The Compressor", 2006.)
 //
 // The heap is cut into chunks. The objects that start in one stay together, so the plan decides only where each chunk's
-// objects go, and workers can take the chunks one by one. The phases are called in order, after marking.
+// objects go, and workers can take the chunks one by one. The phases are called in order, in one pause, after marking.
 #pragma once
 
 #include "gc/heap/bitmap.h"
@@ -26,7 +28,7 @@ typedef struct {
     char *dense_end; // The dense prefix, in which nothing moves, ends here.
 } Compactor;
 
-void compactor_initialize(Compactor *compactor, Bitmap *bitmap, size_t heap_size, unsigned worker_count);
+void compactor_initialize(Compactor *compactor, Bitmap *bitmap, unsigned worker_count);
 
 // Asks ahead of time for the pages of the tables that marking and compacting this memory will fill.
 void compactor_prepare(const Compactor *compactor, Range range);

@@ -2,13 +2,13 @@
 //
 // A copied object leaves a forwarding address in its old header, so that every reference to it finds the one copy.
 // Workers that race for an object each make room for it; the one whose address gets into the header copies it.
-// An object that is pinned, or fits nowhere, is forwarded to itself, and gets its header back at the end.
+// An object that is pinned, or fits nowhere, fails evacuation. It is forwarded to itself, and gets its header back at
+// the end.
 #include "gc/trace/evacuator.h"
 
 #include "gc/heap/forwarding_header.h"
 #include "gc/heap/memory.h"
 #include "gc/schedule/workers.h"
-#include "support/cpu.h"
 
 // Each worker copies into buffers of its own. A large object gets one for itself, so that little is wasted.
 #define BUFFER_SIZE (32 * KB)
@@ -35,8 +35,8 @@ typedef struct Copier {
     char padding[CPU_CACHE_LINE];
 } Copier;
 
-void areas_initialize(Areas *areas, char *base, size_t size, unsigned shift) {
-    *areas = (Areas){base, memory_reserve_table((size >> shift) + 1), shift};
+void areas_initialize(Areas *areas, unsigned shift) {
+    *areas = (Areas){gc_heap.start, memory_reserve_table((range_size(gc_heap) >> shift) + 1), shift};
 }
 
 void areas_set(Areas *areas, Range range, uint8_t flags) {
@@ -73,20 +73,22 @@ ALWAYS_INLINE void examine_and_prefetch(bool narrow, HeapSlot *slot, void *conte
 
 static void retire_buffer(Copier *copier, Destination destination) {
     Buffer *buffer = &copier->buffers[destination];
-    if (buffer->top) copier->evacuator->return_buffer(destination, buffer->range, buffer->top);
+    const Evacuator *evacuator = copier->evacuator;
+    if (buffer->top) evacuator->return_buffer(evacuator->context, destination, buffer->range, buffer->top);
     *buffer = (Buffer){0};
 }
 
 static NOINLINE char *allocate_slowly(Copier *copier, Destination destination, size_t size) {
     Buffer *buffer = &copier->buffers[destination];
+    const Evacuator *evacuator = copier->evacuator;
     if (buffer->exhausted) return NULL;
     if (size >= LARGE_OBJECT) {
-        Range own = copier->evacuator->take_buffer(destination, size, size);
-        if (own.start) copier->evacuator->return_buffer(destination, own, own.start + size);
+        Range own = evacuator->take_buffer(evacuator->context, destination, size, size);
+        if (own.start) evacuator->return_buffer(evacuator->context, destination, own, own.start + size);
         return own.start;
     }
     retire_buffer(copier, destination);
-    buffer->range = copier->evacuator->take_buffer(destination, size, BUFFER_SIZE);
+    buffer->range = evacuator->take_buffer(evacuator->context, destination, size, BUFFER_SIZE);
     buffer->exhausted = !buffer->range.start;
     if (buffer->range.start) buffer->top = buffer->range.start + size;
     return buffer->range.start;
@@ -144,17 +146,18 @@ ALWAYS_INLINE void scan(Copier *copier, bool narrow, Object *object, const Shape
                          copier);
 }
 
-static NOINLINE Object *strand(Copier *copier, Object *object, uint64_t header) {
+static NOINLINE Object *forward_to_self(Copier *copier, Object *object, uint64_t header) {
     Evacuator *evacuator = copier->evacuator;
     if (!forward(&copier->areas, true, object, &header, (char *)object)) return forwardee(&copier->areas, header);
     pthread_mutex_lock(&evacuator->team.lock);
-    VECTOR_PUSH(&evacuator->stranded, (SavedHeader){object, header});
+    VECTOR_PUSH(&evacuator->failed, (SavedHeader){object, header});
     pthread_mutex_unlock(&evacuator->team.lock);
     scan(copier, slots_are_narrow(), object, header_shape(header));
     return object;
 }
 
 ALWAYS_INLINE Object *evacuate(Copier *copier, bool narrow, bool parallel, Object *object) {
+    assert(areas_get(&copier->areas, object) & AREA_COLLECTED);
     uint64_t header = LOAD_REFERENCE(&object->header); // It may refer to a copy that another worker has placed.
     if (header & HEADER_FORWARDED) return forwardee(&copier->areas, header);
     const Shape *shape = header_shape(header);
@@ -163,7 +166,7 @@ ALWAYS_INLINE Object *evacuate(Copier *copier, bool narrow, bool parallel, Objec
     char *copy = young && header_age(header) < copier->threshold ? allocate(copier, TO_SURVIVOR, size) : NULL;
     Destination destination = copy ? TO_SURVIVOR : TO_OLD;
     if (!copy) copy = allocate(copier, TO_OLD, size);
-    if (UNLIKELY(!copy)) return strand(copier, object, header);
+    if (UNLIKELY(!copy)) return forward_to_self(copier, object, header);
     if (UNLIKELY(!forward(&copier->areas, parallel, object, &header, copy))) {
         undo_allocation(copier, destination, (Range){copy, copy + size});
         return forwardee(&copier->areas, header);
@@ -192,7 +195,7 @@ ALWAYS_INLINE void drain_as(Copier *copier, bool narrow, bool parallel) {
             Object *copy = evacuate(copier, narrow, parallel, slot_read(narrow, slot));
             slot_write(narrow, slot, copy);
             uint8_t flags = areas_get(&copier->areas, copy);
-            // A stranded object may end up young or old. A dirty card is right for both.
+            // An object that failed evacuation may end up young or old. A dirty card is right for both.
             if (flags) note_reference(copier, slot, copy, flags & AREA_COLLECTED ? AREA_YOUNG : flags);
             if (parallel) worklist_share(work, &copier->evacuator->team);
         }
@@ -209,6 +212,7 @@ static void drain(Copier *copier, bool parallel) {
 // ---- The three steps ----
 
 void evacuator_add_old(Evacuator *evacuator, Range range, Unswept unswept) {
+    assert((uintptr_t)range.start % CARD_SIZE == 0);
     for (char *start = range.start; start < range.end; start += STRIPE_SIZE)
         VECTOR_PUSH(&evacuator->stripes, (CardStripe){{start, MIN(start + STRIPE_SIZE, range.end)}, unswept});
 }
@@ -220,10 +224,8 @@ static void scan_stripes(unsigned worker, void *context) {
         CardStripe stripe = evacuator->stripes.items[i];
         for (Range run = stripe.range; card_table_take_dirty(&run.start, &run.end, stripe.range.end);
              run.start = run.end) {
-            if (slots_are_narrow())
-                walk_card_slots(true, stripe.unswept, run, examine_slot, copier);
-            else
-                walk_card_slots(false, stripe.unswept, run, examine_slot, copier);
+            slots_are_narrow() ? walk_card_slots(true, stripe.unswept, run, examine_slot, copier)
+                               : walk_card_slots(false, stripe.unswept, run, examine_slot, copier);
             copier->cards_scanned += align_up(range_size(run), CARD_SIZE) / CARD_SIZE;
         }
     }
@@ -231,10 +233,11 @@ static void scan_stripes(unsigned worker, void *context) {
 }
 
 void evacuator_scan_cards(Evacuator *evacuator) {
+    assert(gc_is_paused());
     if (!evacuator->copiers) evacuator->copiers = allocate_zeroed(evacuator->worker_count, sizeof(Copier));
     for (Copier *copier = evacuator->copiers; copier < evacuator->copiers + evacuator->worker_count; copier++)
         *copier = (Copier){evacuator, evacuator->areas, copier->work, .threshold = evacuator->ages->threshold};
-    evacuator->next_stripe = evacuator->stranded.count = 0;
+    evacuator->next_stripe = evacuator->failed.count = 0;
     if (evacuator->stripes.count > 0) workers_run(evacuator->worker_count, scan_stripes, evacuator);
     evacuator->stripes.count = 0;
 }
@@ -270,23 +273,26 @@ static void copy_reachable(unsigned worker, void *context) {
     } while (worklist_steal(&copier->work, &evacuator->team));
 }
 
-static void strand_pinned(Evacuator *evacuator) {
+static void keep_pinned_in_place(Evacuator *evacuator) {
     evacuator->pins = pins_gather();
     for (size_t i = 0; i < evacuator->pins.count; i++) {
         Object *array = evacuator->pins.arrays[i];
-        if (areas_get(&evacuator->areas, array) & AREA_COLLECTED) strand(evacuator->copiers, array, array->header);
+        if (areas_get(&evacuator->areas, array) & AREA_COLLECTED)
+            forward_to_self(evacuator->copiers, array, array->header);
     }
-    evacuator->pinned_count = evacuator->stranded.count;
+    evacuator->pinned_count = evacuator->failed.count;
 }
 
 void evacuator_copy(Evacuator *evacuator) {
-    strand_pinned(evacuator);
+    assert(gc_is_paused() && evacuator->stripes.count == 0);
+    keep_pinned_in_place(evacuator);
     references_begin(&evacuator->references, (Tracer){survivor, keep_alive, &evacuator->copiers[0]}, false);
     team_begin(&evacuator->team, evacuator->worker_count);
     workers_run(evacuator->worker_count, copy_reachable, evacuator);
 }
 
 static void sum_up(Evacuator *evacuator, Copier *copier) {
+    assert(!worklist_has_items(&copier->work) && copier->work.runs.count == 0);
     retire_buffer(copier, TO_SURVIVOR);
     retire_buffer(copier, TO_OLD);
     evacuator->cards_scanned += copier->cards_scanned;
@@ -304,7 +310,7 @@ bool evacuator_finish(Evacuator *evacuator) {
     memset(evacuator->ages->bytes, 0, sizeof evacuator->ages->bytes);
     evacuator->cards_scanned = evacuator->copied_young = evacuator->copied_old = evacuator->promoted = 0;
     for (unsigned i = 0; i < evacuator->worker_count; i++) sum_up(evacuator, &evacuator->copiers[i]);
-    for (size_t i = 0; i < evacuator->stranded.count; i++)
-        evacuator->stranded.items[i].object->header = evacuator->stranded.items[i].header;
-    return evacuator->stranded.count == evacuator->pinned_count;
+    for (size_t i = 0; i < evacuator->failed.count; i++)
+        evacuator->failed.items[i].object->header = evacuator->failed.items[i].header;
+    return evacuator->failed.count == evacuator->pinned_count;
 }

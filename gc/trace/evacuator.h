@@ -1,7 +1,11 @@
-// The evacuator copies the live objects out of a part of the heap, the collection set: to a survivor space while they
-// are young and that has room, and to old memory otherwise. Its cost follows the live data alone.
+// The evacuator copies the live objects out of a part of the heap, the *collection set*: to a survivor space while they
+// are young and that has room, and to old memory otherwise. What stays behind is garbage, and is never read. So the
+// cost follows the live data alone, and the copies end up side by side.
 //
-// The plan says which memory is what, and where copies go. Then it calls the three steps in order.
+// It does not trace the rest of the heap, but takes all of that to be live. So besides the roots it needs every slot
+// out there that refers into the collection set, and finds them on the dirty cards.
+//
+// The plan says which memory is what, and where copies go. Then it calls the three steps in order, in one pause.
 #pragma once
 
 #include "gc/heap/ages.h"
@@ -21,7 +25,7 @@ typedef struct {
     unsigned shift;
 } Areas;
 
-void areas_initialize(Areas *areas, char *base, size_t size, unsigned shift);
+void areas_initialize(Areas *areas, unsigned shift);
 void areas_set(Areas *areas, Range range, uint8_t flags);
 
 ALWAYS_INLINE uint8_t areas_get(const Areas *areas, const void *address) {
@@ -46,16 +50,17 @@ typedef struct {
     unsigned worker_count;
     AgeTable *ages;
     // Memory for copies: from `least` to `most` bytes, or none. It comes back with the part that was used.
-    Range (*take_buffer)(Destination destination, size_t least, size_t most);
-    void (*return_buffer)(Destination destination, Range buffer, char *used_end);
+    Range (*take_buffer)(void *context, Destination destination, size_t least, size_t most);
+    void (*return_buffer)(void *context, Destination destination, Range buffer, char *used_end);
+    void *context;
     // A reference into a remembered area. `slot` is NULL if the holder is young or a root.
     void (*remember)(HeapSlot *slot, Object *target);
 
     // ---- The outcome. ----
     size_t cards_scanned, copied_young, copied_old, promoted; // The last three in bytes.
-    VECTOR(SavedHeader) stranded; // The objects that stay where they are, in no order: pinned, or for lack of room.
-    Pins pins;                    // All pinned arrays.
-    size_t pinned_count;          // Those among the stranded.
+    VECTOR(SavedHeader) failed; // The objects that failed evacuation, in no order: pinned, or for lack of room.
+    Pins pins;                  // All pinned arrays.
+    size_t pinned_count;        // Those among the failed.
 
     ReferenceProcessor references;
     VECTOR(CardStripe) stripes;
@@ -74,6 +79,6 @@ void evacuator_scan_cards(Evacuator *evacuator);
 // Copies what those slots and the roots reach.
 void evacuator_copy(Evacuator *evacuator);
 
-// Settles the references. Returns false if there was no room for some objects: all references are then valid, but the
+// Processes the references. Returns false if there was no room for some objects: all references are then valid, but the
 // collection set holds more than pinned arrays.
 bool evacuator_finish(Evacuator *evacuator);

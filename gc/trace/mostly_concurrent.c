@@ -1,111 +1,108 @@
 #include "gc/trace/mostly_concurrent.h"
 
-#include "gc/collector.h"
 #include "gc/heap/memory.h"
-#include "gc/schedule/pause.h"
 
 #define RESET_STEP (4 * MB)
 
-static MostlyConcurrentPlan plan;
-static unsigned cycle_id;
-static HeapSnapshot before_cycle;
-static bool marking;
-static char *mark_limit;
-static uint8_t *saved_cards; // The "mod-union table": each card of the space that was dirty since the initial mark.
-static Range marked;         // Where the bitmap may have marks.
+void mostly_concurrent_initialize(MostlyConcurrent *state, FreeLists *lists, Marker *marker, CycleStep *run_cycle) {
+    state->driver = (Driver){.run = run_cycle, .owner = state};
+    state->lists = lists;
+    state->marker = marker;
+    state->saved_cards = memory_reserve_side_table(range_size(gc_heap) / CARD_SIZE);
+    marker->limits = (MarkLimits){&lists->space->limit, .shift = 63}; // The whole heap is one area.
+}
 
-bool mostly_concurrent_is_marking(void) { return marking; }
+// ---- Marking ----
 
-static size_t card_count(void) { return align_up(space_extent(plan.lists->space), CARD_SIZE) / CARD_SIZE; }
+static size_t card_count(const Space *space) { return align_up(space_extent(space), CARD_SIZE) / CARD_SIZE; }
 
-void mostly_concurrent_save_cards(void) {
-    const uint8_t *cards = card_of(plan.lists->space->start);
-    for (size_t i = 0, count = marking ? card_count() : 0; i < count; i++) saved_cards[i] |= cards[i];
+void mostly_concurrent_save_cards(MostlyConcurrent *state) {
+    assert(gc_is_paused());
+    const uint8_t *cards = card_of(state->lists->space->start);
+    uint8_t *saved = state->saved_cards;
+    for (size_t i = 0, count = state->is_marking ? card_count(state->lists->space) : 0; i < count; i++)
+        saved[i] |= cards[i];
 }
 
 // Young objects move at the next young collection, so they are read at once.
-static void mark_from_young(void) {
-    if (plan.add_young_roots) plan.add_young_roots(plan.marker);
-    while (marker_scan_root_range(plan.marker)) {
+static void mark_from_young(const MostlyConcurrent *state) {
+    if (state->add_young_roots) state->add_young_roots();
+    while (marker_scan_root_range(state->marker)) {
     }
 }
 
-void mostly_concurrent_start(void) {
-    Pause pause = pause_begin_in_cycle(cycle_id = pause_next_id(), "Pause Initial Mark");
-    pause_announce_roots(&pause);
-    before_cycle = pause.before;
-    memset(saved_cards, CARD_CLEAN, card_count());
-    marker_begin(plan.marker);
-    mark_from_young();
-    marking = true;
-    concurrent_start(cycle_id);
-    pause_end(&pause, true);
+void mostly_concurrent_initial_mark(MostlyConcurrent *state) {
+    assert(!state->is_marking && state->marked.start == state->marked.end);
+    Pause pause = pause_begin(WORK_MAJOR | WORK_MARK_START, "Pause Initial Mark", GC_CAUSE_NONE);
+    pacer_cycle_started(&state->pacer);
+    memset(state->saved_cards, CARD_CLEAN, card_count(state->lists->space));
+    marker_begin(state->marker);
+    mark_from_young(state);
+    state->is_marking = true;
+    driver_start(&state->driver, pause.id);
+    pause_end(&pause);
 }
 
-static void rescan_dirty_cards(void) {
-    mostly_concurrent_save_cards();
-    const Space *space = plan.lists->space;
-    uint8_t *end = saved_cards + card_count();
-    for (uint8_t *card = saved_cards; (card = memchr(card, CARD_DIRTY, (size_t)(end - card)));) {
-        char *start = space->start + (size_t)(card - saved_cards) * CARD_SIZE;
+void mostly_concurrent_mark(Cycle *cycle) {
+    const MostlyConcurrent *state = cycle->driver->owner;
+    while (cycle_yield(cycle) && marker_step(state->marker)) {
+    }
+}
+
+static void rescan_dirty_cards(MostlyConcurrent *state) {
+    mostly_concurrent_save_cards(state);
+    const Space *space = state->lists->space;
+    uint8_t *saved = state->saved_cards, *end = saved + card_count(space);
+    for (uint8_t *card = saved; (card = memchr(card, CARD_DIRTY, (size_t)(end - card)));) {
+        char *start = space->start + (size_t)(card - saved) * CARD_SIZE;
         while (card < end && *card == CARD_DIRTY) *card++ = CARD_CLEAN;
-        marker_rescan(plan.marker,
-                      (Range){start, MIN(space->start + (size_t)(card - saved_cards) * CARD_SIZE, space->top)});
+        marker_rescan(state->marker,
+                      (Range){start, MIN(space->start + (size_t)(card - saved) * CARD_SIZE, space->top)});
     }
 }
 
-static void remark(unsigned id) {
-    if (plan.before_remark) plan.before_remark();
-    if (!marking) return;
-    Pause pause = pause_begin_in_cycle(id, "Pause Remark");
-    rescan_dirty_cards();
-    mark_from_young();
-    marker_finish(plan.marker);
-    marking = false;
-    marked = (Range){plan.lists->space->start, plan.lists->space->top};
-    free_lists_begin_sweep(plan.lists);
+static void end_marking(MostlyConcurrent *state) {
+    if (state->is_marking) state->marked = space_objects(state->lists->space);
+    state->is_marking = false;
+}
+
+void mostly_concurrent_remark(Cycle *cycle) {
+    MostlyConcurrent *state = cycle->driver->owner;
+    assert(state->is_marking);
+    Pause pause = pause_begin_in_cycle(cycle->id, WORK_MAJOR | WORK_MARK_END, "Pause Remark");
+    rescan_dirty_cards(state);
+    mark_from_young(state);
+    marker_finish(state->marker);
+    end_marking(state);
+    free_lists_begin_sweep(state->lists);
     references_advance_clock();
-    pause_end(&pause, true);
+    pause_end(&pause);
 }
 
-static bool mark_step(void) { return marker_step(plan.marker); }
-static bool sweep_step(void) { return free_lists_sweep(plan.lists); }
+// ---- Sweeping and resetting ----
 
-static bool reset_step(void) {
-    char *end = MIN(marked.start + RESET_STEP, marked.end);
-    bitmap_clear(plan.marker->bitmap, marked.start, end);
-    marked.start = end;
-    return marked.start < marked.end;
-}
-
-static void run_phases(unsigned id) {
-    if (!concurrent_phase(EVENT_CYCLE_START, "Concurrent Mark", mark_step)) return;
-    if (!concurrent_pause(0, remark)) return;
-    if (!concurrent_phase(EVENT_CYCLE_START, "Concurrent Sweep", sweep_step)) return;
-    plan.after_sweep(id);
-    concurrent_phase(EVENT_CYCLE_START, "Concurrent Reset", reset_step);
-}
-
-static void run_cycle(unsigned id) {
-    run_phases(id);
-    HeapSnapshot after = gc_collector->snapshot();
-    events_emit(&(Event){.kind = EVENT_CYCLE_OUTCOME, .id = id, .heap = &after, .before = &before_cycle});
-}
-
-void mostly_concurrent_abort(const char *reason) {
-    if (!concurrent_abort()) return;
-    events_emit(&(Event){.kind = EVENT_CYCLE_ABORTED, .id = cycle_id, .name = reason});
-    if (marking) marked = (Range){plan.lists->space->start, plan.lists->space->top};
-    marking = false;
-
-    while (reset_step()) {
+void mostly_concurrent_sweep(Cycle *cycle) {
+    MostlyConcurrent *state = cycle->driver->owner;
+    while (cycle_yield(cycle) && free_lists_sweep(state->lists)) {
     }
+    if (!cycle_is_aborted(cycle)) pacer_cycle_ended(&state->pacer);
 }
 
-void mostly_concurrent_initialize(MostlyConcurrentPlan chosen) {
-    plan = chosen;
-    mark_limit = plan.lists->space->limit;
-    plan.marker->limits = (MarkLimits){&mark_limit, .shift = 63};
-    saved_cards = memory_reserve_side_table(range_size(gc_heap) / CARD_SIZE);
-    concurrent_initialize(run_cycle);
+static void clear_marks(MostlyConcurrent *state, char *end) {
+    if (state->marked.start < end) bitmap_clear(state->marker->bitmap, state->marked.start, end);
+    state->marked.start = end;
+}
+
+void mostly_concurrent_reset(Cycle *cycle) {
+    MostlyConcurrent *state = cycle->driver->owner;
+    while (cycle_yield(cycle) && state->marked.start < state->marked.end)
+        clear_marks(state, MIN(state->marked.start + RESET_STEP, state->marked.end));
+}
+
+void mostly_concurrent_abort(MostlyConcurrent *state, bool was_too_slow) {
+    if (!driver_abort(&state->driver)) return;
+    const char *reason = was_too_slow ? "Concurrent mode failure" : "Concurrent mode interrupted";
+    events_emit(&(Event){.kind = EVENT_CYCLE_ABORTED, .id = state->driver.id, .name = reason});
+    end_marking(state);
+    clear_marks(state, state->marked.end);
 }

@@ -2,7 +2,6 @@
 // resurrect their referent. Phantom references and weak roots come after, so they outlast any resurrection.
 #include "gc/trace/references.h"
 
-#include "gc/collector.h"
 #include "gc/heap/slots.h"
 #include "gc/heap/watch.h"
 #include "support/clock.h"
@@ -13,6 +12,7 @@ static int64_t soft_clock;
 static size_t free_after_collection; // Bytes that the heap could still take then.
 
 void references_begin(ReferenceProcessor *references, Tracer tracer, bool clear_all_soft) {
+    assert(!references->pending_head);
     references->tracer = tracer;
     references->clear_all_soft = clear_all_soft;
     references->spared_soft = false;
@@ -43,6 +43,7 @@ static bool used_lately(Object *soft) {
 }
 
 bool references_discover(ReferenceProcessor *references, Object *reference, const Shape *shape) {
+    assert(shape->kind == SHAPE_REFERENCE);
     if (!references->discovering) return false;
     Object *referent = referent_of(reference);
     if (!referent || survivor(references, referent)) return false;
@@ -96,12 +97,12 @@ static void resurrect_finalizable(ReferenceProcessor *references) {
     references->discovered[STRENGTH_FINAL].count = 0;
 }
 
-static void settle_weak_root(Object **root, UNUSED RootKind kind, void *references) {
+static void process_weak_root(Object **root, UNUSED RootKind kind, void *references) {
     Object *object = root_load((Root *)root), *surviving = object ? survivor(references, object) : NULL;
     if (surviving != object) root_compare_and_exchange((Root *)root, object, surviving);
 }
 
-void references_settle_to_finalizers(ReferenceProcessor *references) {
+void references_process_to_finalizers(ReferenceProcessor *references) {
     // A Reference that only a finalizable object reaches keeps its referent through this collection, as in HotSpot.
     references->discovering = false;
     clear_dead(references, STRENGTH_SOFT);
@@ -109,9 +110,10 @@ void references_settle_to_finalizers(ReferenceProcessor *references) {
     resurrect_finalizable(references);
 }
 
-void references_settle_rest(ReferenceProcessor *references) {
+void references_process_rest(ReferenceProcessor *references) {
+    assert(!references->discovering);
     clear_dead(references, STRENGTH_PHANTOM);
-    host_visit_weak_roots(settle_weak_root, references);
+    host_visit_weak_roots(process_weak_root, references);
     if (references->pending_head) host_add_pending_references(references->pending_head, references->pending_tail);
     references->pending_head = references->pending_tail = NULL;
 }

@@ -1,7 +1,9 @@
 // Soft, weak, final and phantom references, and the VM's weak roots, for every collector.
 //
-// A trace does not follow a referent: it hands the Reference over, which is called discovery. When the trace has
-// ended, whatever it did not reach is not strongly reachable, and the References are settled from strong to weak.
+// The object that a java.lang.ref.Reference refers to, its *referent*, must not stay alive just because of that. So a
+// trace does not follow a referent. It puts the Reference on a list here, which is called *discovery*. When the trace
+// has ended, whatever it did not reach is not strongly reachable, and the lists are *processed* from strong to weak: a
+// Reference whose referent has died is cleared, and goes to the VM to be enqueued.
 #pragma once
 
 #include "gc/host.h"
@@ -19,9 +21,9 @@ typedef struct {
 typedef struct {
     Tracer tracer;
     pthread_mutex_t lock;                          // Several workers may discover at once.
-    VECTOR(Root) discovered[STRENGTH_PHANTOM + 1]; // Roots, since a Reference may move before it is settled.
+    VECTOR(Root) discovered[STRENGTH_PHANTOM + 1]; // Roots, since a Reference may move before it is processed.
     bool discovering;
-    Object *pending_head, *pending_tail; // The References that this collection has settled as dead.
+    Object *pending_head, *pending_tail; // The References that this collection has found dead.
 
     bool clear_all_soft;
     bool spared_soft; // Whether the last trace kept a referent only because its SoftReference was used lately.
@@ -33,14 +35,14 @@ void references_begin(ReferenceProcessor *references, Tracer tracer, bool clear_
 // treat the referent as an ordinary field.
 bool references_discover(ReferenceProcessor *references, Object *reference, const Shape *shape);
 
-// The first settles soft, weak and final references, and after it no more objects come back to life. The second settles
-// the others and the weak roots, and gives the dead References to the host.
-void references_settle_to_finalizers(ReferenceProcessor *references);
-void references_settle_rest(ReferenceProcessor *references);
+// The first processes soft, weak and final references, and after it no more objects come back to life. The second
+// processes the others and the weak roots, and gives the dead References to the host.
+void references_process_to_finalizers(ReferenceProcessor *references);
+void references_process_rest(ReferenceProcessor *references);
 
 static inline void references_process(ReferenceProcessor *references) {
-    references_settle_to_finalizers(references);
-    references_settle_rest(references);
+    references_process_to_finalizers(references);
+    references_process_rest(references);
 }
 
 // Advances the soft references' clock at the end of a collection. The fuller the heap, the sooner they are cleared.

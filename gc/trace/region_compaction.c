@@ -2,6 +2,7 @@
 
 // What each region will hold, from the first on. A humongous object's whole size stands at its first region.
 typedef struct {
+    Regions *regions;
     struct Contents {
         size_t size;
         bool is_humongous;
@@ -11,21 +12,22 @@ typedef struct {
 } Packing;
 
 static char *start_of(const Packing *packing, const struct Contents *contents) {
-    return regions.all[contents - packing->contents].space.start;
+    return packing->regions->all[contents - packing->contents].space.start;
 }
 
 // Humongous objects slide too, so the free regions end up side by side. A pinned array holds its region in place from
 // the start, so the packing skips ahead to there.
 static char *place(char *source, size_t live, bool is_pinned, void *context) {
     Packing *packing = context;
-    bool is_humongous = region_of(source)->kind == REGION_HUMONGOUS;
-    bool starts_pinned_region = is_pinned && source == region_of(source)->space.start;
-    if (starts_pinned_region) packing->next_unused = region_index_of(source);
+    const Regions *regions = packing->regions;
+    bool is_humongous = region_of(regions, source)->kind == REGION_HUMONGOUS;
+    bool starts_pinned_region = is_pinned && source == region_of(regions, source)->space.start;
+    if (starts_pinned_region) packing->next_unused = region_index_of(regions, source);
     struct Contents *contents = packing->filling;
-    if (is_humongous || starts_pinned_region || !contents || contents->size + live > regions.region_size) {
+    if (is_humongous || starts_pinned_region || !contents || contents->size + live > regions->region_size) {
         contents = &packing->contents[packing->next_unused];
         contents->is_humongous = is_humongous;
-        packing->next_unused += regions_needed(live);
+        packing->next_unused += regions_needed(regions, live);
         if (!is_humongous) packing->filling = contents;
     }
     contents->size += live;
@@ -33,8 +35,9 @@ static char *place(char *source, size_t live, bool is_pinned, void *context) {
 }
 
 static void assign_regions(const Packing *packing, RegionKind kind) {
-    for (size_t i = 0; i < regions.touched; i += MAX(regions_needed(packing->contents[i].size), 1)) {
-        Region *region = &regions.all[i];
+    const Regions *regions = packing->regions;
+    for (size_t i = 0; i < regions->touched; i += MAX(regions_needed(regions, packing->contents[i].size), 1)) {
+        Region *region = &regions->all[i];
         struct Contents contents = packing->contents[i];
         if (contents.is_humongous) {
             regions_assign_humongous(region, contents.size);
@@ -45,13 +48,13 @@ static void assign_regions(const Packing *packing, RegionKind kind) {
     }
 }
 
-void region_compaction_run(Compactor *compactor, Pause *pause, RegionKind kind) {
+void region_compaction_run(Regions *regions, Compactor *compactor, Pause *pause, RegionKind kind) {
     pause_phase(pause, "Phase 2: Prepare compaction");
-    Packing packing = {.contents = allocate_zeroed(regions.touched, sizeof(struct Contents))};
-    FOR_EACH_REGION(region) {
+    Packing packing = {regions, .contents = allocate_zeroed(regions->touched, sizeof(struct Contents))};
+    FOR_EACH_REGION(region, regions) {
         if (region->kind != REGION_CONTINUED) compactor_add(compactor, region_contents(region));
     }
-    compactor->pin_span = regions.region_size;
+    compactor->pin_span = regions->region_size;
     compactor_place(compactor, place, &packing);
     compactor_compute_addresses(compactor);
     pause_phase(pause, "Phase 3: Adjust pointers");

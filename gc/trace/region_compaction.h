@@ -7,4 +7,4 @@
 
 // Slides the marked objects into the lowest regions, as phases 2 to 4 of a full pause. Those with small objects get the
 // role `kind`, and the rest are freed.
-void region_compaction_run(Compactor *compactor, Pause *pause, RegionKind kind);
+void region_compaction_run(Regions *regions, Compactor *compactor, Pause *pause, RegionKind kind);

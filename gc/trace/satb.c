@@ -3,45 +3,45 @@
 
 enum { BUFFER_ENTRIES = 1024 };
 
-typedef struct {
+typedef struct SatbBuffer {
+    SatbLog *log;
     size_t count;   // Written by its thread alone.
     size_t drained; // Guarded by the lock.
     Object *entries[BUFFER_ENTRIES];
 } Buffer;
 
-static VECTOR(Marker *) markers;
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static VECTOR(Buffer *) full, filling;
 static __thread Buffer *own;
 
 static void hand_in_own(void) {
-    pthread_mutex_lock(&lock);
+    SatbLog *log = own->log;
+    pthread_mutex_lock(&log->lock);
     size_t i = 0;
-    while (filling.items[i] != own) i++;
-    filling.items[i] = filling.items[--filling.count];
+    while (log->filling.items[i] != own) i++;
+    log->filling.items[i] = log->filling.items[--log->filling.count];
     if (gc_barriers.snapshot.active)
-        VECTOR_PUSH(&full, own);
+        VECTOR_PUSH(&log->full, own);
     else
         free(own);
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&log->lock);
     own = NULL;
 }
 
-static bool is_white(const Object *object) {
-    for (size_t i = 0; i < markers.count; i++)
-        if (marker_is_white(markers.items[i], object)) return true;
+static bool is_white(const SatbLog *log, const Object *object) {
+    for (size_t i = 0; i < log->markers.count; i++)
+        if (marker_is_white(log->markers.items[i], object)) return true;
     return false;
 }
 
-void satb_log(Object *object) {
-    if (!is_white(object)) return;
+void satb_log(SatbLog *log, Object *object) {
+    assert(object && gc_barriers.snapshot.active);
+    if (!is_white(log, object)) return;
     if (UNLIKELY(!own)) {
         own = reallocate(NULL, 1, sizeof(Buffer));
+        own->log = log;
         own->count = own->drained = 0;
-        pthread_mutex_lock(&lock);
-        VECTOR_PUSH(&filling, own);
-        pthread_mutex_unlock(&lock);
+        pthread_mutex_lock(&log->lock);
+        VECTOR_PUSH(&log->filling, own);
+        pthread_mutex_unlock(&log->lock);
     }
     own->entries[own->count] = object;
     STORE_RELEASE(&own->count, own->count + 1);
@@ -52,35 +52,40 @@ void satb_detach(void) {
     if (own) hand_in_own();
 }
 
-static size_t drain(Buffer *buffer) {
+static size_t drain(const SatbLog *log, Buffer *buffer) {
     size_t first = buffer->drained;
     buffer->drained = LOAD_ACQUIRE(&buffer->count);
     for (size_t i = first; i < buffer->drained; i++)
-        for (size_t marker = 0; marker < markers.count; marker++)
-            marker_shade(markers.items[marker], buffer->entries[i]);
+        for (size_t marker = 0; marker < log->markers.count; marker++)
+            marker_shade(log->markers.items[marker], buffer->entries[i]);
     return buffer->drained - first;
 }
 
-bool satb_drain_some(void) {
+bool satb_drain_some(SatbLog *log) {
     size_t count = 0;
-    pthread_mutex_lock(&lock);
-    AUTO_FREE Buffer *buffer = full.count > 0 ? full.items[--full.count] : NULL;
-    for (size_t i = 0; !buffer && i < filling.count && count < BUFFER_ENTRIES; i++) count += drain(filling.items[i]);
-    pthread_mutex_unlock(&lock);
-    if (buffer) drain(buffer);
+    pthread_mutex_lock(&log->lock);
+    AUTO_FREE Buffer *buffer = log->full.count > 0 ? log->full.items[--log->full.count] : NULL;
+    for (size_t i = 0; !buffer && i < log->filling.count && count < BUFFER_ENTRIES; i++)
+        count += drain(log, log->filling.items[i]);
+    pthread_mutex_unlock(&log->lock);
+    if (buffer) drain(log, buffer);
     return buffer || count > 0;
 }
 
 void satb_start(Marker *marker) {
-    VECTOR_PUSH(&markers, marker);
-    gc_barriers.snapshot.active = true;
+    assert(gc_is_paused() && !marker->is_logged);
+    VECTOR_PUSH(&marker->log->markers, marker);
+    gc_barriers.snapshot.active = marker->is_logged = true;
 }
 
 void satb_stop(Marker *marker) {
-    for (size_t i = 0; i < markers.count; i++)
-        if (markers.items[i] == marker) markers.items[i] = markers.items[--markers.count];
-    gc_barriers.snapshot.active = markers.count > 0;
+    assert(gc_is_paused());
+    SatbLog *log = marker->log;
+    marker->is_logged = false;
+    for (size_t i = 0; i < log->markers.count; i++)
+        if (log->markers.items[i] == marker) log->markers.items[i] = log->markers.items[--log->markers.count];
+    gc_barriers.snapshot.active = log->markers.count > 0;
     if (gc_barriers.snapshot.active) return;
-    while (full.count > 0) free(full.items[--full.count]);
-    for (size_t i = 0; i < filling.count; i++) filling.items[i]->count = filling.items[i]->drained = 0;
+    while (log->full.count > 0) free(log->full.items[--log->full.count]);
+    for (size_t i = 0; i < log->filling.count; i++) log->filling.items[i]->count = log->filling.items[i]->drained = 0;
 }

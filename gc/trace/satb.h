@@ -10,20 +10,22 @@
 
 #include "gc/trace/marker.h"
 
-// The barriers' slow path, for Barriers.snapshot.log.
-void satb_log(Object *object);
+// A zeroed one is ready for use.
+typedef struct SatbLog {
+    VECTOR(Marker *) markers; // Those that are under way. It changes only in pauses.
+    pthread_mutex_t lock;
+    VECTOR(struct SatbBuffer *) full, filling;
+} SatbLog;
 
-// Keeps an object, if it is not null, alive through any marking that is under way.
-static inline void satb_keep_alive(Object *object) {
-    if (gc_barriers.snapshot.active && object) satb_log(object);
-}
+// The barriers' slow path. The plan's Barriers.snapshot.log calls it.
+void satb_log(SatbLog *log, Object *object);
 
 // In a pause. The end of the last marking throws away what has been logged.
 void satb_start(Marker *marker);
 void satb_stop(Marker *marker);
 
 // Greys a buffer's worth of what has been logged. Returns false if there was nothing. In a pause, that is final.
-bool satb_drain_some(void);
+bool satb_drain_some(SatbLog *log);
 
 // Hands in the calling thread's buffer, as it ends.
 void satb_detach(void);

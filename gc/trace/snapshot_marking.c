@@ -2,9 +2,6 @@
 
 #include <sched.h>
 
-#include "gc/collector.h"
-#include "gc/heap/region_heap.h"
-#include "gc/trace/satb.h"
 #include "support/clock.h"
 
 // How long the last pause may go on marking before it gives up and lets the program run again.
@@ -15,21 +12,25 @@
 #define SLICE (10 * NANOS_PER_MILLI)
 enum { BUFFERS_PER_SLICE = 256 };
 
+void snapshot_marking_initialize(Marker *marker, RegionHeap *heap, SatbLog *log, unsigned worker_count) {
+    *marker = (Marker){&heap->regions.bitmap, worker_count, .stamps = {heap->stamps, heap->regions.shift}, log};
+}
+
 // ---- Marking ----
 
 void snapshot_marking_begin(Marker *marker, uint64_t first, uint64_t after, bool clear_all_soft) {
-    marker->dates.first = first;
-    marker->dates.after = after;
+    marker->stamps.first = first;
+    marker->stamps.after = after;
     marker_begin_by_stamps(marker, clear_all_soft);
     satb_start(marker);
 }
 
 // What is logged for another marking has to be marked too, or the log might never be empty. That gets as much time as
 // the draining took.
-static bool drain_log(unsigned buffers, Marker *other) {
+static bool drain_log(SatbLog *log, unsigned buffers, Marker *other) {
     int64_t start = clock_monotonic();
-    if (!satb_drain_some()) return false;
-    while (--buffers > 0 && satb_drain_some()) {
+    if (!satb_drain_some(log)) return false;
+    while (--buffers > 0 && satb_drain_some(log)) {
     }
     if (other) marker_run(other, 1, 2 * clock_monotonic() - start);
     return true;
@@ -39,7 +40,7 @@ static bool run(Marker *marker, Marker *other, unsigned worker_count, unsigned b
     do {
         int64_t slice_end = clock_monotonic() + SLICE;
         bool is_dry = marker_run(marker, worker_count, MIN(slice_end, deadline));
-        if (!drain_log(buffers, other) && is_dry) return true;
+        if (!drain_log(marker->log, buffers, other) && is_dry) return true;
     } while (clock_monotonic() <= deadline);
     return false;
 }
@@ -48,71 +49,54 @@ bool snapshot_marking_run(Marker *marker, Marker *other, int64_t deadline) {
     return run(marker, other, (unsigned)gc_options.conc_gc_threads, BUFFERS_PER_SLICE, deadline);
 }
 
-// ---- Settling ----
+// ---- References ----
 
-typedef enum {
-    SETTLED,
-    JUDGING,      // A finalizer may yet bring white objects back.
-    RESURRECTING, // That is under way, and an object may be marked before those that it refers to.
-    CLEARING,     // The marks are final.
-} Settling;
-
-static Settling settling;
-static const Marker *settling_marker;
-static Tracer plain_tracer;
-
-bool snapshot_marking_try_end(Marker *marker) {
-    if (!run(marker, NULL, 1, 1, clock_monotonic() + END_BUDGET)) return false;
+void snapshot_marking_try_end(Marker *marker, const Pause *pause) {
+    if (!run(marker, NULL, 1, 1, clock_monotonic() + END_BUDGET)) return;
     satb_stop(marker);
-    if (!marker->references.discovering) return true;
-    settling_marker = marker;
-    settling = marker->references.discovered[STRENGTH_FINAL].count > 0 ? JUDGING : CLEARING;
+    marker->has_just_ended = true;
+    pause_verify_after(pause);
+    marker->has_just_ended = false;
+    if (!marker->references.discovering) return;
+    marker->state = marker->references.discovered[STRENGTH_FINAL].count > 0 ? MARKS_PROVISIONAL : MARKS_FINAL;
     gc_barriers.weak.unsettled = true;
-    return true;
 }
 
 // Soft and weak references are cleared before any object comes back, so to them the marks are final from the start.
 static bool outlasts_finalizers(const HeapSlot *slot) {
-    const char *address = (const char *)slot;
-    Range heap = regions_reserved();
-    if (address < heap.start || address >= heap.end) return true;
-    return object_shape((const Object *)(address - host_reference_layout().referent))->strength > STRENGTH_WEAK;
+    if (!range_contains(gc_heap, slot)) return true;
+    const Object *reference = (const Object *)((const char *)slot - host_reference_layout().referent);
+    return object_shape(reference)->strength > STRENGTH_WEAK;
 }
 
-// The marks mean nothing once all is settled, so the verdict stands only if the state is the same after it as before.
-static bool try_read_unsettled(BarrierSet set, HeapSlot *slot, Object **object) {
-    Settling state = LOAD_ACQUIRE(&settling);
+// The marks mean nothing once all is settled, so the answer stands only if the state is the same after it as before.
+static bool try_load_weak(const Marker *marker, BarrierSet set, HeapSlot *slot, Object **object) {
+    MarksState state = LOAD_ACQUIRE(&marker->state);
     *object = access_load_as(set, slot);
-    if (!*object || state == SETTLED) return true;
-    bool is_white = marker_is_white(settling_marker, *object);
+    if (!*object || state == MARKS_SETTLED) return true;
+    bool is_white = marker_is_white(marker, *object);
     if (is_white) *object = NULL;
     __atomic_thread_fence(__ATOMIC_ACQUIRE);
-    return state == LOAD_RELAXED(&settling) &&
-           (state == CLEARING || (state == JUDGING && !is_white) || !outlasts_finalizers(slot));
+    return state == LOAD_RELAXED(&marker->state) &&
+           (state == MARKS_FINAL || (state == MARKS_PROVISIONAL && !is_white) || !outlasts_finalizers(slot));
 }
 
-static Object *weak_slot_read_unsettled(BarrierSet set, HeapSlot *slot) {
+Object *snapshot_marking_load_weak(const Marker *marker, BarrierSet set, HeapSlot *slot) {
     Object *object;
-    if (try_read_unsettled(set, slot, &object)) return object;
+    if (try_load_weak(marker, set, slot, &object)) return object;
     int64_t start = clock_monotonic();
     bool has_waited = false;
-    for (; !try_read_unsettled(set, slot, &object); has_waited = true) sched_yield();
+    for (; !try_load_weak(marker, set, slot, &object); has_waited = true) sched_yield();
     if (has_waited) events_emit_stall(STALL_FOR_REFERENCE, start);
     return object;
 }
 
-static Object *resurrect(Object *object, void *context) {
-    if (marker_is_white(settling_marker, object)) __atomic_store_n(&settling, RESURRECTING, __ATOMIC_SEQ_CST);
-    return plain_tracer.keep_alive(object, context);
-}
-
-void snapshot_marking_settle_references(Marker *marker) {
-    plain_tracer = marker->references.tracer;
-    marker->references.tracer.keep_alive = resurrect;
-    references_settle_to_finalizers(&marker->references);
-    STORE_RELEASE(&settling, CLEARING);
-    references_settle_rest(&marker->references);
-    __atomic_store_n(&settling, SETTLED, __ATOMIC_SEQ_CST);
+void snapshot_marking_process_references(Marker *marker) {
+    assert(marker->state == MARKS_PROVISIONAL || marker->state == MARKS_FINAL);
+    references_process_to_finalizers(&marker->references);
+    STORE_RELEASE(&marker->state, MARKS_FINAL);
+    references_process_rest(&marker->references);
+    __atomic_store_n(&marker->state, MARKS_SETTLED, __ATOMIC_SEQ_CST);
     STORE_RELEASE(&gc_barriers.weak.unsettled, false);
 }
 
@@ -120,8 +104,19 @@ static bool is_live(Object *object, void *marker) { return !marker_is_white(mark
 
 void snapshot_marking_unload_classes(Marker *marker) { host_unload_classes(is_live, marker); }
 
-void snapshot_marking_initialize(Marker *marker, unsigned worker_count) {
-    *marker = (Marker){&regions.bitmap, worker_count, .dates = {region_heap.stamps, regions.shift}};
-    gc_barriers.snapshot.log = satb_log;
-    gc_barriers.weak.load = weak_slot_read_unsettled;
+// ---- The outcome ----
+
+void snapshot_marking_find_sparse(const Marker *marker, Regions *regions, unsigned percent, RegionList *sparse) {
+    sparse->count = 0;
+    FOR_EACH_REGION(region, regions) {
+        if (!region_is_covered(region, marker)) continue;
+        Range contents = region_contents(region);
+        if (region->kind == REGION_HUMONGOUS) {
+            region->live = bitmap_test(marker->bitmap, contents.start) ? range_size(contents) : 0;
+            continue;
+        }
+        region->live = bitmap_count(marker->bitmap, contents.start, contents.end);
+        if (region->live > 0 && region->live * 100 <= regions->region_size * percent) VECTOR_PUSH(sparse, region);
+    }
+    regions_sort_by_live(sparse);
 }

@@ -1,6 +1,5 @@
 #include "gc/trace/trace_verifier.h"
 
-#include "gc/heap/regions.h"
 #include "gc/trace/verifier.h"
 
 typedef struct {
@@ -15,17 +14,16 @@ static Bitmap reached; // Clear between checks.
 static const char not_marked[] = "it was not marked";
 
 static const char *target_fault(const Trace *trace, Object *object) {
-    const char *address = (const char *)object;
-    if (address < regions.base || region_index_of(object) >= regions.touched ||
-        (uintptr_t)object % OBJECT_ALIGNMENT != 0)
+    const Regions *regions = gc_collector->regions;
+    if (!range_contains(regions_touched(regions), object) || (uintptr_t)object % OBJECT_ALIGNMENT != 0)
         return "it is outside the used heap";
     if (bitmap_test(&reached, object)) return NULL;
-    const Region *region = region_of(object);
-    if (region->kind == REGION_FREE || address >= region->space.top) return "it is in free memory";
+    const Region *region = region_of(regions, object);
+    if (region->kind == REGION_FREE || !space_contains(&region->space, object)) return "it is in free memory";
     const char *fault = verifier_header_fault(object, region_contents(region).end);
     if (fault) return fault;
-    const Marker *marker = trace->is_strong ? trace->heap->marker : NULL;
-    return marker && marker_is_white(marker, object) ? not_marked : NULL;
+    const Marker *marker = trace->heap->marker;
+    return trace->is_strong && marker->has_just_ended && marker_is_white(marker, object) ? not_marked : NULL;
 }
 
 static void reach(Trace *trace, Object *object) {
@@ -75,7 +73,8 @@ static void check_reachable(Trace *trace) {
 }
 
 void trace_verifier_check(const TracedHeap *heap) {
-    if (!reached.cells) bitmap_initialize(&reached, regions.base, range_size(regions_reserved()));
+    assert(gc_is_paused());
+    if (!reached.cells) bitmap_initialize(&reached, gc_heap.start, range_size(gc_heap));
     Trace trace = {heap, .is_strong = true};
     host_visit_strong_roots(check_root, &trace);
     check_reachable(&trace);
@@ -87,7 +86,7 @@ void trace_verifier_check(const TracedHeap *heap) {
     check_reachable(&trace);
     verdict_close();
 
-    bitmap_clear(&reached, regions.base, regions.base + (regions.touched << regions.shift));
+    bitmap_clear(&reached, gc_heap.start, regions_touched(gc_collector->regions).end);
     free(trace.grey.items);
     free(trace.references.items);
 }

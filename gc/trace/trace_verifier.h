@@ -5,6 +5,7 @@
 //   - After a marking, no object that is strongly reachable is white.
 #pragma once
 
+#include "gc/heap/regions.h"
 #include "gc/trace/marker.h"
 
 typedef struct {
@@ -12,7 +13,7 @@ typedef struct {
     Object *(*resolve)(bool narrow, const HeapSlot *slot);
     // Returns what else is wrong with a slot that is not null, or NULL. May be NULL itself.
     const char *(*slot_fault)(const HeapSlot *slot, const Object *target);
-    const Marker *marker; // One that has just ended, or NULL.
+    const Marker *marker; // Its marks are checked if it has just ended.
 } TracedHeap;
 
 // In a pause.

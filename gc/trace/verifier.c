@@ -2,9 +2,6 @@
 // It does not trace, so it shares no mistake with the collectors, and it checks dead objects too.
 #include "gc/trace/verifier.h"
 
-#include "gc/heap/card_table.h"
-#include "gc/heap/slots.h"
-
 typedef struct {
     const VerifiedHeap *heap;
     const VerifiedSpace *space; // Where the walk is.
@@ -54,16 +51,12 @@ static void check_headers(const VerifiedSpace *space) {
     }
 }
 
-static bool is_within(Range range, const void *address) {
-    return (const char *)address >= range.start && (const char *)address < range.end;
-}
-
 // Returns what is wrong with a reference that is not null, or NULL.
 static const char *reference_fault(const VerifiedHeap *heap, const Object *target) {
-    if (is_within(heap->reserved, target) && (uintptr_t)target % OBJECT_ALIGNMENT == 0 && bitmap_test(&starts, target))
+    if (range_contains(gc_heap, target) && (uintptr_t)target % OBJECT_ALIGNMENT == 0 && bitmap_test(&starts, target))
         return NULL;
     for (const VerifiedSpace *space = heap->spaces.items; space < heap->spaces.items + heap->spaces.count; space++) {
-        if (!is_within(space->range, target)) continue;
+        if (!range_contains(space->range, target)) continue;
         bool unmarked =
             walk_is_unswept(space->unswept, (const char *)target) && !bitmap_test(space->unswept.live, target);
         return unmarked ? not_marked : "is not the start of an object";
@@ -88,7 +81,7 @@ static void check_root(Object **root, RootKind kind, void *context) {
 
 static void report_slot(const Walk *walk, HeapSlot *slot, Object *target, const char *fault) {
     AUTO_FREE char *field = host_slot_name(walk->object, slot);
-    bool is_readable = fault == not_marked && !verifier_header_fault(target, walk->heap->reserved.end);
+    bool is_readable = fault == not_marked && !verifier_header_fault(target, gc_heap.end);
     AUTO_FREE char *name = verdict_name(target, is_readable);
     verdict_fault(walk->object, is_readable ? target : NULL, "bad reference: %s of %s %p in %s holds %s, which %s",
                   field, name_of(walk->object), (void *)walk->object, walk->space->name, name, fault);
@@ -129,7 +122,8 @@ static void check_slots(const VerifiedHeap *heap, const VerifiedSpace *space) {
 }
 
 void verifier_check(VerifiedHeap *heap) {
-    if (!starts.cells) bitmap_initialize(&starts, heap->reserved.start, range_size(heap->reserved));
+    assert(gc_is_paused());
+    if (!starts.cells) bitmap_initialize(&starts, gc_heap.start, range_size(gc_heap));
     AUTO_FREE VerifiedSpace *spaces = heap->spaces.items;
     for (size_t i = 0; i < heap->spaces.count; i++) check_headers(&spaces[i]);
     host_visit_roots(check_root, &(Walk){.heap = heap});
@@ -137,4 +131,10 @@ void verifier_check(VerifiedHeap *heap) {
     for (size_t i = 0; i < heap->spaces.count; i++) check_slots(heap, &spaces[i]);
     verdict_close();
     for (size_t i = 0; i < heap->spaces.count; i++) bitmap_clear(&starts, spaces[i].range.start, spaces[i].range.end);
+}
+
+void verifier_check_free_lists(const FreeLists *lists) {
+    VerifiedHeap heap = {0};
+    verifier_add(&heap, lists->space, false, free_lists_unswept(lists));
+    verifier_check(&heap);
 }

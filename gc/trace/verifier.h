@@ -6,6 +6,7 @@
 //   - Under reference counting, every slot that refers to a new object is new itself, or has been logged.
 #pragma once
 
+#include "gc/heap/free_lists.h"
 #include "gc/trace/evacuator.h"
 #include "gc/trace/verdict.h"
 
@@ -17,7 +18,6 @@ typedef struct {
 } VerifiedSpace;
 
 typedef struct {
-    Range reserved;
     VECTOR(VerifiedSpace) spaces;
     const Areas *areas; // Says what is young. NULL if no space is old.
     // Whether a remembered set has this old slot, whose card is clean and whose target is in a remembered area.
@@ -25,11 +25,14 @@ typedef struct {
 } VerifiedHeap;
 
 static inline void verifier_add(VerifiedHeap *heap, const Space *space, bool is_old, Unswept unswept) {
-    VECTOR_PUSH(&heap->spaces, (VerifiedSpace){space->name, {space->start, space->top}, is_old, unswept});
+    VECTOR_PUSH(&heap->spaces, (VerifiedSpace){space->name, space_objects(space), is_old, unswept});
 }
 
 // Also frees the list of spaces.
 void verifier_check(VerifiedHeap *heap);
+
+// For a heap that is one space on free lists.
+void verifier_check_free_lists(const FreeLists *lists);
 
 // ---- Shared with the verifier that traces ----
 

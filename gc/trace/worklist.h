@@ -81,6 +81,7 @@ ALWAYS_INLINE bool worklist_resume_run(Worklist *work, bool narrow, SlotVisitor 
 // Visits the slots that keep other objects alive. A referent is one of them unless `references` takes charge of it.
 ALWAYS_INLINE void worklist_scan_object(Worklist *work, bool narrow, Object *object, const Shape *shape,
                                         ReferenceProcessor *references, SlotVisitor *visit, void *context) {
+    assert(shape_is_readable(shape));
     if (shape->kind == SHAPE_PRIMITIVE_ARRAY) return;
     const uint32_t *offsets = shape->reference_offsets;
     for (uint32_t i = shape->reference_count; i > 0; i--) visit(narrow, object_slot(object, offsets[i - 1]), context);

@@ -4,8 +4,6 @@
 // slot takes the slow path once for each relocation. The store barrier does two jobs with the first store to a slot: it
 // logs the old value for the markings, and remembers the slot if it is in the old generation.
 #include "gc/access.h"
-#include "gc/trace/satb.h"
-#include "gc/trace/snapshot_marking.h"
 #include "gc/z/relocation.h"
 #include "gc/z/remembered.h"
 
@@ -26,10 +24,13 @@ Object *coloured_refresh(HeapSlot *slot) {
 }
 
 static void prepare_store(HeapSlot *slot) {
-    if (gc_barriers.snapshot.active) satb_keep_alive(relocation_remap(coloured_read(slot)));
-    Range heap = regions_reserved();
-    bool is_root = (char *)slot < heap.start || (char *)slot >= heap.end;
-    if (!is_root && region_heap_is_old(slot)) remembered_add(slot);
+    if (gc_barriers.snapshot.active) snapshot_keep_alive(relocation_remap(coloured_read(slot)));
+    if (range_contains(gc_heap, slot) && region_heap_is_old(&z.heap, slot)) remembered_add(slot); // Or it is a Root.
+}
+
+static void log_object(Object *object) { satb_log(&z.satb, object); }
+static Object *load_weak(BarrierSet set, HeapSlot *slot) {
+    return snapshot_marking_load_weak(&z.markers[OLD], set, slot);
 }
 
 BarrierSet z_barriers_initialize(void) {
@@ -37,5 +38,7 @@ BarrierSet z_barriers_initialize(void) {
     gc_barriers.heal = heal_for_load;
     gc_barriers.colours.prepare_store = prepare_store;
     gc_barriers.colours.refresh = coloured_refresh;
+    gc_barriers.snapshot.log = log_object;
+    gc_barriers.weak.load = load_weak;
     return BARRIER_COLOURED | BARRIER_LOAD_COLOUR | BARRIER_STORE_COLOUR | SNAPSHOT_MARKING_BARRIERS;
 }

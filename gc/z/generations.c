@@ -1,13 +1,10 @@
 #include "gc/z/generations.h"
 
 #include "gc/heap/memory.h"
-#include "gc/schedule/director.h"
-#include "gc/trace/satb.h"
-#include "gc/trace/snapshot_marking.h"
 #include "gc/trace/trace_verifier.h"
 #include "gc/z/relocation.h"
 #include "gc/z/remembered.h"
-#include "support/clock.h"
+#include "gc/z/z_log.h"
 
 // The old marking looks this often whether a young cycle is needed.
 #define OLD_MARKING_TURN NANOS_PER_MILLI
@@ -17,14 +14,11 @@ enum { SPARSE_PERCENT = 75, LAST_RESORT_PERCENT = 97 };
 
 enum { DEFAULT_TENURING_THRESHOLD = 3 };
 
-static Marker markers[GENERATION_COUNT];
 static uint32_t *object_counts; // By page.
-static Marker *old_marking;     // NULL unless it is under way.
-static const Marker *ended_marker;
 static unsigned tenuring_threshold;
 
 static ZCycle *z_cycle(Cycle *cycle) { return (ZCycle *)cycle; }
-static Marker *marker_of(Cycle *cycle) { return &markers[z_cycle(cycle)->generation]; }
+static Marker *marker_of(Cycle *cycle) { return &z.markers[z_cycle(cycle)->generation]; }
 
 // ---- Marking ----
 
@@ -33,33 +27,33 @@ static Object *refresh_root(Object **root, RootKind kind) {
 }
 
 // The log serves both markings.
-static void log_root(Object **root, RootKind kind, UNUSED void *context) { satb_keep_alive(refresh_root(root, kind)); }
+static void log_root(Object **root, RootKind kind, UNUSED void *context) {
+    snapshot_keep_alive(refresh_root(root, kind));
+}
 
 static void shade_young_root(Object **root, RootKind kind, UNUSED void *context) {
-    marker_shade(&markers[YOUNG], refresh_root(root, kind));
+    marker_shade(&z.markers[YOUNG], refresh_root(root, kind));
 }
 
-static bool start_marking(Cycle *cycle) {
+static void start_marking(Cycle *cycle) {
     const ZCycle *young = z_cycle(cycle);
-    pause_verify_before(cycle->pause);
-    pause_announce_roots(cycle->pause);
     colours_swap(COLOURS_STORED);
     remembered_swap();
-    uint64_t epoch = region_heap_next_epoch();
+    uint64_t epoch = region_heap_next_epoch(&z.heap);
     relocation_close_targets(YOUNG);
-    snapshot_marking_begin(&markers[YOUNG], FIRST_EPOCH, epoch, false);
-    markers[YOUNG].references.discovering = false;
-    markers[YOUNG].dates.logs_others = young->starts_old;
+    snapshot_marking_begin(&z.markers[YOUNG], FIRST_EPOCH, epoch, false);
+    z.markers[YOUNG].references.discovering = false;
+    z.markers[YOUNG].stamps.logs_others = young->starts_old;
     if (young->starts_old) {
         relocation_close_targets(OLD);
-        old_marking = &markers[OLD];
-        snapshot_marking_begin(old_marking, STAMP_OLD, STAMP_OLD | epoch, young->clears_all_soft);
+        snapshot_marking_begin(&z.markers[OLD], STAMP_OLD, STAMP_OLD | epoch, request_clears_all_soft(cycle->request));
     }
     host_defer_thread_roots(log_root);
-    return true;
 }
 
-static void mark_young(UNUSED Cycle *cycle) { snapshot_marking_run(&markers[YOUNG], old_marking, INT64_MAX); }
+static void mark_young(UNUSED Cycle *cycle) {
+    snapshot_marking_run(&z.markers[YOUNG], z.markers[OLD].is_logged ? &z.markers[OLD] : NULL, INT64_MAX);
+}
 
 // To the young generation, weak roots and the classes that may die are as strong as any.
 static void mark_young_from_roots(Cycle *cycle) {
@@ -67,38 +61,34 @@ static void mark_young_from_roots(Cycle *cycle) {
     host_visit_global_roots(log_root, NULL);
     host_visit_unloadable_roots(shade_young_root, NULL);
     host_visit_weak_roots(shade_young_root, NULL);
-    remembered_scan(&markers[YOUNG]);
+    remembered_scan(&z.markers[YOUNG]);
     mark_young(cycle);
 }
 
 // After a young cycle the old marking goes on for as long as that took, so that it cannot be starved.
 static void mark_old(Cycle *cycle) {
     int64_t turn = OLD_MARKING_TURN;
-    while (!snapshot_marking_run(&markers[OLD], NULL, clock_monotonic() + turn)) {
+    while (!snapshot_marking_run(&z.markers[OLD], NULL, clock_monotonic() + turn)) {
         int64_t start = clock_monotonic();
         z_cycle(cycle)->take_turn();
         turn = MAX(clock_monotonic() - start, OLD_MARKING_TURN);
     }
 }
 
-static bool end_marking(Cycle *cycle) {
-    if (!snapshot_marking_try_end(marker_of(cycle))) return false;
-    ended_marker = marker_of(cycle);
-    if (ended_marker == old_marking) old_marking = NULL;
-    pause_verify_after(cycle->pause);
-    ended_marker = NULL;
-    return true;
-}
+static void try_end_marking(Cycle *cycle) { snapshot_marking_try_end(marker_of(cycle), cycle->pause); }
 
-static void finish_marking(Cycle *cycle, void (*mark)(Cycle *cycle)) {
-    while (!cycle_pause(cycle, "Pause Mark End", z_cycle(cycle)->generation == YOUNG ? "MarkEndYoung" : "MarkEndOld",
-                        end_marking))
+// If the pause finds more than a moment's work left, the marking goes on beside the program and tries again.
+static void end_marking(Cycle *cycle, const char *operation, CycleStep *mark) {
+    for (;;) {
+        cycle_pause(cycle, WORK_BRIEF | WORK_MARK_END, "Pause Mark End", operation, try_end_marking);
+        if (!marker_of(cycle)->is_logged) return;
         cycle_phase(cycle, "Concurrent Mark Continue", mark);
+    }
 }
 
 static void process_non_strong(UNUSED Cycle *cycle) {
-    snapshot_marking_settle_references(&markers[OLD]);
-    snapshot_marking_unload_classes(&markers[OLD]);
+    snapshot_marking_process_references(&z.markers[OLD]);
+    snapshot_marking_unload_classes(&z.markers[OLD]);
 }
 
 // ---- Selecting ----
@@ -106,13 +96,13 @@ static void process_non_strong(UNUSED Cycle *cycle) {
 static void drop_tables(Cycle *cycle) { relocation_drop_tables(z_cycle(cycle)->generation); }
 
 static unsigned next_age(const ZCycle *cycle, const Region *page) {
-    unsigned age = region_heap.ages[region_index(page)] + 1U;
+    unsigned age = z.heap.ages[page->index] + 1U;
     return cycle->promotes_all || age > tenuring_threshold ? AGE_OLD : age;
 }
 
 static void report_ages(const ZCycle *cycle, const Marker *marker) {
     AgeTable ages = {.threshold = tenuring_threshold, .is_fixed = true};
-    FOR_EACH_REGION(page) {
+    FOR_EACH_REGION(page, regions) {
         if (region_is_covered(page, marker) && next_age(cycle, page) < AGE_OLD)
             ages.bytes[next_age(cycle, page)] += page->live;
     }
@@ -124,21 +114,23 @@ static void select_pages(Cycle *base) {
     static RegionList sparse;
     const ZCycle *cycle = z_cycle(base);
     const Marker *marker = marker_of(base);
-    region_heap_find_sparse(marker, cycle->is_last_resort ? LAST_RESORT_PERCENT : SPARSE_PERCENT, &sparse);
+    bool is_last_resort = cycle->generation == OLD && base->request.effort == EFFORT_LAST_RESORT;
+    snapshot_marking_find_sparse(marker, regions, is_last_resort ? LAST_RESORT_PERCENT : SPARSE_PERCENT, &sparse);
     if (cycle->generation == YOUNG) report_ages(cycle, marker);
     for (size_t i = 0; i < sparse.count; i++) {
-        uint32_t *count = &object_counts[region_index(sparse.items[i])];
+        uint32_t *count = &object_counts[sparse.items[i]->index];
         relocation_add_page(cycle->generation, sparse.items[i], *count, next_age(cycle, sparse.items[i]));
         *count = 0;
     }
-    FOR_EACH_REGION(page) {
+    FOR_EACH_REGION(page, regions) {
         if (!region_is_covered(page, marker)) continue;
         if (cycle->generation == OLD) remembered_forget_dead(page);
-        uint32_t *count = &object_counts[region_index(page)];
+        uint32_t *count = &object_counts[page->index];
         if (*count > 0) relocation_keep_page(cycle->generation, page, next_age(cycle, page));
         *count = 0;
-        if (page->live == 0) director_free(page);
+        if (page->live == 0) region_heap_free(&z.heap, page);
     }
+    allocator_wake_stalled(&z.allocator);
 }
 
 // ---- Relocating ----
@@ -150,12 +142,11 @@ static void forward_root(Object **root, RootKind kind, UNUSED void *context) {
     if (!root_kind_is_encoded(kind)) *root = relocation_forward(relocating, *root);
 }
 
-static bool start_relocating(Cycle *cycle) {
+static void start_relocating(Cycle *cycle) {
     relocating = z_cycle(cycle)->generation;
     relocation_spare_pinned(relocating);
     colours_swap(colours_of(relocating));
     host_defer_thread_roots(forward_root);
-    return true;
 }
 
 static void relocate(UNUSED Cycle *cycle) {
@@ -163,11 +154,10 @@ static void relocate(UNUSED Cycle *cycle) {
     relocation_run(relocating);
 }
 
-static void select_and_relocate(Cycle *cycle) {
+static void select_and_relocate(Cycle *cycle, const char *operation) {
     cycle_phase(cycle, "Concurrent Reset Relocation Set", drop_tables);
     cycle_phase(cycle, "Concurrent Select Relocation Set", select_pages);
-    cycle_pause(cycle, "Pause Relocate Start",
-                z_cycle(cycle)->generation == YOUNG ? "RelocateStartYoung" : "RelocateStartOld", start_relocating);
+    cycle_pause(cycle, WORK_BRIEF, "Pause Relocate Start", operation, start_relocating);
     cycle_phase(cycle, "Concurrent Relocate", relocate);
 }
 
@@ -175,38 +165,39 @@ static void select_and_relocate(Cycle *cycle) {
 
 void z_run_young(ZCycle *young, const char *title) {
     Cycle *cycle = &young->cycle;
-    Stretch whole = cycle_begin_stretch(EVENT_GENERATION_START, cycle->id, title, GC_CAUSE_NONE);
-    director_cycle_begins();
-    if (young->starts_old)
-        cycle_pause(cycle, "Pause Mark Start (Major)", "MarkStartYoungAndOld", start_marking);
-    else
-        cycle_pause(cycle, "Pause Mark Start", "MarkStartYoung", start_marking);
+    cycle->prefix = z_log_prefix(cycle->work);
+    Interval whole = interval_begin(EVENT_GENERATION_START, cycle->id, cycle->work, title, GC_CAUSE_NONE);
+    allocator_cycle_begins(&z.allocator);
+    cycle_pause(cycle, WORK_BRIEF | WORK_MARK_START,
+                young->starts_old ? "Pause Mark Start (Major)" : "Pause Mark Start",
+                young->starts_old ? "MarkStartYoungAndOld" : "MarkStartYoung", start_marking);
     cycle_phase(cycle, "Concurrent Mark", mark_young_from_roots);
-    finish_marking(cycle, mark_young);
-    select_and_relocate(cycle);
-    director_cycle_ends();
-    cycle_end_stretch(&whole);
+    end_marking(cycle, "MarkEndYoung", mark_young);
+    select_and_relocate(cycle, "RelocateStartYoung");
+    allocator_cycle_ends(&z.allocator);
+    interval_end(&whole);
 }
 
 void z_run_old(ZCycle *old) {
     Cycle *cycle = &old->cycle;
-    Stretch whole = cycle_begin_stretch(EVENT_GENERATION_START, cycle->id, "O: Old Generation", GC_CAUSE_NONE);
+    cycle->prefix = z_log_prefix(cycle->work |= WORK_OLD);
+    Interval whole = interval_begin(EVENT_GENERATION_START, cycle->id, cycle->work, "O: Old Generation", GC_CAUSE_NONE);
     cycle_phase(cycle, "Concurrent Mark", mark_old);
-    finish_marking(cycle, mark_old);
+    end_marking(cycle, "MarkEndOld", mark_old);
     cycle_phase(cycle, "Concurrent Process Non-Strong", process_non_strong);
-    select_and_relocate(cycle);
+    select_and_relocate(cycle, "RelocateStartOld");
     references_advance_clock();
-    cycle_end_stretch(&whole);
+    interval_end(&whole);
 }
 
 void z_generations_initialize(const GcOptions *options) {
     bool is_given = gc_flag_was_given(options, "MaxTenuringThreshold");
     tenuring_threshold =
         is_given ? MIN((unsigned)options->max_tenuring_threshold, AGE_OLDEST) : DEFAULT_TENURING_THRESHOLD;
-    object_counts = memory_reserve_table(regions.reserved_count * sizeof(uint32_t));
-    for (Marker *marker = markers; marker < markers + GENERATION_COUNT; marker++) {
-        snapshot_marking_initialize(marker, (unsigned)options->conc_gc_threads);
-        marker->dates.object_counts = object_counts;
+    object_counts = memory_reserve_table(regions->reserved_count * sizeof(uint32_t));
+    for (Marker *marker = z.markers; marker < z.markers + GENERATION_COUNT; marker++) {
+        snapshot_marking_initialize(marker, &z.heap, &z.satb, (unsigned)options->conc_gc_threads);
+        marker->stamps.object_counts = object_counts;
     }
 }
 
@@ -215,8 +206,11 @@ void z_generations_initialize(const GcOptions *options) {
 static Object *resolve(UNUSED bool narrow, const HeapSlot *slot) { return relocation_look_up(coloured_read(slot)); }
 
 static const char *slot_fault(const HeapSlot *slot, const Object *target) {
-    bool is_missed = region_heap_is_old(slot) && !region_heap_is_old(target) && !remembered_contains(slot);
+    bool is_missed =
+        region_heap_is_old(&z.heap, slot) && !region_heap_is_old(&z.heap, target) && !remembered_contains(slot);
     return is_missed ? "it is young, and the old slot is not in the remembered set" : NULL;
 }
 
-void z_verify(void) { trace_verifier_check(&(TracedHeap){resolve, slot_fault, ended_marker}); }
+void z_verify(void) {
+    trace_verifier_check(&(TracedHeap){resolve, slot_fault, &z.markers[z.markers[OLD].has_just_ended ? OLD : YOUNG]});
+}

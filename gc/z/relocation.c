@@ -2,10 +2,8 @@
 
 #include "gc/heap/memory.h"
 #include "gc/heap/watch.h"
-#include "gc/schedule/director.h"
 #include "gc/schedule/workers.h"
 #include "gc/z/remembered.h"
-#include "support/clock.h"
 
 // An entry has the new place above this many bits, and the old one plus one in them, both counted in words.
 enum { KEY_BITS = 20 };
@@ -32,11 +30,12 @@ static CopyTarget targets[AGE_OLD + 1];
 
 void relocation_initialize(void) {
     for (Generation generation = YOUNG; generation <= OLD; generation++)
-        sets[generation].by_page = memory_reserve_table(regions.reserved_count * sizeof(Table *));
+        sets[generation].by_page = memory_reserve_table(regions->reserved_count * sizeof(Table *));
     for (unsigned age = 0; age <= AGE_OLD; age++) targets[age].age = age;
 }
 
 void relocation_close_targets(Generation generation) {
+    assert(gc_is_paused());
     for (unsigned age = 0; age <= AGE_OLD; age++)
         if ((age == AGE_OLD) == (generation == OLD)) targets[age].region = NULL;
 }
@@ -44,22 +43,23 @@ void relocation_close_targets(Generation generation) {
 // ---- Tables ----
 
 void relocation_add_page(Generation generation, Region *page, size_t object_count, unsigned age) {
+    assert(page->kind == REGION_REGULAR && object_count > 0 && !sets[generation].by_page[page->index]);
     size_t size = next_power_of_two(object_count * 3 / 2 + 1);
     Table *table = allocate_zeroed(1, sizeof(Table) + size * sizeof(uint64_t));
     *table = (Table){PTHREAD_RWLOCK_INITIALIZER, page, age, .size_shift = (unsigned)__builtin_ctzl(size)};
     VECTOR_PUSH(&sets[generation].all, table);
-    STORE_RELEASE(&sets[generation].by_page[region_index(page)], table);
+    STORE_RELEASE(&sets[generation].by_page[page->index], table);
 }
 
 void relocation_drop_tables(Generation generation) {
     while (sets[generation].all.count > 0) {
         AUTO_FREE Table *table = sets[generation].all.items[--sets[generation].all.count];
-        STORE_RELAXED(&sets[generation].by_page[region_index(table->page)], NULL);
+        STORE_RELAXED(&sets[generation].by_page[table->page->index], NULL);
     }
 }
 
 static uint64_t key_of(const Object *object) {
-    return ((uintptr_t)object & (regions.region_size - 1)) / OBJECT_ALIGNMENT + 1;
+    return ((uintptr_t)object & (regions->region_size - 1)) / OBJECT_ALIGNMENT + 1;
 }
 
 // The entry for the object, or the empty one that it would get.
@@ -75,14 +75,14 @@ static uint64_t *find_entry(Table *table, const Object *object) {
 static Object *find(Table *table, const Object *object) {
     uint64_t entry = LOAD_ACQUIRE(find_entry(table, object));
     bool matches = entry % ((uint64_t)1 << KEY_BITS) == key_of(object);
-    return matches ? (Object *)(regions.base + (entry >> KEY_BITS) * OBJECT_ALIGNMENT) : NULL;
+    return matches ? (Object *)(regions->base + (entry >> KEY_BITS) * OBJECT_ALIGNMENT) : NULL;
 }
 
 // ---- Moving ----
 
 // Returns false if another thread's copy was first.
 static bool publish(Table *table, const Object *object, const char *place) {
-    uint64_t entry = (uint64_t)(place - regions.base) / OBJECT_ALIGNMENT << KEY_BITS | key_of(object);
+    uint64_t entry = (uint64_t)(place - regions->base) / OBJECT_ALIGNMENT << KEY_BITS | key_of(object);
     while (!COMPARE_AND_SWAP(find_entry(table, object), &(uint64_t){0}, entry))
         if (find(table, object)) return false;
     return true;
@@ -99,11 +99,12 @@ static Object *new_place(const Object *object, void *table) { return find(table,
 // Under the writer's lock. No thread has the address of an object that has yet to move. What is left of the page then
 // takes further copies.
 static void compact_in_place(Table *table) {
+    assert(!table->is_compacted && !table->is_pinned);
     Region *page = table->page;
     char *top = page->space.start;
     remembered_forget_all(page);
-    region_heap_set_age(page, table->age);
-    FOR_EACH_MARKED(object, region_objects(page)) {
+    region_heap_set_age(&z.heap, page, table->age);
+    WALK_MARKED(object, &regions->bitmap, region_objects(page)) {
         if (find(table, (Object *)object)) continue;
         move(table, (Object *)object, (size_t)(object_end - object), top);
         top += object_end - object;
@@ -118,8 +119,9 @@ static void compact_in_place(Table *table) {
 // Under a reader's lock. Returns false if there is no room for the copy.
 static bool try_copy(Table *table, Object *object) {
     if (find(table, object)) return true;
+    assert(bitmap_test(&regions->bitmap, object));
     size_t size = object_size(object);
-    char *place = region_heap_allocate_copy(&targets[table->age], size);
+    char *place = region_heap_allocate_copy(&z.heap, &targets[table->age], size);
     if (place) move(table, object, size, place);
     return place != NULL;
 }
@@ -127,17 +129,16 @@ static bool try_copy(Table *table, Object *object) {
 // ---- The collector's part ----
 
 void relocation_keep_page(Generation generation, Region *page, unsigned age) {
-    if (generation == YOUNG) region_heap_set_age(page, age);
-    if (generation == YOUNG && age == AGE_OLD) {
-        FOR_EACH_MARKED(object, region_contents(page)) remembered_add_object((Object *)object);
-    }
+    if (generation == YOUNG) region_heap_set_age(&z.heap, page, age);
+    if (generation == YOUNG && age == AGE_OLD)
+        WALK_MARKED(object, &regions->bitmap, region_contents(page)) remembered_add_object((Object *)object);
     region_clear_marks(page);
 }
 
 void relocation_spare_pinned(Generation generation) {
     Pins pins = pins_gather();
     for (size_t i = 0; i < pins.count; i++) {
-        Table **table = &sets[generation].by_page[region_index_of(pins.arrays[i])];
+        Table **table = &sets[generation].by_page[region_index_of(regions, pins.arrays[i])];
         if (*table) (*table)->is_pinned = true;
         *table = NULL;
     }
@@ -145,7 +146,7 @@ void relocation_spare_pinned(Generation generation) {
 
 static bool try_copy_all(Table *table) {
     if (table->is_compacted) return false;
-    FOR_EACH_MARKED(object, region_objects(table->page)) {
+    WALK_MARKED(object, &regions->bitmap, region_objects(table->page)) {
         if (!try_copy(table, (Object *)object)) return false;
     }
     return true;
@@ -164,8 +165,9 @@ static void relocate_page(Generation generation, Table *table) {
     if (table->is_compacted) return;
     if (UNLIKELY(watch_is_on)) watch_moved(region_objects(page), false, new_place, table);
     region_clear_marks(page);
-    if (region_heap_is_old(page->space.start)) remembered_forget_all(page);
-    director_free(page);
+    if (region_heap_is_old(&z.heap, page->space.start)) remembered_forget_all(page);
+    region_heap_free(&z.heap, page);
+    allocator_wake_stalled(&z.allocator);
 }
 
 static void relocate_pages(UNUSED unsigned worker, void *context) {
@@ -182,7 +184,7 @@ void relocation_run(Generation generation) {
 // ---- The barriers' part ----
 
 static Table *table_of(Generation generation, const Object *object) {
-    return LOAD_ACQUIRE(&sets[generation].by_page[region_index_of(object)]);
+    return LOAD_ACQUIRE(&sets[generation].by_page[region_index_of(regions, object)]);
 }
 
 // A barrier waits only where a page is compacted in place, and the log says so.

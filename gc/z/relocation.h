@@ -8,8 +8,7 @@
 // slides all that is left in the page to its start instead. So relocation cannot fail.
 #pragma once
 
-#include "gc/heap/region_heap.h"
-#include "gc/z/colours.h"
+#include "gc/z/z_heap.h"
 
 void relocation_initialize(void);
 

@@ -1,15 +1,14 @@
 #include "gc/z/remembered.h"
 
-#include "gc/z/colours.h"
-
 static Bitmap current, former;
 
 void remembered_initialize(void) {
-    bitmap_initialize(&current, regions.base, range_size(regions_reserved()));
-    bitmap_initialize(&former, regions.base, range_size(regions_reserved()));
+    bitmap_initialize(&current, gc_heap.start, range_size(gc_heap));
+    bitmap_initialize(&former, gc_heap.start, range_size(gc_heap));
 }
 
 void remembered_add(const HeapSlot *slot) {
+    assert(region_heap_is_old(&z.heap, slot));
     if (!bitmap_test(&current, slot)) bitmap_claim(&current, slot, sizeof(uintptr_t));
 }
 
@@ -20,6 +19,7 @@ void remembered_add_object(Object *object) { slots_visit(false, object, object_s
 bool remembered_contains(const HeapSlot *slot) { return bitmap_test(&current, slot); }
 
 void remembered_swap(void) {
+    assert(gc_is_paused());
     Bitmap filled = current;
     current = former;
     former = filled;
@@ -32,18 +32,19 @@ static void scan_slot(Marker *young, HeapSlot *slot) {
     if (bits == 0) COMPARE_AND_SWAP((uintptr_t *)slot, &(uintptr_t){0}, colours_healed(NULL));
     Object *target = coloured_refresh(slot);
     marker_shade(young, target);
-    if (!(bits & gc_barriers.colours.bad_for_store) || (target && !region_heap_is_old(target))) remembered_add(slot);
+    if (!(bits & gc_barriers.colours.bad_for_store) || (target && !region_heap_is_old(&z.heap, target)))
+        remembered_add(slot);
 }
 
 static size_t first_cell(const Region *page) { return bitmap_index(&current, page->space.start) / BITMAP_CELL_BITS; }
 
 void remembered_scan(Marker *young) {
-    size_t cells_per_page = regions.region_size / BITMAP_CELL_SPAN;
-    FOR_EACH_REGION(page) {
-        if (!(LOAD_RELAXED(&region_heap.stamps[region_index(page)]) & STAMP_OLD)) continue;
+    size_t cells_per_page = regions->region_size / BITMAP_CELL_SPAN;
+    FOR_EACH_REGION(page, regions) {
+        if (!(LOAD_RELAXED(&z.heap.stamps[page->index]) & STAMP_OLD)) continue;
         for (size_t cell = first_cell(page), end = cell + cells_per_page; cell < end; cell++) {
             if (LIKELY(!former.cells[cell])) continue;
-            HeapSlot **slots = (HeapSlot **)(regions.base + cell * BITMAP_CELL_SPAN);
+            HeapSlot **slots = (HeapSlot **)(regions->base + cell * BITMAP_CELL_SPAN);
             for (uint64_t bits = former.cells[cell]; bits; bits &= bits - 1)
                 scan_slot(young, (HeapSlot *)&slots[__builtin_ctzll(bits)]);
             former.cells[cell] = 0;
@@ -55,7 +56,7 @@ void remembered_scan(Marker *young) {
 void remembered_forget_dead(const Region *page) {
     size_t count = align_up(range_size(region_contents(page)), BITMAP_CELL_SPAN) / BITMAP_CELL_SPAN;
     for (size_t cell = first_cell(page), end = cell + count; cell < end; cell++) {
-        uint64_t live = regions.bitmap.cells[cell];
+        uint64_t live = regions->bitmap.cells[cell];
         if (LOAD_RELAXED(&current.cells[cell]) & ~live)
             __atomic_fetch_and(&current.cells[cell], live, __ATOMIC_RELAXED);
     }

@@ -5,7 +5,7 @@
 // start.
 #pragma once
 
-#include "gc/heap/region_heap.h"
+#include "gc/z/z_heap.h"
 
 void remembered_initialize(void);
 

@@ -1,17 +1,27 @@
 // ZGC, in its generational form (Yang and Wrigstad, "Deep Dive into ZGC", 2022, and JEP 439): objects are marked and
-// moved while the program runs, and a pause only changes the meaning of a few bits.
+// moved while the program runs, so no pause grows with the heap.
+//
+// The problem. Once an object has moved, the heap is full of references to its old place, and correcting them all takes
+// as long as a trace. A running program must never use one.
+//
+// The idea. Each reference in the heap carries a few extra bits, its *colour*, and a *load barrier* tests them whenever
+// the program reads it. A pause only changes which colour is good. That makes every reference suspect at once, without
+// touching any. Whoever next reads a bad one looks up where its object is now, moves the object if that is still to do,
+// and writes the good reference back: the slot *heals itself*. The next marking heals all that the program has not
+// read.
 //
 // The heap is made of pages, each young or old. A small page holds many objects, and a large one, a run of regions,
 // holds one that never moves. A minor collection is a cycle of the young generation. A major one is that and then a
 // cycle of the old generation, during whose marking further minor ones may run.
 //
+// Invariants:
 //   - The program only ever holds an object's present address. A slot may hold a former one, and then has a bad colour.
 //   - An old slot that refers to a young object is in the remembered set.
 //   - While marking, all that was reachable at its start is marked, reachable from a grey object, or in the SATB log.
 //
-// This file decides which collection to run. Read colours.h and barriers.c next, and then generations.c.
+// This file decides which collection to run. Read colours.h and barriers.c next. The phases are listed in z_run_young
+// and z_run_old, in generations.c.
 #include "gc/heap/sizing.h"
-#include "gc/schedule/director.h"
 #include "gc/z/generations.h"
 #include "gc/z/relocation.h"
 #include "gc/z/remembered.h"
@@ -24,6 +34,8 @@ enum { RESERVATION_FACTOR = 4 };
 // A major collection is cheap when the minor ones since the last have taken this many times as long, and are this many.
 enum { PROACTIVE_RATIO = 10 };
 
+ZParts z;
+
 static struct {
     size_t old_size; // After it.
     int64_t old_time;
@@ -33,42 +45,40 @@ static struct {
 
 // ---- The two collections ----
 
-static void collect_minor(Request request) {
-    unsigned id = pause_next_id();
-    Stretch whole = cycle_begin_stretch(EVENT_COLLECTION_START, id, "Minor Collection", request.cause);
-    z_run_young(&(ZCycle){{id, "y: ", NULL}, .generation = YOUNG}, "y: Young Generation");
+static void collect_minor(Cycle cycle) {
+    cycle.work = WORK_MINOR;
+    Interval whole =
+        interval_begin(EVENT_COLLECTION_START, cycle.id, cycle.work, "Minor Collection", cycle.request.cause);
+    z_run_young(&(ZCycle){cycle, .generation = YOUNG}, "y: Young Generation");
     last_major.minor_time += clock_monotonic() - whole.start;
     last_major.minor_count++;
-    cycle_end_stretch(&whole);
+    interval_end(&whole);
 }
 
 static void collect_minor_if_needed(void) {
     Request request;
-    if (director_wants_usual(&request)) collect_minor(request);
+    if (allocator_wants_usual(&z.allocator, &request))
+        collect_minor((Cycle){&z.allocator.driver, pause_next_id(), .request = request});
 }
 
-static size_t old_size(void) { return region_heap_snapshot().spaces[SPACE_OLD].usage.used; }
+static size_t old_size(void) { return region_heap_snapshot(&z.heap).spaces[SPACE_OLD].usage.used; }
 
 // A young object is a root to the old marking, and its referent is strong. So a collection that must find all garbage
 // first empties the young generation.
-static void collect_major(Request request, bool finds_all) {
-    unsigned id = pause_next_id();
-    Stretch whole = cycle_begin_stretch(EVENT_COLLECTION_START, id, "Major Collection", request.cause);
-    bool is_last_resort = request.effort == EFFORT_LAST_RESORT;
-    if (finds_all)
-        z_run_young(&(ZCycle){{id, "Y: ", NULL}, YOUNG, .promotes_all = true}, "Y: Young Generation (Promote All)");
-    z_run_young(
-        &(ZCycle){{id, "Y: ", NULL}, YOUNG, .starts_old = true, .clears_all_soft = request_clears_all_soft(request)},
-        finds_all ? "Y: Young Generation (Collect Roots)" : "Y: Young Generation");
+static void collect_major(Cycle cycle, bool finds_all) {
+    Interval whole =
+        interval_begin(EVENT_COLLECTION_START, cycle.id, cycle.work, "Major Collection", cycle.request.cause);
+    if (finds_all) z_run_young(&(ZCycle){cycle, YOUNG, .promotes_all = true}, "Y: Young Generation (Promote All)");
+    z_run_young(&(ZCycle){cycle, YOUNG, .starts_old = true},
+                finds_all ? "Y: Young Generation (Collect Roots)" : "Y: Young Generation");
 
     int64_t old_start = clock_monotonic();
     last_major.minor_time = 0;
-    z_run_old(
-        &(ZCycle){{id, "O: ", NULL}, OLD, .is_last_resort = is_last_resort, .take_turn = collect_minor_if_needed});
+    z_run_old(&(ZCycle){cycle, OLD, .take_turn = collect_minor_if_needed});
     last_major.old_time = clock_monotonic() - old_start - last_major.minor_time;
     last_major.old_size = old_size();
     last_major.minor_time = last_major.minor_count = 0;
-    cycle_end_stretch(&whole);
+    interval_end(&whole);
 }
 
 // ---- Choosing ----
@@ -84,15 +94,16 @@ static bool major_is_cheap(void) {
     return last_major.minor_count >= PROACTIVE_RATIO && last_major.minor_time > PROACTIVE_RATIO * last_major.old_time;
 }
 
-static void collect(Request request) {
-    if (request.scope == COLLECT_FULL || request.effort > EFFORT_USUAL) return collect_major(request, true);
-    if (request.scope == COLLECT_YOUNG) return collect_minor(request);
+static void collect(Cycle *cycle) {
+    Request request = cycle->request;
+    if (request.scope == COLLECT_FULL || request.effort > EFFORT_USUAL) return collect_major(*cycle, true);
+    if (request.scope == COLLECT_YOUNG) return collect_minor(*cycle);
     if (request.cause == GC_CAUSE_STRESS)
-        return last_major.minor_count > 0 ? collect_major(request, false) : collect_minor(request);
-    if (request.cause == GC_CAUSE_WARMUP || old_has_grown()) return collect_major(request, false);
-    if (request.cause == GC_CAUSE_ALLOCATION_RATE && major_is_cheap())
-        return collect_major((Request){.cause = GC_CAUSE_PROACTIVE}, false);
-    collect_minor(request);
+        return last_major.minor_count > 0 ? collect_major(*cycle, false) : collect_minor(*cycle);
+    if (request.cause == GC_CAUSE_WARMUP || old_has_grown()) return collect_major(*cycle, false);
+    if (request.cause != GC_CAUSE_ALLOCATION_RATE || !major_is_cheap()) return collect_minor(*cycle);
+    cycle->request.cause = GC_CAUSE_PROACTIVE;
+    collect_major(*cycle, false);
 }
 
 // ---- The plan ----
@@ -104,20 +115,22 @@ static size_t reservation(GcOptions *options) {
 
 // An object's age is that of its page.
 static void label_page(HeapPart *page) {
-    if (region_of(page->start)->kind == REGION_FREE) return;
-    page->age = region_heap.ages[region_index_of(page->start)];
+    if (region_of(regions, page->start)->kind == REGION_FREE) return;
+    page->age = z.heap.ages[region_index_of(regions, page->start)];
     page->is_young = page->age != AGE_OLD;
     page->name = page->is_young ? "young" : "old";
 }
 
-static BarrierSet initialize(GcOptions *options, char *base) {
+static Object *allocate(Mutator *mutator, size_t size) { return allocator_allocate(&z.allocator, mutator, size); }
+static HeapSnapshot snapshot(void) { return region_heap_snapshot(&z.heap); }
+
+static BarrierSet initialize(GcOptions *options) {
     sizing_check_generation_options(options);
-    director_initialize(options, collect);
-    region_heap_initialize(options, (Range){base, base + reservation(options)});
+    region_heap_initialize(&z.heap, options);
+    allocator_initialize(&z.allocator, &z.heap, options, collect);
     remembered_initialize();
     relocation_initialize();
     z_generations_initialize(options);
-    events_listen(z_log);
     return z_barriers_initialize();
 }
 
@@ -125,13 +138,16 @@ const Collector z_collector = {
     .name = "Z",
     .title = "The Z Garbage Collector",
     .respects_pins = true,
-    .tuning_flags = " ConcGCThreads MaxTenuringThreshold GCStressConcurrent ",
+    .tuning_flags = TUNING_FLAGS("ConcGCThreads", "MaxTenuringThreshold", "GCStressConcurrent"),
     .description = &z_description,
+    .log = z_log,
+    .driver = &z.allocator.driver,
+    .regions = &z.heap.regions,
     .reservation = reservation,
     .initialize = initialize,
-    .allocate = director_allocate,
-    .collect = director_collect,
-    .snapshot = region_heap_snapshot,
+    .allocate = allocate,
+    .collect = driver_collect,
+    .snapshot = snapshot,
     .label_part = label_page,
     .verify = z_verify,
 };

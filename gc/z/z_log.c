@@ -1,18 +1,16 @@
 #include "gc/z/z_log.h"
 
-#include "gc/heap/region_heap.h"
+#include "gc/report/event_log.h"
+#include "gc/z/z_heap.h"
 #include "support/clock.h"
-#include "support/log.h"
 
 #define PHASES (LOG_GC | LOG_PHASES)
 
 static size_t percent_used(HeapUsage heap) { return (heap.used * 100 + heap.max / 2) / heap.max; }
 
-static void log_stretch(const Event *event, LogTags tags, bool has_ended) {
+static void log_interval(const Event *event, LogTags tags, bool has_ended) {
     if (!log_enabled(LOG_INFO, tags)) return;
-    AUTO_FREE char *title = event->cause == GC_CAUSE_NONE
-                                ? text_format("%s", event->name)
-                                : text_format("%s (%s)", event->name, events_cause_name(event->cause));
+    AUTO_FREE char *title = event_log_title(event);
     if (!has_ended) return log_print(LOG_INFO, tags, "GC(%u) %s", event->id, title);
     HeapUsage before = event->before->total, after = event->heap->total;
     log_print(LOG_INFO, tags, "GC(%u) %s %zuM(%zu%%)->%zuM(%zu%%) %.3fs", event->id, title, before.used / MB,
@@ -22,7 +20,7 @@ static void log_stretch(const Event *event, LogTags tags, bool has_ended) {
 // The figures before and after a cycle do not show it.
 static void log_allocated(const Event *event) {
     HeapUsage allocated = {.used = event->heap->allocated - event->before->allocated, .max = event->heap->total.max};
-    log_print(LOG_INFO, LOG_GC | LOG_HEAP, "GC(%u) %.2s Allocated: %zuM (%zu%%)", event->id, event->name,
+    log_print(LOG_INFO, LOG_GC | LOG_HEAP, "GC(%u) %sAllocated: %zuM (%zu%%)", event->id, z_log_prefix(event->work),
               allocated.used / MB, percent_used(allocated));
 }
 
@@ -42,23 +40,20 @@ static void log_summary(HeapUsage heap) {
 void z_log(const Event *event) {
     switch (event->kind) {
     case EVENT_INITIALIZED:
-        log_print(LOG_INFO, LOG_GC | LOG_INIT, "Small Page Size: %zuK", regions.region_size / KB);
+        log_print(LOG_INFO, LOG_GC | LOG_INIT, "Small Page Size: %zuK", regions->region_size / KB);
         break;
-    case EVENT_COLLECTION_START: log_stretch(event, LOG_GC, false); break;
+    case EVENT_COLLECTION_START: log_interval(event, LOG_GC, false); break;
     case EVENT_COLLECTION_END:
         log_generations(event);
-        log_stretch(event, LOG_GC, true);
+        log_interval(event, LOG_GC, true);
         break;
-    case EVENT_GENERATION_START: log_stretch(event, PHASES, false); break;
+    case EVENT_GENERATION_START: log_interval(event, PHASES, false); break;
     case EVENT_GENERATION_END:
         log_allocated(event);
-        log_stretch(event, PHASES, true);
+        log_interval(event, PHASES, true);
         break;
     case EVENT_BRIEF_PAUSE_END:
-    case EVENT_CONCURRENT_END:
-        log_print(LOG_INFO, PHASES, "GC(%u) %s %.3fms", event->id, event->name,
-                  (double)event->duration / NANOS_PER_MILLI);
-        break;
+    case EVENT_CONCURRENT_END: event_log_end(PHASES, event); break;
     case EVENT_EXIT: log_summary(event->heap->total); break;
     default: break;
     }
@@ -68,8 +63,8 @@ enum { BOTH_POOLS = 0x3 };
 
 const HeapDescription z_description = {
     .pools = {{"ZGC Old Generation", SPACE_OLD, true}, {"ZGC Young Generation", SPACE_YOUNG, true}},
-    .managers = {{"ZGC Minor Cycles", BOTH_POOLS, {"Minor Collection"}, "end of GC cycle"},
-                 {"ZGC Minor Pauses", BOTH_POOLS, {"y: Pause"}, "end of GC pause"},
-                 {"ZGC Major Cycles", BOTH_POOLS, {"Major Collection"}, "end of GC cycle"},
-                 {"ZGC Major Pauses", BOTH_POOLS, {"Y: Pause", "O: Pause"}, "end of GC pause"}},
+    .managers = {{"ZGC Minor Cycles", BOTH_POOLS, "end of GC cycle", .collections = WORK_MINOR},
+                 {"ZGC Minor Pauses", BOTH_POOLS, "end of GC pause", .pauses = WORK_MINOR},
+                 {"ZGC Major Cycles", BOTH_POOLS, "end of GC cycle", .collections = WORK_MAJOR},
+                 {"ZGC Major Pauses", BOTH_POOLS, "end of GC pause", .pauses = WORK_MAJOR}},
 };

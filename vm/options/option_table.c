@@ -143,7 +143,7 @@ const Option option_table[] = {
     BOOLEAN("UseParNewGC", options.gc.use_par_new_gc, "CMS: share the young collection", TUNING),
     NUMBER("CMSInitiatingOccupancyFraction", options.gc.cms_initiating_occupancy_fraction,
            "CMS: percent of the old generation that starts a cycle", .max = 100, TUNING),
-    SIZE("G1HeapRegionSize", options.gc.g1_heap_region_size, "G1: from 1m to 32m", TUNING),
+    SIZE("G1HeapRegionSize", options.gc.region_size, "G1: from 1m to 32m", TUNING),
     NUMBER("MaxGCPauseMillis", options.gc.max_gc_pause_millis, "G1: the goal for a pause", .min = 1,
            .max = INT32_MAX - 1, TUNING),
     NUMBER("GCPauseIntervalMillis", options.gc.gc_pause_interval_millis, "G1: at most one such pause in this time",

@@ -4,21 +4,19 @@
 //   1. Flip: the full half becomes from-space, and the empty one to-space.
 //   2. Copy the objects that the roots refer to. Each leaves the address of its copy in its old header.
 //   3. Scan the copies in order, and copy what they refer to behind them. So to-space is its own worklist.
-//   4. Settle the references, and unload the dead classes.
+//   4. Process the references, and unload the dead classes.
 //   5. Empty from-space. Its dead objects were never read.
 //
 // The cost follows the live data alone, and the survivors end up side by side. The price is twice the memory.
 #include "gc/collector.h"
 #include "gc/heap/forwarding_header.h"
+#include "gc/heap/sizing.h"
 #include "gc/heap/slots.h"
 #include "gc/heap/tlab.h"
 #include "gc/schedule/pause.h"
 #include "gc/schedule/slow_path.h"
 #include "gc/trace/references.h"
 #include "gc/trace/verifier.h"
-
-// After a collection the half in use grows to this many times its live data.
-enum { GROWTH_FACTOR = 3 };
 
 static Space halves[2];
 static Space *to_space = &halves[0], *from_space = &halves[1]; // The program allocates in to-space.
@@ -89,55 +87,33 @@ static void flip(void) {
     scanned = to_space->start;
 }
 
-static void copy_live_objects(GcCause cause, bool clear_all_soft) {
-    Pause pause = pause_begin("Pause Full", cause);
+static void copy_live_objects(Request request) {
+    Pause pause = pause_begin(WORK_FULL, "Pause Full", request.cause);
     flip();
 
     pause_phase(&pause, "Phase 1: Copy live objects");
-    references_begin(&references, (Tracer){survivor, keep_alive, NULL}, clear_all_soft);
+    references_begin(&references, (Tracer){survivor, keep_alive, NULL}, request_clears_all_soft(request));
     host_visit_strong_roots(forward_root, NULL);
     scan_copies();
 
-    pause_phase(&pause, "Phase 2: Settle references and classes");
+    pause_phase(&pause, "Phase 2: Process references and classes");
     references_process(&references);
     host_unload_classes(is_live, NULL);
     host_visit_unloadable_roots(forward_root, NULL); // Those that are left hold objects that have been copied.
 
     space_set_top(from_space, from_space->start);
-    space_grow(to_space, GROWTH_FACTOR * space_used(to_space));
+    space_grow(to_space, sizing_after_collection(GROWTH_STOP_THE_WORLD, space_used(to_space)));
     references_advance_clock();
-    pause_end(&pause, true);
-}
-
-// There is one generation, so every scope means the whole heap.
-static void collect_on_request(GcCause cause, UNUSED CollectionScope scope) {
-    copy_live_objects(cause, cause == GC_CAUSE_METADATA_CLEAR_SOFT);
-}
-
-static void collect(Mutator *mutator, GcCause cause, CollectionScope scope) {
-    slow_path_collect(collect_on_request, mutator, cause, scope);
-}
-
-// ---- Allocating ----
-
-static Object *allocate_without_collecting(Mutator *mutator, size_t size) {
-    return tlab_allocate(mutator, to_space, tlab_size, size);
-}
-
-static Object *allocate_after_full(Mutator *mutator, size_t size, bool clear_all_soft) {
-    copy_live_objects(GC_CAUSE_ALLOCATION_FAILURE, clear_all_soft);
-    space_grow(to_space, space_used(to_space) + size);
-    return allocate_without_collecting(mutator, size);
-}
-
-static const SlowPath slow_path = {allocate_without_collecting, NULL, allocate_after_full, &references};
-
-static Object *allocate(Mutator *mutator, size_t size) {
-    Object *object = allocate_without_collecting(mutator, size);
-    return object ? object : slow_path_allocate(&slow_path, mutator, size);
+    pause_end(&pause);
 }
 
 // ---- The plan ----
+
+// After a collection, growing is the only way left to make room.
+static Object *allocate(Mutator *mutator, size_t size, Attempt attempt) {
+    if (attempt == ATTEMPT_AFTER_FULL) space_grow(to_space, space_used(to_space) + size);
+    return tlab_allocate(mutator, to_space, tlab_size, size);
+}
 
 // The program can use only one half, so the totals are that half's.
 static HeapSnapshot snapshot(void) {
@@ -149,7 +125,7 @@ static HeapSnapshot snapshot(void) {
 }
 
 static void verify(void) {
-    VerifiedHeap heap = {.reserved = gc_heap};
+    VerifiedHeap heap = {0};
     verifier_add(&heap, to_space, false, (Unswept){0});
     verifier_check(&heap);
 }
@@ -157,9 +133,9 @@ static void verify(void) {
 // Each half may grow to -Xmx, so that a program fits in the same -Xmx as under the other collectors.
 static size_t reservation(GcOptions *options) { return 2 * options->max_heap_size; }
 
-static BarrierSet initialize(GcOptions *options, char *base) {
-    space_initialize(&halves[0], "the lower half", base, options->max_heap_size);
-    space_initialize(&halves[1], "the upper half", base + options->max_heap_size, options->max_heap_size);
+static BarrierSet initialize(GcOptions *options) {
+    space_initialize(&halves[0], "the lower half", gc_heap.start, options->max_heap_size);
+    space_initialize(&halves[1], "the upper half", halves[0].limit, options->max_heap_size);
     space_grow(to_space, options->initial_heap_size);
     tlab_size = tlab_choose_size(options, options->initial_heap_size);
     return BARRIER_NONE;
@@ -167,17 +143,15 @@ static BarrierSet initialize(GcOptions *options, char *base) {
 
 static const HeapDescription description = {
     .pools = {{.name = "SemiSpace Heap", .space = 0}},
-    .managers = {{.name = "SemiSpace", .pools = 1, .pauses = {"Pause Full"}, .action = "end of major GC"}},
+    .managers = {{.name = "SemiSpace", .pools = 1, .action = "end of major GC", .pauses = WORK_FULL}},
 };
 
 const Collector semispace_collector = {
     .name = "SemiSpace",
-    .title = "SemiSpace",
     .description = &description,
     .reservation = reservation,
     .initialize = initialize,
-    .allocate = allocate,
-    .collect = collect,
+    STOPS_THE_WORLD(allocate, NULL, copy_live_objects, references), // There is no young collection.
     .snapshot = snapshot,
     .verify = verify,
 };

@@ -16,7 +16,7 @@ START_TEST(live_data_can_fill_the_whole_heap) {
     int64_t count = fill_with_nodes();
     check_list(roots[0], count);
     HeapUsage usage = gc_usage();
-    ck_assert_uint_ge(count * NODE_SIZE, usage.max / 100 * (configurations[_i].has_director ? 88 : 99));
+    ck_assert_uint_ge(count * NODE_SIZE, usage.max / 100 * (configurations[_i].moves_concurrently ? 88 : 99));
     ck_assert(usage.used <= usage.committed && usage.committed <= usage.max && usage.max <= 8 * MB);
     ck_assert_uint_lt(full_pauses, 10);
 }
@@ -25,9 +25,10 @@ END_TEST
 START_TEST(an_exhausted_heap_recovers) {
     mock_start(mock_configuration(_i, 4 * MB));
     int64_t first = fill_with_nodes();
-    ck_assert_ptr_null(new_bytes(configurations[_i].has_director ? 200 * KB : 1000)); // More than the spare region.
+    ck_assert_ptr_null(
+        new_bytes(configurations[_i].moves_concurrently ? 200 * KB : 1000)); // More than the spare region.
     roots[0] = NULL;
-    ck_assert_int_ge(fill_with_nodes(), first / 100 * (configurations[_i].has_director ? 90 : 99));
+    ck_assert_int_ge(fill_with_nodes(), first / 100 * (configurations[_i].moves_concurrently ? 90 : 99));
     roots[0] = NULL;
     ck_assert_ptr_nonnull(new_bytes(2 * MB));
 }
@@ -97,7 +98,7 @@ START_TEST(zeroing_a_large_array_is_left_to_the_caller) {
         *(ArrayHeader *)memory = header;
         left_to_caller = MAX(left_to_caller, unzeroed);
     }
-    if (!configurations[_i].has_director) ck_assert_uint_gt(left_to_caller, MB);
+    if (!configurations[_i].moves_concurrently) ck_assert_uint_gt(left_to_caller, MB);
 }
 END_TEST
 

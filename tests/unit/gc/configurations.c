@@ -15,10 +15,10 @@ static const Configuration rows[] = {
     {"MarkSweep", NARROW, 1, .marking = "Concurrent Mark"},
     {"MarkSweep", WIDE, 1, .marking = "Concurrent Mark"},
 
-    {"Z", WIDE, 1, .has_young = true, .has_director = true},
-    {"Z", WIDE, 3, .has_young = true, .has_director = true},
-    {"Shenandoah", NARROW, 1, .has_director = true},
-    {"Shenandoah", WIDE, 3, .has_director = true},
+    {"Z", WIDE, 1, .has_young = true, .moves_concurrently = true},
+    {"Z", WIDE, 3, .has_young = true, .moves_concurrently = true},
+    {"Shenandoah", NARROW, 1, .moves_concurrently = true},
+    {"Shenandoah", WIDE, 3, .moves_concurrently = true},
 
     {"Serial", NARROW, 1, .has_young = true},
     {"Serial", WIDE, 1, .has_young = true},
@@ -67,9 +67,9 @@ int mock_concurrent_configurations(void) {
     return count;
 }
 
-int mock_directed_configurations(void) {
+int mock_moving_configurations(void) {
     int count = 0;
-    for (int i = 0; i < configuration_count; i++) count += configurations[i].has_director;
+    for (int i = 0; i < configuration_count; i++) count += configurations[i].moves_concurrently;
     return count;
 }
 
@@ -85,7 +85,7 @@ GcOptions mock_configuration(int index, size_t heap_size) {
     const Configuration *row = &configurations[index];
     GcOptions options = mock_options_for(row->collector, row->narrow, heap_size);
     options.parallel_gc_threads = row->workers;
-    if (row->has_director) options.conc_gc_threads = row->workers;
+    if (row->moves_concurrently) options.conc_gc_threads = row->workers;
     options.single_generation_concurrent = row->marking && text_equals(row->collector, "MarkSweep");
     options.collect_cycles = true;
     return options;

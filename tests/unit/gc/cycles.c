@@ -2,7 +2,6 @@
 #include <sched.h>
 
 #include "gc/collector.h"
-#include "gc/schedule/concurrent.h"
 #include "tests/unit/gc/mock_host.h"
 
 static const char *marking;
@@ -18,7 +17,7 @@ static void hold_at(CyclePoint point) {
 
 static void listen(const Event *event) {
     if (!event->name || !text_equals(event->name, marking)) return;
-    bool starts = event->kind == EVENT_CYCLE_START || event->kind == EVENT_MARKING_START;
+    bool starts = event->kind == EVENT_CONCURRENT_START;
     if (!starts) __atomic_add_fetch(&markings, 1, __ATOMIC_RELAXED);
     hold_at(starts ? BEFORE_MARKING : AFTER_MARKING);
 }
@@ -38,7 +37,7 @@ static void wait_a_little(void) {
 void cycle_run_to(CyclePoint point) {
     hold_point = point;
     STORE_RELEASE(&holding, true);
-    while (!concurrent_is_running()) gc_collector->collect(&mutator, GC_CAUSE_STRESS, COLLECT_CONCURRENT);
+    while (!gc_cycle_is_running()) gc_collector->collect(&mutator, GC_CAUSE_STRESS, COLLECT_CONCURRENT);
     while (!LOAD_ACQUIRE(&arrived)) wait_a_little();
 }
 
@@ -49,7 +48,7 @@ void cycle_release(void) {
 
 void cycle_finish(void) {
     cycle_release();
-    while (concurrent_is_running()) wait_a_little();
+    while (gc_cycle_is_running()) wait_a_little();
 }
 
 unsigned cycle_count(void) { return LOAD_RELAXED(&markings); }

@@ -194,7 +194,7 @@ START_TEST(a_random_graph_survives_stress) {
     Graph graph = new_graph(1, 0, 4000);
     exercise(&graph, false);
     ck_assert_uint_ge(young_pauses + full_pauses, 4000 / 7);
-    if (!configurations[_i].has_director) ck_assert_uint_eq(young_pauses + full_pauses, 4000 / 7);
+    if (!configurations[_i].moves_concurrently) ck_assert_uint_eq(young_pauses + full_pauses, 4000 / 7);
     ck_assert_uint_gt(full_pauses, 0);
 }
 END_TEST
@@ -290,7 +290,6 @@ TCase *thread_tests(void) {
     TCase *tests = tcase_create("threads");
     tcase_add_loop_test(tests, threads_share_the_heap, 0, mock_configurations());
     tcase_add_loop_test(tests, threads_change_their_graphs_during_cycles, 0, mock_concurrent_configurations() * SEEDS);
-    tcase_add_loop_test(tests, threads_change_their_graphs_while_objects_move, 0,
-                        mock_directed_configurations() * SEEDS);
+    tcase_add_loop_test(tests, threads_change_their_graphs_while_objects_move, 0, mock_moving_configurations() * SEEDS);
     return tests;
 }

@@ -8,7 +8,7 @@ static int points_left;
 static bool is_armed, is_ours, is_held, has_ended;
 static pthread_t asker;
 
-GcOptions directed_options(int n, size_t heap_size) {
+GcOptions moving_options(int n, size_t heap_size) {
     GcOptions options = mock_configuration(mock_concurrent_configurations() + n, heap_size);
     options.stress_interval = UINT64_MAX;
     return options;

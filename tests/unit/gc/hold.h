@@ -1,11 +1,11 @@
-// Holds a director's collection between two of its steps, so that a test can act at that very point.
+// Holds a collection of ZGC or Shenandoah between two of its steps, so that a test can act at that very point.
 #pragma once
 
 #include "gc/collector.h"
 #include "tests/unit/gc/mock_host.h"
 
-// The configuration of the n-th collector that has a director. Freed memory is poisoned.
-GcOptions directed_options(int n, size_t heap_size);
+// The configuration of the n-th collector that moves objects concurrently. Freed memory is poisoned.
+GcOptions moving_options(int n, size_t heap_size);
 
 // As mock_start.
 void hold_start(GcOptions options);

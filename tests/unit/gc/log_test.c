@@ -1,4 +1,5 @@
 // The log's lines, which must keep HotSpot's form.
+#include "support/clock.h"
 #include "support/log.h"
 #include "tests/unit/gc/mock_host.h"
 
@@ -26,6 +27,7 @@ static const struct {
     {"Serial", ":gc+age=trace::none",
      "^GC\\(0\\) Desired survivor size 524288 bytes, new threshold 15 \\(max threshold 15\\)\n"
      "GC\\(0\\) Age table:\nGC\\(0\\) - age   1:     262144 bytes,     262144 total\n$"},
+    {"Epsilon", ":gc+cpu::none", "^Collector CPU time: 0\\.000ms\n$"},
     {"Epsilon", ":gc::none",
      "^Using Epsilon\nHeap: 30720K reserved, 30720K \\(100.00%\\) committed, 7168K \\(23.33%\\) used\n.*"
      "GC request for \"System.gc\\(\\)\" is ignored\nHeap: .* 10240K \\(33.33%\\) used\n$"},
@@ -44,8 +46,37 @@ static void run_with_log(int index) {
 START_TEST(the_log_has_hotspots_lines) { check_process(run_with_log, _i, 0, logs[_i].lines); }
 END_TEST
 
+// ---- The collector's processor time ----
+
+enum { BURNT = 30 * NANOS_PER_MILLI };
+
+static int64_t cpu_time;
+
+static void burn(void) {
+    for (int64_t end = clock_read(CLOCK_THREAD_CPUTIME_ID) + BURNT; clock_read(CLOCK_THREAD_CPUTIME_ID) < end;) {
+    }
+}
+
+// A listener runs on the collecting thread, which is the program's or the driver's.
+static void burn_in_collections(const Event *event) {
+    if (event->kind == EVENT_ROOTS) burn();
+    if (event->kind == EVENT_CPU_TIME) cpu_time = event->duration;
+}
+
+START_TEST(cpu_time_counts_the_collector_and_not_the_program) {
+    mock_start(mock_configuration(_i, 8 * MB));
+    events_listen(burn_in_collections);
+    burn();
+    collect_full();
+    gc_exit();
+    ck_assert_int_ge(cpu_time, BURNT);
+    ck_assert_int_le(cpu_time, clock_read(CLOCK_PROCESS_CPUTIME_ID) - BURNT);
+}
+END_TEST
+
 TCase *log_tests(void) {
     TCase *tests = tcase_create("log");
     tcase_add_loop_test(tests, the_log_has_hotspots_lines, 0, COUNT_OF(logs));
+    tcase_add_loop_test(tests, cpu_time_counts_the_collector_and_not_the_program, 0, mock_collecting_configurations());
     return tests;
 }

@@ -252,7 +252,7 @@ void check_list(Object *list, int64_t count) {
 
 // ---- Starting ----
 
-// A director's collections count as pauses do.
+// The driver's collections count as pauses do.
 static void count_collection(const Event *event) {
     if (text_equals(event->name, "Minor Collection"))
         young_pauses++;

@@ -36,9 +36,9 @@ typedef struct {
     const char *collector;
     bool narrow;
     unsigned workers;
-    bool has_young;      // A young collection is less than a full one.
-    bool has_director;   // It moves objects beside the program, in regions that it counts whole.
-    const char *marking; // The name of its concurrent marking phase, or NULL.
+    bool has_young;          // A young collection is less than a full one.
+    bool moves_concurrently; // It moves objects beside the program, in regions that it counts whole.
+    const char *marking;     // The name of its concurrent marking phase, or NULL.
 } Configuration;
 
 extern Configuration *configurations;
@@ -49,7 +49,7 @@ void mock_choose_configurations(const char *only);
 // Loop tests run over those that have concurrent cycles, those that free memory, or all. That is the table's order.
 int mock_concurrent_configurations(void);
 int mock_collecting_configurations(void);
-int mock_directed_configurations(void); // They follow the first of those.
+int mock_moving_configurations(void); // They follow the first of those.
 int mock_configurations(void);
 
 // Both give a heap of fixed size that is verified around every collection.
@@ -125,5 +125,5 @@ void check_process(void (*body)(int argument), int argument, int status, const c
 
 TCase *access_tests(void), *graph_tests(void), *thread_tests(void), *allocation_tests(void), *reference_tests(void),
     *serial_tests(void), *verifier_tests(void), *option_tests(void), *log_tests(void), *concurrent_tests(void),
-    *g1_tests(void), *free_list_tests(void), *phase_tests(void), *director_tests(void), *ref_count_tests(void),
+    *g1_tests(void), *free_list_tests(void), *phase_tests(void), *stall_tests(void), *ref_count_tests(void),
     *pin_tests(void);

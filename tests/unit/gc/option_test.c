@@ -79,7 +79,7 @@ END_TEST
 START_TEST(the_defaults_follow_the_memory) {
     mock_start((GcOptions)GC_DEFAULT_OPTIONS);
     ck_assert_ptr_eq(mock_options.collector, &g1_collector);
-    size_t unit = MAX(2 * MB, mock_options.g1_heap_region_size);
+    size_t unit = MAX(2 * MB, mock_options.region_size);
     ck_assert_uint_eq(mock_options.max_heap_size, align_up(MIN(memory_physical() / 4, 30 * GB), unit));
     ck_assert_uint_eq(mock_options.initial_heap_size, align_up(MAX(memory_physical() / 64, 8 * MB), unit));
 }

@@ -128,7 +128,7 @@ static const Case cases[] = {
 };
 
 static void run_case(const Case *row, int point) {
-    hold_start(directed_options(row->configuration, 16 * MB));
+    hold_start(moving_options(row->configuration, 16 * MB));
     build(row->is_old);
     bool is_held = hold_at_point(row->scope, point);
     ck_assert(is_held || point >= row->points);
@@ -160,7 +160,7 @@ END_TEST
 // ---- A finalizer's object, while references are settled ----
 
 START_TEST(a_dead_referent_reads_as_null_before_it_is_cleared) {
-    hold_start(directed_options(_i, 16 * MB));
+    hold_start(moving_options(_i, 16 * MB));
     roots[SCRATCH] = set_weak(new_list());
     roots[REFERENCE] = new_reference(STRENGTH_WEAK, &roots[SCRATCH]);
     roots[SCRATCH] = NULL;
@@ -183,7 +183,7 @@ static void *read_weak_root(UNUSED void *argument) {
 }
 
 START_TEST(a_weak_root_waits_for_a_resurrection) {
-    hold_start(directed_options(_i, 16 * MB));
+    hold_start(moving_options(_i, 16 * MB));
     roots[SCRATCH] = set_weak(new_list());
     roots[REFERENCE] = new_reference(STRENGTH_FINAL, &roots[SCRATCH]);
     roots[SCRATCH] = NULL;
@@ -201,7 +201,7 @@ END_TEST
 
 // The collection is held, so a read that waited for the verdict would never return.
 START_TEST(a_weak_reference_does_not_wait_for_a_resurrection) {
-    hold_start(directed_options(_i, 16 * MB));
+    hold_start(moving_options(_i, 16 * MB));
     roots[SCRATCH] = new_list();
     roots[REFERENCE] = new_reference(STRENGTH_FINAL, &roots[SCRATCH]);
     roots[HOLDER] = new_reference(STRENGTH_WEAK, &roots[SCRATCH]);
@@ -220,8 +220,8 @@ TCase *phase_tests(void) {
     int count = 0;
     for (size_t i = 0; i < COUNT_OF(cases); i++) count += cases[i].points + 1;
     tcase_add_loop_test(tests, nothing_is_lost_at_any_point, 0, count);
-    tcase_add_loop_test(tests, a_dead_referent_reads_as_null_before_it_is_cleared, 0, mock_directed_configurations());
-    tcase_add_loop_test(tests, a_weak_root_waits_for_a_resurrection, 0, mock_directed_configurations());
-    tcase_add_loop_test(tests, a_weak_reference_does_not_wait_for_a_resurrection, 0, mock_directed_configurations());
+    tcase_add_loop_test(tests, a_dead_referent_reads_as_null_before_it_is_cleared, 0, mock_moving_configurations());
+    tcase_add_loop_test(tests, a_weak_root_waits_for_a_resurrection, 0, mock_moving_configurations());
+    tcase_add_loop_test(tests, a_weak_reference_does_not_wait_for_a_resurrection, 0, mock_moving_configurations());
     return tests;
 }

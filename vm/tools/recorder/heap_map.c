@@ -1,6 +1,5 @@
 #include "vm/tools/recorder/heap_map.h"
 
-#include "gc/heap/regions.h"
 #include "gc/heap/walk.h"
 #include "gc/layout.h"
 #include "vm/tools/recorder/recording_file.h"
@@ -39,7 +38,7 @@ static void record_part(const HeapPart *part, void *context) {
     Visit *visit = context;
     size_t index = visit->next_index++;
     if (index == recorded_parts.count) VECTOR_PUSH(&recorded_parts, (HeapPart){0});
-    bool shows_holes = visit->is_walkable && !regions.all && part->used < extent_of(part);
+    bool shows_holes = visit->is_walkable && layout_region_size() == 0 && part->used < extent_of(part);
     if (!shows_holes && parts_equal(&recorded_parts.items[index], part)) return;
     recorded_parts.items[index] = *part;
     recording_add("part", "nsnnnnn", index, part->name, (uint64_t)part->start, (uint64_t)(part->end - part->start),

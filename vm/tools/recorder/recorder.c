@@ -1,9 +1,8 @@
 #include "vm/tools/recorder/recorder.h"
 
 #include "gc/collector.h"
-#include "gc/heap/regions.h"
+#include "gc/heap/ages.h"
 #include "gc/host.h"
-#include "gc/schedule/concurrent.h"
 #include "support/log.h"
 #include "vm/events.h"
 #include "vm/objects/handle.h"
@@ -17,7 +16,6 @@ enum { NANOS_PER_MICRO = 1000 };
 
 // Is never held across a safepoint.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static int open_collections; // Of a director, which may be moving objects even while the world is stopped.
 
 // The events that are recorded, under the format's names.
 static const char *const event_names[EVENT_EXIT + 1] = {
@@ -26,10 +24,6 @@ static const char *const event_names[EVENT_EXIT + 1] = {
     [EVENT_PAUSE_END] = "pause-end",
     [EVENT_BRIEF_PAUSE_START] = "brief-pause",
     [EVENT_PHASE_START] = "phase",
-    [EVENT_CYCLE_START] = "concurrent",
-    [EVENT_CYCLE_END] = "concurrent-end",
-    [EVENT_MARKING_START] = "concurrent",
-    [EVENT_MARKING_END] = "concurrent-end",
     [EVENT_CONCURRENT_START] = "concurrent",
     [EVENT_CONCURRENT_END] = "concurrent-end",
     [EVENT_COLLECTION_START] = "collection",
@@ -46,9 +40,9 @@ static const char *const event_names[EVENT_EXIT + 1] = {
 static bool allows_census(const Event *event) {
     switch (event->kind) {
     case EVENT_PAUSE_START: return !gc_barriers.forwarding.active;
-    case EVENT_BRIEF_PAUSE_START: return strstr(event->name, "Mark Start") || strstr(event->name, "Init Mark");
+    case EVENT_BRIEF_PAUSE_START: return event->work & WORK_MARK_START;
     case EVENT_REQUEST_IGNORED: return true;
-    case EVENT_EXIT: return open_collections == 0 && !concurrent_is_running();
+    case EVENT_EXIT: return !gc_cycle_is_running();
     default: return false;
     }
 }
@@ -56,12 +50,11 @@ static bool allows_census(const Event *event) {
 // A concurrent cycle may leave memory unswept from one pause to the next.
 static bool allows_walk(const Event *event) {
     bool is_stopped = event->kind == EVENT_PAUSE_START || event->kind == EVENT_PAUSE_END || event->kind == EVENT_EXIT;
-    return is_stopped && !concurrent_is_running();
+    return is_stopped && !gc_cycle_is_running();
 }
 
 // A stall is reported by a thread of the program, in the middle of whatever the collector is doing.
 static void record(const Event *event) {
-    open_collections += (event->kind == EVENT_COLLECTION_START) - (event->kind == EVENT_COLLECTION_END);
     bool follows_objects = watch_is_on && event->kind != EVENT_STALL;
     if (follows_objects) program_objects_record_changes(event->kind == EVENT_PAUSE_END);
     if (follows_objects && allows_census(event)) program_objects_record_census();
@@ -98,7 +91,7 @@ static void note_allocation(const VmEvent *event) {
 
 void recorder_start(void) {
     recording_open(options.record_heap, options.record_heap_limit);
-    recording_add("run", "ssnn", gc_collector->name, launch.target, gc_options.max_heap_size, regions.region_size);
+    recording_add("run", "ssnn", gc_collector->name, launch.target, gc_options.max_heap_size, layout_region_size());
     recording_add("threshold", "n", gc_options.max_tenuring_threshold);
     watch_is_on = true;
     vm_listen(VM_ALLOCATION, note_allocation);

@@ -1,8 +1,7 @@
 // ZGC and Shenandoah in a heap that is full: stalls, relocation with no room, and the way to OutOfMemoryError.
 #include <stdio.h>
 
-#include "gc/heap/region_heap.h"
-#include "gc/schedule/director.h"
+#include "gc/schedule/concurrent_allocator.h"
 #include "tests/unit/gc/hold.h"
 
 enum { LIST, OTHER, STALLERS = 4 };
@@ -18,15 +17,24 @@ static void listen(const Event *event) {
     snprintf(story + length, sizeof story - length, "%s;", event->name);
 }
 
+static ConcurrentAllocator *allocator;
+static Regions *regions;
+
+static void start_with_heap(int n, size_t size) {
+    hold_start(moving_options(n, size));
+    allocator = gc_collector->driver->owner;
+    regions = &allocator->heap->regions;
+}
+
 static void start(int n) {
-    hold_start(directed_options(n, 4 * MB));
+    start_with_heap(n, 4 * MB);
     events_listen(listen);
 }
 
 // Takes every region that the program may have, without asking for a collection.
 static void fill_with_garbage(size_t left) {
-    region_heap.spare = 0;
-    while (regions.counts[REGION_FREE] > left) REQUIRE(new_bytes((int32_t)regions.region_size - ARRAY_HEADER_SIZE));
+    allocator->heap->spare = 0;
+    while (regions->counts[REGION_FREE] > left) REQUIRE(new_bytes((int32_t)regions->region_size - ARRAY_HEADER_SIZE));
 }
 
 START_TEST(out_of_memory_comes_after_the_last_resort) {
@@ -58,13 +66,13 @@ START_TEST(z_relocates_in_place_when_no_page_is_free) {
     roots[OTHER] = NULL;
     hold_at_phase(COLLECT_FULL, "O: Concurrent Select Relocation Set");
     fill_with_garbage(0);
-    size_t before = regions_in_use();
+    size_t before = regions_in_use(regions);
     hold_finish();
     check_list(roots[LIST], count);
     collect_young();
     // Several workers may each compact a page, and leave it half empty.
-    ck_assert_uint_lt(regions_in_use() << regions.shift, _i ? 2 * MB : 3 * MB / 2);
-    ck_assert_uint_eq(before, regions.max_count);
+    ck_assert_uint_lt(regions_in_use(regions) << regions->shift, _i ? 2 * MB : 3 * MB / 2);
+    ck_assert_uint_eq(before, regions->max_count);
 }
 END_TEST
 
@@ -75,7 +83,7 @@ START_TEST(shenandoah_degenerates_when_evacuation_fails) {
     collect_full();
     roots[OTHER] = NULL;
     hold_at_phase(COLLECT_FULL, "Concurrent evacuation");
-    region_heap_set_reserve(0);
+    region_heap_set_reserve(allocator->heap, 0);
     fill_with_garbage(0);
     if (_i / 2) check_list(roots[LIST], count); // The barrier meets the failure first.
     hold_finish();
@@ -84,15 +92,15 @@ START_TEST(shenandoah_degenerates_when_evacuation_fails) {
     collect_full();
     collect_full();
     check_list(roots[LIST], count);
-    ck_assert_uint_lt(regions_in_use() << regions.shift, MB);
+    ck_assert_uint_lt(regions_in_use(regions) << regions->shift, MB);
 }
 END_TEST
 
 // No region is sparse, so only the last resort can make room.
 START_TEST(the_last_resort_frees_thinly_spread_garbage) {
-    hold_start(directed_options(_i, 16 * MB));
+    start_with_heap(_i, 16 * MB);
     int64_t count = 0;
-    while (regions_in_use() < regions.max_count * 7 / 8) {
+    while (regions_in_use(regions) < regions->max_count * 7 / 8) {
         for (int i = 0; i < 7; i++) REQUIRE(push_node(&roots[LIST], count++));
         REQUIRE(push_node(&roots[OTHER], 0));
     }
@@ -110,7 +118,7 @@ static Object *served[STALLERS];
 static void *allocate_a_region(void *place) {
     mock_attach();
     __atomic_add_fetch(&arrivals, 1, __ATOMIC_SEQ_CST);
-    *(Object **)place = new_bytes((int32_t)regions.region_size - ARRAY_HEADER_SIZE);
+    *(Object **)place = new_bytes((int32_t)regions->region_size - ARRAY_HEADER_SIZE);
     mock_detach();
     return NULL;
 }
@@ -119,7 +127,7 @@ static void *allocate_a_region(void *place) {
 START_TEST(stalled_threads_are_served_in_order) {
     start(_i);
     hold_at_phase(COLLECT_FULL, gc_barriers.set & BARRIER_COLOURED ? "O: Concurrent Relocate" : "Concurrent marking");
-    fill_with_garbage(region_heap.reserve);
+    fill_with_garbage(allocator->heap->reserve);
     pthread_t threads[STALLERS];
     for (unsigned i = 0; i < STALLERS; i++) {
         ck_assert_int_eq(pthread_create(&threads[i], NULL, allocate_a_region, &served[i]), 0);
@@ -129,7 +137,8 @@ START_TEST(stalled_threads_are_served_in_order) {
     }
     Region *freed[STALLERS];
     for (unsigned i = 0; i < STALLERS; i++) {
-        director_free(freed[i] = &regions.all[i]);
+        region_heap_free(allocator->heap, freed[i] = &regions->all[i]);
+        allocator_wake_stalled(allocator);
         while (!LOAD_ACQUIRE(&served[i])) hold_yield();
         ck_assert_ptr_eq(served[i], freed[i]->space.start);
         pthread_join(threads[i], NULL);
@@ -139,12 +148,41 @@ START_TEST(stalled_threads_are_served_in_order) {
 }
 END_TEST
 
-TCase *director_tests(void) {
-    TCase *tests = tcase_create("director");
+static void *allocate_many_regions(UNUSED void *argument) {
+    mock_attach();
+    __atomic_add_fetch(&arrivals, 1, __ATOMIC_SEQ_CST);
+    for (int i = 0; i < 8; i++) REQUIRE(new_bytes((int32_t)regions->region_size - ARRAY_HEADER_SIZE));
+    mock_detach();
+    return NULL;
+}
+
+// The thread is woken when all the empty regions are free. Woken for each, it would stall again and again.
+START_TEST(a_thread_stalls_once_for_regions_that_are_freed_together) {
+    start_with_heap(_i, 32 * MB);
+    hold_at_phase(COLLECT_YOUNG, gc_barriers.set & BARRIER_COLOURED ? "y: Concurrent Mark" : "Concurrent marking");
+    events_listen(listen);
+    fill_with_garbage(allocator->heap->reserve);
+    pthread_t thread;
+    ck_assert_int_eq(pthread_create(&thread, NULL, allocate_many_regions, NULL), 0);
+    while (!LOAD_ACQUIRE(&arrivals)) hold_yield();
+    host_stop_world(&mutator, "Test");
+    host_resume_world();
+    hold_finish();
+    host_enter_safe(&mutator);
+    pthread_join(thread, NULL);
+    host_leave_safe(&mutator);
+    ck_assert_uint_eq(stalls, 1);
+}
+END_TEST
+
+TCase *stall_tests(void) {
+    TCase *tests = tcase_create("stalls");
     tcase_add_loop_test(tests, out_of_memory_comes_after_the_last_resort, 0, 2);
     tcase_add_loop_test(tests, z_relocates_in_place_when_no_page_is_free, 0, 2);
     tcase_add_loop_test(tests, shenandoah_degenerates_when_evacuation_fails, 0, 4);
-    tcase_add_loop_test(tests, stalled_threads_are_served_in_order, 0, mock_directed_configurations());
-    tcase_add_loop_test(tests, the_last_resort_frees_thinly_spread_garbage, 0, mock_directed_configurations());
+    tcase_add_loop_test(tests, stalled_threads_are_served_in_order, 0, mock_moving_configurations());
+    tcase_add_loop_test(tests, the_last_resort_frees_thinly_spread_garbage, 0, mock_moving_configurations());
+    tcase_add_loop_test(tests, a_thread_stalls_once_for_regions_that_are_freed_together, 0,
+                        mock_moving_configurations());
     return tests;
 }
