@@ -7,6 +7,7 @@ static __thread sigjmp_buf *volatile guard;
 
 // The signal mask is not saved, which would take a system call. The handler leaves it as it is instead.
 bool mapped_fault_guard(GuardedAccess *access, const Call *call) {
+    assert(!guard);
     sigjmp_buf place;
     if (sigsetjmp(place, false)) {
         guard = NULL;

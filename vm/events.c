@@ -2,7 +2,10 @@
 
 VmListeners vm_listeners[VM_EVENT_KINDS];
 
-void vm_listen(VmEventKind kind, VmListener *listener) { VECTOR_PUSH(&vm_listeners[kind], listener); }
+void vm_listen(VmEventKind kind, VmListener *listener) {
+    assert(kind < VM_EVENT_KINDS);
+    VECTOR_PUSH(&vm_listeners[kind], listener);
+}
 
 void vm_tell_listeners(const VmEvent *event) {
     const VmListeners *listeners = &vm_listeners[event->kind];

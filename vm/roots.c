@@ -38,6 +38,7 @@ static void visit_root(Object **root, RootKind kind, RootVisitor *visit, void *c
 }
 
 static void visit_thread(Thread *thread, RootVisitor *visit, void *context) {
+    assert(thread_stands_still(thread));
     frames_visit(thread, visit, context);
     for (Object **handle = thread->handles; handle < thread->handles_top; handle++)
         visit_root(handle, ROOT_HANDLE, visit, context);

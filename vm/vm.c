@@ -110,6 +110,7 @@ static void boot_java(Thread *thread) {
 }
 
 Thread *vm_create(const NativeInterface *natives) {
+    assert(!vm_natives);
     vm_natives = natives;
     gc_initialize(&options.gc);
     binding_initialize();
@@ -126,6 +127,7 @@ Thread *vm_create(const NativeInterface *natives) {
 
 // Main has to end before the others, as they may be waiting to join it. The hooks then run on a fresh Java thread.
 void vm_destroy(Thread *thread) {
+    assert(thread == current_thread && thread->safe);
     thread_detach(thread);
     threads_await_non_daemons();
     thread = thread_attach("DestroyJavaVM", NULL, false);

@@ -146,9 +146,10 @@ INTRINSIC(append_char) {
     return latin1 == argument(call, 1).i && append_latin1(call, &latin1, 1);
 }
 
+// The real method polls in a long copy.
 INTRINSIC(append_string) {
     Object *bytes = latin1_bytes(argument(call, 1).ref);
-    return bytes && append_latin1(call, bytes_of(bytes), array_length(bytes));
+    return bytes && array_length(bytes) <= PIECE_LENGTH && append_latin1(call, bytes_of(bytes), array_length(bytes));
 }
 
 INTRINSIC(builder_to_string) {

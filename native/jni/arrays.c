@@ -26,9 +26,8 @@ static bool check_store(Thread *thread, jobjectArray array, jsize index, jobject
     // The message puts the index into the first pair of brackets of the array's type.
     AUTO_FREE char *type = descriptor_to_java(handle_class(array)->name);
     const char *brackets = strchr(type, '[');
-    throw_new(thread, "java/lang/ArrayStoreException", "type mismatch: can not store %s to %.*s[%d%s",
-              class_java_name(object_class(object)), (int)(brackets - type), type, index, brackets + 1);
-    return false;
+    return throw_new(thread, "java/lang/ArrayStoreException", "type mismatch: can not store %s to %.*s[%d%s",
+                     class_java_name(object_class(object)), (int)(brackets - type), type, index, brackets + 1);
 }
 
 static jobjectArray new_object_array(JNIEnv *env, jsize length, jclass mirror, jobject initial) {
@@ -70,6 +69,7 @@ void *jni_allocate_copy(Thread *thread, size_t size) {
 typedef enum { TO_BUFFER, TO_ARRAY } Direction;
 
 static void copy_elements(Thread *thread, jarray array, jsize first, jsize count, char *buffer, Direction direction) {
+    assert(first >= 0 && count >= 0 && count <= array_length(handle_get(array)) - first);
     FOR_EACH_PIECE(thread, start, length, bytes_in(handle_get(array), count)) {
         char *elements = array_element(handle_get(array), (size_t)first) + start;
         direction == TO_BUFFER ? memcpy(buffer + start, elements, length) : memcpy(elements, buffer + start, length);

@@ -64,6 +64,8 @@ static void *bound_function(Thread *thread, Method *method, Binding *binding) {
 }
 
 Slot bridge_call(Thread *thread, Method *method, Slot *arguments) {
+    assert(thread_is_running(thread) && !thread_failed(thread));
+    assert(method->flags & ACC_NATIVE);
     Binding *binding = binding_of(method);
     void *function = bound_function(thread, method, binding);
     if (UNLIKELY(!function)) return (Slot){0};

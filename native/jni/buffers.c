@@ -7,11 +7,10 @@
 
 static jobject new_direct_byte_buffer(JNIEnv *env, void *address, jlong capacity) {
     ENTER_JNI(env);
-    if (capacity < 0 || capacity > INT32_MAX) {
-        throw_new(thread, "java/lang/IllegalArgumentException", "JNI NewDirectByteBuffer passed capacity %s: (%lld)",
-                  capacity < 0 ? "< 0" : "> Integer.MAX_VALUE", (long long)capacity);
-        return NULL;
-    }
+    if (capacity < 0 || capacity > INT32_MAX)
+        return throw_new(thread, "java/lang/IllegalArgumentException",
+                         "JNI NewDirectByteBuffer passed capacity %s: (%lld)",
+                         capacity < 0 ? "< 0" : "> Integer.MAX_VALUE", (long long)capacity);
     Class *class = class_load_boot(thread, "java/nio/DirectByteBuffer");
     if (!class) return NULL;
     // The constructor that the JDK keeps for JNI takes the capacity as an int or as a long, by version.

@@ -11,16 +11,11 @@ typedef enum { CALL_VIRTUAL, CALL_NONVIRTUAL, CALL_STATIC, CALL_CONSTRUCTOR } Ca
 
 static Method *select_target(Thread *thread, CallKind kind, Handle receiver, Method *method) {
     if (kind == CALL_STATIC) return method;
-    if (!receiver) {
-        throw_null_pointer(thread);
-        return NULL;
-    }
+    if (!receiver) return throw_null_pointer(thread);
     if (kind == CALL_VIRTUAL && method->dispatch_index != NO_DISPATCH)
         return class_select_method(thread, handle_class(receiver), method);
     if (!(method->flags & ACC_ABSTRACT)) return method;
-    AUTO_FREE char *description = method_describe(method);
-    throw_new(thread, "java/lang/AbstractMethodError", "'%s'", description);
-    return NULL;
+    return throw_about_method(thread, "java/lang/AbstractMethodError", method);
 }
 
 static Slot run(Thread *thread, Method *method, Handle receiver, const jvalue *arguments) {

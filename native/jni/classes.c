@@ -45,10 +45,8 @@ static Symbol class_name_of(const char *text) {
 static jclass find_class(JNIEnv *env, const char *text) {
     ENTER_JNI(env);
     Symbol name = text ? class_name_of(text) : NULL;
-    if (!name || !classfile_is_class_name(name)) {
-        throw_new(thread, "java/lang/NoClassDefFoundError", "%s", text ? text : "No class name given");
-        return NULL;
-    }
+    if (!name || !classfile_is_class_name(name))
+        return throw_new(thread, "java/lang/NoClassDefFoundError", "%s", text ? text : "No class name given");
     Loader *loader = calling_loader(thread);
     Class *class = loader ? class_load(thread, loader, name) : NULL;
     return class && class_initialize(thread, class) ? JNI_RESULT(class_handle(thread, class)) : NULL;
@@ -68,10 +66,7 @@ static jboolean is_assignable_from(JNIEnv *env, jclass from_mirror, jclass to_mi
 
 static jobject get_module(JNIEnv *env, jclass mirror) {
     ENTER_JNI(env);
-    if (!mirror) {
-        throw_new(thread, "java/lang/NullPointerException", "class is null");
-        return NULL;
-    }
+    if (!mirror) return throw_new(thread, "java/lang/NullPointerException", "class is null");
     return JNI_RESULT(handle_new(thread, module_object(class_of_mirror(mirror)->module)));
 }
 
@@ -86,8 +81,8 @@ static jmethodID method_id(JNIEnv *env, jclass mirror, const char *text, const c
                                     : class_find_method(class, name, symbol_of(descriptor));
     if (method && method_is_static(method) == is_static) return (jmethodID)method;
     AUTO_FREE char *owner = text_format(class->file ? "L%s;" : "%s", class->name);
-    throw_new(thread, "java/lang/NoSuchMethodError", "%s%s.%s%s", is_static ? "static " : "", owner, name, descriptor);
-    return NULL;
+    return throw_new(thread, "java/lang/NoSuchMethodError", "%s%s.%s%s", is_static ? "static " : "", owner, name,
+                     descriptor);
 }
 
 static jmethodID get_method_id(JNIEnv *env, jclass mirror, const char *name, const char *descriptor) {
@@ -115,11 +110,8 @@ static jfieldID field_id(JNIEnv *env, jclass mirror, const char *name, const cha
     if (!class_initialize(thread, class)) return NULL;
     Field *field = find_field(class, symbol_of(name), symbol_of(descriptor), is_static);
     if (field) return class_initialize(thread, field->owner) ? (jfieldID)field : NULL;
-    if (is_static)
-        throw_new(thread, "java/lang/NoSuchFieldError", "%s", name);
-    else
-        throw_new(thread, "java/lang/NoSuchFieldError", "%s.%s %s", class_java_name(class), name, descriptor);
-    return NULL;
+    if (is_static) return throw_new(thread, "java/lang/NoSuchFieldError", "%s", name);
+    return throw_new(thread, "java/lang/NoSuchFieldError", "%s.%s %s", class_java_name(class), name, descriptor);
 }
 
 static jfieldID get_field_id(JNIEnv *env, jclass mirror, const char *name, const char *descriptor) {

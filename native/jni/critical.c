@@ -5,6 +5,7 @@
 #include "vm/objects/strings.h"
 
 static void *pin(Thread *thread, Object *array, jboolean *is_copy) {
+    assert(object_shape(array)->kind == SHAPE_PRIMITIVE_ARRAY);
     if (is_copy) *is_copy = JNI_FALSE;
     return array_elements(gc_pin(&thread->mutator, (Object **)handle_new(thread, array)));
 }
@@ -12,9 +13,8 @@ static void *pin(Thread *thread, Object *array, jboolean *is_copy) {
 static void *get_array(JNIEnv *env, jarray array, jboolean *is_copy) {
     ENTER_JNI(env);
     if (handle_class(array)->shape.kind == SHAPE_PRIMITIVE_ARRAY) return pin(thread, handle_get(array), is_copy);
-    throw_new(thread, "java/lang/IllegalArgumentException", "%s is not an array of primitives",
-              class_java_name(handle_class(array)));
-    return NULL;
+    return throw_new(thread, "java/lang/IllegalArgumentException", "%s is not an array of primitives",
+                     class_java_name(handle_class(array)));
 }
 
 // The mode says what to do with a copy, so it means nothing here. HotSpot too ends the section after JNI_COMMIT.

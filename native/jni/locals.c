@@ -16,6 +16,7 @@ static LocalFrame *newest_frame(Thread *thread) {
 }
 
 static void drop_frame(Thread *thread, LocalFrame *frame) {
+    assert(thread->jni_state == frame && frame->base <= thread->handles_top);
     thread->handles_top = frame->base;
     thread->jni_state = frame->outer;
 }
@@ -43,6 +44,7 @@ jobject local_new(Thread *thread, Object *object) {
     LocalFrame *frame = newest_frame(thread);
     size_t size = (size_t)(thread->handles_top - frame->base);
     if (!object || frame->holes <= size / 2) return handle_new(thread, object);
+    assert(frame->holes <= size && frame->cursor < size);
     while (frame->base[frame->cursor]) frame->cursor = (frame->cursor + 1) % size;
     frame->holes--;
     frame->base[frame->cursor] = object;

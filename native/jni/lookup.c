@@ -80,9 +80,6 @@ static void *find_exported(Thread *thread, Method *method) {
 void *native_lookup(Thread *thread, Method *method) {
     void *function = method->owner->loader == &boot_loader ? builtins_find(method) : NULL;
     if (!function) function = find_exported(thread, method);
-    if (!function && !thread_failed(thread)) {
-        AUTO_FREE char *description = method_describe(method);
-        throw_new(thread, "java/lang/UnsatisfiedLinkError", "'%s'", description);
-    }
+    if (!function && !thread_failed(thread)) throw_about_method(thread, "java/lang/UnsatisfiedLinkError", method);
     return function;
 }

@@ -7,8 +7,7 @@
 static jstring new_string(JNIEnv *env, const jchar *chars, jsize length) {
     ENTER_JNI(env);
     if (length >= 0) return JNI_RESULT(string_from_utf16(thread, chars, length));
-    throw_new(thread, "java/lang/NegativeArraySizeException", "%d", length);
-    return NULL;
+    return throw_new(thread, "java/lang/NegativeArraySizeException", "%d", length);
 }
 
 static jstring new_string_utf(JNIEnv *env, const char *text) {
@@ -63,8 +62,7 @@ static void release_utf_chars(UNUSED JNIEnv *env, UNUSED jstring string, const c
 
 static bool check_region(Thread *thread, jstring string, jsize start, jsize count) {
     if (start >= 0 && count >= 0 && start <= string_length(handle_get(string)) - count) return true;
-    throw_plain(thread, "java/lang/StringIndexOutOfBoundsException");
-    return false;
+    return throw_plain(thread, "java/lang/StringIndexOutOfBoundsException");
 }
 
 static void get_region(JNIEnv *env, jstring string, jsize start, jsize count, jchar *out) {

@@ -82,19 +82,13 @@ JNIEXPORT void JVM_SetPrimitiveArrayElement(JNIEnv *env, jobject array, jint ind
 
 // `lengths` has one entry for each dimension that is added to the component's own.
 static Handle make_array(Thread *thread, Class *class, int32_t dimensions, const int32_t *lengths) {
-    if (!class) {
-        throw_null_pointer(thread);
-        return NULL;
-    }
+    if (!class) return throw_null_pointer(thread);
     for (int32_t i = 0; i < dimensions; i++) {
         if (lengths[i] >= 0) continue;
-        throw_new(thread, "java/lang/NegativeArraySizeException", "%d", lengths[i]);
-        return NULL;
+        return throw_new(thread, "java/lang/NegativeArraySizeException", "%d", lengths[i]);
     }
-    if (class->type == 'V' || strspn(class->name, "[") + (size_t)dimensions > MOST_DIMENSIONS) {
-        throw_plain(thread, ILLEGAL_ARGUMENT);
-        return NULL;
-    }
+    if (class->type == 'V' || strspn(class->name, "[") + (size_t)dimensions > MOST_DIMENSIONS)
+        return throw_plain(thread, ILLEGAL_ARGUMENT);
     for (int32_t i = 0; class && i < dimensions; i++) class = class_array_of(thread, class);
     if (!class) return NULL;
     return dimensions == 1 ? array_new(thread, class, lengths[0]) : array_new_multi(thread, class, dimensions, lengths);
@@ -109,10 +103,7 @@ JNIEXPORT jobject JVM_NewMultiArray(JNIEnv *env, jclass component, jintArray len
     ENTER_VM(env);
     if (!check_array(thread, length_array, true)) return NULL;
     int32_t dimensions = array_length(handle_get(length_array));
-    if (dimensions == 0 || dimensions > MOST_DIMENSIONS) {
-        throw_plain(thread, ILLEGAL_ARGUMENT);
-        return NULL;
-    }
+    if (dimensions == 0 || dimensions > MOST_DIMENSIONS) return throw_plain(thread, ILLEGAL_ARGUMENT);
     int32_t lengths[MOST_DIMENSIONS];
     memcpy(lengths, array_elements(handle_get(length_array)), (size_t)dimensions * sizeof(int32_t));
     return make_array(thread, class_of_mirror(component), dimensions, lengths);

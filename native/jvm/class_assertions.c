@@ -1,7 +1,6 @@
 // Whether a class's assertions are on. The most specific -ea or -da decides, and among equals the last one.
 #include "native/jni/jni_env.h"
 #include "native/jvm/reflect.h"
-#include "vm/classes/loader.h"
 #include "vm/objects/objects.h"
 #include "vm/options/options.h"
 
@@ -57,7 +56,7 @@ static bool list_rules(Thread *thread, Handle directives, bool of_packages) {
 // A loader whose assertion status the program changes starts from these, and answers for itself from then on.
 JNIEXPORT jobject JVM_AssertionStatusDirectives(JNIEnv *env, UNUSED jclass loader_class) {
     ENTER_VM(env);
-    Handle directives = reflect_object_new(thread, "java/lang/AssertionStatusDirectives");
+    Handle directives = object_new_named(thread, "java/lang/AssertionStatusDirectives");
     if (!directives || !list_rules(thread, directives, false) || !list_rules(thread, directives, true)) return NULL;
     field_set_int(directives, "deflt", options.user_assertions);
     return directives;

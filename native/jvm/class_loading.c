@@ -15,8 +15,7 @@ JNIEXPORT jclass JVM_FindPrimitiveClass(JNIEnv *env, const char *name) {
     for (const char *type = "ZBCSIJFDV"; *type; type++) {
         if (text_equals(name, type_keyword(*type))) return class_handle(thread, class_primitive(*type));
     }
-    throw_new(thread, "java/lang/ClassNotFoundException", "%s", name);
-    return NULL;
+    return throw_new(thread, "java/lang/ClassNotFoundException", "%s", name);
 }
 
 // Null, with no exception, if there is no such class.
@@ -41,11 +40,9 @@ JNIEXPORT jclass JVM_FindLoadedClass(JNIEnv *env, jobject loader, jstring name) 
 
 // `name` may be NULL.
 static Class *define(Thread *thread, const char *name, ClassDefinition *definition) {
-    if (name && !can_name_class(name)) {
-        throw_new(thread, "java/lang/NoClassDefFoundError", "Class name exceeds maximum length of %d: %s", UINT16_MAX,
-                  name);
-        return NULL;
-    }
+    if (name && !can_name_class(name))
+        return throw_new(thread, "java/lang/NoClassDefFoundError", "Class name exceeds maximum length of %d: %s",
+                         UINT16_MAX, name);
     definition->name = name ? symbol_of(name) : NULL;
     return class_define(thread, definition);
 }
@@ -71,10 +68,7 @@ JNIEXPORT jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup_mirror, const 
                                        jobject class_data) {
     ENTER_VM(env);
     Class *lookup = class_of_mirror(lookup_mirror);
-    if (!lookup) {
-        throw_new(thread, "java/lang/IllegalArgumentException", "Lookup class is null");
-        return NULL;
-    }
+    if (!lookup) return throw_new(thread, "java/lang/IllegalArgumentException", "Lookup class is null");
     ClassDefinition definition = {
         .loader = lookup->loader,
         .bytes = (const uint8_t *)bytes,

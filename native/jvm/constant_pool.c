@@ -16,9 +16,8 @@
 bool constant_pool_expect(Thread *thread, const ClassFile *file, int32_t index, uint32_t tags) {
     bool in_bounds = index > 0 && index < file->constant_count;
     if (in_bounds && tags >> file->constants[index].tag & 1) return true;
-    throw_new(thread, "java/lang/IllegalArgumentException", "%s",
-              in_bounds ? "Wrong type at constant pool index" : "Constant pool index out of bounds");
-    return false;
+    return throw_new(thread, "java/lang/IllegalArgumentException", "%s",
+                     in_bounds ? "Wrong type at constant pool index" : "Constant pool index out of bounds");
 }
 
 static const ClassFile *file_of(Handle mirror) { return class_of_mirror(mirror)->file; }
@@ -31,7 +30,7 @@ static const Constant *entry_at(Thread *thread, Handle mirror, int32_t index, ui
 
 JNIEXPORT jobject JVM_GetClassConstantPool(JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
-    Handle pool = file_of(mirror) ? reflect_object_new(thread, "jdk/internal/reflect/ConstantPool") : NULL;
+    Handle pool = file_of(mirror) ? object_new_named(thread, "jdk/internal/reflect/ConstantPool") : NULL;
     if (pool) field_set_ref(pool, "constantPoolOop", mirror);
     return pool;
 }
@@ -138,9 +137,8 @@ static Handle member_at(JNIEnv *env, Handle mirror, int32_t index, uint32_t tags
         Method *method = class_declared_method(owner, member.name, member.descriptor);
         if (method) return reflect_method_new(thread, method);
     }
-    throw_new(thread, "java/lang/RuntimeException", "Unable to look up %s in target class",
-              is_field ? "field" : "method");
-    return NULL;
+    return throw_new(thread, "java/lang/RuntimeException", "Unable to look up %s in target class",
+                     is_field ? "field" : "method");
 }
 
 JNIEXPORT jclass JVM_ConstantPoolGetClassAt(JNIEnv *env, UNUSED jobject pool, jclass mirror, jint index) {

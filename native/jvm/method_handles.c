@@ -120,9 +120,8 @@ static void copy_out_bootstrap_arguments(JNIEnv *env) {
 // Bytecode links these two for the descriptor at its call site, so only reflection and JNI reach the declarations.
 static jobject refuse_reflective_call(JNIEnv *env, const char *name) {
     ENTER_VM(env);
-    throw_new(thread, "java/lang/UnsupportedOperationException", "MethodHandle.%s cannot be invoked reflectively",
-              name);
-    return NULL;
+    return throw_new(thread, "java/lang/UnsupportedOperationException",
+                     "MethodHandle.%s cannot be invoked reflectively", name);
 }
 
 static jobject invoke(JNIEnv *env, UNUSED jobject handle, UNUSED jobject arguments) {
@@ -135,9 +134,8 @@ static jobject invoke_exact(JNIEnv *env, UNUSED jobject handle, UNUSED jobject a
 
 static jobject refuse_access_mode(JNIEnv *env) {
     ENTER_VM(env);
-    throw_new(thread, "java/lang/UnsupportedOperationException",
-              "VarHandle access mode methods cannot be invoked reflectively");
-    return NULL;
+    return throw_new(thread, "java/lang/UnsupportedOperationException",
+                     "VarHandle access mode methods cannot be invoked reflectively");
 }
 
 #define NATIVES "java/lang/invoke/MethodHandleNatives"

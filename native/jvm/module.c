@@ -17,9 +17,9 @@ static bool is_present(Thread *thread, Handle argument, const char *message) {
 static bool may_define_package(Thread *thread, Loader *loader, Symbol package) {
     if (loader->is_jdk || !(text_equals(package, "java") || text_starts_with(package, "java/"))) return true;
     AUTO_FREE char *name = name_with_dots(package);
-    throw_new(thread, ILLEGAL_ARGUMENT, "Class loader (instance of): %s tried to define prohibited package name: %s",
-              class_java_name(object_class(root_load(&loader->object))), name);
-    return false;
+    return throw_new(thread, ILLEGAL_ARGUMENT,
+                     "Class loader (instance of): %s tried to define prohibited package name: %s",
+                     class_java_name(object_class(root_load(&loader->object))), name);
 }
 
 JNIEXPORT void JVM_DefineModule(JNIEnv *env, jobject module, jboolean is_open, jstring version, UNUSED jstring location,
@@ -64,16 +64,12 @@ JNIEXPORT void JVM_SetBootLoaderUnnamedModule(JNIEnv *env, jobject module) {
 
 // `role` names the argument in messages.
 static Module *module_argument(Thread *thread, Handle object, const char *role) {
-    if (!object) {
-        throw_new(thread, "java/lang/NullPointerException", "%s is null", role);
-        return NULL;
-    }
+    if (!object) return throw_new(thread, "java/lang/NullPointerException", "%s is null", role);
     Module *module = module_of_object(handle_get(object));
     if (module) return module;
     if (!field_get_ref(thread, object, "name"))
         return module_unnamed(loader_of(field_get_ref(thread, object, "loader")));
-    throw_new(thread, ILLEGAL_ARGUMENT, "%s is invalid", role);
-    return NULL;
+    return throw_new(thread, ILLEGAL_ARGUMENT, "%s is invalid", role);
 }
 
 JNIEXPORT void JVM_AddReadsModule(JNIEnv *env, jobject from_object, jobject to_object) {

@@ -4,27 +4,12 @@
 #include "vm/classes/loader.h"
 #include "vm/objects/strings.h"
 
-Handle reflect_object_new(Thread *thread, const char *class_name) {
-    Class *class = class_load_boot(thread, class_name);
-    return class ? object_new(thread, class) : NULL;
-}
-
 Handle reflect_class_array(Thread *thread, Class *const *classes, size_t count) {
-    Handle array = array_new_of(thread, known_class.Class, (int32_t)count);
-    for (size_t i = 0; array && i < count; i++)
-        access_store(array_slot(handle_get(array), i), class_mirror(classes[i]));
-    return array;
+    return ARRAY_OF(thread, known_class.Class, count, i, class_handle(thread, classes[i]));
 }
 
 Handle reflect_string_array(Thread *thread, const char *const *texts, size_t count) {
-    Handle array = array_new_of(thread, known_class.String, (int32_t)count);
-    for (size_t i = 0; array && i < count; i++) {
-        HANDLE_SCOPE(thread);
-        Handle string = string_new(thread, texts[i]);
-        if (!string) return NULL;
-        array_set(array, (int32_t)i, string);
-    }
-    return array;
+    return ARRAY_OF(thread, known_class.String, count, i, string_new(thread, texts[i]));
 }
 
 Handle reflect_attribute(Thread *thread, Attribute attribute) {
@@ -84,7 +69,7 @@ static Handle exception_types(Thread *thread, const Method *method) {
 Handle reflect_method_new(Thread *thread, Method *method) {
     bool is_constructor = method_is_constructor(method);
     Handle object =
-        reflect_object_new(thread, is_constructor ? "java/lang/reflect/Constructor" : "java/lang/reflect/Method");
+        object_new_named(thread, is_constructor ? "java/lang/reflect/Constructor" : "java/lang/reflect/Method");
     if (!object) return NULL;
     HANDLE_SCOPE(thread);
     Class *owner = method->owner;
@@ -115,7 +100,7 @@ static bool describe_variable(Thread *thread, Handle object, Class *owner, const
 }
 
 Handle reflect_field_new(Thread *thread, Field *field) {
-    Handle object = reflect_object_new(thread, "java/lang/reflect/Field");
+    Handle object = object_new_named(thread, "java/lang/reflect/Field");
     if (!object) return NULL;
     HANDLE_SCOPE(thread);
     field_set_int(object, "slot", field_position(field));
@@ -126,7 +111,7 @@ Handle reflect_field_new(Thread *thread, Field *field) {
 }
 
 Handle reflect_record_component_new(Thread *thread, Class *record, const FieldInfo *info) {
-    Handle object = reflect_object_new(thread, "java/lang/reflect/RecordComponent");
+    Handle object = object_new_named(thread, "java/lang/reflect/RecordComponent");
     if (!object) return NULL;
     HANDLE_SCOPE(thread);
     AUTO_FREE char *descriptor = text_format("()%s", info->descriptor);
@@ -153,11 +138,13 @@ static int32_t member_slot(Object *member) { return FIELD_AT(int32_t, member, ow
 
 Method *reflect_method_of(Handle executable) {
     Object *member = handle_get(executable);
+    assert((uint32_t)member_slot(member) < member_owner(member)->method_count);
     return &member_owner(member)->methods[member_slot(member)];
 }
 
 Field *reflect_field_of(Handle field) {
     Object *member = handle_get(field);
+    assert((uint32_t)member_slot(member) < member_owner(member)->field_count);
     return &member_owner(member)->fields[member_slot(member)];
 }
 

@@ -11,9 +11,6 @@ Handle reflect_record_component_new(Thread *thread, Class *record, const FieldIn
 
 // ---- The parts that reflection's answers are made of. ----
 
-// An instance of a class of the boot loader, on which no constructor has run.
-Handle reflect_object_new(Thread *thread, const char *class_name);
-
 Handle reflect_class_array(Thread *thread, Class *const *classes, size_t count);
 Handle reflect_string_array(Thread *thread, const char *const *texts, size_t count);
 

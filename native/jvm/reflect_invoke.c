@@ -2,7 +2,6 @@
 #include "native/jni/jni_env.h"
 #include "native/jvm/reflect.h"
 #include "vm/classes/dispatch.h"
-#include "vm/classes/loader.h"
 #include "vm/jdk/known.h"
 #include "vm/jdk/version.h"
 #include "vm/objects/boxes.h"
@@ -12,10 +11,7 @@
 
 static const char ILLEGAL_ARGUMENT[] = "java/lang/IllegalArgumentException";
 
-static bool throw_mismatch(Thread *thread) {
-    throw_new(thread, ILLEGAL_ARGUMENT, "argument type mismatch");
-    return false;
-}
+static bool throw_mismatch(Thread *thread) { return throw_new(thread, ILLEGAL_ARGUMENT, "argument type mismatch"); }
 
 bool reflect_widen(Thread *thread, char from, char to, Slot *value) {
     if (from == to) return true;
@@ -27,10 +23,7 @@ bool reflect_widen(Thread *thread, char from, char to, Slot *value) {
 }
 
 bool reflect_unbox(Thread *thread, Object *box, char to, Slot *value) {
-    if (!box) {
-        throw_plain(thread, ILLEGAL_ARGUMENT);
-        return false;
-    }
+    if (!box) return throw_plain(thread, ILLEGAL_ARGUMENT);
     return reflect_widen(thread, box_open(box, value), to, value);
 }
 
@@ -38,27 +31,18 @@ static bool check_argument_count(Thread *thread, Handle executable, Handle argum
     int32_t given = arguments ? array_length(handle_get(arguments)) : 0;
     int32_t expected = array_length(reflect_parameter_types(executable));
     if (given == expected) return true;
-    if (jdk->reflection_counts_arguments)
-        throw_new(thread, ILLEGAL_ARGUMENT, "wrong number of arguments: %d expected: %d", given, expected);
-    else
-        throw_new(thread, ILLEGAL_ARGUMENT, "wrong number of arguments");
-    return false;
+    if (!jdk->reflection_counts_arguments) return throw_new(thread, ILLEGAL_ARGUMENT, "wrong number of arguments");
+    return throw_new(thread, ILLEGAL_ARGUMENT, "wrong number of arguments: %d expected: %d", given, expected);
 }
 
 static bool check_receiver(Thread *thread, Handle receiver, Class *owner) {
-    if (!receiver) {
-        throw_null_pointer(thread);
-        return false;
-    }
+    if (!receiver) return throw_null_pointer(thread);
     Class *class = handle_class(receiver);
     if (class_is_subtype(class, owner)) return true;
-    if (!jdk->reflection_names_receiver) {
-        throw_new(thread, ILLEGAL_ARGUMENT, "object is not an instance of declaring class");
-    } else {
-        throw_new(thread, ILLEGAL_ARGUMENT, "object of type %s is not an instance of %s", class_java_name(class),
-                  class_java_name(owner));
-    }
-    return false;
+    if (!jdk->reflection_names_receiver)
+        return throw_new(thread, ILLEGAL_ARGUMENT, "object is not an instance of declaring class");
+    return throw_new(thread, ILLEGAL_ARGUMENT, "object of type %s is not an instance of %s", class_java_name(class),
+                     class_java_name(owner));
 }
 
 // Lays the arguments out as locals. These hold raw pointers, so it reaches no safepoint unless it throws.

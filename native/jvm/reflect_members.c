@@ -6,11 +6,6 @@
 #include "vm/classes/loader.h"
 #include "vm/objects/objects.h"
 
-static Handle boot_array_new(Thread *thread, const char *component_name, int32_t length) {
-    Class *component = class_load_boot(thread, component_name);
-    return component ? array_new_of(thread, component, length) : NULL;
-}
-
 static bool is_listed_field(const Field *field, bool public_only) {
     return !field_added_by_vm(field) && (!public_only || field->flags & ACC_PUBLIC);
 }
@@ -19,18 +14,13 @@ JNIEXPORT jobjectArray JVM_GetClassDeclaredFields(JNIEnv *env, jclass mirror, jb
     ENTER_VM(env);
     Class *class = class_of_mirror(mirror);
     if (class->file && !class_link(thread, class)) return NULL;
-    int32_t count = 0;
-    for (uint32_t i = 0; i < class->field_count; i++) count += is_listed_field(&class->fields[i], public_only);
-    Handle array = boot_array_new(thread, "java/lang/reflect/Field", count);
-    int32_t filled = 0;
-    for (uint32_t i = 0; array && i < class->field_count; i++) {
-        if (!is_listed_field(&class->fields[i], public_only)) continue;
-        HANDLE_SCOPE(thread);
-        Handle field = reflect_field_new(thread, &class->fields[i]);
-        if (!field) return NULL;
-        array_set(array, filled++, field);
+    VECTOR(Field *) listed = {0};
+    for (uint32_t i = 0; i < class->field_count; i++) {
+        if (is_listed_field(&class->fields[i], public_only)) VECTOR_PUSH(&listed, &class->fields[i]);
     }
-    return array;
+    AUTO_FREE Field **fields = listed.items;
+    Class *component = class_load_boot(thread, "java/lang/reflect/Field");
+    return ARRAY_OF(thread, component, listed.count, i, reflect_field_new(thread, fields[i]));
 }
 
 static bool is_listed_method(const Method *method, bool constructors, bool public_only) {
@@ -40,20 +30,14 @@ static bool is_listed_method(const Method *method, bool constructors, bool publi
 
 static Handle declared_methods(Thread *thread, Class *class, bool constructors, bool public_only) {
     if (class->file && !class_link(thread, class)) return NULL;
-    int32_t count = 0;
-    for (uint32_t i = 0; i < class->method_count; i++)
-        count += is_listed_method(&class->methods[i], constructors, public_only);
-    Handle array =
-        boot_array_new(thread, constructors ? "java/lang/reflect/Constructor" : "java/lang/reflect/Method", count);
-    int32_t filled = 0;
-    for (uint32_t i = 0; array && i < class->method_count; i++) {
-        if (!is_listed_method(&class->methods[i], constructors, public_only)) continue;
-        HANDLE_SCOPE(thread);
-        Handle method = reflect_method_new(thread, &class->methods[i]);
-        if (!method) return NULL;
-        array_set(array, filled++, method);
+    VECTOR(Method *) listed = {0};
+    for (uint32_t i = 0; i < class->method_count; i++) {
+        if (is_listed_method(&class->methods[i], constructors, public_only)) VECTOR_PUSH(&listed, &class->methods[i]);
     }
-    return array;
+    AUTO_FREE Method **methods = listed.items;
+    Class *component =
+        class_load_boot(thread, constructors ? "java/lang/reflect/Constructor" : "java/lang/reflect/Method");
+    return ARRAY_OF(thread, component, listed.count, i, reflect_method_new(thread, methods[i]));
 }
 
 JNIEXPORT jobjectArray JVM_GetClassDeclaredMethods(JNIEnv *env, jclass mirror, jboolean public_only) {
@@ -71,14 +55,8 @@ JNIEXPORT jobjectArray JVM_GetRecordComponents(JNIEnv *env, jclass mirror) {
     Class *class = class_of_mirror(mirror);
     const ClassFile *file = class->file;
     if (!file || !file->record_components || !class_link(thread, class)) return NULL;
-    Handle array = boot_array_new(thread, "java/lang/reflect/RecordComponent", file->record_component_count);
-    for (int32_t i = 0; array && i < file->record_component_count; i++) {
-        HANDLE_SCOPE(thread);
-        Handle component = reflect_record_component_new(thread, class, &file->record_components[i]);
-        if (!component) return NULL;
-        array_set(array, i, component);
-    }
-    return array;
+    return ARRAY_OF(thread, class_load_boot(thread, "java/lang/reflect/RecordComponent"), file->record_component_count,
+                    i, reflect_record_component_new(thread, class, &file->record_components[i]));
 }
 
 JNIEXPORT jbyteArray JVM_GetFieldTypeAnnotations(JNIEnv *env, jobject field) {
@@ -96,11 +74,15 @@ JNIEXPORT jbyteArray JVM_GetMethodTypeAnnotations(JNIEnv *env, jobject executabl
 enum { PARAMETER_ENTRY_SIZE = 4 };
 
 // A bad name does not keep the class from loading, so it is found only here.
-static Handle parameter_new(Thread *thread, const ClassFile *file, const uint8_t *entry) {
+static Handle parameter_new(Thread *thread, Handle executable, const Method *method, int32_t index) {
+    const ClassFile *file = method->owner->file;
+    const uint8_t *entry = method->info->parameters.bytes + 1 + (size_t)index * PARAMETER_ENTRY_SIZE;
     uint16_t name = big_endian_u2(entry);
     if (name && !constant_pool_expect(thread, file, name, 1U << CONSTANT_UTF8)) return NULL;
-    Handle parameter = reflect_object_new(thread, "java/lang/reflect/Parameter");
+    Handle parameter = object_new_named(thread, "java/lang/reflect/Parameter");
     if (!parameter) return NULL;
+    field_set_ref(parameter, "executable", executable);
+    field_set_int(parameter, "index", index);
     field_set_int(parameter, "modifiers", big_endian_u2(entry + 2));
     field_set_ref(parameter, "name", reflect_utf8(thread, file, name));
     return thread_failed(thread) ? NULL : parameter;
@@ -112,14 +94,6 @@ JNIEXPORT jobjectArray JVM_GetMethodParameters(JNIEnv *env, jobject executable) 
     Attribute attribute = method->info->parameters;
     if (!attribute.bytes || attribute.length == 0) return NULL;
     uint32_t count = MIN(attribute.bytes[0], (attribute.length - 1) / PARAMETER_ENTRY_SIZE);
-    Handle array = boot_array_new(thread, "java/lang/reflect/Parameter", (int32_t)count);
-    for (size_t i = 0; array && i < count; i++) {
-        HANDLE_SCOPE(thread);
-        Handle parameter = parameter_new(thread, method->owner->file, attribute.bytes + 1 + i * PARAMETER_ENTRY_SIZE);
-        if (!parameter) return NULL;
-        field_set_ref(parameter, "executable", executable);
-        field_set_int(parameter, "index", (int64_t)i);
-        array_set(array, (int32_t)i, parameter);
-    }
-    return array;
+    Class *component = class_load_boot(thread, "java/lang/reflect/Parameter");
+    return ARRAY_OF(thread, component, count, i, parameter_new(thread, executable, method, i));
 }

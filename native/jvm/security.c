@@ -1,7 +1,6 @@
 // What the security manager of JDK 17 and 21 asks about the stack: whose code is on it.
 #include "native/jni/jni_env.h"
 #include "native/jvm/reflect.h"
-#include "vm/classes/loader.h"
 #include "vm/jdk/known.h"
 #include "vm/objects/objects.h"
 #include "vm/stack/callers.h"
@@ -42,10 +41,7 @@ static JavaFrame collect_domains(Thread *thread, ClassList *classes) {
 // A ProtectionDomain[], or null if it would be empty.
 static Handle domain_array(Thread *thread, const ClassList *classes) {
     Class *domain_class = classes->count > 0 ? class_load_boot(thread, "java/security/ProtectionDomain") : NULL;
-    Handle domains = domain_class ? array_new_of(thread, domain_class, (int32_t)classes->count) : NULL;
-    for (size_t i = 0; domains && i < classes->count; i++)
-        access_store(array_slot(handle_get(domains), i), protection_domain(classes->items[i]));
-    return domains;
+    return ARRAY_OF(thread, domain_class, classes->count, i, handle_new(thread, protection_domain(classes->items[i])));
 }
 
 JNIEXPORT jobject JVM_GetStackAccessControlContext(JNIEnv *env, UNUSED jclass controller) {
@@ -59,7 +55,7 @@ JNIEXPORT jobject JVM_GetStackAccessControlContext(JNIEnv *env, UNUSED jclass co
     // Null tells the JDK that nothing limits the caller.
     if (thread_failed(thread) || (!domains && privileged.method && !privileged_context)) return NULL;
 
-    Handle context = reflect_object_new(thread, "java/security/AccessControlContext");
+    Handle context = object_new_named(thread, "java/security/AccessControlContext");
     if (!context) return NULL;
     field_set_ref(context, "context", domains);
     field_set_ref(context, "privilegedContext", privileged_context);

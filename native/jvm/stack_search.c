@@ -12,10 +12,8 @@ JNIEXPORT jclass JVM_GetCallerClass(JNIEnv *env) {
     int depth = 0;
     FOR_EACH_FRAME(frame, thread) {
         const Method *method = frame->method;
-        if (depth == 1 && !method->caller_sensitive) {
-            throw_new(thread, "java/lang/InternalError", "CallerSensitive annotation expected at frame 1");
-            return NULL;
-        }
+        if (depth == 1 && !method->caller_sensitive)
+            return throw_new(thread, "java/lang/InternalError", "CallerSensitive annotation expected at frame 1");
         if (depth++ > 1 && !method_is_reflection_plumbing(method)) return class_handle(thread, method->owner);
     }
     return NULL;

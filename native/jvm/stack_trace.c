@@ -52,16 +52,14 @@ JNIEXPORT void JVM_InitStackTraceElementArray(JNIEnv *env, jobjectArray elements
 
 static Class *element_class(Thread *thread) { return class_load_boot(thread, "java/lang/StackTraceElement"); }
 
+static Handle element_new(Thread *thread, Class *class, BacktraceEntry entry) {
+    Handle element = object_new(thread, class);
+    return element && stack_trace_fill_element(thread, element, entry) ? element : NULL;
+}
+
 Handle stack_trace_new(Thread *thread, Backtrace trace) {
     Class *class = trace.entries ? element_class(thread) : NULL;
-    Handle elements = class ? array_new_of(thread, class, (int32_t)trace.depth) : NULL;
-    for (size_t i = 0; elements && i < trace.depth; i++) {
-        HANDLE_SCOPE(thread);
-        Handle element = object_new(thread, class);
-        if (!element || !stack_trace_fill_element(thread, element, trace.entries[i])) return NULL;
-        array_set(elements, (int32_t)i, element);
-    }
-    return elements;
+    return ARRAY_OF(thread, class, trace.depth, i, element_new(thread, class, trace.entries[i]));
 }
 
 typedef struct {
@@ -99,18 +97,14 @@ JNIEXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, UNUSED jclass thread_class, 
     int32_t count = array_length(handle_get(targets));
     Class *element = element_class(thread);
     Class *trace_class = element ? class_array_of(thread, element) : NULL;
-    Handle traces = trace_class ? array_new_of(thread, trace_class, count) : NULL;
-    if (!traces) return NULL;
+    if (!trace_class) return NULL;
 
     AUTO_FREE Backtrace *stacks = allocate_zeroed((size_t)count + 1, sizeof *stacks);
     if (count > 1) safepoint_stop_world(thread, "ThreadDump");
     for (int32_t i = 0; i < count; i++) stacks[i] = ask_for_stack(thread, array_get(thread, targets, i), SIZE_MAX);
     if (count > 1) safepoint_resume_world();
 
-    for (int32_t i = 0; i < count; i++) {
-        HANDLE_SCOPE(thread);
-        if (!thread_failed(thread)) array_set(traces, i, stack_trace_new(thread, stacks[i]));
-        free(stacks[i].entries);
-    }
-    return thread_failed(thread) ? NULL : traces;
+    Handle traces = ARRAY_OF(thread, trace_class, count, i, stack_trace_new(thread, stacks[i]));
+    for (int32_t i = 0; i < count; i++) free(stacks[i].entries);
+    return traces;
 }

@@ -9,7 +9,6 @@
 #include "vm/jdk/version.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
-#include "vm/stack/callers.h"
 #include "vm/stack/frames.h"
 #include "vm/upcalls.h"
 
@@ -54,6 +53,7 @@ static bool fill_class_frame_info(Thread *thread, Handle info, Method *method, b
 }
 
 static bool fill_frame(Thread *thread, const Walk *walk, const Batch *batch) {
+    assert(walk->next.method && batch->end < array_length(handle_get(batch->buffer)));
     HANDLE_SCOPE(thread);
     Method *method = walk->next.method;
     bool class_only = walk->mode & WALK_CLASSES_ONLY;
@@ -102,19 +102,16 @@ static Batch read_batch(va_list *arguments) {
 
 static bool fill_batch(Thread *thread, Walk *walk, Batch *batch) {
     int32_t limit = jdk->walk_counts_frames ? batch->size : batch->start + batch->size;
-    if (limit > array_length(handle_get(batch->buffer))) {
-        throw_new(thread, "java/lang/IllegalArgumentException", "not enough space in buffers");
-        return false;
-    }
+    if (limit > array_length(handle_get(batch->buffer)))
+        return throw_new(thread, "java/lang/IllegalArgumentException", "not enough space in buffers");
     bool for_caller = walk->mode & WALK_FOR_CALLER;
     for (; walk->next.method && batch->end < limit; frame_to_caller(&walk->next)) {
         const Method *method = walk->next.method;
         if (method->hidden && (for_caller || !(walk->mode & WALK_SHOW_HIDDEN))) continue;
         if (for_caller && batch->end == batch->start && method->caller_sensitive) {
             AUTO_FREE char *description = method_describe(method);
-            throw_new(thread, "java/lang/UnsupportedOperationException",
-                      "StackWalker::getCallerClass called from @CallerSensitive %s method", description);
-            return false;
+            return throw_new(thread, "java/lang/UnsupportedOperationException",
+                             "StackWalker::getCallerClass called from @CallerSensitive %s method", description);
         }
         if (!fill_frame(thread, walk, batch)) return false;
         batch->end++;
@@ -139,10 +136,8 @@ JNIEXPORT jobject JVM_CallStackWalk(JNIEnv *env, jobject walker, jint mode, jint
     }
     Batch batch = read_batch(&arguments);
     va_end(arguments);
-    if (continuation || mode & WALK_LIVE_FRAMES) {
-        throw_unsupported(thread, continuation ? "Walking a continuation" : "LiveStackFrame");
-        return NULL;
-    }
+    if (continuation || mode & WALK_LIVE_FRAMES)
+        return throw_unsupported(thread, continuation ? "Walking a continuation" : "LiveStackFrame");
 
     Walk walk = {frames_of(thread), mode};
     while (walk.next.method && is_walker(walk.next.method->owner)) frame_to_caller(&walk.next);

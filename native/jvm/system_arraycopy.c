@@ -69,7 +69,10 @@ static void copy_checked(Thread *thread, Handle from, size_t from_index, Handle 
 JNIEXPORT void JVM_ArrayCopy(JNIEnv *env, UNUSED jclass class, jobject from, jint from_index, jobject to, jint to_index,
                              jint count) {
     ENTER_VM(env);
-    if (!handle_get(from) || !handle_get(to)) return throw_null_pointer(thread);
+    if (!handle_get(from) || !handle_get(to)) {
+        throw_null_pointer(thread);
+        return;
+    }
     if (!check_types(thread, handle_class(from), handle_class(to)) ||
         !check_ranges(thread, handle_get(from), from_index, handle_get(to), to_index, count))
         return;

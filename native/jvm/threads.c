@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "native/jni/jni_env.h"
-#include "vm/classes/loader.h"
 #include "vm/concurrency/java_thread.h"
 #include "vm/concurrency/monitor.h"
 #include "vm/jdk/version.h"

@@ -7,5 +7,6 @@
 
 // `millis` is not negative.
 static inline int64_t deadline_after_millis(int64_t millis) {
+    assert(millis >= 0);
     return deadline_after(MIN(millis, INT64_MAX / NANOS_PER_MILLI) * NANOS_PER_MILLI);
 }

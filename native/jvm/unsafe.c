@@ -33,8 +33,7 @@ static jlong throw_fault(JNIEnv *env) {
 static Field *field_of_kind(Thread *thread, jobject reflected, bool is_static) {
     Field *field = reflect_field_of(reflected);
     if (!!(field->flags & ACC_STATIC) == is_static) return field;
-    throw_plain(thread, "java/lang/IllegalArgumentException");
-    return NULL;
+    return throw_plain(thread, "java/lang/IllegalArgumentException");
 }
 
 static jlong object_field_offset(JNIEnv *env, UNUSED jobject self, jobject reflected) {
@@ -66,8 +65,7 @@ static jlong named_field_offset(JNIEnv *env, UNUSED jobject self, jclass mirror,
 
 static bool check_array_class(Thread *thread, const Class *class) {
     if (class_is_array(class)) return true;
-    throw_new(thread, "java/lang/IllegalArgumentException", "%s is not an array class", class_java_name(class));
-    return false;
+    return throw_new(thread, "java/lang/IllegalArgumentException", "%s is not an array class", class_java_name(class));
 }
 
 static jint array_base_offset(JNIEnv *env, UNUSED jobject self, jclass mirror) {
@@ -97,10 +95,8 @@ static void ensure_initialized(JNIEnv *env, UNUSED jobject self, jclass mirror) 
 static jclass define_class(JNIEnv *env, UNUSED jobject self, jstring name, jbyteArray array, jint offset, jint length,
                            jobject loader, jobject protection_domain) {
     ENTER_VM(env);
-    if (offset < 0 || length < 0 || offset > array_length(handle_get(array)) - length) {
-        throw_plain(thread, "java/lang/ArrayIndexOutOfBoundsException");
-        return NULL;
-    }
+    if (offset < 0 || length < 0 || offset > array_length(handle_get(array)) - length)
+        return throw_plain(thread, "java/lang/ArrayIndexOutOfBoundsException");
     AUTO_FREE uint8_t *bytes = allocate_zeroed((size_t)length + 1, 1);
     memcpy(bytes, (uint8_t *)array_elements(handle_get(array)) + offset, (size_t)length);
     ClassDefinition definition = {
@@ -116,8 +112,7 @@ static jclass define_class(JNIEnv *env, UNUSED jobject self, jstring name, jbyte
 static jobject allocate_instance(JNIEnv *env, UNUSED jobject self, jclass mirror) {
     ENTER_VM(env);
     if (mirror) return object_new(thread, class_of_mirror(mirror));
-    throw_null_pointer(thread);
-    return NULL;
+    return throw_null_pointer(thread);
 }
 
 static void throw_exception(JNIEnv *env, UNUSED jobject self, jthrowable exception) {
@@ -159,8 +154,7 @@ static jint get_load_average(JNIEnv *env, UNUSED jobject self, jdoubleArray arra
 
 static jobject get_uncompressed_object(JNIEnv *env, UNUSED jobject self, UNUSED jlong address) {
     ENTER_VM(env);
-    throw_unsupported(thread, "Unsafe.getUncompressedObject");
-    return NULL;
+    return throw_unsupported(thread, "Unsafe.getUncompressedObject");
 }
 
 #define UNSAFE "jdk/internal/misc/Unsafe"

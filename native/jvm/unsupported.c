@@ -6,8 +6,7 @@
 static void *refuse(const char *feature) {
     if (!current_thread) fail("%s is not supported by gari", feature);
     ENTER_JNI(jni_env(current_thread));
-    throw_unsupported(thread, feature);
-    return NULL;
+    return throw_unsupported(thread, feature);
 }
 
 // In C's calling convention a function may ignore its arguments, and a caller the result, so one signature serves all.

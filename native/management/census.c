@@ -12,6 +12,7 @@ static void count_thread(const Thread *thread, int change) {
     census.started += change > 0;
     census.live += change;
     census.daemons += thread->daemon ? change : 0;
+    assert(0 <= census.daemons && census.daemons <= census.live);
     census.peak = MAX(census.peak, census.live);
     pthread_mutex_unlock(&lock);
 }

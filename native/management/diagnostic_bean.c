@@ -15,8 +15,7 @@ static char *file_name(Thread *thread, Handle file, const char *exception_class)
     int length = array_length(handle_get(bytes));
     const char *text = array_elements(handle_get(bytes));
     if (!memchr(text, 0, (size_t)length)) return text_format("%.*s", length, text);
-    throw_new(thread, exception_class, "Invalid file path");
-    return NULL;
+    return throw_new(thread, exception_class, "Invalid file path");
 }
 
 static void dump_heap(JNIEnv *env, UNUSED jobject bean, jstring file, jboolean live_only) {

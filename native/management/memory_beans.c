@@ -4,7 +4,6 @@
 #include "native/builtins.h"
 #include "native/management/stand_in.h"
 #include "support/clock.h"
-#include "vm/classes/loader.h"
 #include "vm/objects/strings.h"
 #include "vm/options/options.h"
 #include "vm/upcalls.h"
@@ -24,10 +23,7 @@ static Handle usage_new(Thread *thread, size_t initial, HeapUsage usage) {
 static Handle usages_new(Thread *thread, const HeapUsage *usages) {
     int32_t count = (int32_t)monitoring_heap_pool_count() + 1;
     Class *class = thread_failed(thread) ? NULL : class_load_boot(thread, USAGE);
-    Handle array = class ? array_new_of(thread, class, count) : NULL;
-    for (int32_t i = 0; array && i < count; i++)
-        array_set(array, i, usage_new(thread, monitoring_pool((size_t)i).initial, usages[i]));
-    return array;
+    return ARRAY_OF(thread, class, count, i, usage_new(thread, monitoring_pool((size_t)i).initial, usages[i]));
 }
 
 static Handle collection_new(Thread *thread, const Collection *collection) {

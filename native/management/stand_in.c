@@ -1,7 +1,6 @@
 // The arguments of a native method are still in its frame's slots, just as a call of a Java method wants them.
 #include "native/management/stand_in.h"
 
-#include "vm/classes/loader.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/handle.h"
 #include "vm/stack/frames.h"

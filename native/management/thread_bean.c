@@ -3,7 +3,6 @@
 #include "native/jni/jni_env.h"
 #include "native/management/census.h"
 #include "native/management/thread_info.h"
-#include "vm/classes/loader.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
 #include "vm/threads/handshake.h"
@@ -156,8 +155,7 @@ static jobjectArray dump_threads(JNIEnv *env, UNUSED jclass class, jlongArray id
     ENTER_VM(env);
     for (int32_t i = 0; ids && i < array_length(handle_get(ids)); i++) {
         if (longs(ids)[i] > 0) continue;
-        throw_new(thread, "java/lang/IllegalArgumentException", "Invalid thread ID: %ld", longs(ids)[i]);
-        return NULL;
+        return throw_new(thread, "java/lang/IllegalArgumentException", "Invalid thread ID: %ld", longs(ids)[i]);
     }
     return describe_threads(thread, (Request){ids, (size_t)max_depth, with_monitors, with_synchronizers}, NULL);
 }
@@ -175,8 +173,8 @@ static jobjectArray find_deadlocked(JNIEnv *env, bool with_synchronizers) {
     }
     map_release(&deadlocked);
     safepoint_resume_world();
-    Handle array = found.count ? array_new_of(thread, known_class.Thread, (int32_t)found.count) : NULL;
-    for (size_t i = 0; array && i < found.count; i++) array_set(array, (int32_t)i, found.items[found.count - 1 - i]);
+    Handle array =
+        found.count ? ARRAY_OF(thread, known_class.Thread, found.count, i, found.items[found.count - 1 - i]) : NULL;
     free(found.items);
     return array;
 }

@@ -2,10 +2,10 @@
 #include "native/management/thread_info.h"
 
 #include "native/jvm/stack_trace.h"
-#include "vm/classes/loader.h"
 #include "vm/diagnostics/snapshot.h"
 #include "vm/objects/strings.h"
 #include "vm/stack/frames.h"
+#include "vm/threads/handshake.h"
 #include "vm/upcalls.h"
 
 // ThreadInfo takes this bit beside the thread's status, and this time for one that is not measured.
@@ -29,6 +29,7 @@ static void drop_deeper_monitors(ThreadCapture *capture) {
 
 ThreadCapture thread_capture(Thread *thread, const Thread *target, const MonitorOwners *owners, size_t max_depth,
                              bool with_monitors) {
+    assert(thread_stands_still(target) && (owners || !target->wanted_monitor));
     ThreadCapture capture = {
         .object = handle_new(thread, target->object),
         .state = (int32_t)target->status | (is_in_native(thread, target) ? STATE_IN_NATIVE : 0),
@@ -45,6 +46,7 @@ ThreadCapture thread_capture(Thread *thread, const Thread *target, const Monitor
 
 // A thread keeps no list of these locks. Each lock only knows its owner.
 void thread_capture_synchronizers(Thread *thread, ThreadCapture *captures, size_t count) {
+    assert(world_is_stopped());
     Map first_capture = {0}; // By java.lang.Thread. A caller may ask for one thread several times.
     for (size_t i = count; i-- > 0;) {
         if (captures[i].object) map_put(&first_capture, handle_get(captures[i].object), &captures[i]);

@@ -52,10 +52,8 @@ static void describe_array(Class *array, Class *component) {
 Class *class_array_of(Thread *thread, Class *component) {
     Class *array = LOAD_ACQUIRE(&component->array_class);
     if (array) return array;
-    if (component->type == 'V' || strspn(component->name, "[") >= MOST_DIMENSIONS) {
-        throw_plain(thread, "java/lang/IllegalArgumentException");
-        return NULL;
-    }
+    if (component->type == 'V' || strspn(component->name, "[") >= MOST_DIMENSIONS)
+        return throw_plain(thread, "java/lang/IllegalArgumentException");
     array = class_new(thread, component->loader, component->is_permanent, &(Arena){0});
     if (!array) return NULL;
     describe_array(array, component);

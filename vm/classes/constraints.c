@@ -19,6 +19,7 @@ static Agreement *root_of(Agreement *node) {
 }
 
 static Agreement *find_agreement(const Loader *loader, Symbol name) {
+    assert(lock_is_held(&classes_lock));
     return root_of(map_get(&loader->agreements, name));
 }
 
@@ -79,13 +80,12 @@ bool constraints_impose(Thread *thread, const Class *first, const Class *second,
     if (!disputed) return true;
     AUTO_FREE char *first_loader = loader_describe(thread, first->loader);
     AUTO_FREE char *second_loader = loader_describe(thread, second->loader);
-    throw_new(
+    return throw_new(
         thread, "java/lang/LinkageError",
         "loader constraint violation: when linking %s.%s, the class loader %s of %s and the class loader %s of %s "
         "have different Class objects for the type %s used in the signature",
         class_java_name(second), member, first_loader, class_java_name(first), second_loader, class_java_name(second),
         disputed);
-    return false;
 }
 
 // ---- Unloading. ----
@@ -117,6 +117,7 @@ static bool purge_entry(MapEntry *entry) {
 }
 
 void constraints_purge(Loader *dead) {
+    assert(lock_is_held(&classes_lock));
     for (; dead; dead = dead->next) map_filter(&dead->agreements, drop_entry);
     for (Loader *loader = &boot_loader; loader; loader = loader->next) map_filter(&loader->agreements, purge_entry);
 }

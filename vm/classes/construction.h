@@ -1,6 +1,7 @@
 // The steps by which a Class is put together, shared by the files of this folder.
 #pragma once
 
+#include "support/lock.h"
 #include "vm/classes/loader.h"
 
 // Guards the loaders' tables and lists, and the loader constraints. It is never held across a safepoint.

@@ -52,10 +52,9 @@ static bool check_supertype(Thread *thread, Class *class, Class *super, bool as_
         fault = "cannot inherit from final class";
     else if (!permits(super, class))
         fault = as_interface ? "cannot implement sealed interface" : "cannot inherit from sealed class";
-    if (fault) {
-        throw_new(thread, INCOMPATIBLE_CHANGE, "class %s %s %s", class_java_name(class), fault, class_java_name(super));
-        return false;
-    }
+    if (fault)
+        return throw_new(thread, INCOMPATIBLE_CHANGE, "class %s %s %s", class_java_name(class), fault,
+                         class_java_name(super));
     AUTO_FREE char *problem = access_class_problem(thread, class, super);
     if (problem)
         throw_new(thread, "java/lang/IllegalAccessError", "%s check failed: %s",
@@ -71,8 +70,7 @@ static bool is_reflection_accessor(const Class *class) {
 static bool check_no_cycle(Thread *thread, const Loader *loader, Symbol name) {
     for (const Derivation *outer = derivations; outer; outer = outer->outer) {
         if (outer->class->name != name || outer->class->loader != loader) continue;
-        throw_new(thread, "java/lang/ClassCircularityError", "%s", name);
-        return false;
+        return throw_new(thread, "java/lang/ClassCircularityError", "%s", name);
     }
     return true;
 }
@@ -87,10 +85,7 @@ static Class *load_supertype(Thread *thread, Class *class, uint16_t index, bool 
 static bool load_supertypes(Thread *thread, Class *class) {
     // A cycle through other loaders shows only when it comes back to define this class again.
     if (!check_no_cycle(thread, class->loader, class->name)) return false;
-    if (!thread_has_c_stack(thread)) {
-        throw_stack_overflow(thread);
-        return false;
-    }
+    if (!thread_has_c_stack(thread)) return throw_stack_overflow(thread);
     Derivation derivation = {class, derivations};
     derivations = &derivation;
     const ClassFile *file = class->file;
@@ -102,9 +97,9 @@ static bool load_supertypes(Thread *thread, Class *class) {
     if (thread_failed(thread)) return false;
     class_set_supertypes(class, super, interfaces, file->interfaces.count);
     if (class->depth <= DEEPEST_HIERARCHY) return true;
-    throw_new(thread, "java/lang/LinkageError", "%s has a chain of more than %d supertypes, which is gari's limit",
-              class_java_name(class), DEEPEST_HIERARCHY);
-    return false;
+    return throw_new(thread, "java/lang/LinkageError",
+                     "%s has a chain of more than %d supertypes, which is gari's limit", class_java_name(class),
+                     DEEPEST_HIERARCHY);
 }
 
 // ---- Methods. ----
@@ -206,6 +201,7 @@ static Class *publish_hidden(Thread *thread, Class *class, Handle mirror, bool w
 
 // Makes the class known to other threads. The result is another class if one of that name was there first.
 static Class *publish(Thread *thread, Class *class, const ClassDefinition *definition) {
+    assert(class->state == CLASS_LOADED);
     HANDLE_SCOPE(thread);
     Handle mirror = mirror_new(thread, class);
     if (thread_failed(thread)) return NULL;
@@ -251,11 +247,10 @@ static bool is_from_jdk(const ClassDefinition *definition) {
 }
 
 Class *class_define(Thread *thread, const ClassDefinition *definition) {
-    if (definition->length > RESOURCE_SIZE_LIMIT) {
-        throw_new(thread, "java/lang/ClassFormatError", "the class file of %s is larger than the limit of %zu MB",
-                  definition->name ? definition->name : "an unnamed class", RESOURCE_SIZE_LIMIT / MB);
-        return NULL;
-    }
+    if (definition->length > RESOURCE_SIZE_LIMIT)
+        return throw_new(thread, "java/lang/ClassFormatError",
+                         "the class file of %s is larger than the limit of %zu MB",
+                         definition->name ? definition->name : "an unnamed class", RESOURCE_SIZE_LIMIT / MB);
     Arena arena = {0};
     ClassDefinition kept = *definition;
     kept.bytes = arena_copy(&arena, kept.bytes, kept.length);
@@ -268,7 +263,6 @@ Class *class_define(Thread *thread, const ClassDefinition *definition) {
     if (is_new) return !kept.nest_host || class_keep(thread, class, kept.nest_host) ? class : NULL;
     AUTO_FREE char *loader = loader_describe(thread, kept.loader);
     AUTO_FREE char *origin = classes_describe_origins(thread, class, class);
-    throw_new(thread, "java/lang/LinkageError", "loader %s attempted duplicate %s definition for %s. (%s)", loader,
-              class_is_interface(class) ? "interface" : "class", class_java_name(class), origin);
-    return NULL;
+    return throw_new(thread, "java/lang/LinkageError", "loader %s attempted duplicate %s definition for %s. (%s)",
+                     loader, class_is_interface(class) ? "interface" : "class", class_java_name(class), origin);
 }

@@ -20,6 +20,7 @@ struct Alias {
 
 // The caller holds classes_lock.
 static int32_t new_selector(void) {
+    assert(lock_is_held(&classes_lock));
     if (free_selectors.count > 0) return free_selectors.items[--free_selectors.count];
     if (last_selector == -SELECTOR_LIMIT) fail("the loaded interfaces have more than %d methods", SELECTOR_LIMIT);
     return --last_selector;
@@ -65,11 +66,10 @@ static bool override(Thread *thread, Class *class, Method **vtable, Method *meth
         const Method *inherited = class->super->vtable[i];
         if (inherited->name != method->name || inherited->descriptor != method->descriptor) continue;
         if (!overrides_entry(class, i)) continue;
-        if (inherited->flags & ACC_FINAL && is_visible_to(inherited, class)) {
-            throw_new(thread, "java/lang/IncompatibleClassChangeError", "class %s overrides final method %s.%s%s",
-                      class_java_name(class), class_java_name(inherited->owner), method->name, method->descriptor);
-            return false;
-        }
+        if (inherited->flags & ACC_FINAL && is_visible_to(inherited, class))
+            return throw_new(thread, "java/lang/IncompatibleClassChangeError",
+                             "class %s overrides final method %s.%s%s", class_java_name(class),
+                             class_java_name(inherited->owner), method->name, method->descriptor);
         vtable[i] = method;
         method->dispatch_index = (int32_t)i;
     }
@@ -190,6 +190,8 @@ bool class_constrain_overriding(Thread *thread, const Class *class) {
 
 // Readers take no lock, so an entry's method is written before its selector.
 static void table_insert(InterfaceTable *table, int32_t selector, Method *method) {
+    assert(lock_is_held(&classes_lock));
+    assert(selector < NO_DISPATCH && table->count < table->mask);
     uint32_t i = (uint32_t)selector;
     while (table->entries[i & table->mask].selector != 0) i++;
     table->entries[i & table->mask].method = method;
@@ -226,10 +228,9 @@ void throw_conflicting_defaults(Thread *thread, const Method *first, const Metho
 
 static bool check_implements(Thread *thread, Class *receiver, Class *interface) {
     if (class_is_subtype(receiver, interface)) return true;
-    throw_new(thread, "java/lang/IncompatibleClassChangeError",
-              "Class %s does not implement the requested interface %s", class_java_name(receiver),
-              class_java_name(interface));
-    return false;
+    return throw_new(thread, "java/lang/IncompatibleClassChangeError",
+                     "Class %s does not implement the requested interface %s", class_java_name(receiver),
+                     class_java_name(interface));
 }
 
 static Method *select_for_interface(Thread *thread, Class *receiver, Method *resolved, int32_t selector) {
@@ -239,11 +240,8 @@ static Method *select_for_interface(Thread *thread, Class *receiver, Method *res
         throw_conflicting_defaults(thread, method, rival);
         return NULL;
     }
-    if (!(method->flags & ACC_PUBLIC) && selector != dispatch_virtual_index(resolved)) {
-        AUTO_FREE char *description = method_describe(method);
-        throw_new(thread, "java/lang/IllegalAccessError", "'%s'", description);
-        return NULL;
-    }
+    if (!(method->flags & ACC_PUBLIC) && selector != dispatch_virtual_index(resolved))
+        return throw_about_method(thread, "java/lang/IllegalAccessError", method);
     remember_selection(receiver, selector, method);
     return method;
 }
@@ -255,14 +253,14 @@ Method *dispatch_select(Thread *thread, Class *receiver, Method *resolved, int32
     if (!method || !(method->flags & ACC_ABSTRACT)) return method;
     AUTO_FREE char *signature = descriptor_method_to_java(NULL, resolved->name, resolved->descriptor);
     const Class *owner = resolved->owner;
-    throw_new(thread, "java/lang/AbstractMethodError",
-              "Receiver class %s does not define or inherit an implementation of the resolved method '%s%s' of %s %s.",
-              class_java_name(receiver), resolved->flags & ACC_ABSTRACT ? "abstract " : "", signature,
-              class_is_interface(owner)     ? "interface"
-              : owner->flags & ACC_ABSTRACT ? "abstract class"
-                                            : "class",
-              class_java_name(owner));
-    return NULL;
+    return throw_new(
+        thread, "java/lang/AbstractMethodError",
+        "Receiver class %s does not define or inherit an implementation of the resolved method '%s%s' of %s %s.",
+        class_java_name(receiver), resolved->flags & ACC_ABSTRACT ? "abstract " : "", signature,
+        class_is_interface(owner)     ? "interface"
+        : owner->flags & ACC_ABSTRACT ? "abstract class"
+                                      : "class",
+        class_java_name(owner));
 }
 
 Method *class_select_method(Thread *thread, Class *receiver, Method *resolved) {

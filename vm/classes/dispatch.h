@@ -33,6 +33,7 @@ static inline int32_t dispatch_virtual_index(const Method *method) {
 
 // NULL if dispatch_select has to decide. The result may be abstract. It reaches no safepoint.
 ALWAYS_INLINE Method *dispatch_lookup(const Class *receiver, int32_t dispatch_index) {
+    assert(dispatch_index != NO_DISPATCH && dispatch_index < (int32_t)receiver->vtable_length);
     if (dispatch_index >= 0) return receiver->vtable[dispatch_index];
     const InterfaceTable *table = LOAD_ACQUIRE(&receiver->interface_table);
     for (uint32_t i = (uint32_t)dispatch_index;; i++) {

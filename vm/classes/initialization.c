@@ -13,6 +13,7 @@ static pthread_cond_t finished = PTHREAD_COND_INITIALIZER;
 
 // Waits out any other thread's initialization, and returns the state then. CLASS_LINKED means that it is our turn.
 static ClassState claim(Thread *thread, Class *class) {
+    assert(LOAD_ACQUIRE(&class->state) >= CLASS_LINKED);
     safepoint_lock(thread, &lock);
     while (class->state == CLASS_INITIALIZING && class->initializer != thread) safepoint_wait(thread, &finished, &lock);
     ClassState state = class->state;
@@ -25,6 +26,8 @@ static ClassState claim(Thread *thread, Class *class) {
 }
 
 static void finish(Thread *thread, Class *class, ClassState state) {
+    assert(LOAD_RELAXED(&class->initializer) == thread);
+    assert(state == CLASS_INITIALIZED || state == CLASS_FAILED);
     safepoint_lock(thread, &lock);
     STORE_RELAXED(&class->initializer, NULL);
     STORE_RELEASE(&class->state, state);
@@ -67,10 +70,7 @@ static bool initialize_interfaces(Thread *thread, const Class *class, Map *visit
 
 static bool initialize_supertypes(Thread *thread, const Class *class) {
     if (class_is_interface(class) || !class->super) return true;
-    if (!thread_has_c_stack(thread)) {
-        throw_stack_overflow(thread);
-        return false;
-    }
+    if (!thread_has_c_stack(thread)) return throw_stack_overflow(thread);
     Map visited = {0};
     bool done = class_initialize(thread, class->super) && initialize_interfaces(thread, class, &visited);
     map_release(&visited);

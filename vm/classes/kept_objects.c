@@ -14,6 +14,7 @@ typedef struct {
 
 // `larger` replaces a full array if it has the room. Returns -1 if there is none.
 static int32_t try_append(KeptList list, Object *value, Object *larger) {
+    assert(lock_is_held(&classes_lock));
     Object *array = root_load(list.array);
     int32_t position = (int32_t)*list.count;
     if (!array || position == array_length(array)) {
@@ -45,6 +46,7 @@ int32_t class_add_constant(Thread *thread, Class *class, Handle value) {
 }
 
 Handle class_get_constant(Thread *thread, Class *class, int32_t position) {
+    assert(position >= 0 && (uint32_t)position < LOAD_RELAXED(&class->constant_count));
     return handle_new(thread, access_load(array_slot(root_load(&class->constants), (size_t)position)));
 }
 
@@ -53,6 +55,7 @@ bool class_keep(Thread *thread, Class *keeper, Class *kept) {
 }
 
 int32_t class_remember_exception(Thread *thread, Class *class) {
+    assert(thread_failed(thread));
     Handle exception = handle_new(thread, thread->exception);
     thread->exception = NULL;
     int32_t position = class_add_constant(thread, class, exception);
@@ -61,6 +64,7 @@ int32_t class_remember_exception(Thread *thread, Class *class) {
 }
 
 int32_t loader_keep(Thread *thread, Loader *loader, Handle value) {
+    assert(loader != &boot_loader);
     KeptList list = {&loader->object, known_field.ClassLoader_vmKept, &loader->kept, &loader->kept_count};
     return append(thread, list, value);
 }

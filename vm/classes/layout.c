@@ -146,6 +146,7 @@ static void lay_out_statics(Class *class) {
 }
 
 void class_lay_out(Class *class) {
+    assert(class->file && !class->fields);
     size_t known_count = 0;
     const KnownField *known = class->loader == &boot_loader ? known_fields_of(class->name, &known_count) : NULL;
     create_fields(class, known, known_count);

@@ -87,10 +87,7 @@ static bool link_method(Thread *thread, Method *method) {
 // same work and reach the same result.
 bool class_link(Thread *thread, Class *class) {
     if (LOAD_ACQUIRE(&class->state) >= CLASS_LINKED) return true;
-    if (!thread_has_c_stack(thread)) {
-        throw_stack_overflow(thread);
-        return false;
-    }
+    if (!thread_has_c_stack(thread)) return throw_stack_overflow(thread);
     if (class->super && !class_link(thread, class->super)) return false;
     for (uint32_t i = 0; i < class->interface_count; i++) {
         if (!class_link(thread, class->interfaces[i])) return false;

@@ -61,6 +61,8 @@ char *loader_describe(Thread *thread, Loader *loader) {
 }
 
 void loader_adopt(Class *class, Handle mirror) {
+    assert(lock_is_held(&classes_lock));
+    assert(!class->next);
     root_store(&class->mirror, handle_get(mirror));
     class->shape.keeper = class->is_permanent ? NULL : &class->mirror;
     class->next = class->loader->defined;
@@ -74,6 +76,7 @@ void loader_visit_classes(Loader *loader, void (*visit)(Class *class, void *cont
 }
 
 Class *loader_record(Thread *thread, Loader *loader, Class *class, const Handle *mirror) {
+    assert(!class->is_hidden);
     Class *meant = class_find_loaded(loader, class->name);
     if (meant) return meant;
     // Nothing may fail once the class is in the table, so its place among the kept objects is made first.
@@ -96,11 +99,11 @@ Class *loader_record(Thread *thread, Loader *loader, Class *class, const Handle 
     if (meant) return meant;
 
     AUTO_FREE char *wanting = loader_describe(thread, loader);
-    throw_new(thread, "java/lang/LinkageError",
-              "loader constraint violation: loader %s wants to load class %s. A different class with the same name was "
-              "already loaded by %s.",
-              wanting, class_java_name(class), earlier);
-    return NULL;
+    return throw_new(
+        thread, "java/lang/LinkageError",
+        "loader constraint violation: loader %s wants to load class %s. A different class with the same name was "
+        "already loaded by %s.",
+        wanting, class_java_name(class), earlier);
 }
 
 Class *class_find_loaded(Loader *loader, Symbol name) {
@@ -119,6 +122,7 @@ Class *class_find_loaded(Loader *loader, Symbol name) {
 
 // A loader that has not registered as parallel capable may rely on the VM to lock it.
 static Class *ask_loader(Thread *thread, Loader *loader, Symbol name) {
+    assert(loader != &boot_loader);
     HANDLE_SCOPE(thread);
     AUTO_FREE char *dotted = name_with_dots(name);
     Handle object = loader_handle(thread, loader), argument = string_new(thread, dotted);
@@ -154,6 +158,7 @@ static Class *try_load_array(Thread *thread, Loader *loader, Symbol name) {
 }
 
 Class *class_try_load(Thread *thread, Loader *loader, Symbol name) {
+    assert(thread_is_running(thread));
     if (name[0] == '[') return try_load_array(thread, loader, name);
     Class *class = class_find_loaded(loader, name);
     if (class) return class;

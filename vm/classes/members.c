@@ -9,9 +9,8 @@ Field *resolve_field_in(Thread *thread, Class *from, Class *named, Symbol name, 
     Field *field = class_find_field(named, name, descriptor);
     if (!field) {
         AUTO_FREE char *type = descriptor_to_java(descriptor);
-        throw_new(thread, "java/lang/NoSuchFieldError", "Class %s does not have member field '%s %s'",
-                  class_java_name(named), type, name);
-        return NULL;
+        return throw_new(thread, "java/lang/NoSuchFieldError", "Class %s does not have member field '%s %s'",
+                         class_java_name(named), type, name);
     }
     if (!from) return field;
     bool allowed = access_check_field(thread, from, named, field) &&
@@ -21,18 +20,16 @@ Field *resolve_field_in(Thread *thread, Class *from, Class *named, Symbol name, 
 
 Method *resolve_method_in(Thread *thread, Class *from, Class *named, Symbol name, Symbol descriptor,
                           bool as_interface) {
-    if (class_is_interface(named) != as_interface) {
-        throw_new(thread, "java/lang/IncompatibleClassChangeError", "Found %s %s, but %s was expected",
-                  as_interface ? "class" : "interface", class_java_name(named), as_interface ? "interface" : "class");
-        return NULL;
-    }
+    if (class_is_interface(named) != as_interface)
+        return throw_new(thread, "java/lang/IncompatibleClassChangeError", "Found %s %s, but %s was expected",
+                         as_interface ? "class" : "interface", class_java_name(named),
+                         as_interface ? "interface" : "class");
     // Constructors are not inherited.
     Method *method =
         name[0] == '<' ? class_declared_method(named, name, descriptor) : class_find_method(named, name, descriptor);
     if (!method) {
         AUTO_FREE char *description = descriptor_method_to_java(named->name, name, descriptor);
-        throw_new(thread, "java/lang/NoSuchMethodError", "'%s'", description);
-        return NULL;
+        return throw_new(thread, "java/lang/NoSuchMethodError", "'%s'", description);
     }
     if (!from) return method;
     bool allowed = access_check_method(thread, from, named, method) &&
@@ -58,9 +55,7 @@ Method *resolve_special(Thread *thread, Class *from, Class *named, Method *resol
         !constraints_impose(thread, from, method->owner, method->name, method->descriptor))
         return NULL;
     if (!(method->flags & ACC_ABSTRACT)) return method;
-    AUTO_FREE char *description = method_describe(method);
-    throw_new(thread, "java/lang/AbstractMethodError", "'%s'", description);
-    return NULL;
+    return throw_about_method(thread, "java/lang/AbstractMethodError", method);
 }
 
 // ---- Signature polymorphism. ----

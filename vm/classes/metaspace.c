@@ -71,8 +71,7 @@ bool metaspace_make_room_for_code(Thread *thread, const Class *class) {
     if (!metaspace_has_limit(class)) return true;
     if (is_past_allowance()) make_room(thread, 0);
     if (!is_past_allowance()) return true;
-    throw_out_of_memory(thread, OUT_OF_METASPACE);
-    return false;
+    return throw_out_of_memory(thread, OUT_OF_METASPACE);
 }
 
 // ---- A class's memory. ----
@@ -93,8 +92,7 @@ Class *class_new(Thread *thread, Loader *loader, bool is_permanent, Arena *arena
     Class *class = has_room ? (Class *)shape_allocate() : NULL;
     if (!class) {
         arena_release(arena);
-        throw_out_of_memory(thread, OUT_OF_METASPACE);
-        return NULL;
+        return throw_out_of_memory(thread, OUT_OF_METASPACE);
     }
     prefault_for_more_classes();
     class->loader = loader;
@@ -108,6 +106,7 @@ Class *class_new(Thread *thread, Loader *loader, bool is_permanent, Arena *arena
 }
 
 void class_free(Class *class) {
+    assert(class->is_dead || !class->next);
     class_release_selectors(class);
     if (class->file) classfile_release_symbols(class->file);
     symbol_release(class->name);

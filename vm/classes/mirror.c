@@ -30,6 +30,7 @@ static void ensure_mirror(Thread *thread, Class *class) {
 }
 
 void mirrors_start(Thread *thread) {
+    assert(!started);
     started = true;
     for (Class *class = boot_loader.defined; class; class = class->next) ensure_mirror(thread, class);
 }

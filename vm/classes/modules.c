@@ -31,6 +31,7 @@ static void set_add(Map *set, const Module *module) { map_put(set, module, (void
 
 // The caller holds the lock.
 static Module *unnamed_module(Loader *loader) {
+    assert(lock_is_held(&graph_lock));
     if (!loader->unnamed_module) {
         loader->unnamed_module = allocate_zeroed(1, sizeof(Module));
         loader->unnamed_module->loader = loader;
@@ -85,6 +86,7 @@ void module_add_reads(Module *from, const Module *to) {
 
 // The caller holds the lock.
 static Package *find_package(const Module *module, Symbol name) {
+    assert(lock_is_held(&graph_lock));
     Package *package = map_get(&module->loader->packages, name);
     return package && package->module == module ? package : NULL;
 }
@@ -142,6 +144,7 @@ static void find_taken_package(Class *class, void *context) {
 
 // The caller holds the lock.
 static char *find_conflict(const ModuleDefinition *definition) {
+    assert(lock_is_held(&graph_lock));
     for (const Module *other = unnamed_module(definition->loader)->next; other; other = other->next) {
         if (other->name == definition->name) return text_format("Module %s is already defined", other->name);
     }
@@ -157,6 +160,7 @@ static char *find_conflict(const ModuleDefinition *definition) {
 
 // The caller holds the lock.
 static void add_module(Module *module, const ModuleDefinition *definition) {
+    assert(lock_is_held(&graph_lock));
     Loader *loader = definition->loader;
     module->loader = loader;
     module->name = symbol_keep(definition->name);
@@ -222,6 +226,7 @@ static bool free_package(MapEntry *entry) {
 }
 
 void modules_free(Loader *loader) {
+    assert(loader->is_dead);
     map_filter(&loader->packages, free_package);
     for (Module *module = loader->unnamed_module, *next; module; module = next) {
         next = module->next;

@@ -49,7 +49,7 @@ typedef enum { EXPORT_TO_ONE, EXPORT_TO_ALL_UNNAMED, EXPORT_TO_ALL } ExportKind;
 // `to` counts for EXPORT_TO_ONE only. Returns false if the module does not hold the package.
 bool module_add_exports(Module *module, Symbol package, ExportKind kind, const Module *to);
 
-// ---- Unloading, while the world is stopped. ----
+// ---- Unloading. ----
 
 // Removes the edges that lead to the modules of dead loaders.
 void modules_purge(void);

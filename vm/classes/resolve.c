@@ -24,6 +24,7 @@ static void *tagged(int32_t position, unsigned tag) {
 }
 
 static void *resolve_once(Thread *thread, Class *from, uint32_t index, Resolver *resolver) {
+    assert(index > 0 && index < from->file->constant_count);
     void *word = LOAD_ACQUIRE(&from->file->constants[index].resolved);
     if (!word) {
         HANDLE_SCOPE(thread);
@@ -54,14 +55,17 @@ static void *find_member(Thread *thread, Class *from, uint32_t index) {
     NameAndType member = constant_name_and_type(from->file, index);
     ConstantTag tag = constant_tag(from->file, index);
     if (tag == CONSTANT_FIELDREF) return resolve_field_in(thread, from, named, member.name, member.descriptor);
+    assert(!polymorphic_declaration(named, member.name));
     return resolve_method_in(thread, from, named, member.name, member.descriptor, tag == CONSTANT_INTERFACE_METHODREF);
 }
 
 Class *resolve_class(Thread *thread, Class *from, uint32_t index) {
+    assert(constant_tag(from->file, index) == CONSTANT_CLASS);
     return resolve_once(thread, from, index, find_class);
 }
 
 Field *resolve_field(Thread *thread, Class *from, uint32_t index) {
+    assert(constant_tag(from->file, index) == CONSTANT_FIELDREF);
     return resolve_once(thread, from, index, find_member);
 }
 
@@ -89,8 +93,7 @@ static Handle make_object(Thread *thread, Class *from, uint32_t index) {
     }
     // Dynamic constants can be each other's arguments, to any depth and in a circle.
     if (thread_has_c_stack(thread)) return invoke_make_constant(thread, from, index);
-    throw_stack_overflow(thread);
-    return NULL;
+    return throw_stack_overflow(thread);
 }
 
 static void *find_object(Thread *thread, Class *from, uint32_t index) {

@@ -14,6 +14,7 @@ typedef struct {
 } Sweep;
 
 static void sweep_classes(Sweep *sweep, Loader *loader) {
+    assert(lock_is_held(&classes_lock));
     for (Class **link = &loader->defined, *class; (class = *link);) {
         if (class->is_permanent || sweep->is_live(class_mirror(class), sweep->context)) {
             link = &class->next;

@@ -15,6 +15,7 @@ Handle thread_attributes(Thread *thread, Handle object) {
 }
 
 void thread_set_status(Thread *thread, ThreadStatus status) {
+    assert(thread_is_running(current_thread));
     if (status != thread->status) {
         thread->blocked_count += status == THREAD_BLOCKED;
         thread->waited_count += (status & THREAD_WAITING_BIT) != 0;

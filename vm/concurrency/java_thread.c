@@ -27,6 +27,7 @@ static Thread **record_slot(Object *object) { return &FIELD_AT(Thread *, object,
 Thread *thread_of(Object *object) { return LOAD_ACQUIRE(record_slot(object)); }
 
 static void bind_object(Thread *thread, Object *object) {
+    assert(!thread->object && !thread_of(object));
     handshake_catch_up(thread);
     thread->object = object;
     STORE_RELEASE(record_slot(object), thread);
@@ -101,7 +102,11 @@ static bool launch(Thread *thread, Thread *started, Handle object, size_t stack_
 }
 
 void thread_start(Thread *thread, Handle object) {
-    if (thread_of(handle_get(object))) return throw_plain(thread, "java/lang/IllegalThreadStateException");
+    assert(thread_is_running(thread));
+    if (thread_of(handle_get(object))) {
+        throw_plain(thread, "java/lang/IllegalThreadStateException");
+        return;
+    }
     Handle attributes = thread_attributes(thread, object);
     int64_t requested = field_get_int(attributes, "stackSize");
     size_t stack_size = thread_stack_size((size_t)MAX(requested, 0));
@@ -158,8 +163,7 @@ Handle threads_snapshot(Thread *thread) {
             VECTOR_PUSH(&live, handle_new(thread, other->object));
     }
     safepoint_resume_world();
-    Handle array = array_new_of(thread, known_class.Thread, (int32_t)live.count);
-    for (size_t i = 0; array && i < live.count; i++) array_set(array, (int32_t)i, live.items[live.count - 1 - i]);
+    Handle array = ARRAY_OF(thread, known_class.Thread, live.count, i, live.items[live.count - 1 - i]);
     free(live.items);
     return array;
 }

@@ -28,6 +28,7 @@ static Queue *lock_queue(Thread *thread, Object *object) {
 static void unlock_queue(Queue *queue) { pthread_mutex_unlock(&queue->lock); }
 
 static void join_queue(Queue *queue, Thread *thread, Object *object, WaitKind kind) {
+    assert(lock_is_held(&queue->lock) && thread->wait_kind == WAIT_NONE);
     root_store(&thread->awaited, object);
     thread->wait_kind = kind;
     thread->next_waiter = NULL;
@@ -37,6 +38,7 @@ static void join_queue(Queue *queue, Thread *thread, Object *object, WaitKind ki
 }
 
 static void leave_queue(Queue *queue, Thread *thread) {
+    assert(lock_is_held(&queue->lock) && thread->wait_kind != WAIT_NONE);
     Thread **link = &queue->first;
     while (*link != thread) link = &(*link)->next_waiter;
     *link = thread->next_waiter;
@@ -89,6 +91,7 @@ static void lock_object(Thread *thread, Handle handle) {
 }
 
 static void unlock_object(Thread *thread, Object *object) {
+    assert(object_header(object) & HEADER_LOCKED);
     uint64_t header = object_header(object) & ~HEADER_QUEUE;
     if (COMPARE_AND_SWAP(&object->header, &header, header & ~HEADER_LOCKED)) return;
 
@@ -103,6 +106,7 @@ static void unlock_object(Thread *thread, Object *object) {
 
 // The latest acquisition of this monitor, or NULL.
 static HeldMonitor *find_held(const Thread *thread, const Object *object) {
+    assert(thread->monitors < thread->monitors_top && thread->monitors_top <= thread->monitors_end);
     for (HeldMonitor *held = thread->monitors_top - 1; held > thread->monitors; held--) {
         if (held->object == object) return held;
     }
@@ -118,6 +122,7 @@ static HeldMonitor *require_held(Thread *thread, Handle object) {
 }
 
 void monitor_enter(Thread *thread, Handle object) {
+    assert(thread_is_running(thread) && object);
     bool nested = monitor_is_held(thread, handle_get(object));
     if (!nested) lock_object(thread, object);
     if (thread->monitors_top == thread->monitors_end) {

@@ -125,6 +125,7 @@ static void build_and_report(void *context) {
 }
 
 void explain_heap(const char *error_message, bool metaspace_is_full) {
+    assert(world_is_stopped());
     fprintf(stderr, "Explaining java.lang.OutOfMemoryError: %s\n", error_message);
     SYMBOL_SCOPE();
     Builder builder = {.metaspace_is_full = metaspace_is_full};

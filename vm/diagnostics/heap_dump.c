@@ -305,6 +305,7 @@ static int write_dump(FILE *file, bool live_only) {
 }
 
 char *heap_dump_write_stopped(const char *path, bool live_only) {
+    assert(world_is_stopped());
     int descriptor;
     const char *problem = output_file_open_private(path, O_EXCL, &descriptor);
     if (problem) return text_format("%s", problem);

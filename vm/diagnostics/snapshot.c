@@ -126,6 +126,7 @@ static void trace_strong(Snapshot *snapshot, Object *object) {
 
 // The index is also the queue of a breadth-first search.
 void snapshot_trace(Snapshot *snapshot, unsigned strengths) {
+    assert(world_is_stopped());
     for (size_t number = 1; number <= snapshot->objects.count; number++) {
         Object *object = snapshot_object(snapshot, number);
         const Shape *shape = object_shape(object);

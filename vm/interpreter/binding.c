@@ -75,6 +75,7 @@ static void bind_with_previous(Code *code, size_t number) {
 
 // Another thread may be about to run the instruction, so what it needs to find the new operands is written last.
 void bind_operation(Code *code, Instruction *ip, Operation operation) {
+    assert(lock_is_held(&binding_lock));
     size_t number = instruction_number(code, ip);
     RACES_RELEASE(op_link);
     __atomic_store(&code->info[number].operation, &operation, __ATOMIC_RELEASE);
@@ -82,6 +83,7 @@ void bind_operation(Code *code, Instruction *ip, Operation operation) {
 }
 
 void bind_interceptor(Code *code, Instruction *ip, Handler *interceptor) {
+    assert(lock_is_held(&binding_lock));
     size_t number = instruction_number(code, ip);
     code->info[number].is_intercepted = interceptor != NULL;
     if (interceptor) STORE_RELEASE(&ip->handler, interceptor);

@@ -1,6 +1,5 @@
 // The way from C into the interpreter.
 #include "vm/classes/dispatch.h"
-#include "vm/classes/loader.h"
 #include "vm/classes/metaspace.h"
 #include "vm/interpreter/handlers/handlers.h"
 #include "vm/interpreter/translate.h"
@@ -29,7 +28,8 @@ static NOINLINE Slot translate_and_call(Thread *thread, Method *method, const Sl
 }
 
 Slot call_with_slots(Thread *thread, Method *method, const Slot *arguments) {
-    assert(!thread_failed(thread));
+    assert(thread_is_running(thread) && !thread_failed(thread));
+    assert(!method_is_static(method) || LOAD_ACQUIRE(&method->owner->state) >= CLASS_INITIALIZING);
     if (UNLIKELY(!LOAD_RELAXED(&method->code)) && metaspace_has_limit(method->owner))
         return translate_and_call(thread, method, arguments);
     Code *code = method_code(thread, method);

@@ -1,5 +1,4 @@
 // Emitting instructions, with their reference maps, and placing operands.
-#include "vm/classes/loader.h"
 #include "vm/interpreter/translator.h"
 
 static size_t map_size(const Translator *translator) { return (translator->slot_count + 7) / 8; }
@@ -81,6 +80,7 @@ void protect_locals(Translator *translator, uint32_t local, uint32_t count) {
 }
 
 uint16_t operand_slot(Translator *translator, uint32_t offset) {
+    assert(translator->base + offset < translator->slot_count - translator->flow.stack_start);
     uint32_t position = translator->base + offset;
     if (translator->stack[position].kind == OPERAND_CONSTANT) send_home(translator, position, position + 1);
     return translator->stack[position].kind == OPERAND_SLOT ? translator->stack[position].slot
@@ -109,6 +109,7 @@ uint16_t result_slot(Translator *translator) {
 // ---- From drafts to code. ----
 
 static Instruction *instruction_at(const Translator *translator, Code *code, uint32_t bci) {
+    assert(translator->draft_of_bci[bci] < code->instruction_count);
     return &code->instructions[translator->draft_of_bci[bci]];
 }
 

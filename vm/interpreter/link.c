@@ -239,6 +239,7 @@ static Operation link_virtual(Site *site, Class *named, Method *resolved) {
 }
 
 static Operation link_to_linkage(Site *site, const Linkage *linkage) {
+    assert(!linkage->target || method_is_static(linkage->target));
     if (linkage->target && !class_keep(site->thread, site->from, linkage->target->owner)) return DO(NOTHING);
     if (linkage->target && !linkage->appendix) return link_to_method(site, linkage->target);
     int32_t position = class_add_constant(site->thread, site->from, linkage->appendix);
@@ -268,9 +269,8 @@ static bool check_static(const Site *site, const Method *method) {
     bool expected = site->bytecode.opcode == OP_INVOKESTATIC;
     if (method_is_static(method) == expected) return true;
     AUTO_FREE char *description = method_describe(method);
-    throw_new(site->thread, INCOMPATIBLE_CHANGE, "%s method '%s'",
-              expected ? "Expected static" : "Expecting non-static", description);
-    return false;
+    return throw_new(site->thread, INCOMPATIBLE_CHANGE, "%s method '%s'",
+                     expected ? "Expected static" : "Expecting non-static", description);
 }
 
 static Operation link_call(Site *site) {
@@ -317,6 +317,7 @@ static Operation link_site(Site *site) {
 // An initializer may do long work, such as filling a table, in its class's other methods. Most do not, so a method gets
 // its ProvisionalLinks only once linking anew has begun to cost. The caller holds the lock.
 static void remember_provisional(const Site *site, Handler *handler) {
+    assert(lock_is_held(&binding_lock));
     enum { RUNS_BEFORE_REMEMBERING = 100 };
     Code *code = site->frame->code;
     if (!code->provisional_links) {

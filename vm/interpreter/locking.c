@@ -5,7 +5,10 @@
 #include "vm/objects/handle.h"
 
 static bool is_synchronized(const Frame *frame) { return frame->code->method->flags & ACC_SYNCHRONIZED; }
-static Slot *note_of(const Frame *frame) { return &frame->slots[frame->code->method->bytecode->max_locals]; }
+static Slot *note_of(const Frame *frame) {
+    assert(frame->code->checks_locking);
+    return &frame->slots[frame->code->method->bytecode->max_locals];
+}
 
 // The frame's own monitors reach from here to the top of the thread's stack of them.
 static HeldMonitor *first_own(const Thread *thread, const Frame *frame) { return thread->monitors + note_of(frame)->i; }

@@ -337,6 +337,7 @@ static const Intrinsic *intrinsic_of(const Method *method) {
 }
 
 static Code *translate(Method *method, uint32_t stack_start, uint32_t slot_count) {
+    assert(LOAD_ACQUIRE(&method->owner->state) >= CLASS_LINKED);
     Arena scratch = {0};
     bool traced = method_is_traced(method);
     Translator translator = {
@@ -374,14 +375,11 @@ Code *method_translate(Thread *thread, Method *method) {
     uint32_t stack_start =
         (bytecode ? count_locals(bytecode) : method->argument_slots) + !!(method->flags & ACC_SYNCHRONIZED);
     uint32_t slot_count = stack_start + (bytecode ? bytecode->max_stack : 0) + SPARE_SLOTS;
-    if (method->flags & ACC_ABSTRACT || slot_count > UINT16_MAX) {
+    if (method->flags & ACC_ABSTRACT) return throw_about_method(thread, "java/lang/AbstractMethodError", method);
+    if (slot_count > UINT16_MAX) {
         AUTO_FREE char *description = method_describe(method);
-        if (method->flags & ACC_ABSTRACT)
-            throw_new(thread, "java/lang/AbstractMethodError", "'%s'", description);
-        else
-            throw_new(thread, "java/lang/LinkageError", "'%s' needs a frame of %u slots, and gari's limit is %u",
-                      description, slot_count, UINT16_MAX);
-        return NULL;
+        return throw_new(thread, "java/lang/LinkageError", "'%s' needs a frame of %u slots, and gari's limit is %u",
+                         description, slot_count, UINT16_MAX);
     }
     // If threads race, all use the first one's code.
     Code *code = translate(method, stack_start, slot_count), *first = NULL;

@@ -7,7 +7,6 @@
 // and `join` only when the thread's allocation buffer has no room.
 #include "vm/invoke/concat.h"
 
-#include "vm/classes/loader.h"
 #include "vm/invoke/call_site.h"
 #include "vm/invoke/signature.h"
 #include "vm/objects/strings.h"

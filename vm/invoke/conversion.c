@@ -1,7 +1,6 @@
 // Which conversions exist (JLS 5.3), and the bytecode for each.
 #include "vm/invoke/conversion.h"
 
-#include "vm/classes/loader.h"
 #include "vm/objects/boxes.h"
 #include "vm/threads/thread.h"
 
@@ -47,6 +46,7 @@ static void emit_unboxing(ClassWriter *writer, const char *class_name, char type
 }
 
 void emit_conversion(ClassWriter *writer, Class *from, Class *to) {
+    assert(from->type != 'V' && to->type != 'V');
     if (class_is_primitive(from) && class_is_primitive(to)) {
         emit_widening(writer, from->type, to->type);
     } else if (class_is_primitive(from)) {

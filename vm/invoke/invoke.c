@@ -56,14 +56,9 @@ typedef struct {
 // mistaken for one of those.
 static Handle static_arguments(Thread *thread, Class *from, IndexList indices) {
     if (indices.count == 0) return NULL;
-    Handle array = array_new_of(thread, known_class.Object, indices.count);
+    Handle array =
+        ARRAY_OF(thread, known_class.Object, indices.count, i, resolve_constant(thread, from, indices.items[i]));
     if (!array) return NULL;
-    for (int32_t i = 0; i < indices.count; i++) {
-        HANDLE_SCOPE(thread);
-        Handle argument = resolve_constant(thread, from, indices.items[i]);
-        if (thread_failed(thread)) return NULL;
-        array_set(array, i, argument);
-    }
     Handle first = array_get(thread, array, 0);
     return indices.count == 1 && first && !class_is_array(handle_class(first)) ? first : array;
 }
@@ -141,10 +136,7 @@ bool invoke_link_call_site(Thread *thread, Class *caller, uint32_t index, Linkag
 
 bool invoke_link_polymorphic(Thread *thread, Class *caller, const Method *declaration, Symbol descriptor,
                              Linkage *linkage) {
-    if (declaration->name == SYMBOL("linkToNative")) {
-        throw_unsupported(thread, "The foreign function linker");
-        return false;
-    }
+    if (declaration->name == SYMBOL("linkToNative")) return throw_unsupported(thread, "The foreign function linker");
     Handle type = method_type_new(thread, caller, descriptor);
     Handle name = type ? string_literal(thread, declaration->name) : NULL;
     Handle box = name ? array_new_of(thread, known_class.Object, 1) : NULL;

@@ -27,8 +27,7 @@ int32_t member_flags_of_method(const Method *method, bool dispatch) {
 }
 
 Handle resolved_method_name_new(Thread *thread, Method *method) {
-    Class *class = class_load_boot(thread, "java/lang/invoke/ResolvedMethodName");
-    Handle name = class ? object_new(thread, class) : NULL;
+    Handle name = object_new_named(thread, "java/lang/invoke/ResolvedMethodName");
     if (!name) return NULL;
     FIELD_AT(Method *, handle_get(name), known_field.ResolvedMethodName_vmTarget) = method;
     object_store(handle_get(name), known_field.ResolvedMethodName_vmholder, class_mirror(method->owner));
@@ -69,12 +68,11 @@ bool member_read_constant(Thread *thread, Class *from, uint32_t index, MemberRef
     if (tag == CONSTANT_FIELDREF || (tag == CONSTANT_INTERFACE_METHODREF) == class_is_interface(named)) return true;
     AUTO_FREE char *method = descriptor_method_to_java(NULL, reference->name, reference->descriptor);
     const char *for_class = "CONSTANT_MethodRef", *for_interface = "CONSTANT_InterfaceMethodRef";
-    throw_new(
+    return throw_new(
         thread, "java/lang/IncompatibleClassChangeError",
         "Inconsistent constant pool data in classfile for class %s. Method '%s' at index %u is %s and should be %s",
         named->name, method, index, class_is_interface(named) ? for_class : for_interface,
         class_is_interface(named) ? for_interface : for_class);
-    return false;
 }
 
 Class *member_holder(const MemberReference *reference, const Method *method) {
@@ -85,8 +83,7 @@ Class *member_holder(const MemberReference *reference, const Method *method) {
 static Method *refuse_method(Thread *thread, const char *error, const char *complaint, const MemberReference *reference,
                              const Class *class) {
     AUTO_FREE char *method = descriptor_method_to_java(class->name, reference->name, reference->descriptor);
-    throw_new(thread, error, "%s'%s'", complaint, method);
-    return NULL;
+    return throw_new(thread, error, "%s'%s'", complaint, method);
 }
 
 Method *member_resolve_method(Thread *thread, Class *caller, const MemberReference *reference) {
@@ -112,11 +109,8 @@ Method *member_resolve_method(Thread *thread, Class *caller, const MemberReferen
 static Method *resolve_linker(Thread *thread, const Method *declaration, Symbol descriptor) {
     Method *linker = polymorphic_linker(declaration, descriptor);
     if (linker) return linker;
-    if (declaration->name == SYMBOL("linkToNative"))
-        throw_unsupported(thread, "The foreign function linker");
-    else
-        throw_new(thread, "java/lang/NoSuchMethodError", "method resolution failed");
-    return NULL;
+    if (declaration->name == SYMBOL("linkToNative")) return throw_unsupported(thread, "The foreign function linker");
+    return throw_new(thread, "java/lang/NoSuchMethodError", "method resolution failed");
 }
 
 static bool resolve_as_method(Thread *thread, Handle member_name, const MemberReference *reference, Class *caller,
@@ -149,21 +143,16 @@ bool member_name_resolve(Thread *thread, Handle member_name, Class *caller, bool
     Class *named = class_of_mirror(field_get_ref(thread, member_name, "clazz"));
     Handle name = field_get_ref(thread, member_name, "name");
     Handle type = field_get_ref(thread, member_name, "type");
-    if (!named || !name || !type) {
-        throw_new(thread, "java/lang/IllegalArgumentException", "nothing to resolve");
-        return false;
-    }
+    if (!named || !name || !type) return throw_new(thread, "java/lang/IllegalArgumentException", "nothing to resolve");
     MemberReference reference = {
         .kind = member_flags_kind(flags),
         .named = class_is_array(named) ? known_class.Object : named,
         .name = string_to_symbol(name),
         .descriptor = descriptor_of_type_object(thread, type),
     };
-    if (class_is_primitive(named) || reference.name == SYMBOL("<clinit>")) {
-        throw_new(thread, is_field ? "java/lang/NoSuchFieldError" : "java/lang/NoSuchMethodError",
-                  "%s resolution failed", is_field ? "field" : "method");
-        return false;
-    }
+    if (class_is_primitive(named) || reference.name == SYMBOL("<clinit>"))
+        return throw_new(thread, is_field ? "java/lang/NoSuchFieldError" : "java/lang/NoSuchMethodError",
+                         "%s resolution failed", is_field ? "field" : "method");
     return is_field ? resolve_as_field(thread, member_name, &reference)
                     : resolve_as_method(thread, member_name, &reference, caller, is_public_lookup);
 }
@@ -184,10 +173,7 @@ static bool fill_blanks(Thread *thread, Handle member_name, Class *owner, Symbol
 }
 
 bool member_name_expand(Thread *thread, Handle member_name) {
-    if (!member_name_target(member_name)) {
-        throw_new(thread, "java/lang/InternalError", "nothing to expand");
-        return false;
-    }
+    if (!member_name_target(member_name)) return throw_new(thread, "java/lang/InternalError", "nothing to expand");
     if (field_get_int(member_name, "flags") & MEMBER_IS_FIELD) {
         const Field *field = member_name_target(member_name);
         return fill_blanks(thread, member_name, field->owner, field_name(field), field_info(field).descriptor);

@@ -16,10 +16,8 @@ bool signature_resolve(Thread *thread, Class *from, Symbol descriptor, Signature
     signature->descriptor = descriptor;
     signature->count = 0;
     FOR_EACH_PARAMETER(at, descriptor) {
-        if (signature->count == MAX_PARAMETERS) {
-            throw_new(thread, "java/lang/IllegalArgumentException", "more than %d parameters", MAX_PARAMETERS);
-            return false;
-        }
+        if (signature->count == MAX_PARAMETERS)
+            return throw_new(thread, "java/lang/IllegalArgumentException", "more than %d parameters", MAX_PARAMETERS);
         Class *parameter = signature_resolve_type(thread, from, at);
         if (!parameter) return false;
         signature->parameters[signature->count++] = parameter;
@@ -31,12 +29,8 @@ bool signature_resolve(Thread *thread, Class *from, Symbol descriptor, Signature
 Handle method_type_new(Thread *thread, Class *from, Symbol descriptor) {
     Signature signature;
     if (!signature_resolve(thread, from, descriptor, &signature)) return NULL;
-    Handle parameters = array_new_of(thread, known_class.Class, signature.count);
-    if (!parameters) return NULL;
-    for (int i = 0; i < signature.count; i++) {
-        HANDLE_SCOPE(thread);
-        array_set(parameters, i, class_handle(thread, signature.parameters[i]));
-    }
+    Handle parameters =
+        ARRAY_OF(thread, known_class.Class, signature.count, i, class_handle(thread, signature.parameters[i]));
     Result type = call_static(thread, "java/lang/invoke/MethodHandleNatives", "findMethodHandleType",
                               "(Ljava/lang/Class;[Ljava/lang/Class;)Ljava/lang/invoke/MethodType;",
                               class_handle(thread, signature.result), parameters);

@@ -9,11 +9,12 @@
 #define LONGEST_ARRAY (INT32_MAX - 2)
 
 static Object *throw_out_of_heap(Thread *thread, size_t size) {
-    throw_out_of_memory(thread, gc_is_fragmented(size) ? OUT_OF_LARGE_HOLES : OUT_OF_HEAP);
-    return NULL;
+    return throw_out_of_memory(thread, gc_is_fragmented(size) ? OUT_OF_LARGE_HOLES : OUT_OF_HEAP);
 }
 
 Object *object_allocate(Thread *thread, const Class *class, size_t size) {
+    assert(thread_is_running(thread));
+    assert(size >= class->shape.instance_size && size % OBJECT_ALIGNMENT == 0);
     Object *object = gc_allocate(&thread->mutator, size);
     if (!object) return throw_out_of_heap(thread, size);
     object->header = shape_header(&class->shape);
@@ -21,18 +22,23 @@ Object *object_allocate(Thread *thread, const Class *class, size_t size) {
 }
 
 void object_register_finalizer(Thread *thread, Handle object) {
+    assert(handle_class(object)->has_finalizer);
     call_static(thread, "java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V", object);
 }
 
 Handle object_new(Thread *thread, Class *class) {
     if (class->flags & (ACC_ABSTRACT | ACC_INTERFACE) || class == known_class.Class) {
         bool is_class = class == known_class.Class;
-        throw_new(thread, is_class ? "java/lang/IllegalAccessException" : "java/lang/InstantiationException", "%s",
-                  class_java_name(class));
-        return NULL;
+        return throw_new(thread, is_class ? "java/lang/IllegalAccessException" : "java/lang/InstantiationException",
+                         "%s", class_java_name(class));
     }
     if (!class_initialize(thread, class)) return NULL;
     return handle_new(thread, object_allocate(thread, class, class->shape.instance_size));
+}
+
+Handle object_new_named(Thread *thread, const char *class_name) {
+    Class *class = class_load_boot(thread, class_name);
+    return class ? object_new(thread, class) : NULL;
 }
 
 static bool check_not_negative(Thread *thread, int32_t length) {
@@ -57,11 +63,9 @@ static Object *zero_in_pieces(Thread *thread, Object *array, size_t size) {
 }
 
 static Object *allocate_array(Thread *thread, const Class *array_class, int32_t length) {
+    assert(thread_is_running(thread) && class_is_array(array_class));
     if (!check_not_negative(thread, length)) return NULL;
-    if (length > LONGEST_ARRAY) {
-        throw_out_of_memory(thread, OUT_OF_ARRAY_LIMIT);
-        return NULL;
-    }
+    if (length > LONGEST_ARRAY) return throw_out_of_memory(thread, OUT_OF_ARRAY_LIMIT);
     size_t size = array_size(&array_class->shape, length), unzeroed;
     Object *array = gc_allocate_unzeroed(&thread->mutator, size, &unzeroed);
     if (!array) return throw_out_of_heap(thread, size);
@@ -81,6 +85,7 @@ Handle array_new_of(Thread *thread, Class *component, int32_t length) {
 }
 
 Handle array_new_multi(Thread *thread, Class *array_class, int dimensions, const int32_t *lengths) {
+    assert(dimensions >= 1);
     for (int i = 0; i < dimensions; i++) {
         if (!check_not_negative(thread, lengths[i])) return NULL;
     }
@@ -102,6 +107,8 @@ Handle byte_array_new(Thread *thread, const void *bytes, size_t length) {
 }
 
 void array_copy(Thread *thread, Handle to, size_t to_start, Handle from, size_t from_start, size_t count) {
+    assert(to_start + count <= (size_t)array_length(handle_get(to)));
+    assert(from_start + count <= (size_t)array_length(handle_get(from)));
     bool downwards = handle_equals(to, from) && to_start > from_start;
     FOR_EACH_PIECE(thread, done, length, count) {
         size_t start = piece_start(done, length, count, downwards);
@@ -118,10 +125,8 @@ static Handle array_clone(Thread *thread, Handle original) {
 
 Handle object_clone(Thread *thread, Handle original) {
     Class *class = handle_class(original);
-    if (!class->is_cloneable) {
-        throw_new(thread, "java/lang/CloneNotSupportedException", "%s", class_java_name(class));
-        return NULL;
-    }
+    if (!class->is_cloneable)
+        return throw_new(thread, "java/lang/CloneNotSupportedException", "%s", class_java_name(class));
     if (class_is_array(class)) return array_clone(thread, original);
     Object *copy = object_allocate(thread, class, class->shape.instance_size);
     if (!copy) return NULL;

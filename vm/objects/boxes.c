@@ -24,9 +24,8 @@ static uint32_t value_offset(const Class *box_class) {
 Handle box_new(Thread *thread, char type, Slot value) {
     if (type == 'L') return handle_new(thread, value.ref);
     if (type == 'V') return NULL;
-    Class *class = class_load_boot(thread, box_class_name(type));
-    Handle box = class ? object_new(thread, class) : NULL;
-    if (box) value_store(handle_get(box), value_offset(class), type, value);
+    Handle box = object_new_named(thread, box_class_name(type));
+    if (box) value_store(handle_get(box), value_offset(handle_class(box)), type, value);
     return box;
 }
 

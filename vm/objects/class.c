@@ -42,6 +42,7 @@ static void collect_interfaces(Class *class) {
 }
 
 void class_set_supertypes(Class *class, Class *super, Class **interfaces, uint32_t interface_count) {
+    assert(!class->super && (super || interface_count == 0));
     class->super = super;
     class->interfaces = interfaces;
     class->interface_count = interface_count;

@@ -136,7 +136,10 @@ static inline bool class_same_package(const Class *a, const Class *b) {
 
 // ---- What a field's declaration says. ----
 
-static inline uint32_t field_position(const Field *field) { return (uint32_t)(field - field->owner->fields); }
+static inline uint32_t field_position(const Field *field) {
+    assert(field >= field->owner->fields && field < field->owner->fields + field->owner->field_count);
+    return (uint32_t)(field - field->owner->fields);
+}
 
 // The declaration of a field that the VM adds, which reflection does not show; NULL for one of the class file's.
 static inline const FieldInfo *field_added_by_vm(const Field *field) {
@@ -220,5 +223,8 @@ char *method_describe(const Method *method);
 extern Class *primitive_classes['Z' + 1];
 
 // `type` is one of ZBCSIJFD, or V for the first function.
-static inline Class *class_primitive(char type) { return primitive_classes[(size_t)type]; }
+static inline Class *class_primitive(char type) {
+    assert(type && strchr("ZBCSIJFDV", type));
+    return primitive_classes[(size_t)type];
+}
 static inline Class *class_primitive_array(char type) { return class_primitive(type)->array_class; }

@@ -23,7 +23,10 @@ static Handle shared_errors[OUT_OF_MEMORY_KINDS], spare_errors[SPARE_ERRORS];
 static size_t spare_errors_taken;
 static Class *stack_overflow_class;
 
-void throw_object(Thread *thread, Handle exception) { thread->exception = handle_get(exception); }
+void throw_object(Thread *thread, Handle exception) {
+    assert(handle_get(exception));
+    thread->exception = handle_get(exception);
+}
 
 Handle exception_take(Thread *thread) {
     Handle exception = handle_new(thread, thread->exception);
@@ -50,27 +53,34 @@ static void construct_and_throw(Thread *thread, Class *class, Handle message, Ha
     throw_object(thread, exception);
 }
 
-static void throw_by_name(Thread *thread, const char *class_name, const char *message, bool chain) {
+static void *throw_by_name(Thread *thread, const char *class_name, const char *message, bool chain) {
+    assert(thread_is_running(thread));
     if (++thread->throw_depth > DEEPEST_THROW) panic("cannot construct %s: %s", class_name, message ? message : "");
     HANDLE_SCOPE(thread);
     Handle earlier = exception_take(thread);
     Class *class = class_load_boot(thread, class_name);
     construct_and_throw(thread, class, class ? string_new(thread, message) : NULL, chain ? earlier : NULL);
     thread->throw_depth--;
+    return NULL;
 }
 
-void throw_new(Thread *thread, const char *class_name, const char *format, ...) {
+void *throw_new(Thread *thread, const char *class_name, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     AUTO_FREE char *message = text_vformat(format, arguments);
     va_end(arguments);
-    throw_by_name(thread, class_name, message, false);
+    return throw_by_name(thread, class_name, message, false);
 }
 
-void throw_plain(Thread *thread, const char *class_name) { throw_by_name(thread, class_name, NULL, false); }
+void *throw_plain(Thread *thread, const char *class_name) { return throw_by_name(thread, class_name, NULL, false); }
 
-void throw_caused(Thread *thread, const char *class_name, const char *message) {
-    throw_by_name(thread, class_name, message, true);
+void *throw_caused(Thread *thread, const char *class_name, const char *message) {
+    return throw_by_name(thread, class_name, message, true);
+}
+
+void *throw_about_method(Thread *thread, const char *class_name, const Method *method) {
+    AUTO_FREE char *description = method_describe(method);
+    return throw_new(thread, class_name, "'%s'", description);
 }
 
 void throw_again(Thread *thread, Handle earlier) {
@@ -81,29 +91,30 @@ void throw_again(Thread *thread, Handle earlier) {
                         handle_equals(cause, earlier) ? NULL : cause);
 }
 
-void throw_null_pointer(Thread *thread) { throw_plain(thread, "java/lang/NullPointerException"); }
+void *throw_null_pointer(Thread *thread) { return throw_plain(thread, "java/lang/NullPointerException"); }
 
 void throw_index_out_of_bounds(Thread *thread, int32_t index, int32_t length) {
     throw_new(thread, "java/lang/ArrayIndexOutOfBoundsException", "Index %d out of bounds for length %d", index,
               length);
 }
 
-void throw_unsupported(Thread *thread, const char *feature) {
-    throw_new(thread, "java/lang/UnsupportedOperationException", "%s is not supported by gari", feature);
+void *throw_unsupported(Thread *thread, const char *feature) {
+    return throw_new(thread, "java/lang/UnsupportedOperationException", "%s is not supported by gari", feature);
 }
 
 // There is no stack left to run a constructor on, and Throwable works without one.
-void throw_stack_overflow(Thread *thread) {
+void *throw_stack_overflow(Thread *thread) {
     if (!stack_overflow_class) fail("the stack is too small for the JDK to start; raise -Xss");
     HANDLE_SCOPE(thread);
     thread->exception = NULL;
     Handle error = object_new(thread, stack_overflow_class);
-    if (!error) return;
+    if (!error) return NULL;
     backtrace_fill(thread, error);
     throw_object(thread, error);
+    return NULL;
 }
 
-void throw_out_of_memory(Thread *thread, OutOfMemoryKind kind) {
+void *throw_out_of_memory(Thread *thread, OutOfMemoryKind kind) {
     if (!shared_errors[kind]) fail("the heap is too small for the JDK to start; raise -Xmx");
     VM_EVENT(VM_OUT_OF_MEMORY, thread, .text = out_of_memory_messages[kind], .of_metaspace = kind == OUT_OF_METASPACE);
     HANDLE_SCOPE(thread);
@@ -117,11 +128,11 @@ void throw_out_of_memory(Thread *thread, OutOfMemoryKind kind) {
         backtrace_fill_reserved(thread, error);
     }
     throw_object(thread, error);
+    return NULL;
 }
 
 static Handle new_out_of_memory_error(Thread *thread, const char *message) {
-    Class *class = class_load_boot(thread, "java/lang/OutOfMemoryError");
-    Handle error = class ? object_new(thread, class) : NULL;
+    Handle error = object_new_named(thread, "java/lang/OutOfMemoryError");
     if (error) field_set_ref(error, "detailMessage", string_new(thread, message));
     return global_new(handle_get(error), HANDLE_GLOBAL);
 }

@@ -19,6 +19,7 @@ static Store strong_store, weak_store;
 static Store *store_for(HandleKind kind) { return kind == HANDLE_WEAK ? &weak_store : &strong_store; }
 
 static void add_block(Store *store) {
+    assert(lock_is_held(&lock));
     Block *block = allocate_zeroed(1, sizeof(Block));
     block->next = store->blocks;
     STORE_RELEASE(&store->blocks, block);
@@ -26,6 +27,7 @@ static void add_block(Store *store) {
 }
 
 Handle global_new(Object *object, HandleKind kind) {
+    assert(kind == HANDLE_GLOBAL || kind == HANDLE_WEAK);
     if (!object) return NULL;
     Store *store = store_for(kind);
     pthread_mutex_lock(&lock);

@@ -11,7 +11,10 @@
 typedef enum { HANDLE_LOCAL, HANDLE_GLOBAL, HANDLE_WEAK } HandleKind;
 
 static inline HandleKind handle_kind(Handle handle) { return (uintptr_t)handle & 3; }
-static inline Root *handle_root(Handle global) { return (Root *)((uintptr_t)global & ~(uintptr_t)3); }
+static inline Root *handle_root(Handle global) {
+    assert(handle_kind(global) != HANDLE_LOCAL);
+    return (Root *)((uintptr_t)global & ~(uintptr_t)3);
+}
 
 static inline Object *handle_get(Handle handle) {
     assert(!current_thread->safe);
@@ -35,7 +38,10 @@ typedef struct {
     Object **top;
 } HandleScope;
 
-static inline void handle_scope_close(HandleScope *scope) { scope->thread->handles_top = scope->top; }
+static inline void handle_scope_close(HandleScope *scope) {
+    assert(scope->top >= scope->thread->handles);
+    scope->thread->handles_top = scope->top;
+}
 
 // Releases the local handles made from here to the end of the block. Functions leave their handles, the result among
 // them, to the scope of their caller; so a loop that may run long needs a scope in its body.

@@ -33,6 +33,7 @@ static uint32_t hash_contents(Object *string) {
 static Entry *probe(const Shard *shard, size_t index) { return &shard->entries[index & (shard->capacity - 1)]; }
 
 static Entry *take_entry(Shard *shard, uint32_t hash) {
+    assert(shard->used < shard->capacity);
     size_t index = hash;
     while (probe(shard, index)->used) index++;
     shard->used++;
@@ -42,6 +43,7 @@ static Entry *take_entry(Shard *shard, uint32_t hash) {
 
 // The Roots move as they are, with no barrier, so a collector may do this too in the middle of its work.
 static void rebuild(Shard *shard) {
+    assert(lock_is_held(&shard->lock));
     AUTO_FREE Entry *old = shard->entries;
     size_t old_capacity = shard->capacity, live = 0;
     for (size_t i = 0; i < old_capacity; i++) live += !root_is_null(&old[i].string);

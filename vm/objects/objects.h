@@ -8,12 +8,14 @@
 
 // The fast paths reach no safepoint, and return NULL if the thread's buffer is full. The length is not negative.
 ALWAYS_INLINE Object *object_try_new(Thread *thread, const Class *class) {
+    assert(class->shape.instance_size > 0 && !class_is_array(class));
     Object *object = gc_allocate_fast(&thread->mutator, class->shape.instance_size);
     if (LIKELY(object)) object->header = shape_header(&class->shape);
     return object;
 }
 
 ALWAYS_INLINE Object *array_try_new(Thread *thread, const Class *array_class, int32_t length) {
+    assert(class_is_array(array_class) && length >= 0);
     Object *array = gc_allocate_fast(&thread->mutator, array_size(&array_class->shape, length));
     if (LIKELY(array)) {
         array->header = shape_header(&array_class->shape);
@@ -26,11 +28,27 @@ ALWAYS_INLINE Object *array_try_new(Thread *thread, const Class *array_class, in
 // or primitive class throws InstantiationException, and java.lang.Class throws IllegalAccessException.
 Handle object_new(Thread *thread, Class *class);
 
+// The same for a class of the boot loader.
+Handle object_new_named(Thread *thread, const char *class_name);
+
 // A negative length throws NegativeArraySizeException.
 Handle array_new(Thread *thread, Class *array_class, int32_t length);
 Handle array_new_of(Thread *thread, Class *component, int32_t length);
 Handle array_new_multi(Thread *thread, Class *array_class, int dimensions, const int32_t *lengths);
 Handle byte_array_new(Thread *thread, const void *bytes, size_t length);
+
+// A new array of `count` objects, each made by evaluating `element` with `index` set. It is NULL if that throws, and if
+// `component` is NULL because loading it has thrown.
+#define ARRAY_OF(thread, component, count, index, element)                                                   \
+    ({                                                                                                       \
+        Class *component_ = (component);                                                                     \
+        Handle array_ = component_ ? array_new_of(thread, component_, (int32_t)(count)) : NULL;              \
+        for (int32_t index = 0; array_ && (index) < (int32_t)(count) && !thread_failed(thread); (index)++) { \
+            HANDLE_SCOPE(thread);                                                                            \
+            array_set(array_, index, element);                                                               \
+        }                                                                                                    \
+        thread_failed(thread) ? NULL : array_;                                                               \
+    })
 
 // System.arraycopy without its checks. It polls, so that a huge copy holds up no pause.
 void array_copy(Thread *thread, Handle to, size_t to_start, Handle from, size_t from_start, size_t count);
@@ -58,6 +76,7 @@ static inline int32_t object_identity_hash(Thread *thread, Object *object) {
 }
 
 ALWAYS_INLINE char *array_element(Object *array, size_t index) {
+    assert(index <= (size_t)array_length(array));
     return (char *)array_elements(array) + (index << object_shape(array)->element_shift);
 }
 
@@ -84,10 +103,12 @@ void value_store(Object *object, size_t offset, char type, Slot value);
 
 // Elements of an array of references, with no check of index or type.
 static inline Handle array_get(Thread *thread, Handle array, int32_t index) {
+    assert(index >= 0 && index < array_length(handle_get(array)));
     return handle_new(thread, access_load(array_slot(handle_get(array), (size_t)index)));
 }
 
 static inline void array_set(Handle array, int32_t index, Handle value) {
+    assert(index >= 0 && index < array_length(handle_get(array)));
     access_store(array_slot(handle_get(array), (size_t)index), handle_get(value));
 }
 

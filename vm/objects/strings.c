@@ -6,6 +6,7 @@
 enum { REPLACEMENT_CHARACTER = 0xFFFD };
 
 static Handle wrap_bytes(Thread *thread, Handle bytes, Coder coder) {
+    assert(handle_kind(bytes) == HANDLE_LOCAL);
     Object *string =
         bytes ? object_allocate(thread, known_class.String, known_class.String->shape.instance_size) : NULL;
     if (!string) return NULL;
@@ -47,6 +48,7 @@ Handle string_new(Thread *thread, const char *text) {
 }
 
 size_t string_encode(Object *string, int32_t start, int32_t count, char *out) {
+    assert(start >= 0 && count >= 0 && count <= string_length(string) - start);
     size_t size = 0;
     for (int32_t i = start; i < start + count; i++) {
         uint16_t c = string_char_at(string, i);

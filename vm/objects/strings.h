@@ -13,6 +13,7 @@ static inline int32_t string_length(Object *string) {
 }
 
 static inline uint16_t coded_char_at(Object *bytes, Coder coder, int32_t index) {
+    assert(index >= 0 && index < array_length(bytes) >> coder);
     const void *chars = array_elements(bytes);
     return coder == CODER_LATIN1 ? ((const uint8_t *)chars)[index] : ((const uint16_t *)chars)[index];
 }

@@ -17,6 +17,7 @@ enum { BACKTRACE_METHOD_SHIFT = 16, BACKTRACE_BELOW_HIDDEN = 1 << BACKTRACE_METH
 
 // `bci` is an offset in the method's `bytecode`.
 static inline BacktraceEntry backtrace_entry(const Method *method, uint32_t bci) {
+    assert(bci <= UINT16_MAX);
     return (uint64_t)(uintptr_t)method << BACKTRACE_METHOD_SHIFT | bci;
 }
 

@@ -4,9 +4,7 @@
 
 #include "classfile/bytecode.h"
 #include "support/clock.h"
-#include "vm/classes/loader.h"
 #include "vm/concurrency/java_thread.h"
-#include "vm/concurrency/monitor.h"
 #include "vm/objects/objects.h"
 #include "vm/stack/frames.h"
 #include "vm/threads/handshake.h"
@@ -15,6 +13,7 @@
 
 // During Object.wait a monitor is free, although it stays in the thread's stack of monitors.
 static void add_monitors_of(MonitorOwners *owners, const Thread *target) {
+    assert(thread_stands_still(target));
     for (const HeldMonitor *held = target->monitors_top - 1; held > target->monitors; held--) {
         if (held->object != handle_get(target->wanted_monitor)) map_put(owners, held->object, (void *)target);
     }
@@ -61,6 +60,7 @@ static Thread *obstacle_of(const MonitorOwners *owners, const Thread *target, bo
 // A thread has at most one obstacle, so one path leads on from it. Each walk along such a path marks the threads that
 // it passes, and stops at the first that is marked. If the mark is its own, it has gone round a cycle.
 Map inspect_deadlocks(bool with_synchronizers) {
+    assert(world_is_stopped());
     MonitorOwners owners = inspect_monitor_owners();
     Map marks = {0}, deadlocked = {0};
     for (const Thread *start = safepoint_threads(); start; start = start->next) {

@@ -24,7 +24,7 @@ static void run_once(const Handshake *handshake, Thread *target) {
 }
 
 void handshake_serve(Thread *thread) {
-    assert(!thread->safe);
+    assert(thread_is_running(thread));
     const Handshake *handshake = LOAD_ACQUIRE(&thread->handshake);
     if (handshake) run_once(handshake, thread);
 }
@@ -49,7 +49,7 @@ static bool advance(const Handshake *handshake, Thread *target, bool *is_posted)
 
 // Two threads may ask about each other, or one about itself. So an asker serves its own handshakes while it waits.
 static void ask(Thread *thread, const Handshake *handshake, Thread **targets, size_t count) {
-    assert(thread == current_thread && !thread->safe);
+    assert(thread_is_running(thread));
     AUTO_FREE bool *is_posted = allocate_zeroed(count, sizeof(bool));
     for (size_t left = count, round = 0; left > 0; safepoint_spin(round++)) {
         for (size_t i = 0; i < count; i++) {

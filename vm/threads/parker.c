@@ -25,6 +25,7 @@ void parker_unpark(Parker *parker) {
 }
 
 int64_t deadline_after(int64_t nanos) {
+    assert(nanos >= 0);
     int64_t now = clock_monotonic();
     return now + MIN(nanos, NO_DEADLINE - 1 - now);
 }

@@ -15,5 +15,6 @@ enum { PIECE_LENGTH = 32 * 1024 };
 
 // For a copy between ranges that may overlap: where the piece really starts, if the copy has to go from the end down.
 static inline size_t piece_start(size_t start, size_t length, size_t count, bool downwards) {
+    assert(start + length <= count);
     return downwards ? count - start - length : start;
 }

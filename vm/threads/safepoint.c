@@ -12,7 +12,6 @@ static struct {
     pthread_cond_t changed;
     Thread *threads;
     bool stopping; // A thread has stopped the world, or is stopping it.
-    bool stopped;
     // Threads that a stop has held up. The next stop waits until they have gone on, so that one thread calling
     // System.gc() in a loop cannot starve the others.
     unsigned held;
@@ -25,6 +24,7 @@ typedef struct {
     unsigned thread_count, runnable_count;
 } Stop;
 
+static bool is_stopped; // All threads have arrived.
 static Stop stop;
 static int64_t latest_end;
 
@@ -49,6 +49,7 @@ void safepoint_block(Thread *thread) {
 }
 
 void safepoint_lock(Thread *thread, pthread_mutex_t *lock) {
+    assert(thread_is_running(thread));
     if (pthread_mutex_trylock(lock) == 0) return;
     safepoint_enter(thread);
     pthread_mutex_lock(lock);
@@ -56,6 +57,7 @@ void safepoint_lock(Thread *thread, pthread_mutex_t *lock) {
 }
 
 void safepoint_wait(Thread *thread, pthread_cond_t *condition, pthread_mutex_t *lock) {
+    assert(lock_is_held(lock));
     safepoint_enter(thread);
     pthread_cond_wait(condition, lock);
     safepoint_leave(thread);
@@ -71,6 +73,7 @@ void safepoint_spin(unsigned round) {
 }
 
 static void request_stop(const Thread *except, const char *reason) {
+    assert(lock_is_held(&world.lock) && !world_is_stopped());
     stop = (Stop){reason, latest_end, .requested = log_uptime()};
     for (Thread *other = world.threads; other; other = other->next) {
         stop.thread_count++;
@@ -95,12 +98,12 @@ void safepoint_stop_world(Thread *thread, const char *reason) {
         for (unsigned round = 0; !thread_is_safe(other); round++) safepoint_spin(round);
     }
     if (thread) STORE_RELAXED(&thread->safe, false);
-    STORE_RELAXED(&world.stopped, true);
+    STORE_RELAXED(&is_stopped, true);
     for (Thread *other = world.threads; other; other = other->next) handshake_catch_up(other);
     stop.reached = log_uptime();
 }
 
-bool world_is_stopped(void) { return LOAD_RELAXED(&world.stopped); }
+bool world_is_stopped(void) { return LOAD_RELAXED(&is_stopped); }
 
 static void log_stop(const Stop *ended, int64_t leaving, int64_t end) {
     log_print(
@@ -113,7 +116,7 @@ static void log_stop(const Stop *ended, int64_t leaving, int64_t end) {
 
 void safepoint_resume_world(void) {
     assert(world_is_stopped());
-    STORE_RELAXED(&world.stopped, false);
+    STORE_RELAXED(&is_stopped, false);
     Stop ended = stop;
     int64_t leaving = log_uptime();
     pthread_mutex_lock(&world.lock);
@@ -144,6 +147,7 @@ Threads safepoint_copy_threads(void) {
 void safepoint_add_thread(Thread *thread) {
     assert(thread->safe);
     lock_running_world();
+    assert(!thread->is_listed && !LOAD_RELAXED(&thread->handshake));
     thread->next = world.threads;
     world.threads = thread;
     thread->is_listed = true;
@@ -153,6 +157,7 @@ void safepoint_add_thread(Thread *thread) {
 void safepoint_remove_thread(Thread *thread) {
     assert(thread->safe);
     lock_running_world();
+    assert(thread->is_listed);
     Thread **link = &world.threads;
     while (*link != thread) link = &(*link)->next;
     *link = thread->next;

@@ -25,17 +25,18 @@ void safepoint_block(Thread *thread);
 
 // Brackets native code and anything that blocks.
 static inline void safepoint_enter(Thread *thread) {
-    assert(!thread->safe);
+    assert(thread_is_running(thread));
     STORE_RELEASE(&thread->safe, true);
 }
 
 static inline void safepoint_leave(Thread *thread) {
-    assert(thread->safe);
+    assert(thread == current_thread && thread->safe);
     __atomic_store_n(&thread->safe, false, __ATOMIC_SEQ_CST);
     if (UNLIKELY(__atomic_load_n(&thread->poll, __ATOMIC_SEQ_CST))) safepoint_block(thread);
 }
 
 static inline void safepoint_poll(Thread *thread) {
+    assert(thread_is_running(thread));
     if (UNLIKELY(LOAD_RELAXED(&thread->poll))) safepoint_block(thread);
 }
 

@@ -92,6 +92,8 @@ Thread *thread_new(size_t stack_size, bool daemon) {
 }
 
 void thread_delete(Thread *thread) {
+    assert(thread->safe && !thread->is_listed);
+    assert(thread->frame == thread->stack_base);
     munmap(thread->stack_memory, (size_t)((char *)thread->handles - thread->stack_memory) + HANDLE_STACK_SIZE);
     free(thread->monitors);
     pthread_mutex_lock(&records.lock);
@@ -102,6 +104,7 @@ void thread_delete(Thread *thread) {
 }
 
 void thread_grow_handles(Thread *thread) {
+    assert(thread->handles_top == thread->handles_end);
     if (thread->handles_end == thread->handles + MOST_HANDLES)
         fail("a thread holds more than %d local JNI references", MOST_HANDLES);
     if (mprotect(thread->handles_end, HANDLE_STACK_STEP, PROT_READ | PROT_WRITE) != 0)
@@ -110,6 +113,7 @@ void thread_grow_handles(Thread *thread) {
 }
 
 void threads_await_non_daemons(void) {
+    assert(!current_thread);
     pthread_mutex_lock(&records.lock);
     while (records.non_daemons > 0) pthread_cond_wait(&records.non_daemon_ended, &records.lock);
     pthread_mutex_unlock(&records.lock);
@@ -128,6 +132,7 @@ static void take_signal_stack_back(const Thread *thread) {
 }
 
 void thread_become_current(Thread *thread) {
+    assert(!current_thread && thread->is_listed);
     pthread_attr_t attributes;
     void *lowest;
     size_t size;
@@ -163,7 +168,7 @@ Thread *thread_adopt_os_thread(bool daemon) {
 }
 
 void thread_release_current(Thread *thread) {
-    assert(thread == current_thread && !thread->safe);
+    assert(thread_is_running(thread));
     gc_detach(&thread->mutator);
     safepoint_enter(thread);
     safepoint_remove_thread(thread);

@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "gc/gc.h"
+#include "support/lock.h"
 #include "vm/threads/parker.h"
 #include "vm/types.h"
 
@@ -85,6 +86,9 @@ struct Thread {
 
 // NULL in a thread that is not attached.
 extern __thread Thread *current_thread;
+
+// For assertions: the caller is this thread, and may touch objects.
+static inline bool thread_is_running(const Thread *thread) { return thread == current_thread && !thread->safe; }
 
 static inline void thread_set_poll(Thread *thread, uintptr_t poll) {
     STORE_RELEASE(&thread->poll, poll);

@@ -30,6 +30,8 @@ public class LongArrayWork {
         other[other.length - 2] = 'b';
         hash = hash * 31 + Arrays.mismatch(bytes, other);
         hash = hash * 31 + new String(new String(other, StandardCharsets.UTF_8).toCharArray()).hashCode();
+        String text = new String(other, StandardCharsets.ISO_8859_1);
+        hash = hash * 31 + new StringBuilder(5 * LENGTH).append('x').append(text).toString().hashCode();
 
         ByteBuffer.wrap(bytes).order(ByteOrder.BIG_ENDIAN).asIntBuffer().put(numbers);
         return hash * 31 + Arrays.hashCode(bytes);

@@ -12,6 +12,7 @@
 // Once the frame is written back, the collector and stack traces see the thread as it is.
 NOINLINE Handler *slow_path_run(Instruction *ip, SlowPath *path, Frame *frame, Thread *thread) {
     RACES_ACQUIRE(op_link); // The thread has loaded the handler of each linked instruction that led it here.
+    assert(thread_is_running(thread) && frame < thread->stack_base);
     frame->ip = ip;
     thread->frame = frame;
     HANDLE_SCOPE(thread);

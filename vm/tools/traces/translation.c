@@ -4,6 +4,7 @@
 
 #include "classfile/disassembly.h"
 #include "support/printable.h"
+#include "vm/classes/construction.h"
 #include "vm/interpreter/binding.h"
 #include "vm/interpreter/intrinsic.h"
 
@@ -101,6 +102,7 @@ static void print_heading(const Method *method) {
 
 // A bytecode stands beside the last of the instructions that it became. The others, and any copies, have its offset.
 void translation_print(const Method *method) {
+    assert(method->code && lock_is_held(&classes_lock));
     SYMBOL_SCOPE();
     print_heading(method);
     const Code *code = method->code;
