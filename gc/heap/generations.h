@@ -28,7 +28,7 @@ typedef struct {
 // Also completes the options, and makes the card table.
 void generations_initialize(Generations *heap, GcOptions *options);
 
-// The others start old.
+// Whether a new object of this size goes to eden. A larger one starts in the old generation.
 static inline bool generations_start_young(const Generations *heap, size_t size) {
     return size < heap->pretenure_size && size <= space_capacity(&heap->eden);
 }

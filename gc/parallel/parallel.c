@@ -6,8 +6,7 @@
 // The invariants are Serial's. What is new is how the workers keep busy, and keep out of each other's way:
 //   - Cards and chunks of the heap are numbered, and each worker claims the next number.
 //   - The shape of the object graph is not known ahead. So in a trace each worker has a worklist of its own, and one
-//   that
-//     runs out of work steals from another.
+//     that runs out of work steals from another.
 //   - Two workers may reach the same object at once. A compare-and-swap on the header decides which of them copies it,
 //     and an atomic update of the bitmap which marks it. Each copies into buffers of its own.
 //   - In a compaction, a chunk moves only once the chunks that lie where it is going have moved.

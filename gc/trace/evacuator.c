@@ -157,7 +157,7 @@ static NOINLINE Object *forward_to_self(Copier *copier, Object *object, uint64_t
 }
 
 ALWAYS_INLINE Object *evacuate(Copier *copier, bool narrow, bool parallel, Object *object) {
-    assert(areas_get(&copier->areas, object) & AREA_COLLECTED);
+    assert(object && areas_get(&copier->areas, object) & AREA_COLLECTED);
     uint64_t header = LOAD_REFERENCE(&object->header); // It may refer to a copy that another worker has placed.
     if (header & HEADER_FORWARDED) return forwardee(&copier->areas, header);
     const Shape *shape = header_shape(header);

@@ -12,7 +12,8 @@ enum { PREFETCH_DEPTH = 16 };
 // A concurrent step is this long, in objects or in bytes of a root range. A pause may have to wait for one.
 enum { STEP_OBJECTS = 512, STEP_BYTES = 32 * KB };
 
-// What a marking covers, and how it reads a slot. The loop is compiled once for each.
+// Which objects a marking covers, and how it reads a slot. A test for that in the inner loop would cost time, so the
+// loop is compiled once for each.
 typedef enum { EXTENT_ALL, EXTENT_LIMITS, EXTENT_STAMPS, EXTENT_COLOURED } Extent;
 
 // One worker's state.

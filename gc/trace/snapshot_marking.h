@@ -2,8 +2,7 @@
 // It works from a snapshot, as G1's does (gc/trace/satb.h), but moves all that G1 does in its pauses out of them:
 //
 //   - The first pause only turns the barrier on and starts an epoch. Each thread's roots are logged before it runs
-//   again.
-//     The other roots, whose stores the barrier guards too, are read beside the program.
+//     again. The other roots, whose stores the barrier guards too, are read beside the program.
 //   - The last pause only finds that nothing is grey.
 //   - References are processed and classes unloaded after it, beside the program again.
 //
