@@ -114,13 +114,11 @@ extern Range gc_heap;
 
 #define COLLECTOR(name) extern const Collector name##_collector;
 #include "gc/collector_list.h"
+#include "support/lock.h"
 #undef COLLECTOR
 
 // Whether a concurrent cycle is under way, which may leave the heap half swept or half moved even in a stopped world.
 bool gc_cycle_is_running(void);
 
-// For assertions: whether the collector has stopped the world, and whether some thread holds a lock.
+// For assertions: whether the collector has stopped the world.
 bool gc_is_paused(void);
-static inline bool gc_is_locked(pthread_mutex_t *lock) {
-    return pthread_mutex_trylock(lock) != 0 || pthread_mutex_unlock(lock) != 0;
-}

@@ -14,6 +14,13 @@ test-jdk:
 test-debug test-sanitize:
 	@$(MAKE) VARIANT=$(@:test-%=%) BUILD=$(BUILD)/$(@:test-%=%) test
 
+# What CI has time for. The two passes take different collectors, and the second has the assertions too.
+.PHONY: test-checked
+test-checked:
+	@$(MAKE) VARIANT=debug BUILD=$(BUILD)/debug test-unit-vm test-programs \
+	    PROGRAM_RUNS='core,-XX:+UseZGC platform,-XX:+UseG1GC specification,-XX:+UseSerialGC references,-XX:+UseShenandoahGC'
+	@$(MAKE) VARIANT=sanitize BUILD=$(BUILD)/sanitize test-programs PROGRAM_RUNS='core,-XX:+UseG1GC platform,-XX:+UseZGC'
+
 # The VM's metadata lives until the process ends, and its threads handle their own stack overflows.
 # A short quarantine lets a test see that freed memory is used again.
 export ASAN_OPTIONS ?= detect_leaks=0:allocator_may_return_null=1:detect_stack_use_after_return=0:quarantine_size_mb=32
@@ -161,7 +168,7 @@ test-collector: all $(TOOLS) $(BUILD)/tests/unit/gc
 
 # The index comes first, because its commands compile the programs.
 COLLECTOR_LESSON := docs/lessons/11-write-a-collector.md
-LESSONS := $(filter-out $(COLLECTOR_LESSON),$(wildcard docs/lessons/[0-9]*.md))
+LESSONS := $(filter-out $(COLLECTOR_LESSON),$(wildcard docs/lessons/[0-9]*.md)) docs/tour.md
 .PHONY: test-lessons test-collector-lesson
 test-lessons: all $(TOOLS)
 	@$(JAVA) $(TOOL_OPTIONS) RunLessons $(BUILD) docs/lessons/README.md $(LESSONS)

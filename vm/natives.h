@@ -1,4 +1,7 @@
-// What the VM needs from native/, which hands it this table at start-up.
+// What the VM needs from native/, which lies above it.
+//
+// Some of the JDK's methods have no bytecode, and are written in C. Calling one means knowing JNI and the C calling
+// convention, and the VM proper knows neither. So native/ hands it this table at start-up.
 #pragma once
 
 #include "vm/types.h"

@@ -1,5 +1,11 @@
-// The VM as the collectors' host: stopping its threads, and naming every root. No other place holds a reference across
-// a safepoint.
+// The VM as the collectors' host: this file gives them what gc/host.h asks for.
+//
+// A collector finds the live objects by following references from the *roots*, the references that lie outside the
+// heap. Only the VM knows where those are: in threads' frames, handles and monitors, in classes, and in JNI's global
+// references.
+//
+// Invariant: every reference that the VM keeps across a safepoint is named here. One that was left out would not keep
+// its object alive, and would not be corrected when the object moves.
 #include "gc/host.h"
 #include "vm/classes/construction.h"
 #include "vm/classes/metaspace.h"

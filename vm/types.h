@@ -1,10 +1,13 @@
-// The VM's main types, and the conventions that all its C code follows.
+// The VM's main types, and the two conventions that all its C code follows. docs/tour.md is a good place to start.
 //
-// Moving objects. A collection may happen in any function that takes a `Thread *`, unless its comment says that it
-// reaches no safepoint. An `Object *` is good only until then; a Handle is good until its scope ends.
+// Objects move. A collector may copy an object elsewhere, and then corrects every reference that it knows of. It does
+// not know of C's variables. So an `Object *` is good only until the next *safepoint*, a point at which the thread lets
+// a collection happen. Any function that takes a `Thread *` may reach one, unless its comment says otherwise. To keep
+// an object across such a call, hold a Handle: see vm/objects/handle.h.
 //
-// Exceptions. A function that fails leaves a pending exception in the thread and returns false or NULL. Where NULL is
-// also a result, or nothing is returned, ask thread_failed().
+// Java's exceptions pass through C. A function that fails leaves a *pending* exception in the thread, and returns false
+// or NULL. Its caller must check, and return too. Where NULL is also a result, or nothing is returned, ask
+// thread_failed().
 #pragma once
 
 #include "gc/object.h"

@@ -1,4 +1,9 @@
-// Booting the JDK's class library, in the order that it expects, and shutting it down.
+// Starting the JDK's class library, and shutting it down.
+//
+// Much of a Java runtime is written in Java, and it is circular: a class needs a java.lang.Class object, which is an
+// instance of a class; a thread needs a java.lang.Thread, whose constructor asks for the current thread. So the boot
+// makes the first few of these by hand, in the order that the JDK expects, and then lets the JDK's three start-up
+// phases do the rest. boot_java reads as that list.
 #include "vm/vm.h"
 
 #include <stdio.h>

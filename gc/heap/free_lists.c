@@ -137,7 +137,7 @@ static void sweep_hole(FreeLists *lists, Range dead) {
 }
 
 static bool sweep_step(FreeLists *lists) {
-    assert(gc_is_locked(&lists->lock));
+    assert(lock_is_held(&lists->lock));
     Range *unswept = &lists->unswept;
     if (unswept->start == unswept->end) return false;
     char *stop = MIN(unswept->start + SWEEP_STEP, unswept->end);
@@ -195,7 +195,7 @@ static Range take_above_top(FreeLists *lists, size_t least, size_t most) {
 }
 
 static Range take(FreeLists *lists, size_t least, size_t most) {
-    assert(gc_is_locked(&lists->lock) && least <= most);
+    assert(lock_is_held(&lists->lock) && least <= most);
     enum { QUICK_TRIES = 4 };
     size_t good = MIN(MAX(least, SMALLEST_GOOD_BUFFER), most);
     Range taken;

@@ -29,7 +29,7 @@ size_t monitoring_heap_pool_count(void) {
 
 // Writes each pool's usage, and raises the peaks.
 static void measure(const HeapSnapshot *heap, HeapUsage *usages) {
-    assert(gc_is_locked(&lock));
+    assert(lock_is_held(&lock));
     size_t count = monitoring_heap_pool_count();
     for (size_t i = 0; i < count; i++) usages[i] = heap->spaces[gc_collector->description->pools[i].space].usage;
     usages[count] = host_metadata_usage();

@@ -42,7 +42,7 @@ static bool choose_for_stall(ConcurrentAllocator *allocator, Request *request) {
 }
 
 static bool choose_for_allocation(ConcurrentAllocator *allocator, Request *request) {
-    assert(gc_is_locked(&allocator->driver.lock));
+    assert(lock_is_held(&allocator->driver.lock));
     if (allocator->stalled) return choose_for_stall(allocator, request);
     GcCause cause = allocator->pacer.duration == 0 ? GC_CAUSE_WARMUP : GC_CAUSE_ALLOCATION_RATE;
     *request = (Request){cause, COLLECT_CONCURRENT, .effort = EFFORT_USUAL};
@@ -107,7 +107,7 @@ void allocator_cycle_ends(ConcurrentAllocator *allocator) {
 
 // Another thread may have added a region since this one last looked.
 static Object *take(ConcurrentAllocator *allocator, Mutator *mutator, size_t size) {
-    assert(gc_is_locked(&allocator->driver.lock));
+    assert(lock_is_held(&allocator->driver.lock));
     Object *object = region_heap_bump(allocator->heap, mutator, size);
     if (object || !(object = region_heap_take(allocator->heap, mutator, size))) return object;
     allocator->efforts_spent = 0;

@@ -100,7 +100,7 @@ static void *drive(void *argument) {
 
 // A program that needs no cycle never has the thread.
 void driver_wake(Driver *driver) {
-    assert(gc_is_locked(&driver->lock));
+    assert(lock_is_held(&driver->lock));
     if (!driver->has_thread) workers_start_thread("GC Driver", drive, driver);
     driver->has_thread = true;
     pthread_cond_broadcast(&driver->changed);

@@ -35,7 +35,7 @@ bool gc_is_paused(void) { return LOAD_RELAXED(&world_is_stopped); }
 
 // The program runs on while the driver comes to a halt.
 void pause_stop_world(Mutator *mutator, const char *operation) {
-    assert(gc_is_locked(&heap_lock) && !gc_is_paused());
+    assert(lock_is_held(&heap_lock) && !gc_is_paused());
     static char reason[64];
     snprintf(reason, sizeof reason, "%s%s", gc_collector->name, operation);
     cpu_time_at_stop = mutator ? clock_read(CLOCK_THREAD_CPUTIME_ID) : 0;

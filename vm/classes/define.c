@@ -1,4 +1,8 @@
 // Deriving a class from the bytes of its class file (JVMS 5.3.5).
+//
+// A class's layout builds on its superclass's, so defining one first loads its supertypes. That may run a loader's Java
+// code, which is no time to hold a lock. So the class is put together in private, and published in one step at the end.
+// If another thread has defined the same name meanwhile, ours is thrown away. `define` lists the steps.
 #include <inttypes.h>
 
 #include "classfile/class_path.h"

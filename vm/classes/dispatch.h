@@ -1,8 +1,12 @@
-// Finding the method that a virtual or interface call runs.
+// Finding the method that a virtual or interface call runs. That depends on the receiver's class, so it must be quick.
 //
-// A class's methods have fixed places in the vtable of all its subclasses. An interface's methods cannot, since a class
-// may implement any set of interfaces. So each has a number of its own, and each class has a small hash table from
-// those numbers to methods. That starts empty, and gains an entry whenever a call misses.
+// Each class has an array of its methods, the *vtable*. It starts as a copy of the superclass's, and an overriding
+// method takes the place of the one that it overrides. So a method has the same index in all subclasses, and a call is
+// one load.
+//
+// An interface's methods cannot have fixed places, since a class may implement any set of interfaces. So each has a
+// number of its own, its *selector*, and each class has a small hash table from selectors to methods. That starts
+// empty, and gains an entry whenever a call misses.
 //
 // The verifier lets any object pass for an interface, so a call must also check that its receiver implements the
 // interface that it names. An entry in the table proves that, provided that the number belongs to this very interface.

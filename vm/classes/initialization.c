@@ -1,4 +1,8 @@
-// Initializing a class, by the procedure of JVMS 5.5.
+// Initializing a class: running its static initializer, just before the class is first used (JVMS 5.5).
+//
+// The initializer must run exactly once, and no other thread may see the class half done. So the first thread to arrive
+// claims the class, and the others wait for it. That thread itself may pass, since the initializer uses its own class.
+// If the initializer throws, the class has failed for good, and every later use throws too.
 #include "support/map.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/resolve.h"

@@ -1,4 +1,15 @@
 // Class loaders: finding a class by name, and defining one from bytes (JVMS 5.3).
+//
+// A name alone does not identify a class. Java lets a program bring its own loaders, and two of them may each have a
+// class "Main". So a name is always looked up in a loader: that of the class whose code uses it. The VM asks the loader
+// once, by calling its loadClass, and keeps the answer, so that the name can never come to mean another class.
+//
+// A class comes to life in steps, each put off until it is needed:
+//
+//     loading        define.c           parses the file, loads the supertypes, and lays out the fields and the vtable
+//     linking        linking.c          verifies the bytecode
+//     initializing   initialization.c   runs the static initializer
+//     resolving      resolve.c          finds what each name in its code means, one at a time
 #pragma once
 
 #include "support/map.h"

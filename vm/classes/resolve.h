@@ -1,4 +1,9 @@
 // Resolution: from the names in a constant pool to classes, fields, methods and objects (JVMS 5.4.3).
+//
+// Classes are compiled apart, so bytecode cannot hold an offset or an address. It holds the number of an entry in its
+// class's *constant pool*, which spells out a name. Resolving an entry loads the class that it names, finds the member,
+// and checks that access is allowed. That is done when an instruction first needs the entry, and not before: a program
+// may well name a class that does not exist, in code that never runs.
 #pragma once
 
 #include "vm/objects/class.h"

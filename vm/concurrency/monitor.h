@@ -1,9 +1,15 @@
-// Monitors. An object's header has one bit that says it is locked, and one that says that threads queue to enter it.
-// Who holds it, and how often, is written only in the holder's own stack of monitors. So locking and unlocking are one
-// compare-and-swap each, and the lock moves with the object.
+// Monitors: the lock and the wait set that every Java object has (JLS 17.1 and 17.2).
 //
-// Threads that are blocked or waiting stand in a side table of queues, found by the object's identity hash. Nothing is
+// Any object can be locked, but few ever are, and hardly any by two threads at once. A mutex in each would waste far
+// more memory than most objects hold. So an object's header has just two bits: one says that it is locked, and one that
+// threads queue to enter it. Who holds the lock, and how often, is written only in the holder's own stack of monitors.
+// Locking and unlocking are then one compare-and-swap each, and the lock moves with the object.
+//
+// Threads that have to sleep stand in a side table of queues, which is found by the object's identity hash. Nothing is
 // left there once they have gone. This is the "parking lot" of Pizlo, "Locking in WebKit" (2016).
+//
+// Invariant: while a thread waits to enter a monitor that is locked, the queue bit is set. So the holder's
+// compare-and-swap fails as it unlocks, and it goes to the table to wake that thread.
 #pragma once
 
 #include "vm/threads/thread.h"

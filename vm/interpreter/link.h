@@ -1,5 +1,9 @@
-// Quickening. An instruction that names a class, a field or a method starts as op_link. When it first runs, the name
-// is resolved, and the instruction is rewritten into one that has the answer in its operands.
+// Quickening: an instruction rewrites itself when it first runs.
+//
+// An instruction that names a class, a field or a method cannot be translated in full, because Java resolves a name
+// only when it is first used. Nor should it ask "is this resolved yet?" for ever after. So it starts as the operation
+// LINK. When that runs, it resolves the name, and turns the instruction into one that has the answer in its operands: a
+// field's offset, say, or a method's code.
 //
 // Other threads may be running the same instruction. So it is rewritten once, under a lock, with its handler last.
 #pragma once

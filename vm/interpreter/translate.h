@@ -1,4 +1,8 @@
 // Translating a method from bytecode to the register form, on its first call.
+//
+// An interpreter pays for going from one instruction to the next, and most bytecodes do no more than move a value to or
+// from the operand stack. The register form names its operands directly, and so needs far fewer instructions (Shi and
+// others, "Virtual Machine Showdown: Stack Versus Registers", 2005). translator.h explains how it is made.
 #pragma once
 
 #include "vm/code/code.h"

@@ -1,4 +1,9 @@
 // Linking what java.lang.invoke stands behind: call sites, calls of handles, and their constants (JVMS 5.4.3.5 and 6).
+//
+// An invokedynamic instruction names no method to call. It names a *bootstrap method*, Java code that runs once and
+// chooses the target. However that is done, the answer is a static method, so that the interpreter has only a plain
+// call to make.
+//
 // Each function does its work anew. The caller keeps the result, or the error, and decides races.
 #pragma once
 

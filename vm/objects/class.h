@@ -1,4 +1,11 @@
-// Classes, fields and methods at run time. A class is loaded, then linked, then initialized (JVMS chapter 5).
+// Classes, fields and methods at run time.
+//
+// A class file names everything by text, and searching by text would be far too slow for each field access or call. So
+// when a class is loaded, the VM works out numbers once: an offset for each field, a place in a table for each virtual
+// method, and a short list for subtype tests. These records keep the results, and vm/classes makes them.
+//
+// Every object's header leads to its Class. A Class starts with a Shape, which is all that a collector knows of it. The
+// record lies outside the heap and never moves; Java code sees the class's *mirror* instead, a java.lang.Class object.
 #pragma once
 
 #include "classfile/classfile.h"

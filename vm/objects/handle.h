@@ -1,7 +1,16 @@
-// Handles: how C code and JNI keep references across collections.
+// Handles: how C code keeps a reference across a collection.
 //
-// A local handle points into the thread's stack of handles, and lasts until that is cut back. A global one points to a
-// Root, has a tag in its low bits, and lasts until it is deleted. Nothing here reaches a safepoint.
+// A collector cannot find, let alone correct, a pointer in a C variable. So C code puts the reference in a place that
+// the collector does know, and keeps a pointer to that place, which is a handle. After each safepoint it asks for the
+// object's address again:
+//
+//     Handle list = handle_new(thread, object);
+//     Handle text = string_new(thread, "x"); // May collect: `object` is now stale.
+//     object = handle_get(list);
+//
+// A *local* handle points into the thread's stack of handles, and lasts until its scope ends. A *global* one lasts
+// until it is deleted, and has a tag in its low bits. JNI's references are these very handles. Nothing here reaches a
+// safepoint.
 #pragma once
 
 #include "gc/access.h"

@@ -1,4 +1,10 @@
 // Making objects, and reading and writing them from C.
+//
+// Programs allocate all the time, so allocation has two paths. The fast one bumps a pointer in a buffer that the thread
+// has to itself, and gives up if that is full. The slow one asks the collector, which may collect first, and may throw.
+//
+// A reference in the heap is never read or written as a plain pointer. It may be compressed, and the collector may have
+// to hear of the access. The functions here therefore go through the barriers of gc/access.h.
 #pragma once
 
 #include "vm/objects/class.h"

@@ -1,4 +1,13 @@
-// A Java thread is an OS thread with two stacks: C's, and the interpreter's (see vm/code/code.h).
+// The VM's record of a thread.
+//
+// Each Java thread is an OS thread, and almost every function of the VM takes its record. The record holds whatever a
+// thread must reach without a lock: its allocation buffer, its pending exception, and its stacks of frames, handles and
+// monitors. Java's frames are not on C's stack, but on one of their own (see vm/code/code.h), so that the VM knows
+// their layout and can find each reference in them.
+//
+// Most members belong to the thread itself. Another thread may look at them only while it stands still, in a stopped
+// world (safepoint.h) or a handshake (handshake.h). This folder knows no classes: java.lang.Thread is in
+// vm/concurrency.
 #pragma once
 
 #include <time.h>
