@@ -56,11 +56,14 @@ static size_t find_original(const Repeats *repeats, const Heading *heading, uint
     double lateness = lines[count - 1].place - heading->stamp.time;
     bool is_brief = is_brief_wait(heading);
     if (is_brief && !repeats->has_repeats && !(lateness > QUEUEING)) return 0;
+    // In one millisecond, ZGC can try twice to end its marking, or collect its young generation twice in a major cycle.
+    // Other lines then stand between the two pauses.
+    bool may_recur = !(lateness > 0) && (strstr(heading->text, "Pause Mark End") || begins(heading->text, "Y: Pause "));
+    if (may_recur && !repeats->has_repeats) return !next && lines[count - 1].hash == hash ? count : 0;
     if (lines[count - 1].hash == hash) return count;
     if (next && lines[next - 1].hash == hash) return next;
     if (next && next < count && lines[next].hash == hash) return next + 1;
-    // ZGC can try to end its marking twice in a millisecond, with other lines in between.
-    if (!(lateness > 0) && (is_brief || strstr(heading->text, "Pause Mark End"))) return 0;
+    if (may_recur || (is_brief && !(lateness > 0))) return 0;
     for (size_t first = first_at(repeats, repeats->place), i = first; i < MIN(count, first + SEARCHED); i++) {
         if (lines[i].hash == hash) return i + 1;
     }

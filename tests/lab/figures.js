@@ -77,6 +77,13 @@ test("a burst of equal stalls is not taken for lines that came twice", () => {
     expect(stats(logOf([1]) + stretch.repeat(2)), {pauses: 2, stalls: 1, warnings: []});
 });
 
+test("ZGC's two young collections in a major cycle are not taken for lines that came twice", () => {
+    const young = ["Pause Mark Start 0.001ms", "Concurrent Mark 0.010ms", "Pause Mark End 0.001ms",
+        "Concurrent Select Relocation Set 0.002ms", "Pause Relocate Start 0.000ms"];
+    const text = young.map(message => `[1.000s][info][gc,phases] GC(3) Y: ${message}\n`).join("");
+    expect(stats(text + text), {pauses: 6});
+});
+
 const stoppedFor = "Total time for which application threads were stopped: 3.0020000 seconds";
 const safepoint = 'Safepoint "SerialCollectForAllocation", Time since last: 9 ns, Reaching safepoint: 3000000000 ns';
 const slowStops = {
