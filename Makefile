@@ -123,7 +123,7 @@ $(CHART_JS):
 
 $(LAB): $(call objects_of,$(call find_files,lab support,-name '*.c'))
 	$(call step,LD)
-	$(Q)$(CC) -pie -pthread $(VARIANT_FLAGS) $(LDFLAGS) $^ -ljansson -larchive -lm -o $@
+	$(Q)$(CC) -pie -pthread $(VARIANT_FLAGS) $(LDFLAGS) $^ -ljansson -larchive -lexpat -lm -o $@
 
 # ---- The Java that gari brings itself ----
 

@@ -6,8 +6,8 @@
 #include "lab/command.h"
 #include "support/ignored_signal.h"
 
-static const Command *const commands[] = {&compare_command, &stats_command, &report_command, &heap_command,
-                                          &replay_command};
+static const Command *const commands[] = {&compare_command, &min_heap_command, &stats_command, &report_command,
+                                          &watch_command,   &heap_command,     &replay_command};
 
 static bool asks_for_help(const char *word) { return text_equals(word, "--help") || text_equals(word, "-h"); }
 
@@ -31,14 +31,14 @@ static const Command *find_command(const char *name) {
     fail("unknown command %s; see gari-lab --help", name);
 }
 
-static void run(const Command *command, int argc, char **argv) {
+static int run(const Command *command, int argc, char **argv) {
     for (int i = 1; i < argc && !text_equals(argv[i], "--"); i++) {
         if (!asks_for_help(argv[i])) continue;
         printf("Usage: gari-lab %s %s\n\n%s\n\n%s", command->name, command->arguments, command->summary,
                command->details);
-        return;
+        return 0;
     }
-    command->run(argc, argv);
+    return command->run(argc, argv);
 }
 
 int main(int argc, char **argv) {
@@ -47,10 +47,11 @@ int main(int argc, char **argv) {
         print_usage(stderr);
         return 1;
     }
+    int status = 0;
     if (asks_for_help(argv[1]))
         print_usage(stdout);
     else
-        run(find_command(argv[1]), argc - 1, argv + 1);
+        status = run(find_command(argv[1]), argc - 1, argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout)) fail("cannot write the output: %s", strerror(errno));
-    return 0;
+    return status;
 }

@@ -15,6 +15,23 @@ void table_cell(Table *table, double value, const char *text) {
     VECTOR_PUSH(&table->rows.items[table->rows.count - 1], (Cell){text_format("%s", text), value});
 }
 
+void table_drop_empty_columns(Table *table) {
+    Row *rows = table->rows.items;
+    size_t kept = 0;
+    for (size_t column = 0; column < table->columns.count; column++) {
+        bool is_empty = table->rows.count > 0;
+        for (size_t i = 0; i < table->rows.count; i++) {
+            assert(rows[i].count == table->columns.count);
+            is_empty &= !*rows[i].items[column].text;
+        }
+        if (is_empty) continue;
+        for (size_t i = 0; i < table->rows.count; i++) rows[i].items[kept] = rows[i].items[column];
+        table->columns.items[kept++] = table->columns.items[column];
+    }
+    table->columns.count = kept;
+    for (size_t i = 0; i < table->rows.count; i++) rows[i].count = kept;
+}
+
 static int width_of(const char *text) {
     int characters = 0;
     for (; *text; text++) characters += (*text & 0xC0) != 0x80;
@@ -44,9 +61,11 @@ void table_print(FILE *out, const Table *table) {
         print_cell(out, columns[i].title, widths[i], columns[i].is_text, i + 1 == count);
     }
     for (const Row *row = rows; row < rows + table->rows.count; row++) {
-        for (size_t i = 0; i < row->count; i++)
+        size_t filled = row->count; // No line ends in spaces.
+        while (filled > 1 && !*row->items[filled - 1].text) filled--;
+        for (size_t i = 0; i < filled; i++)
             print_cell(out, row->items[i].text, widths[i], columns[i].is_text || takes_rest(table, row, i),
-                       i + 1 == row->count);
+                       i + 1 == filled);
     }
 }
 

@@ -31,5 +31,8 @@ void table_row(Table *table, const char *label);
 // Adds a cell to the last row.
 void table_cell(Table *table, double value, const char *text);
 
+// Removes the columns in which no cell has a text. Every row must have all its cells.
+void table_drop_empty_columns(Table *table);
+
 void table_print(FILE *out, const Table *table);
 json_t *table_json(const Table *table);

@@ -31,7 +31,7 @@ _gari_lab() {
     local cur prev words cword lab=${1/#\~/$HOME}
     _init_completion -n : || return
     if ((cword == 1)); then
-        _gari_offer "$cur" < <("$lab" --help | sed -nE 's/^  ([a-z]+) .*/\1/p')
+        _gari_offer "$cur" < <("$lab" --help | sed -nE 's/^  ([a-z][a-z-]+) .*/\1/p')
     elif [[ $cur == -* && " ${words[*]:0:cword} " == *" -- "* ]]; then
         _gari_offer "$cur" < <("${lab%-lab}" --help | _gari_options)
     elif [[ $cur == -* ]]; then

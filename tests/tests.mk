@@ -70,7 +70,7 @@ endif
 
 # ---- gari-lab's commands for GC logs and dumps; test-pages opens their pages in Chromium ----
 
-LAB_TESTS := formats input figures released dumps hotspot compare
+LAB_TESTS := formats input figures production released dumps hotspot compare experiments watch
 test-lab: all
 	@node tests/lab/run.js $(BUILD) $(LAB_TESTS)
 

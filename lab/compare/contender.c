@@ -1,40 +1,33 @@
 #include "lab/compare/contender.h"
 
-#include <ctype.h>
-#include <errno.h>
-#include <libgen.h>
 #include <unistd.h>
 
-#include "support/jdk_home.h"
+#include "lab/stats/words.h"
 #include "support/printable.h"
+#include "support/quantity.h"
+
+CollectorId contender_collector(const Contender *contender) {
+    return contender->collector || !contender->runs.count ? contender->collector
+                                                          : contender->runs.items[0].log.collector;
+}
+
+char *contender_name(const Contender *contender) {
+    CollectorId collector = contender_collector(contender);
+    const char *words[4] = {0}, **next = words;
+    if (!text_equals(contender->jvm->name, "gari")) *next++ = contender->jvm->name;
+    if (collector)
+        *next++ = collector_is_openj9(collector) ? collector_names[collector].flag : collector_names[collector].name;
+    if (*contender->flags) *next = contender->flags;
+    AUTO_FREE char *name = text_join(" ", words);
+    return printable_text(*name ? name : "default");
+}
 
 char *contender_label(const Contender *contender) {
-    CollectorId collector = contender->collector;
-    if (collector == COLLECTOR_UNKNOWN && contender->runs.count) collector = contender->runs.items[0].log.collector;
-    const char *words[4] = {0}, **next = words;
-    if (contender->is_hotspot) *next++ = "HotSpot";
-    if (collector) *next++ = collector_names[collector].name;
-    if (*contender->flags) *next = contender->flags;
-    AUTO_FREE char *label = text_join(" ", words);
-    return printable_text(*label ? label : "default");
+    AUTO_FREE char *name = contender_name(contender);
+    return contender->heap ? text_format("%s at %.6g MB", name, (double)contender->heap / MB) : text_format("%s", name);
 }
 
-// HotSpot is the one whose class library gari uses. In a folder made by gari-jdk, bin/java is gari, but `release` is a
-// link into the real JDK.
-static char *hotspot_launcher(void) {
-    AUTO_FREE char *home = jdk_home_find().path;
-    AUTO_FREE char *link = text_format("%s/release", home), *release = realpath(link, NULL);
-    return text_format("%s/bin/java", release ? dirname(release) : home);
-}
-
-// gari is the one beside this program.
-static char *gari_launcher(void) {
-    AUTO_FREE char *self = realpath("/proc/self/exe", NULL);
-    if (!self) fail("cannot find gari-lab's own folder: %s", strerror(errno));
-    return text_format("%s/gari", dirname(self));
-}
-
-// "logs/2-HotSpot-G1", with "-run3" if there are several. The row's number keeps the names apart.
+// "logs/2-HotSpot-G1", with "-run3" if there are several.
 static char *stem_of(const Contender *contender, const Comparison *comparison) {
     enum { LONGEST_LABEL = 80 };
     AUTO_FREE char *label = contender_label(contender);
@@ -42,50 +35,98 @@ static char *stem_of(const Contender *contender, const Comparison *comparison) {
         if (!isalnum((unsigned char)*at)) *at = '-';
     }
     AUTO_FREE char *run = comparison->rounds > 1 ? text_format("-run%zu", contender->runs.count + 1) : NULL;
-    return text_format("%s/%td-%.*s%s", comparison->folder, contender - comparison->contenders.items + 1, LONGEST_LABEL,
-                       label, run ? run : "");
+    return text_format("%s/%s%zu-%.*s%s", comparison->folder, contender->is_probe ? "search-" : "", contender->number,
+                       LONGEST_LABEL, label, run ? run : "");
 }
 
-// A flag without a dash, such as NewRatio=1 or +AlwaysPreTouch, is one of -XX:.
-static void add_flags(Names *command, const char *flags) {
-    AUTO_FREE char *copy = text_format("%s", flags);
+// The contender's flags, and then the shared options. A flag without a dash, such as NewRatio=1, is one of -XX:.
+static void add_options(Names *command, const Contender *contender, const Comparison *comparison) {
+    AUTO_FREE char *copy = text_format("%s", contender->flags);
     for (char *rest = copy, *word; (word = strsep(&rest, " \t"));) {
         if (*word) VECTOR_PUSH(command, text_format("%s%s", *word == '-' || *word == '@' ? "" : "-XX:", word));
     }
+    size_t count = jvm_count_options(comparison->arguments);
+    for (size_t i = 0; i < count; i++) VECTOR_PUSH(command, text_format("%s", comparison->arguments[i]));
 }
 
-// The shared arguments end with the program's own, so all that is added comes before them.
+static void release(Names *words) {
+    for (size_t i = 0; i < words->count; i++) free(words->items[i]);
+    free(words->items);
+}
+
+double contender_heap_option(const Contender *contender, const Comparison *comparison) {
+    static const char *const spellings[] = {"-Xmx", "-XX:MaxHeapSize="};
+    Names options = {0};
+    add_options(&options, contender, comparison);
+    double heap = NAN;
+    for (size_t i = 0; i < options.count * COUNT_OF(spellings); i++) {
+        const char *option = options.items[i / COUNT_OF(spellings)], *spelling = spellings[i % COUNT_OF(spellings)];
+        uint64_t size;
+        if (text_starts_with(option, spelling) && quantity_parse(option + strlen(spelling), &size)) heap = (double)size;
+    }
+    release(&options);
+    return heap;
+}
+
+// The JVM takes the last of two values, so the heap's size follows the user's options, and all else precedes them.
 static Names command_of(const Contender *contender, const Comparison *comparison, const char *log_path) {
-    Names command = {0};
-    VECTOR_PUSH(&command, contender->is_hotspot ? hotspot_launcher() : gari_launcher());
-    if (contender->is_hotspot && contender->collector == COLLECTOR_EPSILON)
-        VECTOR_PUSH(&command, text_format("-XX:+UnlockExperimentalVMOptions"));
-    if (contender->collector)
-        VECTOR_PUSH(&command, text_format("-XX:+Use%sGC", collector_names[contender->collector].flag));
-    VECTOR_PUSH(&command, text_format("-Xlog:gc*:file=\"%s\":uptime,level,tags:filecount=0", log_path));
-    add_flags(&command, contender->flags);
-    for (char *const *word = comparison->arguments; *word; word++) VECTOR_PUSH(&command, text_format("%s", *word));
+    Names command = jvm_command(contender->jvm, contender->collector, log_path);
+    // In a heap that is too small, a program can lose a thread or swallow the error, and still end with status 0.
+    if (contender->heap || contender->is_probe) VECTOR_PUSH(&command, text_format("-XX:+ExitOnOutOfMemoryError"));
+    add_options(&command, contender, comparison);
+    if (contender->heap) VECTOR_PUSH(&command, text_format("-Xmx%luk", contender->heap / KB));
+    for (char *const *word = comparison->arguments + jvm_count_options(comparison->arguments); *word; word++)
+        VECTOR_PUSH(&command, text_format("%s", *word));
     VECTOR_PUSH(&command, NULL);
     return command;
 }
 
-void contender_run(Contender *contender, const Comparison *comparison) {
-    AUTO_FREE char *stem = stem_of(contender, comparison);
+static void report_progress(Comparison *comparison, const Trial *trial) {
+    comparison->runs_done++;
+    comparison->runs_left -= comparison->runs_left > 0;
+    comparison->time_spent += trial->wall_time;
+    double left = comparison->time_spent / (double)comparison->runs_done * (double)comparison->runs_left / SECOND;
+    fputs(trial->failure ? "failed" : words_time(trial->wall_time).text, stderr);
+    if (comparison->runs_left)
+        fprintf(stderr, "; about %.0f %s left", ceil(left < 100 ? left : left / 60), left < 100 ? "s" : "min");
+    fputc('\n', stderr);
+}
+
+void contender_run(Contender *contender, Comparison *comparison) {
+    if (trials_interrupted()) return;
+    AUTO_FREE char *stem = stem_of(contender, comparison), *label = contender_label(contender);
+    AUTO_FREE char *output = text_format("%s.out", stem), *errors = text_format("%s.err", stem);
+    fprintf(stderr, "[%zu/%zu] %s ... ", comparison->runs_done + 1,
+            comparison->runs_done + MAX(comparison->runs_left, 1), label);
     Run run = {.log_path = text_format("%s.log", stem)};
     unlink(run.log_path); // An earlier comparison's log must not pass for this run's.
     Names command = command_of(contender, comparison, run.log_path);
-    run.trial = trial_run(command.items, stem, comparison->time_limit);
-    for (size_t i = 0; i < command.count; i++) free(command.items[i]);
-    free(command.items);
+    run.trial = trial_run(command.items, output, errors, comparison->time_limit);
+    release(&command);
+    if (trials_interrupted()) {
+        fputs("interrupted\n", stderr);
+        return;
+    }
+    report_progress(comparison, &run.trial);
     contender->failure = run.trial.failure;
     VECTOR_PUSH(&contender->runs, run);
+}
+
+// A JVM rounds the size to its regions, but not by this much.
+static bool has_other_heap(const Contender *contender, const GcLog *log) {
+    double heap = (double)contender->heap;
+    return heap > 0 && fabs(log->heap_limit - heap) > 8.0 * MB + heap / 10;
 }
 
 void contender_read_logs(Contender *contender) {
     for (Run *run = contender->runs.items; run < contender->runs.items + contender->runs.count; run++) {
         const char *problem = gc_log_read(run->log_path, &run->log);
         if (contender->failure) continue;
-        if (problem) contender->failure = text_format("its log %s", problem);
+        if (problem)
+            contender->failure = text_format("its log %s", problem);
+        else if (has_other_heap(contender, &run->log))
+            contender->failure = text_format("it took a heap of %s; does an @file or _JAVA_OPTIONS set one?",
+                                             words_size(run->log.heap_limit).text);
         gc_log_warn(&run->log);
     }
 }

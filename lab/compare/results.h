@@ -1,6 +1,7 @@
-// The table of a finished comparison, and the logs behind its rows.
+// The tables and the verdict of a finished comparison, and the logs behind its rows.
 #pragma once
 
-#include "lab/compare/contender.h"
+#include "lab/compare/outcome.h"
+#include "lab/report/report.h"
 
-Report results_report(Comparison *comparison);
+Report results_report(const Outcomes *outcomes, const Comparison *comparison);

@@ -1,7 +1,5 @@
 #include "lab/heap/json.h"
 
-#include <jansson.h>
-
 static json_t *totals_json(HeapTally tally) {
     return json_pack("{sI sI}", "objects", (json_int_t)tally.count, "bytes", (json_int_t)tally.bytes);
 }
@@ -26,6 +24,10 @@ static json_t *steps_json(const HeapPath *path) {
     return array;
 }
 
+json_t *heap_path_json(const HeapPath *path) {
+    return json_pack("{so so}", "root", root_json(path), "path", steps_json(path));
+}
+
 static json_t *suspect_json(const HeapSuspect *suspect) {
     return json_pack("{ss sI sI so so so}", "object", suspect->holder.name, "objects",
                      (json_int_t)suspect->holder.count, "retained_bytes", (json_int_t)suspect->holder.bytes, "contents",
@@ -41,7 +43,7 @@ static json_t *loaders_json(const HeapLoaders *loaders) {
                      steps_json(&loaders->path));
 }
 
-void heap_json_print(FILE *out, const HeapAnalysis *analysis) {
+json_t *heap_json(const HeapAnalysis *analysis) {
     json_t *suspects = json_array(), *dominators = json_array();
     for (size_t i = 0; i < analysis->suspect_count; i++)
         json_array_append_new(suspects, suspect_json(&analysis->suspects[i]));
@@ -50,11 +52,8 @@ void heap_json_print(FILE *out, const HeapAnalysis *analysis) {
         json_array_append_new(dominators,
                               json_pack("{ss sI}", "object", row->name, "retained_bytes", (json_int_t)row->bytes));
     }
-    json_t *all = json_pack(
-        "{so so so so so so}", "reachable", totals_json(analysis->reachable), "unreachable",
-        totals_json(analysis->unreachable), "suspects", suspects, "loader_leak", loaders_json(&analysis->loaders),
-        "histogram", histogram_json(analysis->histogram.items, analysis->histogram.count), "dominators", dominators);
-    json_dumpf(all, out, JSON_INDENT(2));
-    fputc('\n', out);
-    json_decref(all);
+    return json_pack("{so so so so so so}", "reachable", totals_json(analysis->reachable), "unreachable",
+                     totals_json(analysis->unreachable), "suspects", suspects, "loader_leak",
+                     loaders_json(&analysis->loaders), "histogram",
+                     histogram_json(analysis->histogram.items, analysis->histogram.count), "dominators", dominators);
 }

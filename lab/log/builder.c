@@ -15,8 +15,15 @@
 // A rotated part has more pauses than this, and the lines of JVMs that run side by side take turns sooner.
 #define PAUSES_IN_A_PART 50
 
+// A line's two clocks are read one after the other, so they disagree by a little even if neither has jumped.
+#define CLOCK_JITTER (20 * MILLISECOND)
+
 Builder builder_start(void) {
-    return (Builder){.log.pacing = NAN, .extent = {NAN, NAN, NAN, NAN}, .young = {NAN, NAN}, .young_after = NAN};
+    return (Builder){.log = {.heap_limit = NAN, .collector_cpu = NAN},
+                     .extent = {NAN, NAN, NAN, NAN},
+                     .young = {NAN, NAN},
+                     .young_after = NAN,
+                     .promoted = NAN};
 }
 
 static char *place(const Builder *builder, size_t line) {
@@ -39,8 +46,9 @@ static void note_step_back(Builder *builder) {
 }
 
 void builder_header(Builder *builder, CollectorId collector) {
-    if (builder->log.pauses.count || (builder->clue == CLUE_HEADER && collector != builder->log.collector))
-        note_step_back(builder);
+    bool is_another = builder->clue == CLUE_HEADER && collector != builder->log.collector;
+    if (builder->log.pauses.count || is_another) note_step_back(builder);
+    builder->has_two_collectors |= is_another;
     builder->has_new_run = true;
     builder_clue(builder, collector, CLUE_HEADER);
     builder->extent.has_header = true;
@@ -50,6 +58,22 @@ void builder_header(Builder *builder, CollectorId collector) {
 // The uptime of a run that follows a short one goes back by less than DISORDER, but to nearly 0.
 static bool steps_back(double last, double next) {
     return next < last - DISORDER || (last > DISORDER / 10 && next < last / 4);
+}
+
+// Keeps what the clocks show, unless the previous moment predicts it.
+static void note_clocks(Builder *builder, Stamp stamp) {
+    GcLog *log = &builder->log;
+    double lateness = builder->now - (stamp.time + builder->shift);
+    Moment now = {builder->now, stamp.is_uptime ? stamp.time + lateness : NAN,
+                  stamp.date.time ? stamp.date.time + lateness : NAN, stamp.date.zone};
+    if (log->clocks.count) {
+        const Moment *last = &log->clocks.items[log->clocks.count - 1];
+        double elapsed = now.time - last->time;
+        bool is_same_zone = !(fabs(now.zone - last->zone) > 0);
+        bool is_same_date = isnan(now.date) || (is_same_zone && fabs(now.date - last->date - elapsed) < CLOCK_JITTER);
+        if (is_same_date && !(fabs(now.uptime - last->uptime - elapsed) > CLOCK_JITTER)) return;
+    }
+    VECTOR_PUSH(&log->clocks, now);
 }
 
 // Where time goes back, another run starts, or parts were joined in the wrong order. The stretches are laid end to end.
@@ -70,6 +94,7 @@ void builder_stamp(Builder *builder, Stamp stamp) {
     extent->last_stamp = stamp.time;
     // A date in nanoseconds has more digits than a double, so the difference is rounded to microseconds.
     builder->now = MAX(builder->now, rint((stamp.time + builder->shift) / 1000) * 1000);
+    note_clocks(builder, stamp);
 }
 
 void builder_id(Builder *builder, double id) {
@@ -126,21 +151,50 @@ void builder_cycle(Builder *builder, double id, bool is_major) {
     builder->cycle_ids[is_major] = id;
 }
 
+// Steps of one name are summed, and the shortest drops out.
+void builder_phase(Builder *builder, Phase *phases, Span name, double duration) {
+    Phase phase = {(float)duration, name_index(&builder->log.phases, name)};
+    size_t at = 0;
+    while (at < PAUSE_PHASES - 1 && phases[at].duration > 0 && phases[at].name != phase.name) at++;
+    if (phases[at].name == phase.name) phase.duration += phases[at].duration;
+    if (phase.duration < phases[at].duration) return;
+    for (; at > 0 && phases[at - 1].duration < phase.duration; at--) phases[at] = phases[at - 1];
+    phases[at] = phase;
+}
+
 void builder_pause(Builder *builder, PauseRecord record) {
     GcLog *log = &builder->log;
-    Pause pause = {record.start, record.duration, name_index(&log->kinds, record.kind),
-                   name_index(&log->causes, record.cause), record.is_full};
+    Pause pause = {record.start,
+                   record.duration,
+                   name_index(&log->kinds, record.kind),
+                   name_index(&log->causes, record.cause),
+                   record.is_full,
+                   .cpu = NAN,
+                   .real = NAN};
+    memcpy(pause.phases, builder->phases, sizeof pause.phases);
+    memset(builder->phases, 0, sizeof builder->phases);
     check_order(builder, &record, pause.kind);
     VECTOR_PUSH(&log->pauses, pause);
     builder->extent.has_records = true;
 }
 
-void builder_stop(Builder *builder, Stop stop) {
+// A safepoint is logged after the pauses in it. It can hold several, as when a full collection follows a young one.
+void builder_stop(Builder *builder, Span operation, double duration, double reaching) {
     GcLog *log = &builder->log;
-    if (log->stop_count++ == 0) log->longest_stop = log->slowest_stop = stop;
-    if (stop.duration > log->longest_stop.duration) log->longest_stop = stop;
-    if (stop.reaching > log->slowest_stop.reaching) log->slowest_stop = stop;
-    log->stop_total += stop.duration;
+    Stop stop = {builder->now - duration, duration, reaching, NO_PAUSE, name_index(&log->operations, operation)};
+    double room = duration + MILLISECOND; // Durations are rounded.
+    for (size_t i = log->pauses.count; i-- > 0;) {
+        Pause *pause = &log->pauses.items[i];
+        if (pause->has_stop || pause->duration > room || pause->start + pause->duration < stop.start - OVERLAP) break;
+        room -= pause->duration;
+        pause->has_stop = true;
+        if (stop.pause == NO_PAUSE || pause->duration > log->pauses.items[stop.pause].duration) stop.pause = i;
+    }
+    VECTOR_PUSH(&log->stops, stop);
+}
+
+void builder_reading(Builder *builder, ReadingKind kind, double value) {
+    VECTOR_PUSH(&builder->log.readings, (Reading){builder->now, value, kind});
 }
 
 // What the heap has gained since the previous sample was allocated. A concurrent sweep hides some of that gain, but not
@@ -155,7 +209,10 @@ void builder_heap(Builder *builder, double time, HeapChange change, Scope scope)
     } else {
         builder->young_after += fmax(gain, 0);
     }
-    HeapSample sample = {time, change.before, change.after, fmax(gain, 0) + builder->allocated_aside, scope};
+    // A collection that also frees old objects does not show how many it added.
+    double promoted = scope == SCOPE_OLD || isnan(builder->promoted) ? NAN : fmax(builder->promoted, 0);
+    HeapSample sample = {time, change.before, change.after, fmax(gain, 0) + builder->allocated_aside, promoted, scope};
+    builder->promoted = NAN;
     VECTOR_PUSH(&log->heap, sample);
     builder->young = (HeapChange){NAN, NAN};
     builder->allocated_aside = 0;
@@ -183,13 +240,11 @@ static void settle_times(Builder *builder) {
     }
     for (size_t i = 0; i < log->heap.count; i++) log->heap.items[i].time += lead;
     for (size_t i = 0; i < log->stalls.count; i++) log->stalls.items[i].start += lead;
-    log->longest_stop.end += lead;
-    log->slowest_stop.end += lead;
+    for (size_t i = 0; i < log->stops.count; i++) log->stops.items[i].start += lead;
+    for (size_t i = 0; i < log->readings.count; i++) log->readings.items[i].time += lead;
+    for (size_t i = 0; i < log->clocks.count; i++) log->clocks.items[i].time += lead;
     log->span = MAX(end, builder->now + lead);
-    if (log->heap.count && !from_start) {
-        log->allocating_since = log->heap.items[0].time;
-        log->heap.items[0].allocated = 0;
-    }
+    if (!from_start) gc_log_start_late(log);
 }
 
 static bool has_kind(const GcLog *log, const char *part) {
@@ -208,7 +263,7 @@ static void settle_coverage(Builder *builder) {
         logs_gc && isnan(builder->extent.first_id) && !builder->shows_collection && !log->unread_lines;
     log->logs_pauses = log->pauses.count > 0 || (never_collected && (!is_zgc || log->logs_details));
 
-    log->stall_count = (double)MAX(log->stalls.count, MAX(builder->failed_allocations, builder->cancelled_cycles));
+    gc_log_add_up(log);
     if (log->stall_count == 0 && (is_zgc ? !builder->logs_cycles : !log->logs_pauses)) log->stall_count = NAN;
 
     bool sweeps = log->collector != COLLECTOR_G1 && has_kind(log, "Remark");
@@ -224,13 +279,16 @@ static void make_printable(Names *names) {
 
 GcLog builder_finish(Builder *builder) {
     GcLog *log = &builder->log;
-    log->is_legacy |=
-        !builder->is_unified && !builder->extent.has_header && !log->stalls.count && !log->longest_stop.operation[0];
+    bool names_operations = log->operations.count > 0 && *log->operations.items[0];
+    log->is_legacy |= !builder->is_unified && !log->is_openj9 && !builder->extent.has_header && !log->stalls.count &&
+                      !names_operations;
     log->is_mixed = builder->breaks >= 2 && builder->breaks * PAUSES_IN_A_PART > log->pauses.count;
     settle_times(builder);
     settle_coverage(builder);
     make_printable(&log->kinds);
     make_printable(&log->causes);
+    make_printable(&log->phases);
+    if (log->is_mixed && builder->has_two_collectors) log->collector = COLLECTOR_UNKNOWN;
     if (log->unread_lines == 1)
         VECTOR_PUSH(&log->warnings, text_format("1 line looks like a GC record, but was cut short or not understood, "
                                                 "and is not counted: %s.",

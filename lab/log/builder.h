@@ -1,4 +1,4 @@
-// Gathers a GcLog from what the two parsers find. What does not depend on the format is decided here: the time line,
+// Gathers a GcLog from what the parsers find. What does not depend on the format is decided here: the time line,
 // the collector, and the sum of allocation.
 #pragma once
 
@@ -16,6 +16,7 @@ typedef enum {
 typedef struct {
     double time; // As printed, or NAN.
     bool is_uptime;
+    Date date; // A line can have both clocks.
 } Stamp;
 
 // The stretch of a run that a file covers, in the log's own time stamps and GC numbers. NAN where it has none.
@@ -29,7 +30,8 @@ typedef struct {
     GcLog log;
     Extent extent;
     Clue clue;
-    const char *file; // With `line`, the place that is being read.
+    bool has_two_collectors; // Headers name different ones.
+    const char *file;        // With `line`, the place that is being read.
     size_t line;
     char *first_unread, *first_step_back; // Such places.
 
@@ -55,7 +57,9 @@ typedef struct {
 
     bool shows_collection; // A legacy log tells of one in other lines than those of its pause.
     bool logs_cycles;      // It has ZGC's lines with the tag gc alone, so it would have the stalls.
-    size_t failed_allocations, cancelled_cycles;
+
+    Phase phases[PAUSE_PHASES]; // Of the pause that is being read.
+    double promoted;            // By that pause, or NAN.
 } Builder;
 
 // One pause, as a parser found it.
@@ -81,8 +85,18 @@ void builder_stamp(Builder *builder, Stamp stamp);
 void builder_id(Builder *builder, double id);
 void builder_cycle(Builder *builder, double id, bool is_major); // Its end.
 void builder_pause(Builder *builder, PauseRecord record);
-void builder_stop(Builder *builder, Stop stop);
+void builder_stop(Builder *builder, Span operation, double duration, double reaching); // Its end.
+void builder_reading(Builder *builder, ReadingKind kind, double value);
 void builder_heap(Builder *builder, double time, HeapChange change, Scope scope);
+
+// Adds a step to `phases`, which are the builder's own or those of a pause that has ended.
+void builder_phase(Builder *builder, Phase *phases, Span name, double duration);
+
+// The latest pause, of which there is one.
+static inline Pause *builder_last_pause(Builder *builder) {
+    assert(builder->log.pauses.count > 0);
+    return &builder->log.pauses.items[builder->log.pauses.count - 1];
+}
 
 // Counts a record that starts on that line and was not understood.
 void builder_unread(Builder *builder, size_t line);

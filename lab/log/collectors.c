@@ -11,4 +11,8 @@ const CollectorNames collector_names[COLLECTOR_COUNT] = {
     [COLLECTOR_EPSILON] = {"Epsilon", "Epsilon", "Epsilon"},
     [COLLECTOR_MARK_SWEEP] = {"MarkSweep", "MarkSweep", "Mark Sweep"},
     [COLLECTOR_REF_COUNT] = {"RefCount", "RefCount", "Reference Counting"},
+    [COLLECTOR_GENCON] = {"OpenJ9 gencon", "gencon", NULL},
+    [COLLECTOR_BALANCED] = {"OpenJ9 balanced", "balanced", NULL},
+    [COLLECTOR_OPTTHRUPUT] = {"OpenJ9 optthruput", "optthruput", NULL},
+    [COLLECTOR_OPTAVGPAUSE] = {"OpenJ9 optavgpause", "optavgpause", NULL},
 };

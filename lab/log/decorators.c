@@ -6,14 +6,19 @@
 // Of several clocks on a line, the best is used.
 typedef enum { CLOCK_ABSENT, CLOCK_ANY_ORIGIN, CLOCK_UPTIME } ClockRank;
 
-static ClockRank scan_clock(const char *at, double *time) {
+static ClockRank scan_clock(const char *at, double *time, Date *date) {
     const char *number = at;
-    if (scan_duration(&at, time) && *skip_spaces(at) == ']')
-        return *time < EARLIEST_DATE ? CLOCK_UPTIME : CLOCK_ANY_ORIGIN;
+    if (scan_duration(&at, time) && *skip_spaces(at) == ']') {
+        if (*time < EARLIEST_DATE) return CLOCK_UPTIME;
+        *date = (Date){*time, 0};
+        return CLOCK_ANY_ORIGIN;
+    }
     // `timenanos` and `uptimenanos` look alike.
     at = number;
     if (scan_number(&at, 1, time) && scan_text(&at, "ns")) return CLOCK_ANY_ORIGIN;
-    return scan_date(&number, time) ? CLOCK_ANY_ORIGIN : CLOCK_ABSENT;
+    if (!scan_date(&number, true, date)) return CLOCK_ABSENT;
+    *time = date->time;
+    return CLOCK_ANY_ORIGIN;
 }
 
 static bool is_word(const char *at, const char *word) { return scan_text(&at, word) && *skip_spaces(at) == ']'; }
@@ -22,8 +27,11 @@ static bool is_word(const char *at, const char *word) { return scan_text(&at, wo
 static bool read_decorator(const char *at, Decorators *found) {
     if (is_digit(*at)) {
         double time;
-        ClockRank rank = scan_clock(at, &time);
-        if (rank != CLOCK_ABSENT && !found->stamp.is_uptime) found->stamp = (Stamp){time, rank == CLOCK_UPTIME};
+        Date date = {0};
+        ClockRank rank = scan_clock(at, &time, &date);
+        if (found->stamp.date.time) date = found->stamp.date; // Local time is printed before UTC.
+        if (rank != CLOCK_ABSENT && !found->stamp.is_uptime) found->stamp = (Stamp){time, rank == CLOCK_UPTIME, date};
+        found->stamp.date = date;
         found->is_from_jvm |= rank == CLOCK_UPTIME;
         return rank != CLOCK_ABSENT;
     }

@@ -11,7 +11,6 @@
 #include "support/printable.h"
 
 #define LEFT_OUT "Warning: %s is left out. It %s\n"
-#define NO_RECORDS "holds no GC records: a JVM writes them with -Xlog:gc*, or up to JDK 8 with -XX:+PrintGCDetails"
 
 static char *shown_name(const char *path) { return printable_text(text_equals(path, "-") ? "standard input" : path); }
 
@@ -21,25 +20,13 @@ static void finish_part(Part *part, Reader *reader) {
     part->extent = reader->builder.extent;
 }
 
-static bool is_log(const Part *part) {
-    return part->extent.has_records || part->extent.has_header || part->log.stop_count;
-}
-
-static const char *why_no_log(const Part *part, const char *other_vm) {
-    if (other_vm)
-        return text_format("is a log of %s, which is not supported: gari-lab reads those of gari and HotSpot",
-                           other_vm);
-    return part->log.unread_lines ? text_format("holds no whole GC record. %s", part->log.warnings.items[0])
-                                  : NO_RECORDS;
-}
-
 // Reads the input's current member as a log of its own. Returns false if it is not even text.
 static bool read_alone(Part *part, Input *input) {
     Reader reader = {.builder = builder_start()};
     VECTOR_PUSH(&reader.builder.log.files, shown_name(part->name));
     const char *problem = reader_read(&reader, input, reader.builder.log.files.items[0]);
     finish_part(part, &reader);
-    part->problem = problem ? problem : is_log(part) ? NULL : why_no_log(part, reader.builder.other_vm);
+    part->problem = problem ? problem : reader_why_no_log(&reader);
     return !problem;
 }
 
@@ -61,7 +48,7 @@ static void read_together(Part *first) {
         if (problem) fail("%s %s", files->items[index], problem);
     }
     finish_part(first, &reader);
-    if (is_log(first)) first->problem = NULL;
+    if (!reader_why_no_log(&reader)) first->problem = NULL;
 }
 
 const char *gc_log_read(const char *path, GcLog *log) {
@@ -72,6 +59,36 @@ const char *gc_log_read(const char *path, GcLog *log) {
     input_close(&input);
     *log = part.log;
     return input.problem ? input.problem : part.problem;
+}
+
+void gc_log_add_up(GcLog *log) {
+    Readings *totals = log->totals;
+    for (size_t kind = 0; kind < READING_KINDS; kind++) totals[kind] = (Readings){0, NAN, NAN, NAN};
+    for (size_t i = 0; i < log->readings.count; i++) {
+        Readings *sum = &totals[log->readings.items[i].kind];
+        double value = log->readings.items[i].value;
+        *sum = (Readings){sum->count + 1, fmax(sum->total, 0) + value, fmax(sum->most, value), value};
+    }
+    double failures = fmax(totals[READING_ALLOCATION_FAILED].count, totals[READING_CYCLE_CANCELLED].count);
+    if (!isnan(log->stall_count)) log->stall_count = fmax((double)log->stalls.count, failures);
+}
+
+void gc_log_start_late(GcLog *log) {
+    if (log->heap.count == 0) return;
+    log->allocating_since = log->heap.items[0].time;
+    log->heap.items[0].allocated = 0;
+    log->heap.items[0].promoted = NAN;
+}
+
+Moment gc_log_moment(const GcLog *log, double time) {
+    if (log->clocks.count == 0) return (Moment){NAN, NAN, NAN, NAN};
+    size_t low = 0, high = log->clocks.count;
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        *(log->clocks.items[middle].time <= time ? &low : &high) = middle;
+    }
+    Moment known = log->clocks.items[low];
+    return (Moment){time, known.uptime + (time - known.time), known.date + (time - known.time), known.zone};
 }
 
 void gc_log_warn(const GcLog *log) {
@@ -93,6 +110,8 @@ static void join_parts(Part *first) {
         first->position = MIN(first->position, part->position);
         free(part->log.pauses.items);
         free(part->log.heap.items);
+        free(part->log.stops.items);
+        free(part->log.readings.items);
     }
     read_together(first);
     Span stem = one_stem ? rotation_stem(first->name) : span_of(first->name);
@@ -132,8 +151,7 @@ static void add_parts(Parts *parts, const char *path) {
             fprintf(stderr, LEFT_OUT, part.log.name, part.problem);
     }
     input_close(&input);
-    if (!problem)
-        problem = input.problem ? input.problem : has_log ? NULL : "is an archive without a GC log of gari or HotSpot";
+    if (!problem) problem = input.problem ? input.problem : has_log ? NULL : "is an archive without a GC log";
     if (problem) fail("%s %s", shown_name(path), problem);
 }
 

@@ -12,13 +12,24 @@
 // The order of two such numbers, for qsort.
 static inline int compare_numbers(double a, double b) { return (a > b) - (a < b); }
 
+// A step of a pause. There can be millions of pauses, so their lesser figures are floats.
+typedef struct {
+    float duration; // 0 in a place that is not in use.
+    uint8_t name;   // An index into the log's `phases`.
+} Phase;
+
+enum { PAUSE_PHASES = 4 };
+
 // One interval in which the world was stopped.
 typedef struct {
     double start; // Since the log's start.
     double duration;
-    uint8_t kind;  // An index into the log's `kinds`.
-    uint8_t cause; // An index into its `causes`.
-    bool is_full;  // It is a full collection, or one ran inside it.
+    uint8_t kind;               // An index into the log's `kinds`.
+    uint8_t cause;              // An index into its `causes`.
+    bool is_full;               // It is a full collection, or one ran inside it.
+    bool has_stop;              // The safepoint around it is one of the log's `stops`.
+    float cpu, real;            // The CPU time of all threads, and the time over which the JVM measured it.
+    Phase phases[PAUSE_PHASES]; // Its longest, and the longest first.
 } Pause;
 
 typedef enum {
@@ -32,6 +43,7 @@ typedef struct {
     double time; // At its end.
     double before, after;
     double allocated; // Since the previous sample.
+    double promoted;  // What this collection moved into the old generation.
     Scope scope;
 } HeapSample;
 
@@ -48,19 +60,47 @@ typedef struct {
     StallKind kind;
 } Stall;
 
+#define NO_PAUSE SIZE_MAX
+
 // A safepoint: from the request that all threads stop until they run again. A pause is the collector's part of one.
 typedef struct {
-    double end, duration;
-    double reaching;    // The time to safepoint: how long the last thread took to stop.
-    char operation[48]; // What it was for, or "".
+    double start, duration;
+    double reaching;   // The time to safepoint: how long the last thread took to stop.
+    size_t pause;      // The index of the longest pause in it, or NO_PAUSE.
+    uint8_t operation; // An index into the log's `operations`.
 } Stop;
 
 typedef enum {
-    TROUBLE_PROMOTION_FAILED,
-    TROUBLE_EVACUATION_FAILED,
-    TROUBLE_CONCURRENT_MODE_FAILED,
-    TROUBLE_COUNT
-} Trouble;
+    READING_PROMOTION_FAILED,
+    READING_EVACUATION_FAILED,
+    READING_CONCURRENT_MODE_FAILED,
+    READING_ALLOCATION_FAILED, // Shenandoah logs this or the next, or both, for a stall.
+    READING_CYCLE_CANCELLED,
+    READING_PACING, // The time for which Shenandoah slowed allocating threads down.
+    READING_HUMONGOUS_REGIONS,
+    READING_METASPACE, // Its use after a collection.
+    READING_KINDS
+} ReadingKind;
+
+// Any other thing that the log tells of one moment. A failure has the value 1.
+typedef struct {
+    double time, value;
+    ReadingKind kind;
+} Reading;
+
+// Of the readings of one kind. Without any, all but the count are NAN.
+typedef struct {
+    double count, total, most, last;
+} Readings;
+
+// What the JVM's clocks showed at one time of the log. They move on evenly until the next such moment, which comes
+// where another run starts or the wall clock jumps.
+typedef struct {
+    double time;
+    double uptime;
+    double date; // Since 1970.
+    double zone; // What local time is ahead of UTC. If the log does not say, `date` is in local time.
+} Moment;
 
 typedef VECTOR(char *) Names;
 
@@ -68,19 +108,22 @@ typedef struct {
     char *name;  // Fit to be shown.
     Names files; // More than one if the log was rotated; the oldest first.
     CollectorId collector;
-    bool is_legacy;
+    bool is_legacy; // It has the format of JDK 6 to 8.
+    bool is_openj9;
     bool logs_details; // It has the header that -Xlog:gc* prints.
     bool is_mixed;     // It has lines of JVMs that ran at the same time, so it has no one time line or heap.
     double span;       // From the log's start to its last record.
     double origin;     // The JVM's uptime at the log's start: 0 unless the log begins later, as a rotated one does.
+    VECTOR(Moment) clocks;
+    double heap_limit;    // -Xmx, as the JVM rounded it.
+    double collector_cpu; // Of the whole run, with concurrent work. gari logs it at exit.
 
     bool logs_pauses; // If not, there may have been pauses that `pauses` lacks.
     VECTOR(Pause) pauses;
-    Names kinds, causes;
+    Names kinds, causes, phases;
 
-    size_t stop_count; // 0 if safepoints are not logged, and then the next three mean nothing.
-    double stop_total;
-    Stop longest_stop, slowest_stop; // The slowest has the longest time to safepoint.
+    VECTOR(Stop) stops; // None if safepoints are not logged.
+    Names operations;
 
     VECTOR(HeapSample) heap;
     double allocating_since; // The time from which the samples account for allocation.
@@ -88,10 +131,9 @@ typedef struct {
 
     VECTOR(Stall) stalls; // Those whose length is known.
     double stall_count;
-    double pacing; // The time for which Shenandoah slowed allocating threads down.
 
-    size_t troubles[TROUBLE_COUNT];
-    size_t humongous_regions; // The most at one time.
+    VECTOR(Reading) readings;
+    Readings totals[READING_KINDS];
 
     size_t unread_lines; // They look like records, but were not understood.
     Names warnings;
@@ -106,6 +148,15 @@ GcLogs gc_logs_read(char *const *paths, size_t count);
 
 // Reads one file. Returns NULL, or why it is no GC log.
 const char *gc_log_read(const char *path, GcLog *log);
+
+// Works `totals` and `stall_count` out from the lists.
+void gc_log_add_up(GcLog *log);
+
+// For a log that does not start with its JVM: nothing tells since when the first sample's bytes were allocated.
+void gc_log_start_late(GcLog *log);
+
+// The clocks at a time since the log's start.
+Moment gc_log_moment(const GcLog *log, double time);
 
 // Prints the log's warnings on stderr.
 void gc_log_warn(const GcLog *log);

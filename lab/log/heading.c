@@ -2,15 +2,24 @@
 
 #include "lab/log/safepoints.h"
 
+// Looks for a date that ends at `end`.
+static Date date_before(const char *line, const char *end) {
+    enum { DATE_LENGTH = sizeof "2017-03-05T07:46:46.551-0500" - 1 };
+    Date date = {0};
+    const char *at = end - line >= DATE_LENGTH ? end - DATE_LENGTH : end;
+    scan_date(&at, true, &date);
+    return date;
+}
+
 Stamp heading_stamp_before(const char *line, const char *record) {
     const char *end = record;
-    enum { DATE_LENGTH = sizeof "2017-03-05T07:46:46.551-0500" - 1, DECIMALS = 3 };
+    enum { DECIMALS = 3 };
     while (end - line > 2 && begins(end - 2, ": ")) {
         end -= 2;
+        Date date = date_before(line, end);
+        if (date.time) return (Stamp){date.time, false, date};
         double time;
-        const char *at = end - line >= DATE_LENGTH ? end - DATE_LENGTH : end;
-        if (scan_date(&at, &time)) return (Stamp){time, false};
-        const char *start = at = number_start(line, end);
+        const char *start = number_start(line, end), *at = start;
         if (start > line && start[-1] == '#') {
             end = start - 1;
             continue;
@@ -19,15 +28,16 @@ Stamp heading_stamp_before(const char *line, const char *record) {
         const char *mark = start;
         while (is_digit(*mark)) mark++;
         if (start > line && start[-1] == *mark) at = MIN(start + DECIMALS, end);
-        if (mark < end && scan_number(&at, SECOND, &time)) return (Stamp){time, true};
+        if (start - line > 2 && begins(start - 2, ": ")) date = date_before(line, start - 2);
+        if (mark < end && scan_number(&at, SECOND, &time)) return (Stamp){time, true, date};
         if (start < end) break;
     }
-    return (Stamp){NAN, false};
+    return (Stamp){.time = NAN};
 }
 
 CollectorId heading_collector(const char *text) {
     if (!scan_text(&text, "Using ")) return COLLECTOR_UNKNOWN;
-    for (CollectorId id = COLLECTOR_UNKNOWN + 1; id < COLLECTOR_COUNT; id++) {
+    for (CollectorId id = COLLECTOR_UNKNOWN + 1; !collector_is_openj9(id); id++) {
         const char *at = text;
         if (scan_text(&at, collector_names[id].title) && is_message_end(at)) return id;
     }

@@ -32,7 +32,7 @@ static const struct Step {
     {"root rescan", .bracket = BRACKET_STEP},
     {"weak refs processing", .bracket = BRACKET_STEP},
     {"class unloading", .bracket = BRACKET_STEP},
-    {"scrub ", .bracket = BRACKET_STEP},
+    {"scrub", .bracket = BRACKET_STEP},
     {"GC ref-proc", .bracket = BRACKET_STEP},
     {"Finalize Marking", .bracket = BRACKET_STEP},
     {"SoftReference", .bracket = BRACKET_STEP},
@@ -123,12 +123,17 @@ static void open_pause(LegacyParser *parser, Builder *builder, const char *line,
     if (!is_inner) {
         legacy_abandon(parser, builder);
         builder_stamp(builder, stamp_of(parser, line, bracket));
-        parser->pause = (OpenPause){
-            .line = builder->line, .line_read = parser->lines_read, .start = builder->now, .heap = {NAN, NAN}};
-        parser->awaits_heap = false;
+        parser->pause = (OpenPause){.line = builder->line,
+                                    .line_read = parser->lines_read,
+                                    .start = builder->now,
+                                    .heap = {NAN, NAN},
+                                    .young = {NAN, NAN}};
+        parser->awaits_heap = parser->awaits_times = false;
+        memset(builder->phases, 0, sizeof builder->phases);
         read_title(parser, builder, bracket + 1);
     }
     parser->pause.has_inner = is_inner;
+    parser->pause.step = is_inner ? "Young" : NULL;
     push(parser, BRACKET_PAUSE);
 }
 
@@ -158,7 +163,10 @@ static Scope scope_of(LegacyParser *parser, const Builder *builder) {
 }
 
 static void add_heap(LegacyParser *parser, Builder *builder, HeapChange change) {
-    const Pause *pause = &builder->log.pauses.items[builder->log.pauses.count - 1];
+    const Pause *pause = builder_last_pause(builder);
+    const HeapChange *young = &parser->pause.young;
+    // What left the young generation but not the heap has been promoted.
+    builder->promoted = (young->before - young->after) - (change.before - change.after);
     builder_heap(builder, pause->start + pause->duration, change, scope_of(parser, builder));
     parser->awaits_heap = false;
 }
@@ -169,7 +177,7 @@ static void close_pause(LegacyParser *parser, Builder *builder, double duration)
     builder_pause(builder, (PauseRecord){span_of(pause->kind), span_of(pause->cause), pause->start, duration,
                                          pause->is_full, NAN});
     builder->log.is_legacy = true;
-    parser->awaits_heap = true;
+    parser->awaits_heap = parser->awaits_times = true;
     if (!isnan(pause->heap.before)) add_heap(parser, builder, pause->heap);
 }
 
@@ -200,7 +208,9 @@ static void close_bracket(LegacyParser *parser, Builder *builder, const char *li
     const char *comma = duration_before(line, bracket, &duration);
     // Only Shenandoah counts in milliseconds, and its records are one line. Anything else that does is the program's.
     if (comma && (parser->pause.line_read == parser->lines_read || !begins(bracket - strlen("ms"), "ms"))) {
-        if (--parser->depth > 0) return;
+        if (--parser->depth == 1 && parser->pause.step)
+            builder_phase(builder, builder->phases, span_of(parser->pause.step), duration);
+        if (parser->depth > 0) return;
         if (isnan(parser->pause.heap.before)) read_occupancy(parser, builder, line, comma);
         close_pause(parser, builder, duration);
     } else if (innermost(parser) == BRACKET_OTHER) {
@@ -213,11 +223,17 @@ static void close_bracket(LegacyParser *parser, Builder *builder, const char *li
 // ---- The inside of a record ----
 
 static void open_step(LegacyParser *parser, Builder *builder, const char *text) {
+    HeapChange metaspace;
+    if (scan_text(&text, "Metaspace: ") && scan_heap_change(&text, &metaspace))
+        builder_reading(builder, READING_METASPACE, metaspace.after);
     for (const struct Step *step = steps; step < steps + COUNT_OF(steps); step++) {
         if (!begins(text, step->text)) continue;
         builder_clue(builder, step->collector, step->clue);
         if (step->kind && !parser->pause.is_full) set_kind(parser, step->kind);
         parser->pause.is_full |= step->is_full;
+        if (parser->depth == 1 && step->bracket != BRACKET_OTHER) parser->pause.step = step->text;
+        if (step->collector == COLLECTOR_PARALLEL && scan_text(&text, "PSYoungGen: "))
+            scan_heap_change(&text, &parser->pause.young);
         push(parser, step->bracket);
         return;
     }
@@ -225,12 +241,11 @@ static void open_step(LegacyParser *parser, Builder *builder, const char *text) 
 }
 
 static void read_remark(LegacyParser *parser, Builder *builder, const char *text) {
-    size_t *troubles = builder->log.troubles;
     if (begins(text, "mixed)") || begins(text, "partial)")) set_kind(parser, "Young (Mixed)");
     if (begins(text, "initial-mark)")) set_kind(parser, "Young (Concurrent Start)");
-    troubles[TROUBLE_EVACUATION_FAILED] += begins(text, "to-space ");
-    troubles[TROUBLE_PROMOTION_FAILED] += begins(text, "promotion failed)");
-    troubles[TROUBLE_CONCURRENT_MODE_FAILED] += begins(text, "concurrent mode failure)");
+    if (begins(text, "to-space ")) builder_reading(builder, READING_EVACUATION_FAILED, 1);
+    if (begins(text, "promotion failed)")) builder_reading(builder, READING_PROMOTION_FAILED, 1);
+    if (begins(text, "concurrent mode failure)")) builder_reading(builder, READING_CONCURRENT_MODE_FAILED, 1);
 }
 
 // Reads "->" and the sizes around it, or the "--" that marks a copying collection that ran out of room.
@@ -238,11 +253,12 @@ static void read_dash(LegacyParser *parser, Builder *builder, const char *line, 
     if (dash[1] == '>' && dash > line) {
         const char *at = number_start(line, dash - 1);
         if (parser->depth == 1) scan_heap_change(&at, &parser->pause.heap);
-        if (innermost(parser) == BRACKET_YOUNG && parser->depth == 2) scan_heap_change(&at, &builder->young);
+        if (innermost(parser) == BRACKET_YOUNG && parser->depth == 2 && scan_heap_change(&at, &builder->young))
+            parser->pause.young = builder->young;
     } else if (parser->depth == 1 && dash[1] == '-' && (dash[2] == ' ' || dash[2] == '[') &&
                (dash == line || dash[-1] != '-')) {
         bool is_g1 = builder->log.collector == COLLECTOR_G1;
-        builder->log.troubles[is_g1 ? TROUBLE_EVACUATION_FAILED : TROUBLE_PROMOTION_FAILED]++;
+        builder_reading(builder, is_g1 ? READING_EVACUATION_FAILED : READING_PROMOTION_FAILED, 1);
     }
 }
 
@@ -252,14 +268,59 @@ static void read_dash(LegacyParser *parser, Builder *builder, const char *line, 
 // "[ 4985M->4491M(11776M)]".
 static void read_g1_heap(LegacyParser *parser, Builder *builder, const char *at) {
     const char *heap = begins(at, "Eden: ") ? strstr(at, "Heap: ") : NULL;
-    HeapChange change;
+    HeapChange change, eden, survivors;
+    if (scan_text(&at, "Eden: ") && scan_heap_change(&at, &eden) && scan_text(&at, " Survivors: ") &&
+        scan_heap_change(&at, &survivors))
+        parser->pause.young = (HeapChange){eden.before + survivors.before, eden.after + survivors.after};
     at = heap ? heap + strlen("Heap: ") : skip_spaces(at);
     if (scan_heap_change(&at, &change)) add_heap(parser, builder, change);
 }
 
+static bool has_phase(Builder *builder, const char *name) {
+    const Phase *phases = builder_last_pause(builder)->phases;
+    for (size_t i = 0; i < PAUSE_PHASES && phases[i].duration > 0; i++) {
+        if (text_equals(builder->log.phases.items[phases[i].name], name)) return true;
+    }
+    return false;
+}
+
+// G1 lists a young pause's steps after it: "[Parallel Time: 2.1 ms, GC Workers: 8]". Such a line has no stamp, so it
+// gets this far even if it was delivered twice.
+static void read_g1_phase(Builder *builder, const char *text) {
+    static const char *const names[] = {"Parallel Time", "Code Root Fixup", "Code Root Purge",
+                                        "Clear CT",      "Other",           "Ref Proc"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *at = text;
+        double duration;
+        if (!scan_text(&at, names[i]) || !scan_text(&at, ":")) continue;
+        at = skip_spaces(at);
+        if (scan_duration(&at, &duration) && !has_phase(builder, names[i]))
+            builder_phase(builder, builder_last_pause(builder)->phases, span_of(names[i]), duration);
+    }
+}
+
+// "0.02 sys=0.00, real=0.02 secs]"
+static void read_cpu_times(LegacyParser *parser, Builder *builder, const char *at) {
+    double user, system, real;
+    parser->awaits_times = false;
+    if (!scan_number(&at, SECOND, &user) || !scan_text(&at, " sys=") || !scan_number(&at, SECOND, &system) ||
+        !scan_text(&at, ", real=") || !scan_duration(&at, &real))
+        return;
+    builder_last_pause(builder)->cpu = (float)(user + system);
+    builder_last_pause(builder)->real = (float)real;
+}
+
+static void read_after_pause(LegacyParser *parser, Builder *builder, const char *text) {
+    if (parser->awaits_times && scan_text(&text, "Times: user=")) {
+        read_cpu_times(parser, builder, text);
+    } else if (parser->awaits_heap) {
+        if (begins(parser->pause.kind, "Young")) read_g1_phase(builder, text);
+        read_g1_heap(parser, builder, text);
+    }
+}
+
 // A concurrent thread prints its record in one piece. Returns the record's last character, or NULL if it is none.
-static const char *read_concurrent(const LegacyParser *parser, Builder *builder, const char *line,
-                                   const char *bracket) {
+static const char *read_concurrent(LegacyParser *parser, Builder *builder, const char *line, const char *bracket) {
     const char *text = bracket + 1;
     CollectorId collector = begins(text, "GC concurrent-")                                         ? COLLECTOR_G1
                             : begins(text, "CMS-concurrent-") || begins(text, "ASCMS-concurrent-") ? COLLECTOR_CMS
@@ -276,6 +337,7 @@ static const char *read_concurrent(const LegacyParser *parser, Builder *builder,
     }
     builder_clue(builder, collector, CLUE_CERTAIN);
     builder->shows_collection = true;
+    parser->awaits_times &= collector != COLLECTOR_CMS;
     return *end == ']' ? end : end - 1;
 }
 
@@ -287,13 +349,13 @@ static const char *open_bracket(LegacyParser *parser, Builder *builder, const ch
         open_pause(parser, builder, line, bracket);
     else if (parser->depth > 0)
         open_step(parser, builder, bracket + 1);
-    else if (parser->awaits_heap)
-        read_g1_heap(parser, builder, bracket + 1);
+    else
+        read_after_pause(parser, builder, bracket + 1);
     return bracket;
 }
 
 static void read_flags(Builder *builder, const char *flags) {
-    for (CollectorId id = COLLECTOR_UNKNOWN + 1; id < COLLECTOR_COUNT; id++) {
+    for (CollectorId id = COLLECTOR_UNKNOWN + 1; !collector_is_openj9(id); id++) {
         AUTO_FREE char *flag = text_format("-XX:+Use%sGC", collector_names[id].flag);
         if (strstr(flags, flag)) builder_clue(builder, id, CLUE_HEADER);
     }

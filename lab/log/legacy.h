@@ -21,7 +21,8 @@ typedef struct {
     size_t line_read; // Among the lines that the parser got, of which one line of JSON can hold many.
     double start;
     char kind[64], cause[64];
-    HeapChange heap;
+    HeapChange heap, young;
+    const char *step; // The name of the latest bracket that was opened right inside it, or NULL.
     bool is_full, has_inner;
 } OpenPause;
 
@@ -32,6 +33,7 @@ typedef struct {
     size_t lines_read;
     const Heading *heading; // Of the line that is being read.
     bool awaits_heap;       // G1 prints the sizes of the pause that has ended after a table of its steps.
+    bool awaits_times;      // The CPU times follow a pause, but also a concurrent phase of CMS.
     bool sweeping;          // A remark has been seen, so the next initial mark comes after a sweep.
 } LegacyParser;
 

@@ -56,21 +56,19 @@ static char *visit_lines(Lines *lines, char *line, char *end) {
 }
 
 // A byte-order mark needs no care: like a container's prefix, it is something that stands before a record.
-const char *lines_read(Input *input, LineVisitor *visit, void *context) {
-    if (input_starts_with(input, HPROF_MAGIC)) return "is a heap dump: read it with gari-lab heap";
+const char *lines_pull(ByteSource source, LineVisitor *visit, void *context) {
     Lines lines = {visit, context, .number = 1};
     AUTO_FREE char *buffer = allocate_zeroed(LONGEST_LINE + sizeof "\r\n", 1);
     for (size_t kept = 0;;) {
         if (kept > LONGEST_LINE && buffer[LONGEST_LINE] != '\r')
             return text_format("is no GC log: line %zu is longer than the limit of %zu MB", lines.number,
                                LONGEST_LINE / MB);
-        if (lines.zeros > MOST_PIPED_ZEROS && input->size == 0)
+        if (lines.zeros > MOST_PIPED_ZEROS && source.may_not_end)
             return text_format("is no GC log: line %zu has more zero bytes than the limit of %zu MB for a pipe or a "
                                "device",
                                lines.number, MOST_PIPED_ZEROS / MB);
         char *end = buffer + kept;
-        size_t count = input_read(input, end, MIN(CHUNK_SIZE, MAX(LONGEST_LINE + 1 - kept, 1)));
-        if (input->problem) return input->problem;
+        size_t count = source.read(source.context, end, MIN(CHUNK_SIZE, MAX(LONGEST_LINE + 1 - kept, 1)));
         end = drop_zeros(&lines, end, end + count);
         if (count > 0 && end == buffer + kept) continue;
         if (count == 0) *end++ = '\n';
@@ -78,6 +76,16 @@ const char *lines_read(Input *input, LineVisitor *visit, void *context) {
         if (count == 0) return NULL;
         kept = (size_t)(end - rest);
         memmove(buffer, rest, kept);
-        input_show_progress(input, "Reading");
     }
+}
+
+static size_t read_member(void *input, char *buffer, size_t size) {
+    input_show_progress(input, "Reading");
+    return input_read(input, buffer, size);
+}
+
+const char *lines_read(Input *input, LineVisitor *visit, void *context) {
+    if (input_starts_with(input, HPROF_MAGIC)) return "is a heap dump: read it with gari-lab heap";
+    const char *problem = lines_pull((ByteSource){read_member, input, input->size == 0}, visit, context);
+    return input->problem ? input->problem : problem;
 }

@@ -1,6 +1,7 @@
 #include "lab/log/order.h"
 
 #include "lab/log/heading.h"
+#include "lab/log/openj9.h"
 
 // The direction is decided after this many steps in time, or this much text.
 #define ENOUGH_STEPS 64
@@ -12,6 +13,7 @@ static bool runs_backwards(const Order *order) { return order->steps_back > 2 * 
 static void count_step(Order *order, const char *line) {
     Heading heading = heading_of(line, false);
     double place = heading_place(&heading);
+    if (isnan(place)) place = openj9_time_of(line);
     if (isnan(place)) return;
     order->steps_forward += order->has_place && place > order->last_place;
     order->steps_back += order->has_place && place < order->last_place;

@@ -7,15 +7,8 @@
 static void look_for_other_vm(Builder *builder, const char *line) {
     static const struct {
         const char *text, *vm;
-    } signs[] = {{"[memory ]", "JRockit"},
-                 {"[memdbg ]", "JRockit"},
-                 {"[gcpause]", "JRockit"},
-                 {"[YC#", "JRockit"},
-                 {"[OC#", "JRockit"},
-                 {"<verbosegc", "OpenJ9 or IBM J9"},
-                 {"<exclusive-", "OpenJ9 or IBM J9"},
-                 {"<gc-start ", "OpenJ9 or IBM J9"},
-                 {"<af type=", "OpenJ9 or IBM J9"}};
+    } signs[] = {{"[memory ]", "JRockit"}, {"[memdbg ]", "JRockit"}, {"[gcpause]", "JRockit"},
+                 {"[YC#", "JRockit"},      {"[OC#", "JRockit"},      {"<af type=", "IBM J9 before version 2.6"}};
     for (size_t i = 0; i < COUNT_OF(signs); i++) {
         if (strstr(line, signs[i].text)) builder->other_vm = signs[i].vm;
     }
@@ -43,6 +36,8 @@ static void settle_repeated_header(Reader *reader, const Heading *next) {
 }
 
 static void read_line(Reader *reader, const char *line, size_t number) {
+    reader->builder.line = number;
+    if (openj9_read(&reader->openj9, &reader->builder, line)) return;
     Heading heading = heading_of(line, builder_is_legacy(&reader->builder));
     if (!repeats_check(&reader->repeats, &heading)) {
         if (reader->repeated_header) settle_repeated_header(reader, &heading);
@@ -86,9 +81,25 @@ const char *reader_read(Reader *reader, Input *input, const char *shown_name) {
     return problem;
 }
 
+const char *reader_follow(Reader *reader, ByteSource source) {
+    Order forwards = {.visit = read_text, .context = reader, .is_decided = true};
+    return lines_pull(source, unwrap_into, &forwards);
+}
+
 GcLog reader_finish(Reader *reader) {
+    openj9_finish(&reader->openj9, &reader->builder);
     free(reader->repeats.seen.items);
     free(reader->repeated_header);
     legacy_abandon(&reader->legacy, &reader->builder);
     return builder_finish(&reader->builder);
+}
+
+const char *reader_why_no_log(const Reader *reader) {
+    const Builder *builder = &reader->builder;
+    const GcLog *log = &builder->log;
+    bool is_log = builder->extent.has_records || builder->extent.has_header || log->stops.count;
+    if (builder->other_vm && (!is_log || log->is_openj9))
+        return text_format("is a log of %s, which is not supported", builder->other_vm);
+    if (is_log) return NULL;
+    return log->unread_lines ? text_format("holds no whole GC record. %s", log->warnings.items[0]) : NO_RECORDS;
 }

@@ -13,20 +13,22 @@ static double time_after(const char *text, const char *label) {
 }
 
 void safepoint_read(Builder *builder, const char *text) {
-    Stop stop = {.end = builder->now};
+    enum { LONGEST_NAME = 47 };
+    Span operation = span_of("");
+    double duration, reaching;
     if (scan_text(&text, "Safepoint ")) {
-        text += strspn(text, "\"\\"); // CSV doubles the quote.
-        for (size_t i = 0; i < sizeof stop.operation - 1 && (isalnum((unsigned char)text[i]) || text[i] == '_'); i++)
-            stop.operation[i] = text[i];
+        operation.start = text += strspn(text, "\"\\"); // CSV doubles the quote.
+        while (operation.length < LONGEST_NAME && (isalnum((unsigned char)*text) || *text == '_'))
+            operation.length++, text++;
         if (!strstr(text, ", Time since last: ")) return;
-        stop.duration = time_after(text, "Total: ");
-        stop.reaching = time_after(text, "Reaching safepoint: ");
+        duration = time_after(text, "Total: ");
+        reaching = time_after(text, "Reaching safepoint: ");
     } else {
-        stop.duration = time_after(text, STOPPED_TIME);
-        stop.reaching = time_after(text, "Stopping threads took: ");
+        duration = time_after(text, STOPPED_TIME);
+        reaching = time_after(text, "Stopping threads took: ");
     }
-    if (isnan(stop.duration))
+    if (isnan(duration))
         builder_unread(builder, builder->line);
     else
-        builder_stop(builder, stop);
+        builder_stop(builder, operation, duration, reaching);
 }

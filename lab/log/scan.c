@@ -93,17 +93,24 @@ bool scan_parentheses(const char **at, Span *inside) {
 
 static int two_digits(const char *at) { return (at[0] - '0') * 10 + at[1] - '0'; }
 
-// strptime is too slow to run on each line of a large log.
-bool scan_date(const char **at, double *time) {
-    static const char form[] = "0000-00-00T00:00:00.000+0000";
-    const char *date = *at;
-    for (size_t i = 0; form[i]; i++) {
-        bool fits = form[i] == '0'   ? is_digit(date[i])
-                    : form[i] == '.' ? is_decimal_mark(date[i])
-                    : form[i] == '+' ? date[i] == '+' || date[i] == '-'
-                                     : date[i] == form[i];
+static bool has_form(const char *text, const char *form) {
+    for (; *form; form++, text++) {
+        bool fits = *form == '0'   ? is_digit(*text)
+                    : *form == '.' ? is_decimal_mark(*text)
+                    : *form == '+' ? *text == '+' || *text == '-'
+                                   : *text == *form;
         if (!fits) return false;
     }
+    return true;
+}
+
+// strptime is too slow to run on each line of a large log.
+bool scan_date(const char **at, bool needs_zone, Date *found) {
+    static const char form[] = "0000-00-00T00:00:00.000", zone_form[] = "+0000";
+    const char *date = *at;
+    if (!has_form(date, form)) return false;
+    bool has_zone = has_form(date + strlen(form), zone_form);
+    if (needs_zone && !has_zone) return false;
     static char known_day[sizeof "0000-00-00" - 1];
     static time_t midnight;
     if (memcmp(known_day, date, sizeof known_day) != 0) {
@@ -112,10 +119,11 @@ bool scan_date(const char **at, double *time) {
                                        .tm_mon = two_digits(date + 5) - 1,
                                        .tm_mday = two_digits(date + 8)});
     }
-    int zone = (two_digits(date + 24) * 60 + two_digits(date + 26)) * (date[23] == '-' ? -1 : 1);
+    int zone = has_zone ? (two_digits(date + 24) * 60 + two_digits(date + 26)) * (date[23] == '-' ? -1 : 1) : 0;
     time_t seconds =
         midnight + (two_digits(date + 11) * 60 + two_digits(date + 14) - zone) * 60 + two_digits(date + 17);
-    *time = (double)(seconds * 1000 + two_digits(date + 20) * 10 + date[22] - '0') * MILLISECOND;
-    *at += strlen(form);
+    found->zone = has_zone ? zone * 60 * SECOND : NAN;
+    found->time = (double)(seconds * 1000 + two_digits(date + 20) * 10 + date[22] - '0') * MILLISECOND;
+    *at += strlen(form) + (has_zone ? strlen(zone_form) : 0);
     return true;
 }

@@ -1,4 +1,4 @@
-// The pieces that both formats of log are made of. Each scan_ function moves *at past the piece and returns true, or
+// The pieces that the formats of log are made of. Each scan_ function moves *at past the piece and returns true, or
 // leaves it and returns false.
 #pragma once
 
@@ -13,6 +13,11 @@ typedef struct {
 typedef struct {
     double before, after;
 } HeapChange;
+
+typedef struct {
+    double time; // In nanoseconds since 1970, or 0 for no date.
+    double zone; // What local time is ahead of UTC. If that is NAN, `time` is in local time.
+} Date;
 
 static inline Span span_of(const char *text) { return (Span){text, strlen(text)}; }
 static inline bool span_equals(Span span, const char *text) {
@@ -64,5 +69,5 @@ bool scan_heap_change(const char **at, HeapChange *change);
 // "(System.gc())", of which `inside` gets all but the outer parentheses.
 bool scan_parentheses(const char **at, Span *inside);
 
-// "2017-03-05T07:46:46.551-0500", in nanoseconds since 1970.
-bool scan_date(const char **at, double *time);
+// "2017-03-05T07:46:46.551-0500", or without the zone if `needs_zone` is false.
+bool scan_date(const char **at, bool needs_zone, Date *date);

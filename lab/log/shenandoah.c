@@ -6,13 +6,13 @@ static void read_pacing(Builder *builder, const char *line, const char *total) {
     while (at > line && !begins(at, " of ")) at--;
     at = number_start(line, at);
     double delay;
-    if (scan_number(&at, MILLISECOND, &delay)) builder->log.pacing = fmax(builder->log.pacing, 0) + delay;
+    if (scan_number(&at, MILLISECOND, &delay)) builder_reading(builder, READING_PACING, delay);
 }
 
 static void read_failure(Builder *builder, const char *line) {
     if (strstr(line, "Failed to allocate TLAB, ") || strstr(line, "Failed to allocate Shared, "))
-        builder->failed_allocations++;
-    if (strstr(line, "Cancelling GC: Allocation Failure")) builder->cancelled_cycles++;
+        builder_reading(builder, READING_ALLOCATION_FAILED, 1);
+    if (strstr(line, "Cancelling GC: Allocation Failure")) builder_reading(builder, READING_CYCLE_CANCELLED, 1);
 }
 
 // A log that is cut at the front can have a failure before anything names its collector.

@@ -24,6 +24,12 @@ static void append(Title *title, Span text) {
     title->kind[used + length] = '\0';
 }
 
+// Shenandoah's remarks say what a pause does or where a cycle degenerated, and ZGC's which cycle it belongs to.
+static bool is_cause(const Title *title, Span remark) {
+    return !islower((unsigned char)*remark.start) && !begins(title->kind, "Degenerated") &&
+           !begins(title->kind, "Mark ");
+}
+
 static void read_remark(Title *title, Span remark) {
     for (size_t i = 0; i < COUNT_OF(kind_remarks); i++) {
         if (*remark.start != *kind_remarks[i] || !span_equals(remark, kind_remarks[i])) continue;
@@ -35,7 +41,7 @@ static void read_remark(Title *title, Span remark) {
         title->evacuation_failed = true;
     else if (span_equals(remark, "G") || span_equals(remark, "N")) // Shenandoah's gross and net times.
         title->is_detail = true;
-    else if (title->cause.length == 0)
+    else if (title->cause.length == 0 && is_cause(title, remark))
         title->cause = remark;
 }
 

@@ -1,5 +1,8 @@
 #include "lab/log/unified.h"
 
+#include <ctype.h>
+#include <stdio.h>
+
 #include "lab/log/safepoints.h"
 #include "lab/log/title.h"
 
@@ -19,7 +22,7 @@ typedef struct {
 static bool encloses_previous(const UnifiedParser *parser, const GcLog *log, double id, const PauseRecord *record) {
     if (log->pauses.count == 0) return false;
     const Pause *previous = &log->pauses.items[log->pauses.count - 1];
-    if (previous->duration > record->duration) return false;
+    if (previous->has_stop || previous->duration > record->duration) return false;
     bool is_next = parser->last_id == id + 1 || (log->collector == COLLECTOR_CMS && parser->last_id == id + 2);
     if (previous->is_full && is_next && span_equals(record->kind, "Young")) return true;
     return span_equals(record->kind, "Remark") && !parser->has_just_marked &&
@@ -40,7 +43,9 @@ static void add_pause(UnifiedParser *parser, Builder *builder, double id, const 
     GcLog *log = &builder->log;
     PauseRecord record = {
         span_of(title->kind), title->cause, builder->now - duration, duration, begins(title->kind, "Full"), id};
+    if (parser->phases_id != id) memset(builder->phases, 0, sizeof builder->phases);
     if (encloses_previous(parser, log, id, &record)) {
+        memcpy(builder->phases, builder_last_pause(builder)->phases, sizeof builder->phases);
         record.is_full = log->pauses.items[--log->pauses.count].is_full;
         if (span_equals(record.kind, "Young")) record.kind = span_of("Young and Full");
         log->heap.count = parser->samples_before;
@@ -51,7 +56,7 @@ static void add_pause(UnifiedParser *parser, Builder *builder, double id, const 
     parser->samples_before = log->heap.count;
     if (!isnan(heap.before))
         builder_heap(builder, builder->now, heap, scope_of(parser, builder, title, record.is_full));
-    log->troubles[TROUBLE_EVACUATION_FAILED] += title->evacuation_failed;
+    if (title->evacuation_failed) builder_reading(builder, READING_EVACUATION_FAILED, 1);
     if (builder->clue < CLUE_CERTAIN) title_give_clue(title, builder);
 }
 
@@ -61,6 +66,8 @@ static void read_pause(UnifiedParser *parser, Builder *builder, const Message *m
     // A pause is announced by a line that has only its title, but never under the tag gc alone.
     bool is_announcement = (is_message_end(at) || at[-1] == '\t') && !message->has_gc_tag_only;
     if (title.is_detail) return;
+    bool is_in_cycle = builder->log.collector == COLLECTOR_ZGC || builder->log.collector == COLLECTOR_SHENANDOAH;
+    if (title.cause.length == 0 && is_in_cycle) title.cause = span_of(parser->triggers[message->generation != 'y']);
     HeapChange heap = {NAN, NAN};
     Span times;
     if (scan_heap_change(&at, &heap)) at = skip_spaces(at);
@@ -70,6 +77,36 @@ static void read_pause(UnifiedParser *parser, Builder *builder, const Message *m
         add_pause(parser, builder, message->id, &title, heap, duration);
     else if (!is_announcement)
         builder_unread(builder, builder->line);
+}
+
+// "Phase 1: Mark live objects 49.316ms", or G1's "  Evacuate Collection Set: 0.7ms". Lesser steps are indented more.
+static void read_phase(UnifiedParser *parser, Builder *builder, const Message *message) {
+    enum { LONGEST_NAME = 60 };
+    const char *name = skip_spaces(message->text), *unit = name;
+    if (name - message->text > 2 || *name < 'A' || *name > 'Z' || message->generation) return;
+    while ((unit = strstr(unit + 1, "ms")) && !is_digit(unit[-1])) continue;
+    if (!unit || unit - name > LONGEST_NAME || !is_message_end(unit + strlen("ms"))) return;
+    const char *end = number_start(name, unit), *at = end;
+    double duration;
+    if (end[-1] != ' ' || !scan_duration(&at, &duration)) return;
+    while (end[-1] == ' ' || end[-1] == ':') end--;
+    if (parser->phases_id != message->id) memset(builder->phases, 0, sizeof builder->phases);
+    parser->phases_id = message->id;
+    builder_phase(builder, builder->phases, (Span){name, (size_t)(end - name)}, duration);
+}
+
+// "0.09s Sys=0.00s Real=0.09s" follows the line of its pause. For a full collection inside a young one, some versions
+// print it once with the inner number.
+static void read_cpu_times(const UnifiedParser *parser, Builder *builder, double id, const char *at) {
+    double user, system, real;
+    if (builder->log.pauses.count == 0 || !scan_duration(&at, &user) || !scan_text(&at, " Sys=") ||
+        !scan_duration(&at, &system) || !scan_text(&at, " Real=") || !scan_duration(&at, &real))
+        return;
+    Pause *pause = builder_last_pause(builder);
+    bool is_its_number = id == parser->last_id || (pause->is_full && id == parser->last_id + 1);
+    if (!is_its_number || !isnan(pause->cpu)) return; // A later one is that of a concurrent phase.
+    pause->cpu = (float)(user + system);
+    pause->real = (float)real;
 }
 
 // ---- Concurrent cycles ----
@@ -82,7 +119,8 @@ static bool find_heap_change(const char *text, HeapChange *change) {
 }
 
 // Only Shenandoah gives sizes for a concurrent phase.
-static void read_concurrent_phase(UnifiedParser *parser, Builder *builder, const char *name) {
+static void read_concurrent_phase(UnifiedParser *parser, Builder *builder, double id, const char *name) {
+    if (parser->phases_id == id) parser->phases_id = NAN; // The steps so far were its own, and no pause's.
     parser->has_just_marked = begins(name, "Mark");
     HeapChange change;
     if (find_heap_change(name, &change)) {
@@ -90,12 +128,25 @@ static void read_concurrent_phase(UnifiedParser *parser, Builder *builder, const
         builder->allocated_aside += MAX(change.after - change.before, 0);
         builder_heap(builder, builder->now, change, frees_old ? SCOPE_OLD : SCOPE_OTHER);
     } else if (begins(name, "mode failure")) {
-        builder->log.troubles[TROUBLE_CONCURRENT_MODE_FAILED]++;
+        builder_reading(builder, READING_CONCURRENT_MODE_FAILED, 1);
     } else if (begins(name, "Sweep") || begins(name, "Abortable Preclean")) {
         builder_clue(builder, COLLECTOR_CMS, CLUE_LIKELY);
     } else if (begins(name, "Cycle") || begins(name, "Mark Cycle") || begins(name, "Undo Cycle")) {
         builder_clue(builder, COLLECTOR_G1, CLUE_CERTAIN);
     }
+}
+
+static void set_trigger(UnifiedParser *parser, bool is_major, Span cause) {
+    while (cause.length > 0 && cause.start[cause.length - 1] == ' ') cause.length--;
+    snprintf(parser->triggers[is_major], sizeof *parser->triggers, "%.*s", (int)cause.length, cause.start);
+}
+
+// The words of "Trigger (Young): Average GC time (5.20 ms) is above ..." before its first figure.
+static void read_trigger(UnifiedParser *parser, const char *at) {
+    at = skip_spaces(at + strcspn(at, ":") + 1);
+    size_t length = 0;
+    while (isalpha((unsigned char)at[length]) || at[length] == ' ') length++;
+    set_trigger(parser, true, (Span){at, length});
 }
 
 // The line of a whole cycle repeats those of its young collections, if they are logged. And minor collections run
@@ -104,7 +155,12 @@ static void read_zgc_cycle(UnifiedParser *parser, Builder *builder, const Messag
     HeapChange change;
     builder_clue(builder, COLLECTOR_ZGC, CLUE_CERTAIN);
     builder->logs_cycles |= !message->generation;
-    if (!find_heap_change(message->text, &change)) return;
+    if (!find_heap_change(message->text, &change)) {
+        const char *at = strchr(message->text, '(');
+        Span cause;
+        if (!message->generation && at && scan_parentheses(&at, &cause)) set_trigger(parser, scope == SCOPE_OLD, cause);
+        return;
+    }
     if (!message->generation) builder_cycle(builder, message->id, scope == SCOPE_OLD);
     parser->has_young_cycles |= message->generation != 0;
     if (parser->has_young_cycles && !message->generation) {
@@ -133,6 +189,8 @@ static bool read_zgc_row(Builder *builder, const Message *message) {
     if (message->generation == 'O') return false;
     if (message->generation && begins(row, "Used: ")) {
         builder->young = ends_of_row(row);
+    } else if (message->generation && begins(row, "Promoted: ")) {
+        builder->promoted = ends_of_row(row).after;
     } else if (begins(row, "Allocated: ")) {
         builder->allocated_aside = fmax(ends_of_row(row).after, 0);
         builder->logs_allocation = true;
@@ -195,7 +253,7 @@ static void read_names(Builder *builder, const char *text) {
 }
 
 // These messages need no GC number. Returns whether the text starts with one of them.
-static bool read_unnumbered(Builder *builder, const char *at) {
+static bool read_unnumbered(UnifiedParser *parser, Builder *builder, const char *at) {
     CollectorId collector = heading_collector(at);
     if (collector)
         builder_header(builder, collector);
@@ -206,28 +264,59 @@ static bool read_unnumbered(Builder *builder, const char *at) {
     else if (begins(at, "Heap: ") && strstr(at, " reserved, "))
         read_epsilon_occupancy(builder, at);
     else if (begins(at, "Promotion failed") && !begins(at, "Promotion failed, size")) // Shenandoah's is harmless.
-        builder->log.troubles[TROUBLE_PROMOTION_FAILED]++;
-    else if (begins(at, "Heap Max Capacity: ") || begins(at, "Regions: ") ||
-             begins(at, "Initializing The Z Garbage Collector"))
+        builder_reading(builder, READING_PROMOTION_FAILED, 1);
+    else if (begins(at, "Regions: ") || begins(at, "Initializing The Z Garbage Collector"))
         builder->log.logs_details = true;
+    else if (scan_text(&at, "Heap Max Capacity: "))
+        builder->log.logs_details |= scan_size(&at, &builder->log.heap_limit);
+    else if (scan_text(&at, "Max Capacity: ")) // ZGC's.
+        scan_size(&at, &builder->log.heap_limit);
+    else if (scan_text(&at, "Heap Region Size: ") || scan_text(&at, "Heap region size: "))
+        scan_size(&at, &parser->region_size);
+    else if (begins(at, "Trigger: ") || (begins(at, "Trigger (") && strchr(at, ':')))
+        read_trigger(parser, at);
+    else if (scan_text(&at, "Collector CPU time: "))
+        scan_duration(&at, &builder->log.collector_cpu);
     else
         return false;
     return true;
 }
 
-static void read_generation(Builder *builder, const char *at) {
-    double regions;
+static void read_old_generation(Builder *builder, const char *at) {
+    HeapChange old;
+    if (scan_heap_change(&at, &old)) builder->promoted = old.after - old.before;
+}
+
+// Returns whether the text gives the sizes of a part of memory.
+static bool read_sizes(const UnifiedParser *parser, Builder *builder, const char *at) {
+    HeapChange change;
     if (scan_text(&at, "ParNew: ")) {
         builder_clue(builder, COLLECTOR_CMS, CLUE_CERTAIN);
         scan_heap_change(&at, &builder->young);
-    } else if (begins(at, "DefNew: ") || begins(at, "Tenured: ")) {
+    } else if (begins(at, "DefNew: ")) {
         builder_clue(builder, COLLECTOR_SERIAL, CLUE_CERTAIN);
+    } else if (scan_text(&at, "Tenured: ")) {
+        builder_clue(builder, COLLECTOR_SERIAL, CLUE_CERTAIN);
+        read_old_generation(builder, at);
     } else if (begins(at, "PSYoungGen: ")) {
         builder_clue(builder, COLLECTOR_PARALLEL, CLUE_CERTAIN);
-    } else if (scan_text(&at, "Humongous regions: ") && scan_number(&at, 1, &regions)) {
+    } else if (scan_text(&at, "ParOldGen: ") || scan_text(&at, "PSOldGen: ") || scan_text(&at, "CMS: ")) {
+        read_old_generation(builder, at);
+    } else if (scan_text(&at, "Old regions: ")) {
+        if (parser->region_size && scan_number(&at, 1, &change.before) && scan_text(&at, "->") &&
+            scan_number(&at, 1, &change.after))
+            builder->promoted = (change.after - change.before) * parser->region_size;
+    } else if (scan_text(&at, "Humongous regions: ") && scan_number(&at, 1, &change.before)) {
         builder_clue(builder, COLLECTOR_G1, CLUE_CERTAIN);
-        builder->log.humongous_regions = MAX(builder->log.humongous_regions, (size_t)regions);
+        if (change.before > 0) builder_reading(builder, READING_HUMONGOUS_REGIONS, change.before);
+    } else if (scan_text(&at, "Metaspace: ")) {
+        // ZGC says "12M used, 13M committed".
+        if (scan_heap_change(&at, &change) || (scan_size(&at, &change.after) && begins(at, " used")))
+            builder_reading(builder, READING_METASPACE, change.after);
+    } else {
+        return false;
     }
+    return true;
 }
 
 static void read_message(UnifiedParser *parser, Builder *builder, const Message *message) {
@@ -235,23 +324,26 @@ static void read_message(UnifiedParser *parser, Builder *builder, const Message 
     if (scan_text(&at, "Pause "))
         read_pause(parser, builder, message, at);
     else if (scan_text(&at, "Concurrent "))
-        read_concurrent_phase(parser, builder, at);
+        read_concurrent_phase(parser, builder, message->id, at);
     else if (begins(at, "Garbage Collection (") || begins(at, "Major Collection ("))
         read_zgc_cycle(parser, builder, message, SCOPE_OLD);
     else if (begins(at, "Minor Collection (") || (message->generation && begins(at, "Young Generation ")))
         read_zgc_cycle(parser, builder, message, SCOPE_OTHER);
     else if (begins(at, "To-space exhausted"))
-        builder->log.troubles[TROUBLE_EVACUATION_FAILED]++;
-    else if (!read_zgc_row(builder, message) && !read_unnumbered(builder, at))
-        read_generation(builder, at);
+        builder_reading(builder, READING_EVACUATION_FAILED, 1);
+    else if (scan_text(&at, "User="))
+        read_cpu_times(parser, builder, message->id, at);
+    else if (!read_zgc_row(builder, message) && !read_unnumbered(parser, builder, at) &&
+             !read_sizes(parser, builder, at))
+        read_phase(parser, builder, message);
 }
 
 // ---- Lines ----
 
 // Without decorators nothing shows where a prefix ends, so the message may start at any word.
-static bool read_undecorated(Builder *builder, const char *line) {
-    for (const char *at = line; (at = strpbrk(at, "AHIPRSU")); at++) {
-        if (read_unnumbered(builder, at)) return true;
+static bool read_undecorated(UnifiedParser *parser, Builder *builder, const char *line) {
+    for (const char *at = line; (at = strpbrk(at, "ACHIPRSTU")); at++) {
+        if (read_unnumbered(parser, builder, at)) return true;
     }
     return false;
 }
@@ -284,7 +376,8 @@ bool unified_read(UnifiedParser *parser, Builder *builder, const char *line, con
         return true;
     }
     if (is_ours && builder->clue < CLUE_CERTAIN) read_names(builder, heading->text);
-    if (is_ours ? read_unnumbered(builder, heading->text) : read_undecorated(builder, line)) return true;
+    if (is_ours ? read_unnumbered(parser, builder, heading->text) : read_undecorated(parser, builder, line))
+        return true;
     if (looks_like_pause(line)) builder_unread(builder, builder->line);
     return is_ours;
 }

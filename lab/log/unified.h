@@ -10,6 +10,9 @@ typedef struct {
     double last_id;        // Of the latest pause.
     size_t samples_before; // How many heap samples there were before that pause.
     double sampled_id;     // Of the latest cycle of ZGC that gave a sample.
+    double phases_id;      // Of the pause whose steps the builder holds.
+    double region_size;    // G1's, or 0.
+    char triggers[2][48];  // What started the latest minor and major cycle of ZGC. Shenandoah has only the second.
     bool has_young_cycles; // ZGC's young collections have lines of their own.
     bool sweeping;         // A remark has been seen, so the next initial mark comes after a sweep.
     bool has_just_marked;  // Only young pauses have come since a concurrent marking.

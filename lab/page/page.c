@@ -34,6 +34,11 @@ void page_check_path(const char *path) {
         fail("%s exists and its name does not end in .html, so it is not replaced", printable_text(path));
 }
 
+bool page_source_is_private(const char *path) {
+    struct stat status;
+    return stat(path, &status) != 0 || !(status.st_mode & S_IROTH);
+}
+
 // In JSON a '<' can stand only in a string, where its escape means the same and cannot end the script element.
 static int write_data(const char *text, size_t size, void *out) {
     for (size_t i = 0; i < size; i++) {

@@ -22,4 +22,7 @@ typedef struct {
 // Ends the process with a message if a page cannot be written there, or would replace a file that is no page.
 void page_check_path(const char *path);
 
+// Whether not everyone may read that file. A page must not show what it holds to more people.
+bool page_source_is_private(const char *path);
+
 void page_write(const char *path, const Page *page);

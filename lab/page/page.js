@@ -1,5 +1,5 @@
 // What the scripts of every page of gari-lab share. Text from the data reaches the page only as text nodes.
-/* exported pageData, byId, element, themeColor, onThemeChange, tableElement */
+/* exported pageData, byId, element, themeColor, onThemeChange, tableElement, fitTables */
 "use strict";
 
 /**
@@ -57,6 +57,7 @@ function cellElement(table, row, index) {
     if (takesRest) cell.colSpan = table.columns.length - index;
     else cell.dataset.title = column.title;
     if (value === null && !column.isText && !takesRest) cell.classList.add("absent");
+    if (/[a-z]{3} /.test(text)) cell.classList.add("wraps");
     if (column.hasBar && !takesRest) cell.classList.add("bar");
     if (column.hasBar && value !== null) {
         const largest = Math.max(...table.rows.map(other => (other[index] && other[index].value) || 0));
@@ -71,4 +72,14 @@ function tableElement(table) {
         element("th", column.isText ? "text" : column.hasBar ? "bar" : "", column.title));
     const rows = table.rows.map(row => element("tr", "", ...row.map((_, index) => cellElement(table, row, index))));
     return element("table", "", element("thead", "", element("tr", "", ...titles)), element("tbody", "", ...rows));
+}
+
+/** Sets each table more tightly that would otherwise scroll sideways. */
+function fitTables() {
+    const fit = () => document.querySelectorAll(".scrolls").forEach(box => {
+        box.classList.remove("tight");
+        box.classList.toggle("tight", box.scrollWidth > box.clientWidth);
+    });
+    addEventListener("resize", fit);
+    fit();
 }

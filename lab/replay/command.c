@@ -2,8 +2,8 @@
 #include "lab/command.h"
 
 #include <getopt.h>
-#include <sys/stat.h>
 
+#include "lab/input.h"
 #include "lab/page/page.h"
 #include "lab/replay/recording.h"
 #include "support/printable.h"
@@ -25,20 +25,22 @@ PAGE_ASSET(replay_player, "lab/replay/player.js");
 static Recording read_recording(const char *path, const char *shown) {
     enum { MOST_READ = RECORDING_LARGEST + 8 };
     AUTO_FREE uint8_t *bytes = allocate_zeroed(MOST_READ, 1);
-    FILE *file = fopen(path, "re");
-    size_t size = file ? fread(bytes, 1, MOST_READ, file) : 0;
-    if (!file || ferror(file)) fail("cannot read %s: %m", shown);
-    fclose(file);
+    size_t size = 0, found = 0;
+    Input input;
+    input_open(&input, path);
+    while (input_next_member(&input)) {
+        if (input.member_name && !input_starts_with(&input, RECORDING_MAGIC)) continue;
+        if (found++) fail("%s is an archive of several recordings: unpack it, and name one", shown);
+        for (size_t count = 1; count > 0 && size < MOST_READ; size += count)
+            count = input_read(&input, (char *)bytes + size, MOST_READ - size);
+    }
+    input_close(&input);
+    if (input.problem) fail("%s %s", shown, input.problem);
+    if (!found) fail("%s is an archive without a heap recording", shown);
     return recording_parse(bytes, size);
 }
 
-// The page holds all of the recording, so it must not show the program's strings to more people.
-static bool is_private(const char *path) {
-    struct stat status;
-    return stat(path, &status) != 0 || !(status.st_mode & S_IROTH);
-}
-
-static void run(int argc, char **argv) {
+static int run(int argc, char **argv) {
     static const struct option known[] = {{"output", required_argument, NULL, 'o'}, {0}};
     const char *page = NULL;
     for (int option; (option = getopt_long(argc, argv, ":o:", known, NULL)) != -1; page = optarg) {
@@ -59,18 +61,21 @@ static void run(int argc, char **argv) {
     const char *const scripts[] = {replay_moments, replay_sentences, replay_counts, replay_story,  replay_floor,
                                    replay_arrows,  replay_objects,   replay_map,    replay_player, NULL};
     json_t *data = json_pack("{ss sO}", "ending", recording.ending, "records", recording.records);
-    page_write(page, &(Page){"gari heap replay", replay_style, replay_body, scripts, data, is_private(argv[optind])});
+    page_write(page, &(Page){"gari heap replay", replay_style, replay_body, scripts, data,
+                             page_source_is_private(argv[optind])});
     json_decref(data);
     recording_release(&recording);
     fprintf(stderr, "Wrote %s\n", shown_page);
+    return 0;
 }
 
 const Command replay_command = {
     .name = "replay",
     .arguments = "RECORDING -o PAGE",
     .summary = "Plays a heap recording step by step, in one HTML page that works offline.",
-    .details = "gari -XX:RecordHeap=FILE makes a recording. The page has a map of the heap over time and, for a small\n"
-               "program, a drawing of its objects as the collector marks, moves and frees them.\n\n"
-               "  -o PAGE    the file to write\n",
+    .details =
+        "gari -XX:RecordHeap=FILE makes a recording. The page has a map of the heap over time and, for a small\n"
+        "program, a drawing of its objects as the collector marks, moves and frees them. It may be compressed.\n\n"
+        "  -o PAGE    the file to write\n",
     .run = run,
 };

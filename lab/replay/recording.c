@@ -83,7 +83,6 @@ static char *parse_header(Reader *reader) {
     skip(reader, "\xEF\xBB\xBF");
     size_t size = (size_t)(reader->end - reader->at);
     if (size == 0) return text_format("is empty");
-    if (skip(reader, "\x1F\x8B")) return text_format("is compressed with gzip: unpack it with gunzip first");
     if (skip(reader, "\xFF\xFE") || skip(reader, "\xFE\xFF")) return text_format("is in UTF-16: save it as UTF-8");
     if (skip(reader, "JAVA PROFILE")) return text_format("is a heap dump and no recording: use gari-lab heap");
     if (memcmp(reader->at, RECORDING_MAGIC, MIN(size, strlen(RECORDING_MAGIC))) != 0)

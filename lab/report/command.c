@@ -5,6 +5,7 @@
 
 #include "lab/page/page.h"
 #include "lab/report/report.h"
+#include "lab/stats/range.h"
 #include "lab/stats/words.h"
 #include "support/printable.h"
 
@@ -32,24 +33,37 @@ static void add_row(Table *table, const ReportLog *entry) {
     const GcLog *log = summary->log;
     AUTO_FREE char *stalls = words_stalls(summary);
     table_row(table, entry->label);
-    table_cell(table, log->collector == COLLECTOR_UNKNOWN ? NAN : 0, collector_names[log->collector].name);
+    CollectorId collector =
+        log->is_mixed ? COLLECTOR_UNKNOWN : log->collector; // Not every JVM's lines need name theirs.
+    table_cell(table, collector == COLLECTOR_UNKNOWN ? NAN : 0, collector_names[collector].name);
     table_cell(table, log->span, words_time(log->span).text);
     words_spread_cells(table, &summary->all);
-    table_cell(table, summary->paused_share, words_share(summary->paused_share).text);
+    table_cell(table, summary->paused_share, words_paused(summary).text);
     table_cell(table, log->stall_count, stalls);
     table_cell(table, summary->allocation_rate, words_allocation_rate(summary).text);
 }
 
-static void run(int argc, char **argv) {
-    static const struct option known[] = {{"output", required_argument, NULL, 'o'}, {0}};
+static int run(int argc, char **argv) {
+    enum { OPTION_FROM = 1, OPTION_TO };
+    static const struct option known[] = {{"output", required_argument, NULL, 'o'},
+                                          {"from", required_argument, NULL, OPTION_FROM},
+                                          {"to", required_argument, NULL, OPTION_TO},
+                                          {0}};
     const char *page = NULL;
-    for (int option; (option = getopt_long(argc, argv, ":o:", known, NULL)) != -1; page = optarg) {
-        if (option != 'o') command_fail_option(option, argv);
+    Range range = {0};
+    for (int option; (option = getopt_long(argc, argv, ":o:", known, NULL)) != -1;) {
+        switch (option) {
+        case 'o': page = optarg; break;
+        case OPTION_FROM: range.from = range_bound("--from", optarg); break;
+        case OPTION_TO: range.to = range_bound("--to", optarg); break;
+        default: command_fail_option(option, argv);
+        }
     }
     if (!page) fail("name the page with -o PAGE.html; see gari-lab report --help");
     page_check_path(page);
 
     GcLogs logs = gc_logs_read(argv + optind, (size_t)(argc - optind));
+    range_apply(range, &logs);
     AUTO_FREE char *folder = common_folder(&logs);
     Report report = {.heading = "Garbage collection report", .subject = folder, .method = ""};
     add_columns(&report.table);
@@ -62,15 +76,16 @@ static void run(int argc, char **argv) {
     report_write(page, &report);
     AUTO_FREE char *shown = printable_text(page);
     fprintf(stderr, "Wrote %s\n", shown);
+    return 0;
 }
 
 const Command report_command = {
     .name = "report",
-    .arguments = "LOG... -o PAGE",
+    .arguments = "[OPTION...] LOG... -o PAGE",
     .summary = "Draws GC logs side by side, in one HTML page that works offline.",
     .details =
         "It reads the logs that stats reads. The page has their figures, what they show, and charts of the pauses,\n"
         "the heap, the percentiles and the minimum mutator utilisation.\n\n"
-        "  -o PAGE    the file to write\n",
+        "  -o PAGE         the file to write\n" RANGE_HELP,
     .run = run,
 };

@@ -1,19 +1,26 @@
 // Fills the report's page from its data.
-/* global byId, drawCharts, element, onThemeChange, pageData, tableElement */
+/* global byId, drawCharts, drawSweep, element, fitTables, onThemeChange, onZoom, pageData, showZoom */
+/* global tableElement, timeline */
 "use strict";
 
 /**
+ * @typedef {{topic: string, text: string, isTrouble: boolean}} Finding
  * @typedef {object} Log As lab/report/report.c and series.c write it.
  * @property {string} label
  * @property {number} row Its row of the table.
  * @property {number} hue Logs that have the same get the same colour.
- * @property {boolean} isPeer It is HotSpot's, and is drawn hollow or dashed beside gari's of that colour.
+ * @property {boolean} isPeer It is the second JVM's, and is drawn hollow or dashed beside the first's of that colour.
+ * @property {?SweepPoint} point Its place on the curves against the heap's size.
  * @property {string} color Set here.
- * @property {{topic: string, text: string, isTrouble: boolean}[]} findings
+ * @property {Finding[]} findings
  * @property {Table} kindTable
+ * @property {Table} causeTable
+ * @property {Table} stopTable
+ * @property {string} memory Its rates and Metaspace, in words.
  * @property {string[]} kinds
  * @property {?number} span Without one, the times below are ordinal numbers.
  * @property {?number} origin The JVM's uptime at time 0, if the log tells it.
+ * @property {?{date: number, zone: ?number, text: string}} clock The wall clock at time 0. Without a zone, it is local.
  * @property {boolean} logsPauses If not, it may have had pauses all the same.
  * @property {boolean} isMixed It has the lines of several JVMs that ran at the same time.
  * @property {number} pauseCount
@@ -22,13 +29,32 @@
  * @property {[time: number, before: number, after: number][]} heap
  * @property {[rarity: number, length: number][]} percentiles
  * @property {[length: number, share: number][]} utilisation
- * @typedef {{heading: string, subject: string, method: string, table: Table, logs: Log[]}} Report
+ * @typedef {object} Report
+ * @property {string} heading
+ * @property {string} subject
+ * @property {Table} table
+ * @property {Table} costs In a comparison, it has a row for each log.
+ * @property {string} method
+ * @property {Finding[]} verdict
+ * @property {Log[]} logs
  */
 
 // These can be seen on light and on dark.
 const COLORS = [
     "#2f7ed8", "#e8890c", "#0f9f78", "#d6457f", "#8a63d2", "#2ab7ca", "#a0722e", "#8aa815", "#d9412b", "#7d8798",
 ];
+
+/**
+ * Beyond the list, each colour lies a golden angle on from the one before, so none comes twice.
+ *
+ * @param {number} hue
+ */
+function colorOf(hue) {
+    if (hue < COLORS.length) return COLORS[hue];
+    const [angle, lightness] = [hue * 137.508, [0.68, 0.38][hue % 2]];
+    const channels = [0, 120, 240].map(peak => lightness + 0.26 * Math.cos((angle - peak) * Math.PI / 180));
+    return `#${channels.map(share => Math.round(share * 255).toString(16).padStart(2, "0")).join("")}`;
+}
 
 /**
  * @template {HTMLElement} Target
@@ -45,24 +71,54 @@ function swatch(log) {
     return element("span", log && log.isPeer ? "swatch hollow" : "swatch");
 }
 
-/** @param {Report} report */
-function showTable(report) {
-    const table = tableElement(report.table);
-    Array.from(table.tBodies[0].rows).forEach((row, index) => {
-        const log = report.logs.find(candidate => candidate.row === index);
+/**
+ * @param {Table} table
+ * @param {(row: number) => Log|undefined} logOf
+ */
+function tableOfLogs(table, logOf) {
+    const made = tableElement(table);
+    Array.from(made.tBodies[0].rows).forEach((row, index) => {
+        const log = logOf(index);
         row.cells[0].prepend(swatch(log));
         if (log) inColor(log, row);
     });
-    byId("table").append(table);
-    byId("method").append(report.method);
+    return made;
+}
+
+/** @param {Finding[]} findings */
+function findingItems(findings) {
+    return findings.map(({topic, text, isTrouble}) =>
+        element("li", isTrouble || topic.startsWith("Best ") ? "" : "muted",
+            element("b", isTrouble ? "trouble" : "", `${topic}.`), ` ${text}`));
+}
+
+/** @param {Report} report */
+function showTables({table, costs, method, verdict, logs}) {
+    byId("table").append(tableOfLogs(table, row => logs.find(log => log.row === row)));
+    byId("costs").append(tableOfLogs(costs, row => logs[row]));
+    byId("method").append(method);
+    byId("verdict").append(...findingItems(verdict));
+    byId("cost-card").hidden = costs.rows.length === 0;
+    byId("verdict-card").hidden = verdict.length === 0;
 }
 
 /** @param {Log} log */
 function showFindings(log) {
-    const items = log.findings.map(({topic, text, isTrouble}) =>
-        element("li", isTrouble ? "" : "muted", element("b", isTrouble ? "trouble" : "", `${topic}.`), ` ${text}`));
     const name = element("h3", "", swatch(log), log.label);
-    byId("findings").append(inColor(log, element("div", "", name, element("ul", "", ...items))));
+    byId("findings").append(inColor(log, element("div", "", name, element("ul", "", ...findingItems(log.findings)))));
+}
+
+/**
+ * @param {Log} log
+ * @param {boolean} isOpen
+ */
+function showStops(log, isOpen) {
+    const tables = [log.stopTable, log.causeTable].filter(table => table.rows.length);
+    const details = element("details", "", element("summary", "", swatch(log), log.label),
+        element("p", "muted", log.memory),
+        ...tables.map(table => element("div", "scrolls stacks", tableElement(table))));
+    details.open = isOpen;
+    byId("stops").append(inColor(log, details));
 }
 
 /** @param {Log} log */
@@ -72,42 +128,82 @@ function showKinds(log) {
     byId("kinds").append(inColor(log, element("div", "", name, table)));
 }
 
-/** @param {Log} log */
-function originText({label, span, origin}) {
-    if (span === null || origin === 0) return "";
-    const when = origin === null ? "and not the JVM's start" : `${(origin / 1000).toFixed(3)} s after the JVM's start`;
-    return `In ${label}, time 0 is the log's first record, ${when}. `;
+/**
+ * @param {(Node|string)[]} content
+ * @param {() => boolean} isPressed
+ * @param {() => void} press
+ */
+function toggle(content, isPressed, press) {
+    const button = element("button", "", ...content);
+    button.addEventListener("click", press);
+    return {button, update: () => button.setAttribute("aria-pressed", String(isPressed()))};
 }
 
-/** @param {Log[]} logs */
+/**
+ * In a sweep, a button of the legend stands for a curve, and the charts of the runs show one size of heap at a time.
+ *
+ * @param {Log[]} logs
+ */
 function showCharts(logs) {
-    const shown = new Set(logs);
-    const redraw = () => drawCharts(logs.filter(log => shown.has(log)));
-    for (const log of logs) {
-        const button = inColor(log, element("button", "", swatch(log), log.label));
-        button.setAttribute("aria-pressed", "true");
-        button.addEventListener("click", () => {
-            if (!shown.delete(log)) shown.add(log);
-            button.setAttribute("aria-pressed", String(shown.has(log)));
-            redraw();
+    /** @param {Log} log */
+    const keyOf = log => `${log.hue} ${log.isPeer}`;
+    const entries = logs.filter((log, index) => logs.findIndex(other => keyOf(other) === keyOf(log)) === index);
+    const heaps = [...new Set(logs.flatMap(({point}) => (point ? [point.heap] : [])))].sort((a, b) => a - b);
+    const hidden = new Set();
+    let heap = heaps[heaps.length - 1];
+    let time = timeline([], null);
+
+    /** @param {?Stretch} zoom */
+    const redraw = zoom => {
+        const chosen = logs.filter(log => !hidden.has(keyOf(log)));
+        const runs = chosen.filter(({point}) => !point || point.heap === heap);
+        time = timeline(runs, zoom);
+        [...legend, ...sizes].forEach(({update}) => update());
+        byId("origins").textContent = time.origins;
+        showZoom(time);
+        drawCharts(runs, time);
+        if (heaps.length > 1) drawSweep(chosen);
+    };
+    const legend = entries.map(log => {
+        const name = log.point ? log.point.curve : log.label;
+        const made = toggle([swatch(log), name], () => !hidden.has(keyOf(log)), () => {
+            if (!hidden.delete(keyOf(log))) hidden.add(keyOf(log));
+            redraw(null);
         });
-        byId("legend").append(button);
-    }
-    byId("legend").append(element("span", "muted", "Click one to hide it."));
-    byId("legend").hidden = logs.length < 2;
-    onThemeChange(redraw);
-    redraw();
+        inColor(log, made.button);
+        return made;
+    });
+    const sizes = heaps.map(size => toggle([`${size.toLocaleString("en")} MB`], () => heap === size, () => {
+        heap = size;
+        redraw(null);
+    }));
+    const all = element("button", "", "All or none");
+    all.addEventListener("click", () => {
+        if (hidden.size) hidden.clear();
+        else entries.forEach(log => hidden.add(keyOf(log)));
+        redraw(null);
+    });
+    byId("legend").append(...legend.map(({button}) => button), all, element("span", "muted", "Click one to hide it."));
+    byId("legend").hidden = entries.length < 2;
+    byId("sizes").append(...sizes.map(({button}) => button));
+    byId("sizes").hidden = byId("sweep").hidden = heaps.length < 2;
+    onZoom(() => time, redraw);
+    onThemeChange(() => redraw(time.zoom));
+    redraw(null);
 }
 
 /** @param {Report} report */
 function showReport(report) {
-    for (const log of report.logs) log.color = COLORS[log.hue % COLORS.length];
+    for (const log of report.logs) log.color = colorOf(log.hue);
     byId("heading").append(report.heading);
     byId("subject").append(report.subject);
-    showTable(report);
+    showTables(report);
     report.logs.forEach(showFindings);
+    // The findings of many logs would push the charts out of sight.
+    if (report.logs.length <= 6) byId("charts").before(byId("findings-card"));
+    report.logs.forEach(log => showStops(log, report.logs.length <= 2));
     report.logs.forEach(showKinds);
-    byId("origins").append(...report.logs.map(originText));
+    fitTables();
     showCharts(report.logs);
 }
 

@@ -1,5 +1,7 @@
 #include "lab/report/series.h"
 
+#include "lab/stats/words.h"
+
 // A longer series is cut into this many slices of time, about one for each pixel, and a few points stand for each.
 #define SLICES 600
 #define MOST_POINTS (5 * SLICES)
@@ -62,9 +64,6 @@ static json_t *pauses_json(const Summary *summary) {
 }
 
 static json_t *stalls_json(const GcLog *log) {
-    static const char *const names[] = {[STALL_ALLOCATION] = "Allocation stall",
-                                        [STALL_RELOCATION] = "Relocation stall",
-                                        [STALL_REFERENCE] = "Reference stall"};
     const Stall *stalls = log->stalls.items;
     size_t count = isnan(log->span) ? 0 : log->stalls.count;
     AUTO_FREE Dot *dots = allocate_zeroed(count + 1, sizeof *dots);
@@ -74,7 +73,7 @@ static json_t *stalls_json(const GcLog *log) {
     for (size_t i = 0; i < count; i++) {
         if (chosen[i])
             json_array_append_new(array, json_pack("[ffs]", milliseconds(stalls[i].start),
-                                                   milliseconds(stalls[i].duration), names[stalls[i].kind]));
+                                                   milliseconds(stalls[i].duration), words_stall_kind(stalls[i].kind)));
     }
     return array;
 }
@@ -154,13 +153,22 @@ static json_t *utilisation_json(const Summary *summary) {
     return array;
 }
 
+// The wall clock at time 0. There is none if it jumps, as between two runs.
+static json_t *clock_json(const GcLog *log) {
+    Moment start = gc_log_moment(log, 0), end = gc_log_moment(log, log->span);
+    if (log->is_mixed || !(fabs(end.date - start.date - log->span) < SECOND + log->span / 1000)) return json_null();
+    return json_pack("{sI so? ss}", "date", (json_int_t)rint(milliseconds(start.date)), "zone",
+                     json_real(milliseconds(start.zone)), "text", words_date(start, ' ').text);
+}
+
 json_t *series_json(const Summary *summary) {
     const GcLog *log = summary->log;
     json_t *kinds = json_array();
     for (size_t i = 0; i < log->kinds.count; i++) json_array_append_new(kinds, json_string(log->kinds.items[i]));
-    return json_pack("{so? so? so sb sb sI so so so so so}", "span", json_real(milliseconds(log->span)), "origin",
-                     json_real(milliseconds(log->origin)), "kinds", kinds, "logsPauses", log->logs_pauses, "isMixed",
-                     log->is_mixed, "pauseCount", (json_int_t)log->pauses.count, "pauses", pauses_json(summary),
-                     "stalls", stalls_json(log), "heap", heap_json(log), "percentiles", percentiles_json(summary),
-                     "utilisation", utilisation_json(summary));
+    return json_pack("{so so? so? so sb sb sI so so so so so}", "clock", clock_json(log), "span",
+                     json_real(milliseconds(log->span)), "origin", json_real(milliseconds(log->origin)), "kinds", kinds,
+                     "logsPauses", log->logs_pauses, "isMixed", log->is_mixed, "pauseCount",
+                     (json_int_t)log->pauses.count, "pauses", pauses_json(summary), "stalls", stalls_json(log), "heap",
+                     heap_json(log), "percentiles", percentiles_json(summary), "utilisation",
+                     utilisation_json(summary));
 }

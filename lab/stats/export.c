@@ -3,55 +3,40 @@
 #include "lab/stats/findings.h"
 #include "lab/stats/words.h"
 
-typedef struct {
-    const char *key;
-    double value;
-    enum { FIELD_REAL, FIELD_COUNT, FIELD_TRUTH } type;
-} Field;
-
-enum { SPREAD_FIELDS = 7, FIELDS = SPREAD_FIELDS + 10 };
+enum { SPREAD_FIELDS = 7, FIELDS = SPREAD_FIELDS + 13 };
 
 typedef struct {
     Field items[FIELDS];
 } Fields;
-
-static Field time_field(const char *key, double time) { return (Field){key, rint(time) / MILLISECOND, FIELD_REAL}; }
 
 // Both formats have these, under the same names. The spread's come first, and the rest are of the whole log.
 static Fields fields_of(const Summary *summary, const Spread *spread) {
     const GcLog *log = summary->log;
     return (Fields){{
         {"pauses", spread->count, FIELD_COUNT},
-        time_field("total_ms", spread->total),
-        time_field("mean_ms", spread->mean),
-        time_field("p50_ms", spread->p50),
-        time_field("p95_ms", spread->p95),
-        time_field("p99_ms", spread->p99),
-        time_field("max_ms", spread->max),
-        time_field("span_ms", log->span),
+        field_milliseconds("total_ms", spread->total),
+        field_milliseconds("mean_ms", spread->mean),
+        field_milliseconds("p50_ms", spread->p50),
+        field_milliseconds("p95_ms", spread->p95),
+        field_milliseconds("p99_ms", spread->p99),
+        field_milliseconds("max_ms", spread->max),
+        field_milliseconds("span_ms", log->span),
         {"paused_percent", rint(summary->paused_share * 1e8) / 1e6, FIELD_REAL},
         {"stalls", log->stall_count, FIELD_COUNT},
-        time_field("stall_total_ms", summary->stall_total),
-        time_field("stall_max_ms", summary->stall_max),
-        time_field("pacing_ms", log->collector == COLLECTOR_SHENANDOAH ? log->pacing : 0),
-        {"allocation_mb_per_s", rint(summary->allocation_rate / (double)MB * 1e3) / 1e3, FIELD_REAL},
+        field_milliseconds("stall_total_ms", summary->stall_total),
+        field_milliseconds("stall_max_ms", summary->stall_max),
+        field_milliseconds("pacing_ms", log->collector == COLLECTOR_SHENANDOAH ? summary->pacing : 0),
+        field_rounded("allocation_mb_per_s", summary->allocation_rate / (double)MB),
         {"allocation_is_lower_bound", log->misses_allocation, FIELD_TRUTH},
         {"unread_lines", (double)log->unread_lines, FIELD_COUNT},
-        time_field("longest_stop_ms", summary->longest_stop),
+        field_milliseconds("longest_stop_ms", summary->longest_stop),
+        field_rounded("promotion_mb_per_s", summary->promotion_rate / (double)MB),
+        field_rounded("metaspace_mb", log->totals[READING_METASPACE].most / (double)MB),
+        field_milliseconds("start_uptime_ms", log->origin),
     }};
 }
 
 // ---- JSON ----
-
-static json_t *with_fields(json_t *object, Fields fields, size_t count) {
-    for (const Field *field = fields.items; field < fields.items + count; field++)
-        json_object_set_new(object, field->key,
-                            !isfinite(field->value)      ? json_null()
-                            : field->type == FIELD_TRUTH ? json_boolean(field->value != 0)
-                            : field->type == FIELD_COUNT ? json_integer((json_int_t)field->value)
-                                                         : json_real(field->value));
-    return object;
-}
 
 static json_t *names_json(const Names *names) {
     json_t *array = json_array();
@@ -59,51 +44,97 @@ static json_t *names_json(const Names *names) {
     return array;
 }
 
-static json_t *summary_json(const Summary *summary) {
-    const GcLog *log = summary->log;
-    json_t *kinds = json_array(), *lacks = json_object(), *sentences = json_array();
-    for (const Spread *kind = summary->kinds.items; kind < summary->kinds.items + summary->kinds.count; kind++)
-        json_array_append_new(
-            kinds, with_fields(json_pack("{ss}", "kind", kind->kind), fields_of(summary, kind), SPREAD_FIELDS));
-    for (const Lack *lack = summary->lacks.items; lack < summary->lacks.items + summary->lacks.count; lack++)
-        json_object_set_new(lacks, lack->key, json_pack("s?", lack->flag));
-    Findings findings = findings_of(summary);
-    for (const Finding *finding = findings.items; finding < findings.items + findings.count; finding++)
-        json_array_append_new(sentences, json_pack("{ss ss}", "topic", finding->topic, "text", finding->text));
-
-    json_t *object = json_pack("{ss so ss}", "log", log->name, "files", names_json(&log->files), "collector",
-                               collector_names[log->collector].name);
-    with_fields(object, fields_of(summary, &summary->all), FIELDS);
-    json_object_update_new(object, json_pack("{so so so so}", "kinds", kinds, "not_logged", lacks, "findings",
-                                             sentences, "warnings", names_json(&log->warnings)));
-    return object;
+static json_t *spreads_json(const Summary *summary, const char *key, const Spread *spreads, size_t count) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++) {
+        Fields fields = fields_of(summary, &spreads[i]);
+        json_array_append_new(array, row_add(json_pack("{ss}", key, spreads[i].kind), fields.items, SPREAD_FIELDS));
+    }
+    return array;
 }
 
-void export_json(FILE *out, const Summary *summaries, size_t count) {
+static json_t *text_or_null(const char *text) { return *text ? json_string(text) : json_null(); }
+
+static json_t *date_json(const GcLog *log, double time) {
+    return text_or_null(words_date(gc_log_moment(log, time), 'T').text);
+}
+
+static json_t *standstill_json(const GcLog *log, const Standstill *worst) {
+    const Pause *pause = worst->pause;
+    json_t *phases = json_array();
+    for (size_t i = 0; pause && i < PAUSE_PHASES && pause->phases[i].duration > 0; i++) {
+        Field length = field_rounded("ms", pause->phases[i].duration / MILLISECOND);
+        json_array_append_new(
+            phases, row_add(json_pack("{ss}", "phase", log->phases.items[pause->phases[i].name]), &length, 1));
+    }
+    const Field fields[] = {field_rounded("uptime_ms", gc_log_moment(log, worst->start).uptime / MILLISECOND),
+                            field_milliseconds("stop_ms", worst->duration),
+                            field_milliseconds("pause_ms", pause ? pause->duration : NAN),
+                            field_milliseconds("to_safepoint_ms", worst->stop ? worst->stop->reaching : NAN),
+                            field_rounded("cpu_ms", pause ? pause->cpu / MILLISECOND : NAN)};
+    json_t *object =
+        json_pack("{so ss so so}", "time", date_json(log, worst->start), "kind", words_standstill_kind(log, worst),
+                  "cause", text_or_null(pause ? log->causes.items[pause->cause] : ""), "phases", phases);
+    return row_add(object, fields, COUNT_OF(fields));
+}
+
+static json_t *findings_json(const Summary *summary) {
     json_t *array = json_array();
-    for (size_t i = 0; i < count; i++) json_array_append_new(array, summary_json(&summaries[i]));
-    json_dumpf(array, out, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-    fputc('\n', out);
-    json_decref(array);
+    Findings findings = findings_of(summary);
+    for (const Finding *finding = findings.items; finding < findings.items + findings.count; finding++)
+        json_array_append_new(
+            array, json_pack("{ss ss ss?}", "topic", finding->topic, "text", finding->text, "flag", finding->flag));
+    return array;
+}
+
+json_t *export_figures(void) {
+    GcLog log = {0};
+    Summary summary = {.log = &log};
+    Fields fields = fields_of(&summary, &summary.all);
+    for (size_t i = 0; i < FIELDS; i++) fields.items[i].value = NAN;
+    return row_add(json_object(), fields.items, FIELDS);
+}
+
+json_t *export_row(const Summary *summary) {
+    const GcLog *log = summary->log;
+    json_t *lacks = json_object(), *stops = json_array();
+    for (const Lack *lack = summary->lacks.items; lack < summary->lacks.items + summary->lacks.count; lack++)
+        json_object_set_new(lacks, lack->key, json_pack("s?", lack->flag));
+    for (size_t i = 0; i < summary->worst_count; i++)
+        json_array_append_new(stops, standstill_json(log, &summary->worst[i]));
+
+    json_t *row = json_pack("{ss so ss}", "log", log->name, "files", names_json(&log->files), "collector",
+                            collector_names[log->collector].name);
+    Fields fields = fields_of(summary, &summary->all);
+    row_add(row, fields.items, FIELDS);
+    json_object_set_new(row, "start_time", date_json(log, 0));
+    json_object_set_new(row, "end_time", date_json(log, log->span));
+    json_object_set_new(row, "kinds", spreads_json(summary, "kind", summary->kinds.items, summary->kinds.count));
+    json_object_set_new(row, "causes", spreads_json(summary, "cause", summary->causes.items, summary->causes.count));
+    json_object_set_new(row, "worst_stops", stops);
+    json_object_set_new(row, "not_logged", lacks);
+    json_object_set_new(row, "findings", findings_json(summary));
+    json_object_set_new(row, "warnings", names_json(&log->warnings));
+    return row;
+}
+
+json_t *export_blank_row(void) {
+    GcLog log = {.name = ""};
+    json_t *row = export_row(&(Summary){.log = &log}), *value;
+    const char *key;
+    json_object_foreach(row, key, value) {
+        if (json_is_array(value)) json_array_clear(value);
+        if (!json_is_array(value) && !json_is_object(value)) json_object_set_new(row, key, json_null());
+    }
+    return row;
 }
 
 // ---- CSV ----
 
-// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
-static void print_csv_text(FILE *out, const char *text) {
-    const char *first = text + strspn(text, " ");
-    fputs(*first && strchr("=+-@", *first) ? "\"'" : "\"", out);
-    for (; *text; text++) {
-        if (*text == '"') fputc('"', out);
-        fputc(*text, out);
-    }
-    fputc('"', out);
-}
-
 static void print_csv_row(FILE *out, const Summary *summary, const Spread *spread) {
-    print_csv_text(out, summary->log->name);
+    csv_print_text(out, summary->log->name);
     fprintf(out, ",%s,", collector_names[summary->log->collector].name);
-    print_csv_text(out, spread->kind);
+    csv_print_text(out, spread->kind);
     Fields fields = fields_of(summary, spread);
     for (size_t i = 0; i < FIELDS; i++) {
         double value = fields.items[i].value;

@@ -13,9 +13,25 @@ Figure words_milliseconds(double time);
 // With a unit that suits it: "12.3 ms", "5.20 s".
 Figure words_time(double time);
 
+// A date in the log's own zone, as "2025-03-11T09:00:06.597+01:00" or with another character for the T. Or "".
+Figure words_date(Moment moment, char separator);
+
+// A time since the log's start, by the log's best clock: its date, "uptime 5.916 s", or "5.916 s into the log".
+Figure words_moment(const GcLog *log, double time);
+
+Figure words_size(double bytes);
 Figure words_count(double count);
 Figure words_share(double share);
+
+// What needs one time line is "unknown" in a mixed log.
+Figure words_paused(const Summary *summary);
 Figure words_allocation_rate(const Summary *summary);
+Figure words_promotion_rate(const Summary *summary);
+
+// "A", "A and B", "A, B and C", or "A, B and 3 more". To be freed.
+char *words_list(const Names *names);
+
+const char *words_stall_kind(StallKind kind);
 
 // "0", "12 (340 ms)", or "0, paced 68 ms". To be freed.
 char *words_stalls(const Summary *summary);
@@ -29,3 +45,11 @@ void words_spread_cells(Table *table, const Spread *spread);
 
 // A row for all pauses, and one for each kind.
 Table words_kind_table(const Summary *summary);
+
+Table words_cause_table(const Summary *summary);
+
+// The longest stops. A column is left out if the log has nothing for it.
+Table words_stop_table(const Summary *summary);
+
+// A pause's kind, or else the operation of the safepoint.
+const char *words_standstill_kind(const GcLog *log, const Standstill *standstill);

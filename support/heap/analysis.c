@@ -186,6 +186,7 @@ HeapAnalysis heap_analyze(HeapGraph *graph, size_t rows) {
         if (study.tree.retained[node] == 0) analysis.unreachable.bytes += heap_node_bytes(graph, node);
     }
     analysis.histogram = tally_classes(&study, NULL);
+    analysis.class_count = analysis.histogram.count;
     analysis.histogram.count = MIN(analysis.histogram.count, rows);
     analysis.dominators = list_dominators(&study, rows);
     find_suspects(&study, &analysis, HEAP_TOP);

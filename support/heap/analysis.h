@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
     HeapTally reachable, unreachable;
     HeapTallies histogram;  // By class, with the objects' own sizes.
+    size_t class_count;     // The histogram has this many rows in memory, however few it shows.
     HeapTallies dominators; // The objects that no other dominates, with their retained sizes.
     HeapSuspect suspects[HEAP_MOST_SUSPECTS];
     size_t suspect_count;

@@ -10,7 +10,7 @@ CORPUS ?= $(FUZZ)/corpus
 FUZZED_class_file := $(wildcard classfile/*.c vm/verifier/*.c vm/interpreter/*.c vm/classes/*.c) support/arena.c
 FUZZED_options := $(wildcard vm/options/*.c support/log*.c) support/spelling.c
 FUZZED_gc_log := $(wildcard lab/log/*.c lab/stats/*.c) lab/report/command.c lab/report/series.c lab/table.c lab/input.c \
-    support/figure.c support/printable.c
+    lab/rows.c support/figure.c support/printable.c
 FUZZED_hprof := $(wildcard lab/heap/*.c support/heap/*.c) support/id_index.c support/figure.c support/printable.c
 FUZZED_recording := lab/replay/recording.c
 
@@ -44,7 +44,7 @@ OPTIONS_LINK := $(AS_PROCESS) -Wl,--wrap=log_output_open $(LIBRARIES)
 $(eval $(call fuzzer,class_file,$(VM_PARTS),,$(VM_LINK)))
 $(eval $(call fuzzer,options,$(VM_PARTS),tests/fuzz/process.c,$(OPTIONS_LINK)))
 $(foreach target,$(filter-out class_file options,$(FUZZ_TARGETS)), \
-    $(eval $(call fuzzer,$(target),$(LAB_PARTS),tests/fuzz/process.c lab/main.c,$(AS_PROCESS) -ljansson -larchive -lm)))
+    $(eval $(call fuzzer,$(target),$(LAB_PARTS),tests/fuzz/process.c lab/main.c,$(AS_PROCESS) -ljansson -larchive -lexpat -lm)))
 
 # ---- Seeds, and dictionaries of the short texts in the code under test ----
 

@@ -3,7 +3,7 @@
 #include "tests/fuzz/process.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    static char *const formats[] = {"--json", "--csv", "--"};
+    static char *const formats[] = {"--json", "--csv", "--", "--from=0.3", "--to=09:00:01"};
     char *stats[2 + PROCESS_FILES + 1] = {"stats", formats[size % COUNT_OF(formats)]};
     char *report[2 + PROCESS_FILES + 1] = {"report", "-o/dev/null"};
     for (size_t part = 0, at = 0; part < PROCESS_FILES && at < size; part++) {

@@ -104,7 +104,7 @@ char *process_file(size_t number, const uint8_t *bytes, size_t size) {
 }
 
 typedef struct {
-    void (*run)(int argc, char **argv);
+    int (*run)(int argc, char **argv);
     char **words;
 } CommandLine;
 
@@ -116,6 +116,6 @@ static void run_command_line(void *context) {
     line->run(count, line->words);
 }
 
-void process_run_command(void (*run)(int argc, char **argv), char **words) {
+void process_run_command(int (*run)(int argc, char **argv), char **words) {
     process_run(run_command_line, &(CommandLine){run, words}, NULL);
 }

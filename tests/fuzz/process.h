@@ -13,4 +13,4 @@ enum { PROCESS_FILES = 3 };
 char *process_file(size_t number, const uint8_t *bytes, size_t size);
 
 // Runs a command of gari-lab. The last word is NULL.
-void process_run_command(void (*run)(int argc, char **argv), char **words);
+void process_run_command(int (*run)(int argc, char **argv), char **words);

@@ -4,7 +4,7 @@
 
 const fs = require("fs");
 const path = require("path");
-const {samples, logOf} = require("../lab/samples.js");
+const {samples, logOf, openj9Log, withDates} = require("../lab/samples.js");
 
 const [folder, specimens] = process.argv.slice(2);
 
@@ -31,6 +31,8 @@ function gcLogs() {
     return [
         ...Object.values(samples).flatMap(({text}) => [text, text.padEnd(text.length + 4 - text.length % 4, "\n")]),
         `${lines.slice(0, 3).join("")}\f${lines.slice(3).join("")}`,
+        withDates(lines.join("")),
+        openj9Log([[10, "scavenge"], [40, "scavenge", "global"]]),
         lines.map(log => `${JSON.stringify({log})}\n`).join(""),
     ];
 }

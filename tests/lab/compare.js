@@ -56,6 +56,8 @@ test("a row for each collector and JVM, from the logs that are kept", () => {
         assert.match(cell("Last line of output"), /^beans \d+ \d+$/);
         assert.equal(fs.readFileSync(logs[index], "utf8").includes("Version: gari"), index % 2 === 0);
     });
+    assert.match(result.stdout, /^Best for pauses: .* On (gari|HotSpot): /m);
+    assert.doesNotMatch(result.stdout, /carry over/);
     assert.match(result.stderr, /^\[4\/4\] HotSpot G1 \.\.\. /m);
     assert.ok(fs.readFileSync("page.html", "utf8").includes('"label":"HotSpot G1"'));
 });
@@ -65,7 +67,7 @@ test("sets of flags, and several runs", () => {
         "--runs", "2", "--logs", "a: folder", "--", "Ending", "property");
     assert.deepEqual(result.rows.slice(1).map(row => [row[0], row[row.length - 1]]), [
         ["Epsilon -Drow=a MaxHeapSize=32m", `a ${32 << 20}`], ["Epsilon -Drow=b -Xmx64m", `b ${64 << 20}`]]);
-    assert.ok(result.rows[0].includes("Wall range"));
+    assert.match(result.stdout, /Mean wall s .* Wall range/);
     assert.equal(fs.readdirSync("a: folder").filter(name => name.endsWith(".log")).length, 4);
 });
 

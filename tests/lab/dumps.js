@@ -67,3 +67,24 @@ for (const [vm, program] of [["hotspot", java], ["gari", path.join(bin, "gari")]
         }
     });
 }
+
+for (const [vm, program] of [["hotspot", java], ["gari", path.join(bin, "gari")]]) {
+    test(`what grew between two dumps of ${vm} is named by class and by holder`, () => {
+        compilePrograms();
+        const [before, after] = [`${vm}-1.hprof`, `${vm}-2.hprof`];
+        succeeded(run(program, ["-Xmx64m", "Growing", before, after]));
+        const {growth, holders, classes} = JSON.parse(succeeded(lab(["heap", "--json", before, after])));
+        assert.deepEqual(holders.slice(0, 2).map(({holder, objects}) => [holder, objects]),
+            [["static Growing.SHOP.orders.table", 4 * 4000], ["static Growing.SHOP.notes", 2 * 4000]]);
+        assert.ok(!holders.some(({holder}) => holder.includes("stock")));
+        const orders = classes.find(row => row.class === "Growing$Order");
+        assert.deepEqual([orders.before.objects, orders.after.objects, orders.objects], [1000, 5000, 4000]);
+        assert.equal(growth.bytes, analysisOf(after).reachable.bytes - analysisOf(before).reachable.bytes);
+
+        assert.match(succeeded(lab(["heap", before, after])), /^static Growing.SHOP.notes +\+[\d.]+ KB +\+8,000 /m);
+        assert.match(succeeded(lab(["heap", after, after])), /No holder grew\.\n\nNo class grew\./);
+        assert.match(succeeded(lab(["heap", after, before])), /The heap shrank/);
+        refused(lab(["heap", before, after, after]), /one heap dump, or two/);
+        refused(lab(["heap", before, "-o", after]), /is not replaced/);
+    });
+}

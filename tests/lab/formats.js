@@ -2,7 +2,7 @@
 "use strict";
 const zlib = require("zlib");
 const {assert, expect, stats, test} = require("./harness");
-const {samples} = require("./samples");
+const {samples, openj9Log} = require("./samples");
 
 const eachLine = change => text => text.replace(/^.*\n/gm, change);
 const docker = line => JSON.stringify({log: line, stream: "stdout"}).replace(/>/g, "\\u003e");
@@ -60,6 +60,41 @@ for (const [form, {text, figures}] of Object.entries(samples)) {
         expect(stats(text.slice(0, end - 2)), {unread_lines: 1});
     });
 }
+
+const xml = openj9Log([[10, "scavenge"], [20, "scavenge"], [40, "scavenge", "global"], [80, "global"]]);
+const xmlChanges = {
+    ...changes,
+    "no closing tag": text => text.replace("</verbosegc>\n", ""),
+    "one line": text => text.replace(/\n */g, ""),
+    "a line for each attribute": text => text.replace(/" (?=\w+=)/g, '"\n    '),
+    "single quotes": text => text.replace(/"/g, "'"),
+    "a name in another encoding": text => Buffer.from(text.replace(/ c"/g, ' \u00e9"'), "latin1"),
+};
+test("OpenJ9", () => {
+    const summary = stats(xml);
+    expect(summary, {collector: "OpenJ9 gencon", pauses: 4, total_ms: 150, longest_stop_ms: 80.5, span_ms: 4080,
+        start_time: "2025-03-11T09:00:00.000", promotion_mb_per_s: 0.98, warnings: [],
+        kinds: {"Scavenge": 2, "Scavenge and Global": 1, "Global": 1}});
+    assert.deepEqual(summary.worst_stops[0], {time: "2025-03-11T09:00:04.000", kind: "Global", cause: "System.gc()",
+        phases: [{phase: "mark", ms: 20}], uptime_ms: null, stop_ms: 80.5, pause_ms: 80,
+        to_safepoint_ms: 0.5, cpu_ms: 80});
+});
+for (const [name, change] of Object.entries(xmlChanges)) {
+    test(`OpenJ9, with ${name}`, () => assert.deepEqual(stats(change(xml)), stats(xml)));
+}
+
+test("OpenJ9, cut short or damaged", () => {
+    const end = xml.lastIndexOf("<exclusive-end");
+    expect(stats(xml.slice(0, end)), {pauses: 3, unread_lines: 0});
+    expect(stats(xml.slice(0, end + 75)), {pauses: 3, unread_lines: 1});
+    expect(stats(xml.replace('durationms="20.000"', "durationms=20")), {total_ms: 130, unread_lines: 1});
+    expect(stats(xml.slice(xml.indexOf("<af-start"))), {collector: "OpenJ9 gencon", pauses: 4, warnings: []});
+});
+
+test("OpenJ9's pause at the end of a concurrent cycle is no full collection", () => {
+    const text = openj9Log([[9, "global"]]).replace('sys-start reason="explicit"', "concurrent-global-final");
+    expect(stats(text), {kinds: {"Global (Concurrent End)": 1}, topics: ["Nothing stands out"]});
+});
 
 test("decorators with no uptime", () => {
     const lines = stamps => ["Using Serial", "GC(0) Pause Young (Allocation Failure) 20M->10M(90M) 10.000ms"]

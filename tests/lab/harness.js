@@ -1,7 +1,7 @@
 // What the suites share. They run in an empty folder, on the JDK in JAVA_HOME.
 "use strict";
 const assert = require("assert").strict;
-const {spawnSync} = require("child_process");
+const {spawn, spawnSync} = require("child_process");
 const fs = require("fs");
 const os = require("os");
 const path = require("path");
@@ -29,6 +29,23 @@ process.env.LC_ALL = "C.UTF-8";
 const run = (program, args, input = "") =>
     spawnSync(program, args, {input, encoding: "utf8", timeout: 120e3, maxBuffer: 1 << 26});
 const lab = (args, input) => run(path.join(bin, "gari-lab"), args, input);
+
+// Starts gari-lab. `until` waits for a pattern in what it has printed, and `ended` gives its status or signal.
+function start(args) {
+    const child = spawn(path.join(bin, "gari-lab"), args, {timeout: 60e3, killSignal: "SIGKILL"});
+    const started = {child, stdout: "", stderr: ""};
+    for (const name of ["stdout", "stderr"]) {
+        child[name].setEncoding("utf8").on("data", text => (started[name] += text));
+    }
+    started.ended = new Promise(resolve => child.on("close", (status, signal) => resolve(signal || status)));
+    started.until = async pattern => {
+        while (!pattern.test(started.stdout + started.stderr)) {
+            assert.ok(child.exitCode === null && !child.signalCode, started.stdout + started.stderr);
+            await new Promise(resolve => setTimeout(resolve, 10));
+        }
+    };
+    return started;
+}
 
 function succeeded(result) {
     assert.equal(result.status, 0, result.stderr || result.stdout);
@@ -59,12 +76,13 @@ function expect(summary, expected) {
 // Compiles the programs that the suites run into the current folder, once.
 function compilePrograms() {
     if (fs.existsSync("Churn.class")) return;
-    const sources = ["Churn.java", "Ending.java", "Hoard.java", "../../examples/FixedRateServer.java"];
+    const sources = ["Churn.java", "Ending.java", "Growing.java", "Hoard.java",
+        "../../examples/FixedRateServer.java"];
     const options = ["-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-d", "."];
     succeeded(run(jdkTool("javac"), [...options, ...sources.map(source => path.join(__dirname, source))]));
 }
 
 module.exports = {
-    assert, bin, compilePrograms, expect, inScratchFolder, jdkTool, lab, refused, run, stats, statsOfFiles, succeeded,
-    test, tests, write,
+    assert, bin, compilePrograms, expect, inScratchFolder, jdkTool, lab, refused, run, start, stats, statsOfFiles,
+    succeeded, test, tests, write,
 };

@@ -3,7 +3,7 @@
 const fs = require("fs");
 const zlib = require("zlib");
 const {assert, expect, jdkTool, lab, refused, run, stats, statsOfFiles, succeeded, test, write} = require("./harness");
-const {samples, logOf} = require("./samples");
+const {samples, logOf, openj9Log} = require("./samples");
 
 const log = logOf([1, 2, 4, 8, 16, 32]);
 const figuresOf = summary => ({...summary, log: "", files: []});
@@ -15,7 +15,8 @@ const refusals = {
     "cut.log.gz": [zlib.gzipSync(log).subarray(0, -20), /cannot be unpacked/],
     "logs.7z": [Buffer.from("377abcaf271c0004", "hex"), /7z or RAR archive: unpack it/],
     "oracle.log": ["[INFO ][memory ] [YC#1] 1.205-1.224: YC 1181KB->388KB (3932KB), 0.019 s\n", /log of JRockit/],
-    "ibm.log": ['<verbosegc version="1">\n<exclusive-start id="2">\n', /log of OpenJ9/],
+    "ibm.log": ['<verbosegc version="1">\n<af type="nursery" id="1">\n', /log of IBM J9 before version 2.6/],
+    "metronome.xml": ['<gc-op id="2" type="heartbeat" timestamp="2025-03-11T09:00:00.547">\n', /metronome policy/],
     "heap.hprof": ["JAVA PROFILE 1.0.2\0", /gari-lab heap/],
 };
 for (const [name, [content, cause]] of Object.entries(refusals)) {
@@ -78,6 +79,15 @@ for (const [form, {text}] of Object.entries(samples).filter(([, sample]) => samp
 test("a legacy record may start in one part and end in the next", () => {
     const {text} = samples["JDK 8's CMS, with records inside records"];
     const summaries = statsOfFiles(...split(text, ["cms.log.1", "cms.log.0.current"]).reverse());
+    assert.deepEqual(summaries.map(figuresOf), [figuresOf(stats(text))]);
+});
+
+test("each part of OpenJ9's log may start with the JVM's description", () => {
+    const text = openj9Log([[1, "scavenge"], [2, "scavenge"]]), cut = text.lastIndexOf("<exclusive-start");
+    const header = text.slice(0, text.indexOf("<exclusive-start"))
+        .replace(/id="1".*"/, 'id="9" timestamp="2025-03-11T09:00:01.500"');
+    const summaries =
+        statsOfFiles(write("j9.log.001", header + text.slice(cut)), write("j9.log.002", text.slice(0, cut)));
     assert.deepEqual(summaries.map(figuresOf), [figuresOf(stats(text))]);
 });
 

@@ -1,11 +1,12 @@
-// The report's page in Chromium.
+// The pages of report, compare and heap in Chromium.
 /* eslint-env browser */
 /* global Chart */
 "use strict";
 const fs = require("fs");
+const path = require("path");
 const {withBrowser} = require("./browser");
-const {assert, lab, succeeded, test, write} = require("./harness");
-const {samples, logOf} = require("./samples");
+const {assert, bin, compilePrograms, lab, run, succeeded, test, write} = require("./harness");
+const {samples, logOf, withDates} = require("./samples");
 
 function report(logs) {
     succeeded(lab(["report", ...Object.entries(logs).map(([name, text]) => write(name, text)), "-o", "page.html"]));
@@ -14,7 +15,7 @@ function report(logs) {
 
 // Runs in the page. For each chart, its points by log, and how many of its pixels are coloured and not grey.
 function readCharts() {
-    return Object.fromEntries(Array.from(document.querySelectorAll("canvas:not([hidden])"), canvas => {
+    return Object.fromEntries(Array.from(document.querySelectorAll("#charts > figure canvas:not([hidden])"), canvas => {
         const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
         copy.drawImage(canvas, 0, 0);
         const {data} = copy.getImageData(0, 0, canvas.width, canvas.height);
@@ -30,11 +31,30 @@ function readCharts() {
     }));
 }
 
-const pageTest = (name, logs, options, body) => test(name, () => withBrowser(async open => {
+// The tests share one browser, which the last closes.
+let opener, close, closed;
+async function inBrowser(action) {
+    opener = opener || new Promise((resolve, reject) => {
+        closed = withBrowser(open => new Promise(done => {
+            close = done;
+            resolve(open);
+        })).catch(reject);
+    });
+    return action(await opener);
+}
+
+const pageTest = (name, logs, options, body) => test(name, () => inBrowser(async open => {
     const page = await open(report(logs()), options);
     await body(page, await page.evaluate(readCharts));
     assert.deepEqual(page.problems, []);
 }));
+
+async function assertFits(page, width) {
+    await page.evaluate(() => document.querySelectorAll("details").forEach(details => (details.open = true)));
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+    const fits = () => [...document.querySelectorAll(".scrolls")].every(box => box.scrollWidth <= box.clientWidth);
+    assert.ok(await page.evaluate(fits), "a table is wider than its card");
+}
 
 const everyForm = () => Object.fromEntries(Object.values(samples).map(({text}, index) => [`form${index}`, text]));
 
@@ -45,9 +65,7 @@ for (const options of [{width: 1280}, {width: 360, dark: true}]) {
             assert.ok(chart.coloured > 200);
             assert.deepEqual(Object.keys(chart.points), Object.keys(everyForm()));
         }
-        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), options.width);
-        const fits = () => [...document.querySelectorAll(".scrolls")].every(box => box.scrollWidth <= box.clientWidth);
-        assert.ok(await page.evaluate(fits), "a table is wider than its card");
+        await assertFits(page, options.width);
         const cells = await page.evaluate(() =>
             Array.from(document.querySelector("tbody tr").cells, cell => cell.textContent));
         assert.deepEqual(cells.slice(0, 5), ["form0", "Serial", "4.00 s", "4", "150"]);
@@ -108,6 +126,9 @@ pageTest("stalls have their kind, and mixed JVMs no utilisation", troubled, {}, 
     assert.match(charts.pauses.points.stalled.pop().label, /^Relocation stall, 2 ms/);
     assert.deepEqual(charts.utilisation.points.mixed, []);
     assert.match(await page.evaluate(() => document.body.innerText), /Several JVMs are mixed in: mixed\./);
+    const cells = await page.evaluate(() =>
+        Array.from(document.querySelectorAll("#table tbody tr")[1].cells, cell => cell.textContent));
+    assert.deepEqual([cells[1], cells[10], cells[12]], ["unknown", "unknown", "unknown"]);
 });
 
 // The log's first pause began 7,200.09 seconds after its JVM.
@@ -127,7 +148,105 @@ pageTest("a million pauses make a small page that shows the longest", million, {
     assert.equal(charts.percentiles.points.long.pop().y, 249);
 });
 
-test("the harness notices an error", () => withBrowser(async open => {
+// Runs in the page.
+function readAxis(id) {
+    const {options, ticks, min, max} = Chart.getChart(id).scales.x;
+    return {title: options.title.text, labels: ticks.map(tick => tick.label), min, max};
+}
+
+const dated = () => ({night: withDates(logOf([10, 20, 40, 80], {gap: 1000}))});
+pageTest("the axes have the wall clock, and a drag zooms all charts", dated, {}, async (page, charts) => {
+    const {title, labels} = await page.evaluate(readAxis, "heap");
+    assert.deepEqual([title, labels.slice(0, 2)], ["from 2025-03-11 23:59:59, UTC+01:00", ["23:59:59", "00:00:00"]]);
+    assert.equal(charts.pauses.points.night[0].label, "Young, 10 ms, at 2025-03-12 00:00:00.000");
+
+    const [from, to, y] = await page.evaluate(() => {
+        const {canvas, scales: {x}} = Chart.getChart("pauses");
+        canvas.scrollIntoView();
+        const {left, top} = canvas.getBoundingClientRect();
+        return [...[1.5, 3.5].map(seconds => left + x.getPixelForValue(x.min + seconds)), top + 50];
+    });
+    for (const [type, x] of [["mousePressed", from], ["mouseMoved", to], ["mouseReleased", to]]) {
+        await page.send("Input.dispatchMouseEvent", {type, x, y, button: "left", clickCount: 1});
+    }
+    const zoomed = await page.evaluate(readCharts), axis = await page.evaluate(readAxis, "heap");
+    assert.ok(Math.abs(axis.max - axis.min - 2) < 0.05);
+    assert.deepEqual(zoomed.pauses.points.night.map(point => point.y), [20, 40]);
+    assert.deepEqual(zoomed.percentiles.points.night.map(point => point.y), [20, 40]);
+    const whole = zoomed.utilisation.points.night.pop();
+    assert.ok(Math.abs(whole.y - 100 * (1 - 60 / whole.x)) < 1e-6, `${whole.y}% of ${whole.x} ms`);
+    assert.ok(zoomed.utilisation.points.night.every(point => point.x > 1000 || point.x < 40 ||
+        Math.abs(point.y - 100 * (1 - 40 / point.x)) < 1e-6));
+
+    await page.evaluate(() => document.getElementById("unzoom").click());
+    assert.deepEqual((await page.evaluate(readCharts)).percentiles.points, charts.percentiles.points);
+});
+
+// These have the widest cells that there are.
+const wide = [
+    "[1.0s] GC(0) Garbage Collection (Warmup) 50000M(50%)->20M(20%)\n",
+    logOf([1e7, 2e7]).replace("Serial", "Shenandoah") +
+        "[30001.000s][info][gc] Allocation Stall (a) 12345.0ms\n[30001.000s][info][gc] 9999 of 1 ms ( 1%): <total>",
+];
+const many = () => Object.fromEntries(Array.from({length: 22}, (_, index) =>
+    [`production-eu-west-shop-${index}.log`, wide[index] || logOf([index, 5])]));
+for (const options of [{width: 1280}, {width: 400, dark: true}]) {
+    pageTest(`22 logs stay readable, ${options.width} pixels wide`, many, options, async page => {
+        await assertFits(page, options.width);
+        const colours = await page.evaluate(() =>
+            Array.from(document.querySelectorAll("#table tbody tr"), row => row.style.getPropertyValue("--color")));
+        assert.equal(new Set(colours).size, 22);
+        const lanes = await page.evaluate(() => {
+            const {y} = Chart.getChart("heap").scales;
+            return {count: y.ticks.length, height: y.height / y.ticks.length};
+        });
+        assert.ok(lanes.count === 22 && lanes.height > 18, JSON.stringify(lanes));
+    });
+}
+
+test("a sweep has its verdict and its curves", () => inBrowser(async open => {
+    compilePrograms();
+    succeeded(lab(["compare", "--gc", "Serial,G1", "--heaps", "8m,32m,64m", "--runs", "2", "-o", "sweep.html",
+        "--", "Churn", "40"]));
+    for (const options of [{width: 1280}, {width: 400, dark: true}]) {
+        const page = await open("sweep.html", options);
+        await assertFits(page, options.width);
+        assert.match(await page.evaluate(() => document.getElementById("verdict").innerText), /Best for pauses\. /);
+        const curves = id => Chart.getChart(id).data.datasets.filter(set => set.borderWidth === 2)
+            .map(set => [set.label, ...set.data.map(point => point.x)]);
+        for (const id of ["sweep-wall", "sweep-cpu", "sweep-wait"]) {
+            assert.deepEqual(await page.evaluate(curves, id), [["Serial", 32, 64], ["G1", 32, 64]]);
+        }
+        await page.evaluate(() => ["#sizes", "#legend"].forEach(id => document.querySelector(`${id} button`).click()));
+        assert.deepEqual(Object.keys((await page.evaluate(readCharts)).pauses.points), ["G1 at 32 MB"]);
+        assert.deepEqual(page.problems, []);
+    }
+}));
+
+test("a dump's page has its tree, its paths and what grew", () => inBrowser(async open => {
+    compilePrograms();
+    succeeded(run(path.join(bin, "gari"), ["-Xmx64m", "Growing", "before.hprof", "after.hprof"]));
+    fs.renameSync("after.hprof", NAME);
+    succeeded(lab(["heap", "before.hprof", NAME, "-o", "heap.html"]));
+    assert.equal(fs.statSync("heap.html").mode & 0o077, 0);
+    for (const options of [{width: 1280}, {width: 400, dark: true}]) {
+        const page = await open("heap.html", options);
+        const textOf = id => page.evaluate(name => document.getElementById(name).innerText, id);
+        await assertFits(page, options.width);
+        assert.equal(await textOf("subject"), NAME);
+        assert.match(await textOf("growth"), /static Growing\.SHOP\.orders\.table/);
+        assert.match(await textOf("suspects"), /static Growing\.SHOP\n[^]*\.stock\n/);
+        await page.evaluate(() => document.querySelector('#tree [title^="java.util.LinkedList:"]').click());
+        assert.match(await textOf("chosen"), /static Growing\.SHOP\n+Growing\$Shop\n\.notes\njava\.util\.LinkedList$/);
+        const titles = await page.evaluate(() =>
+            Array.from(document.querySelectorAll("#tree button"), box => box.title));
+        assert.deepEqual(titles.map(title => title.replace(/:.*/, "")),
+            ["The heap", "class Growing", "Growing$Shop", "java.util.LinkedList", "5,000 java.util.LinkedList$Node"]);
+        assert.deepEqual(page.problems, []);
+    }
+}));
+
+test("the harness notices an error", () => inBrowser(async open => {
     const page = await open(write("broken.html", "<script>missing()</script>"));
     assert.match(page.problems.join(), /missing is not defined/);
-}));
+}).finally(() => close() || closed));

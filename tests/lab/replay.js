@@ -3,6 +3,7 @@
 "use strict";
 const fs = require("fs");
 const path = require("path");
+const zlib = require("zlib");
 const {withBrowser} = require("./browser");
 const {assert, bin, jdkTool, lab, refused, run, succeeded, test, write} = require("./harness");
 
@@ -367,12 +368,22 @@ pageTest("a large program has the map alone, up to the limit", async open => {
 
 // ---- Files ----
 
+const pageOf = text => replay(write("saved.recording", text)) && fs.readFileSync("replay.html", "utf8");
+
 test("a recording as an editor saves it gives the same page", () => {
-    const pageOf = text => replay(write("saved.recording", text)) && fs.readFileSync("replay.html", "utf8");
     const text = playlist();
     assert.equal(pageOf(`\ufeff${text.replace(/\n/g, "\r\n")}\r\n`), pageOf(text));
     assert.equal(pageOf(text.replace(/\t\n/g, "\n")), pageOf(text));
     assert.equal(pageOf(text.replace(/\n/g, " \n  \n")), pageOf(text));
+});
+
+test("a recording may be compressed, or packed with other files", () => {
+    const text = playlist();
+    assert.equal(pageOf(zlib.gzipSync(text)), pageOf(text));
+    succeeded(run("tar", ["czf", "one.tgz", write("notes", "x"), write("first", text)]));
+    assert.equal(pageOf(fs.readFileSync("one.tgz")), pageOf(text));
+    succeeded(run("tar", ["cf", "two.tar", "first", write("second", text)]));
+    refused(lab(["replay", "two.tar", "-o", "x.html"]), /several recordings/);
 });
 
 test("other files are refused with the cause", () => {
@@ -381,7 +392,7 @@ test("other files are refused with the cause", () => {
         ["", /is empty/],
         ["[0.1s][info][gc] Using G1\n", /is no heap recording/],
         ["JAVA PROFILE 1.0.2\0", /is a heap dump/],
-        [Buffer.from([0x1f, 0x8b, 8]), /gzip/],
+        [zlib.gzipSync(text).subarray(0, -20), /cannot be unpacked/],
         ["gari heap rec", /ends inside its first line/],
         ["gari heap recording\t3\n", /before its first event/],
         ["gari heap recording\t2\n", /has format version 2, from before gari's first release: record the run again/],
@@ -392,7 +403,7 @@ test("other files are refused with the cause", () => {
         [text + text, /has ended before it/],
     ];
     for (const [content, cause] of cases) refused(lab(["replay", write("bad", content), "-o", "x.html"]), cause);
-    refused(lab(["replay", "absent", "-o", "x.html"]), /cannot read absent: No such file/);
+    refused(lab(["replay", "absent", "-o", "x.html"]), /absent cannot be read: No such file/);
     assert.ok(!fs.existsSync("x.html"));
 });
 

@@ -155,4 +155,43 @@ function logOf(lengths, {gap = 100, heap = () => "Young (Allocation Failure) 20M
     return `[0.001s][info][gc] Using Serial\n${lines.join("")}`;
 }
 
-module.exports = {samples, logOf};
+// A log of OpenJ9's gencon. Each pause is [milliseconds, ...types of its collections], and they come a second apart.
+function openj9Log(pauses) {
+    const MB = 1 << 20;
+    let id = 1;
+    let tenured = 0;
+    const stanzas = pauses.map(([length, ...types], index) => {
+        const at = offset => `id="${++id}" timestamp="${new Date(Date.UTC(2025, 2, 11, 9, 0, index + 1, offset)).toISOString().slice(0, -1)}"`;
+        const sizes = young => `  <mem-info id="${++id}" free="${(100 - young - tenured) * MB}" total="${100 * MB}">
+    <mem type="tenure" free="${(75 - tenured) * MB}" total="${75 * MB}" />
+  </mem-info>`;
+        const start = `<exclusive-start ${at(0)}>
+  <response-info timems="0.500" lastname="a &lt;b&gt; c" />
+</exclusive-start>
+<${types[0] === "global" ? 'sys-start reason="explicit"' : "af-start"} ${at(0)} />\n`;
+        const collections = types.map(type => {
+            const before = `<gc-start ${at(0)} type="${type}">\n${sizes(20)}\n</gc-start>`;
+            tenured = type === "global" ? 1 : tenured + 2;
+            return `${before}
+<gc-op ${at(0)} type="${type === "global" ? "mark" : type}" timems="${length / 4}" />
+<gc-end ${at(0)} type="${type}" durationms="${length / 2}" usertimems="${length}" systemtimems="0.000">
+${sizes(0)}
+</gc-end>\n`;
+        });
+        return `${start}${collections.join("")}<exclusive-end ${at(length)} durationms="${length.toFixed(3)}" />\n`;
+    });
+    return `<?xml version="1.0" ?>
+<verbosegc xmlns="http://www.ibm.com/j9/verbosegc" version="1">
+<initialized id="1" timestamp="2025-03-11T09:00:00.000">
+  <attribute name="gcPolicy" value="-Xgcpolicy:gencon" />
+</initialized>
+${stanzas.join("")}</verbosegc>\n`;
+}
+
+// The same log with a date before each uptime. The JVM starts at `start`, an hour east of Greenwich.
+function withDates(text, start = "2025-03-11T23:59:59") {
+    const dateAt = seconds => new Date(Date.parse(`${start}Z`) + Math.round(seconds * 1000)).toISOString().replace("Z", "+0100");
+    return text.replace(/^\[([\d.]+)s\]/gm, (uptime, seconds) => `[${dateAt(seconds)}]${uptime}`);
+}
+
+module.exports = {samples, logOf, openj9Log, withDates};
