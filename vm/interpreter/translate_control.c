@@ -151,6 +151,7 @@ static bool invert_loop(Translator *translator) {
     fuse_count(translator, &inverted);
     VECTOR_PUSH(&translator->drafts, inverted);
     bool exit_follows = test.target_bci == translator->bytecode.next && test.target_skip == 0;
+    test.info.operation = DO(GOTO);
     if (!exit_follows) emit_goto(translator, test.target_bci, test.target_skip)->info = test.info;
     return true;
 }
