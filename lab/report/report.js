@@ -85,11 +85,16 @@ function tableOfLogs(table, logOf) {
     return made;
 }
 
+/** @param {string} text A line must not break after the dash of a flag in it, or the flag would be copied without. */
+function withWholeFlags(text) {
+    return text.split(/(?<= )(-X\S+)/).map((part, index) => (index % 2 ? element("span", "flag", part) : part));
+}
+
 /** @param {Finding[]} findings */
 function findingItems(findings) {
     return findings.map(({topic, text, isTrouble}) =>
         element("li", isTrouble || topic.startsWith("Best ") ? "" : "muted",
-            element("b", isTrouble ? "trouble" : "", `${topic}.`), ` ${text}`));
+            element("b", isTrouble ? "trouble" : "", `${topic}.`), ...withWholeFlags(` ${text}`)));
 }
 
 /** @param {Report} report */

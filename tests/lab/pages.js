@@ -98,6 +98,12 @@ pageTest("names stay text", hostile, {}, async page => {
     assert.match(findings, /was <\/script><b>cause\./);
 });
 
+pageTest("no line breaks inside a flag", hostile, {width: 400}, async page => {
+    const flags = await page.evaluate(() =>
+        Array.from(document.querySelectorAll(".flag"), flag => [flag.textContent, getComputedStyle(flag).display]));
+    assert.deepEqual(flags[0], ["-Xmx.", "inline-block"]);
+});
+
 const sparse = () => ({
     plain: "[1.0s] GC(0) Garbage Collection (Warmup) 50M(50%)->20M(20%)",
     untimed: "[GC 2K->1K(9K), 0.0 secs]",
