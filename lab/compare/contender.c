@@ -54,18 +54,32 @@ static void release(Names *words) {
     free(words->items);
 }
 
-double contender_heap_option(const Contender *contender, const Comparison *comparison) {
-    static const char *const spellings[] = {"-Xmx", "-XX:MaxHeapSize="};
+// The size that the last option with one of these spellings gives, or else NAN.
+static double size_option(const Contender *contender, const Comparison *comparison, const char *const *spellings) {
     Names options = {0};
     add_options(&options, contender, comparison);
-    double heap = NAN;
-    for (size_t i = 0; i < options.count * COUNT_OF(spellings); i++) {
-        const char *option = options.items[i / COUNT_OF(spellings)], *spelling = spellings[i % COUNT_OF(spellings)];
-        uint64_t size;
-        if (text_starts_with(option, spelling) && quantity_parse(option + strlen(spelling), &size)) heap = (double)size;
+    double last = NAN;
+    for (size_t i = 0; i < options.count; i++) {
+        for (const char *const *spelling = spellings; *spelling; spelling++) {
+            const char *option = options.items[i];
+            uint64_t size;
+            if (text_starts_with(option, *spelling) && quantity_parse(option + strlen(*spelling), &size))
+                last = (double)size;
+        }
     }
     release(&options);
-    return heap;
+    return last;
+}
+
+double contender_heap_option(const Contender *contender, const Comparison *comparison) {
+    return size_option(contender, comparison, (const char *const[]){"-Xmx", "-XX:MaxHeapSize=", NULL});
+}
+
+// No JVM starts with an -Xms above its -Xmx. And whoever makes the two equal wants a heap that is never resized.
+static bool initial_heap_follows(const Contender *contender, const Comparison *comparison) {
+    static const char *const spellings[] = {"-Xms", "-XX:InitialHeapSize=", "-XX:MinHeapSize=", NULL};
+    double initial = size_option(contender, comparison, spellings);
+    return initial > (double)contender->heap || initial == contender_heap_option(contender, comparison);
 }
 
 // The JVM takes the last of two values, so the heap's size follows the user's options, and all else precedes them.
@@ -74,6 +88,8 @@ static Names command_of(const Contender *contender, const Comparison *comparison
     // In a heap that is too small, a program can lose a thread or swallow the error, and still end with status 0.
     if (contender->heap || contender->is_probe) VECTOR_PUSH(&command, text_format("-XX:+ExitOnOutOfMemoryError"));
     add_options(&command, contender, comparison);
+    if (contender->heap && initial_heap_follows(contender, comparison))
+        VECTOR_PUSH(&command, text_format("-Xms%luk", contender->heap / KB));
     if (contender->heap) VECTOR_PUSH(&command, text_format("-Xmx%luk", contender->heap / KB));
     for (char *const *word = comparison->arguments + jvm_count_options(comparison->arguments); *word; word++)
         VECTOR_PUSH(&command, text_format("%s", *word));

@@ -32,7 +32,8 @@ static void print_best(FILE *out, const Outcomes *outcomes, const Outcome *best,
     if (measure == MEASURE_CPU) fprintf(out, "with %s", words_time(value).text);
     if (measure == MEASURE_MEMORY) fprintf(out, "with a peak of %s", words_size(value).text);
     if (measure == MEASURE_WAIT && value == 0) fputs("which never paused", out);
-    if (measure == MEASURE_WAIT && value > 0) fprintf(out, "with no pause or stall over %s", words_time(value).text);
+    if (measure == MEASURE_WAIT && value > 0)
+        fprintf(out, "with no pause or stall over %s", words_time(best->estimates[measure].most).text);
     if (measure == MEASURE_WAIT && (isnan(best->summary.stall_total) || best->summary.pacing > 0))
         fputs(", though it held threads up in ways whose lengths are not logged", out);
     AUTO_FREE char *ties = outcomes_name_ties(outcomes, best, measure, jvm);

@@ -53,6 +53,13 @@ test("multiples are of the least heap of any row, and the sweep's size is the on
     assert.deepEqual([rows[0].wall_ms, rows[0].max_ms, rows[0].collector], [null, null, "G1"]);
 });
 
+test("the program's -Xms follows the sweep if it is too large, or is its -Xmx", () => {
+    const added = (...options) => rowsOf("compare", ...mock("gari"), "--gc", "G1", "--heaps", "16m,64m", "--",
+        ...options, "Main").map(row => row.last_line.split(options.at(-1))[1]);
+    assert.deepEqual(added("-XX:InitialHeapSize=32m"), [" -Xms16384k -Xmx16384k Main", " -Xmx65536k Main"]);
+    assert.deepEqual(added("-Xms32m", "-Xmx32m"), [" -Xms16384k -Xmx16384k Main", " -Xms65536k -Xmx65536k Main"]);
+});
+
 test("an overhead is measured from the least distilled cost of the row's own JVM", () => {
     const rows = rowsOf("compare", ...mock("gari"), ...mock("new"),
         ...flags("-Dpause=1 -Dcpu=0.5", "-Dcpu=0.25"), "--", "Main");
@@ -76,7 +83,7 @@ test("confidence intervals, ties and the verdict", () => {
     assert.deepEqual(column(rows, "max_margin_ms"), [2.484, 2.484, 2.484]);
     const text = succeeded(lab(["compare", ...args]));
     assert.match(text, / 12\.0 ±2\.5 .* 11\.0-13\.0/);
-    assert.match(text, /^Best for pauses: G1 -Dpause=10, .* 12.0 ms. It cannot be told apart from G1 -Dpause=12\.$/m);
+    assert.match(text, /^Best for pauses: G1 -Dpause=10, .* over 13.0 ms. It cannot be told .* G1 -Dpause=12\.$/m);
     assert.match(text, /figures are gari's, and may not carry over/);
     assert.match(text, /\nBest for throughput: [^]*\nBest for memory: .*\n$/);
 });
@@ -132,7 +139,7 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
 
 test("gari and HotSpot: the least heap is one in which the program completes", () => {
     compilePrograms();
-    const program = ["-Xmx28m", "Churn", "20"];
+    const program = ["-Xms28m", "-Xmx28m", "Churn", "20"];
     const rows = rowsOf("min-heap", "--gc", "Serial", "--hotspot", "--", ...program);
     assert.deepEqual(rows.map(row => [row.vm, row.collector]), [["gari", "Serial"], ["HotSpot", "Serial"]]);
     for (const {min_heap_mb: size} of rows) assert.ok(size > 16 && size < 28, `${size} MB for 16 that are kept`);
