@@ -58,7 +58,8 @@ static size_t find_original(const Repeats *repeats, const Heading *heading, uint
     if (is_brief && !repeats->has_repeats && !(lateness > QUEUEING)) return 0;
     // In one millisecond, ZGC can try twice to end its marking, or collect its young generation twice in a major cycle.
     // Other lines then stand between the two pauses.
-    bool may_recur = !(lateness > 0) && (strstr(heading->text, "Pause Mark End") || begins(heading->text, "Y: Pause "));
+    bool tries_again = repeats->marks_on && strstr(heading->text, "Pause Mark End");
+    bool may_recur = !(lateness > 0) && (tries_again || begins(heading->text, "Y: Pause "));
     if (may_recur && !repeats->has_repeats) return !next && lines[count - 1].hash == hash ? count : 0;
     if (lines[count - 1].hash == hash) return count;
     if (next && lines[next - 1].hash == hash) return next;
@@ -94,6 +95,9 @@ bool repeats_check(Repeats *repeats, const Heading *heading) {
     repeats->after_repeat = repeats->place > latest ? 0 : find_original(repeats, heading, hash);
     repeats->has_repeats |=
         repeats->after_repeat && strstr(text, "->") && (!isnan(heading->id) || strstr(text, " secs]"));
+    const char *mark = strstr(text, " Mark ");
+    if (mark && begins(mark, " Mark Continue")) repeats->marks_on = true;
+    if (mark && begins(mark, " Mark End ")) repeats->marks_on = false;
     if (repeats->after_repeat) return true;
 
     bool is_new_run = repeats->has_times ? place < latest - SECOND : place == 0 && latest > SEARCHED;

@@ -14,6 +14,7 @@ typedef struct {
     VECTOR(SeenLine) seen;
     bool has_times;      // If not, GC numbers serve as places.
     bool has_repeats;    // A record with sizes, which no JVM prints twice, has come twice.
+    bool marks_on;       // ZGC has gone on marking since it last tried to end that.
     double place;        // Of the latest line that had one. The later lines of a legacy record share it.
     size_t newest;       // The first line in `seen` that has the place of the last.
     size_t after_repeat; // If the previous line was a repeat, the index behind its original. Otherwise 0.

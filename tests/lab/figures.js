@@ -77,6 +77,13 @@ test("a burst of equal stalls is not taken for lines that came twice", () => {
     expect(stats(logOf([1]) + stretch.repeat(2)), {pauses: 2, stalls: 1, warnings: []});
 });
 
+test("ZGC's marking ends twice in a millisecond only if it went on in between", () => {
+    const lines = (...messages) => messages.map(text => `[1.000s][info][gc,phases] GC(3) ${text} 0.001ms\n`).join("");
+    const attempt = lines("Concurrent Mark Continue", "Pause Mark End");
+    expect(stats(lines("Concurrent Mark", "Pause Mark End") + attempt + attempt), {pauses: 3});
+    expect(stats(lines("Concurrent Mark", "Pause Mark End", "Concurrent Mark Free").repeat(2)), {pauses: 1});
+});
+
 test("ZGC's two young collections in a major cycle are not taken for lines that came twice", () => {
     const young = ["Pause Mark Start 0.001ms", "Concurrent Mark 0.010ms", "Pause Mark End 0.001ms",
         "Concurrent Select Relocation Set 0.002ms", "Pause Relocate Start 0.000ms"];
