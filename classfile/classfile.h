@@ -149,6 +149,7 @@ typedef struct {
 
 typedef struct ClassFile {
     const uint8_t *bytes;
+    size_t length;
     uint16_t major_version, minor_version;
     uint16_t flags;
     uint16_t this_class, super_class; // Indices; the second is 0 for java.lang.Object.

@@ -110,6 +110,7 @@ ClassFile *classfile_parse(Arena *arena, const uint8_t *bytes, size_t length, co
         .escape = &escape,
     };
     parser.file->bytes = bytes;
+    parser.file->length = length;
     bool parsed = parse_file(&parser);
     free(parser.checked_texts);
     free(parser.keys.items);

@@ -57,6 +57,7 @@ typedef enum {
     GC_CAUSE_NONE, // A pause that belongs to a concurrent cycle.
     GC_CAUSE_ALLOCATION_FAILURE,
     GC_CAUSE_SYSTEM_GC,
+    GC_CAUSE_DIAGNOSTIC_COMMAND,
     GC_CAUSE_YOUNG_REQUEST, // From gari.Heap.
     GC_CAUSE_STRESS,
     GC_CAUSE_METADATA_THRESHOLD,

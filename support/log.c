@@ -20,7 +20,8 @@ const char *const log_tag_names[] = {
 LogOutput log_stdout, log_stderr;
 LogLevel log_lowest_level;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+// Reconfiguring may log a warning.
+static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static int64_t start_time;
 
 __attribute__((constructor)) static void log_start(void) {
@@ -73,10 +74,11 @@ bool log_enabled(LogLevel level, LogTags tags) {
     return enabled;
 }
 
-void log_reconfigure(const char *selectors) {
+char *log_reconfigure(const char *option) {
     pthread_mutex_lock(&lock);
-    free(log_configure(selectors));
+    char *problem = log_configure(option);
     pthread_mutex_unlock(&lock);
+    return problem;
 }
 
 typedef struct {

@@ -33,8 +33,8 @@ typedef enum { LOG_TRACE, LOG_DEBUG, LOG_INFO, LOG_WARNING, LOG_ERROR, LOG_OFF }
 // Applies one option, given as the text after "-Xlog". Returns NULL, or what is wrong with it (to be freed).
 char *log_configure(const char *option);
 
-// The same while other threads log, for selectors that are known to be sound.
-void log_reconfigure(const char *selectors);
+// The same while other threads log.
+char *log_reconfigure(const char *option);
 
 bool log_enabled(LogLevel level, LogTags tags);
 

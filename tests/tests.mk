@@ -4,11 +4,11 @@
 
 test:
 	@$(MAKE) --keep-going test-unit test-launcher test-lessons test-package test-lab test-pages test-programs \
-	    test-faults test-collector-lesson test-differential test-altered 2>&1 | scripts/tally
+	    test-clients test-faults test-collector-lesson test-differential test-altered 2>&1 | scripts/tally
 
 # The part of `test` that depends on the JDK.
 test-jdk:
-	@$(MAKE) --keep-going test-unit-classfile test-launcher test-lessons test-lab test-programs \
+	@$(MAKE) --keep-going test-unit-classfile test-launcher test-lessons test-lab test-programs test-clients \
 	    PROGRAM_RUNS='$(JDK_RUNS)' LAB_TESTS='dumps hotspot'
 
 test-debug test-sanitize:
@@ -56,6 +56,18 @@ $(UNIT_AREAS:%=test-unit-%): test-unit-%: $(BUILD)/tests/unit/%
 
 test-launcher: all
 	@tests/launcher/run $(GARI)
+
+# ---- The JDK's tools as clients. CLIENTS names suites of tests/clients, or cases as in Attach.heap ----
+
+CLIENTS ?= Counters Attach
+CLIENT_CLASSES := $(BUILD)/tests/clients
+$(CLIENT_CLASSES)/compiled: $(call find_files,tests/clients,-name '*.java')
+	$(call step,JAVAC)
+	$(Q)$(JAVAC) -g --release 17 -Xlint:all -Werror -d $(@D) $^ && touch $@
+
+.PHONY: test-clients
+test-clients: all $(CLIENT_CLASSES)/compiled
+	@$(JAVA) -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp $(CLIENT_CLASSES) RunClients $(GARI) $(CLIENT_CLASSES) $(CLIENTS)
 
 # ---- Signals, crashes, limits and injected faults. A sanitizer bears neither a second malloc nor ulimit -v. ----
 

@@ -9,11 +9,15 @@
 
 // Beside each kind are the members that it sets. A listener must reach no safepoint, unless it says so here.
 typedef enum {
-    VM_START, // The heap exists, and no thread or class yet.
-    VM_EXIT,  // thread; the world is stopped for good.
+    VM_START,         // The heap exists, and no thread or class yet.
+    VM_READY,         // thread, in native state; the JDK has started. A listener may run Java.
+    VM_PROGRAM_FOUND, // The launcher has loaded the main class, and is about to run it.
+    VM_EXIT,          // thread; the world is stopped for good.
 
-    VM_CLASS_DERIVED,    // thread, class; no other thread can see it yet, and it may still lose to one of its name.
-    VM_CLASS_LOADED,     // thread, class, text (its source, or NULL); not for arrays and primitives.
+    VM_CLASS_DERIVED, // thread, class; no other thread can see it yet, and it may still lose to one of its name.
+    // thread, class, text (its source, or NULL), nanos (to define it and its supertypes, or zero if it is one of
+    // those); not for arrays and primitives.
+    VM_CLASS_LOADED,
     VM_CLASSES_UNLOADED, // class, and those chained through `next`; just before they are freed, by a collector.
 
     VM_THREAD_STARTED, // thread; on the one that starts it, before it runs. Also for one that attaches itself.
@@ -44,6 +48,7 @@ typedef struct {
     Handle object;
     const char *text;
     bool of_metaspace;
+    int64_t nanos;
 } VmEvent;
 
 // Runs in the thread where the event happens, so several may run at once. The event is good only during the call.

@@ -40,6 +40,7 @@ const char *events_cause_name(GcCause cause) {
     static const char *const names[] = {
         [GC_CAUSE_ALLOCATION_FAILURE] = "Allocation Failure",
         [GC_CAUSE_SYSTEM_GC] = "System.gc()",
+        [GC_CAUSE_DIAGNOSTIC_COMMAND] = "Diagnostic Command",
         [GC_CAUSE_YOUNG_REQUEST] = "Heap.collectYoung()",
         [GC_CAUSE_STRESS] = "Stress",
         [GC_CAUSE_NONE] = "No GC",

@@ -12,6 +12,7 @@
 #include "vm/jdk/version.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
+#include "vm/tools_door.h"
 #include "vm/upcalls.h"
 
 static bool is_letter_or_digit(unsigned unit) {
@@ -79,6 +80,7 @@ static void *find_exported(Thread *thread, Method *method) {
 
 void *native_lookup(Thread *thread, Method *method) {
     void *function = method->owner->loader == &boot_loader ? builtins_find(method) : NULL;
+    if (!function && vm_tools) function = vm_tools->find_native(method);
     if (!function) function = find_exported(thread, method);
     if (!function && !thread_failed(thread)) throw_about_method(thread, "java/lang/UnsatisfiedLinkError", method);
     return function;

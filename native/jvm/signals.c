@@ -14,6 +14,7 @@
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
 #include "vm/options/options.h"
+#include "vm/tools_door.h"
 #include "vm/upcalls.h"
 
 // What Java passes for a handler, beside SIG_DFL, SIG_IGN and the address of a C function.
@@ -37,7 +38,7 @@ static void print_thread_dump(void) {
         safepoint_leave(thread);
     else if (!(thread = thread_adopt_os_thread(true)))
         return (void)fputs("Warning: there is no memory for a thread dump\n", stderr);
-    AUTO_FREE char *text = thread_dump(thread);
+    AUTO_FREE char *text = thread_dump(thread, false);
     // Stdout may be a full pipe, and collections must not wait for its reader.
     safepoint_enter(thread);
     if (!is_attached) thread_detach(thread);
@@ -54,6 +55,7 @@ static void take_default_action(int number) {
 }
 
 static void dispatch(int number) {
+    if (number == SIGQUIT && vm_tools && vm_tools->take_quit_signal()) return;
     if (number == SIGQUIT) return print_thread_dump();
     if (!current_thread && !thread_attach("Signal Dispatcher", NULL, true)) {
         fprintf(stderr, "Warning: there is no memory for the thread that handles signal %d\n", number);

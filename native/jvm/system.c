@@ -2,7 +2,9 @@
 #include "native/jni/jni_env.h"
 #include "native/jvm/libraries.h"
 #include "support/clock.h"
+#include "vm/objects/objects.h"
 #include "vm/objects/strings.h"
+#include "vm/options/command_line.h"
 #include "vm/options/options.h"
 
 JNIEXPORT jlong JVM_CurrentTimeMillis(UNUSED JNIEnv *env, UNUSED jclass class) {
@@ -56,9 +58,18 @@ JNIEXPORT jobjectArray JVM_GetVmArguments(JNIEnv *env) {
     return decode_all(env, options.vm_arguments.items, options.vm_arguments.count);
 }
 
-// The management agent keeps its address in this table. HotSpot adds its command line, but only for a tool that
-// attaches to the VM, and none can attach to gari.
-JNIEXPORT jobject JVM_InitAgentProperties(UNUSED JNIEnv *env, jobject properties) { return properties; }
+// What a tool that attaches can ask for. The management agent adds its address.
+JNIEXPORT jobject JVM_InitAgentProperties(JNIEnv *env, jobject properties) {
+    AUTO_FREE char *arguments = options_joined_arguments();
+    const char *command = options_property("sun.java.command");
+    const char *texts[] = {"sun.java.command", command ? command : "", "sun.jvm.args", arguments, "sun.jvm.flags", ""};
+    jobjectArray strings = decode_all(env, texts, COUNT_OF(texts));
+    ENTER_VM(env);
+    for (int32_t i = 0; strings && i < (int32_t)COUNT_OF(texts); i += 2)
+        call_virtual(thread, properties, "put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;",
+                     array_get(thread, strings, i), array_get(thread, strings, i + 1));
+    return properties;
+}
 
 // Where tools look for the files of running VMs, whatever java.io.tmpdir says.
 JNIEXPORT jstring JVM_GetTemporaryDirectory(JNIEnv *env) { return (*env)->NewStringUTF(env, "/tmp"); }

@@ -19,7 +19,6 @@ static void *refuse(const char *feature) {
 
 UNSUPPORTED(StopThread, "Thread.stop")
 UNSUPPORTED(SuspendThread, "Thread.suspend")
-UNSUPPORTED(CreateThreadSnapshot, "HotSpotDiagnosticMXBean.dumpThreads")
 
 UNSUPPORTED(DefineArchivedModules, CLASS_DATA_SHARING)
 UNSUPPORTED(DumpClassListToFile, CLASS_DATA_SHARING)

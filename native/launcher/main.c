@@ -14,9 +14,10 @@
 #include "native/native.h"
 #include "support/cpu.h"
 #include "support/prefault.h"
+#include "vm/events.h"
 #include "vm/jdk/version.h"
 #include "vm/options/command_line.h"
-#include "vm/tools/tools.h"
+#include "vm/tools_door.h"
 #include "vm/vm.h"
 
 // The process's first thread has whatever stack `ulimit -s` allows, so the VM gets a thread whose size is known.
@@ -66,16 +67,20 @@ static void start_management_agent(JNIEnv *env) {
 }
 
 static void *run_vm(UNUSED void *argument) {
-    tools_attach();
+    if (tools_open)
+        vm_tools = tools_open();
+    else
+        options_refuse_tools();
     census_attach();
     Thread *thread = vm_create(&native_interface);
     signals_enable_thread_dumps();
+    VM_EVENT(VM_READY, thread);
     JNIEnv *env = jni_env(thread);
     if (options.management_agent) start_management_agent(env);
     print_information(env);
     if (launch.target && !only_informs()) {
         jclass main_class = main_class_load(env);
-        if (!launch.dry_run) tools_note_program_found();
+        if (!launch.dry_run) VM_EVENT(VM_PROGRAM_FOUND);
         if (!launch.dry_run) main_class_run(env, main_class);
     }
     int status = (*env)->ExceptionCheck(env) ? 1 : 0;

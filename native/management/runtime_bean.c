@@ -6,12 +6,14 @@
 #include "native/management/census.h"
 #include "support/clock.h"
 #include "support/log.h"
+#include "vm/tools_door.h"
 
-// All else stays false: compilation time, contention times, allocated bytes and diagnostic commands.
+// All else stays false: compilation time and allocated bytes.
 static void declare_support(JNIEnv *env, jclass class) {
-    static const char *const supported[] = {"currentThreadCpuTimeSupport", "otherThreadCpuTimeSupport",
-                                            "objectMonitorUsageSupport", "synchronizerUsageSupport"};
-    for (size_t i = 0; i < COUNT_OF(supported); i++) {
+    static const char *const supported[] = {"currentThreadCpuTimeSupport",       "otherThreadCpuTimeSupport",
+                                            "objectMonitorUsageSupport",         "synchronizerUsageSupport",
+                                            "threadContentionMonitoringSupport", "remoteDiagnosticCommandsSupport"};
+    for (size_t i = 0; i < COUNT_OF(supported) - !vm_tools; i++) { // The last one is the tools'.
         jfieldID field = (*env)->GetStaticFieldID(env, class, supported[i], "Z");
         if (!field) return;
         (*env)->SetStaticBooleanField(env, class, field, JNI_TRUE);
@@ -38,7 +40,7 @@ static jint threads_daemon(void) { return census_read().daemons; }
 static void set_verbose(JNIEnv *env, const char *tags, bool verbose) {
     ENTER_VM(env);
     AUTO_FREE char *option = text_format("%s=%s", tags, verbose ? "info" : "warning");
-    log_reconfigure(option);
+    free(log_reconfigure(option));
 }
 
 static jboolean is_verbose(JNIEnv *env, LogTags tags) {
@@ -61,6 +63,7 @@ const Builtin runtime_bean_builtins[] = {
     // These are the first states of switches that the thread bean keeps itself.
     {MANAGEMENT, "isThreadCpuTimeEnabled", NULL, answer_true},
     {MANAGEMENT, "isThreadAllocatedMemoryEnabled", NULL, answer_false},
+    {MANAGEMENT, "isThreadContentionMonitoringEnabled", NULL, answer_false},
     {MANAGEMENT, "getProcessId", NULL, process_id},
     {MANAGEMENT, "getUptime0", NULL, uptime},
     {MANAGEMENT, "getStartupTime", NULL, start_time},

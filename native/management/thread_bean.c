@@ -3,6 +3,8 @@
 #include "native/jni/jni_env.h"
 #include "native/management/census.h"
 #include "native/management/thread_info.h"
+#include "support/clock.h"
+#include "vm/concurrency/java_thread.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
 #include "vm/threads/handshake.h"
@@ -63,6 +65,21 @@ static void user_times(JNIEnv *env, UNUSED jclass class, jlongArray ids, jlongAr
 
 // The kernel's clocks always run. The bean itself stops reading them.
 static void switch_clocks(void) {}
+
+// ---- Contention times. The bean resets them whenever it turns them on. ----
+
+static void measure_contention(UNUSED JNIEnv *env, UNUSED jclass class, jboolean on) {
+    STORE_RELAXED(&contention_measured_since, on ? clock_monotonic() : 0);
+}
+
+static void forget_contention(Thread *target, UNUSED void *context) {
+    target->blocked_nanos = target->waited_nanos = 0;
+}
+
+static void reset_contention(JNIEnv *env) {
+    ENTER_VM(env);
+    handshake_all(thread, forget_contention, NULL);
+}
 
 // ---- ThreadInfo. ----
 
@@ -190,6 +207,8 @@ const Builtin thread_bean_builtins[] = {
     {THREADS, "getThreadUserCpuTime0", NULL, user_time},
     {THREADS, "getThreadUserCpuTime1", NULL, user_times},
     {THREADS, "setThreadCpuTimeEnabled0", NULL, switch_clocks},
+    {THREADS, "setThreadContentionMonitoringEnabled0", NULL, measure_contention},
+    {THREADS, "resetContentionTimes0", NULL, reset_contention},
     {THREADS, "getThreadInfo1", NULL, get_thread_info},
     {THREADS, "dumpThreads0", NULL, dump_threads},
     {THREADS, "findMonitorDeadlockedThreads0", NULL, find_monitor_deadlocks},

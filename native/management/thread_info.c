@@ -2,6 +2,8 @@
 #include "native/management/thread_info.h"
 
 #include "native/jvm/stack_trace.h"
+#include "support/clock.h"
+#include "vm/concurrency/java_thread.h"
 #include "vm/diagnostics/snapshot.h"
 #include "vm/objects/strings.h"
 #include "vm/stack/frames.h"
@@ -39,6 +41,10 @@ ThreadCapture thread_capture(Thread *thread, const Thread *target, const Monitor
         .waited_count = target->waited_count,
         .stack = backtrace_record(thread, target, max_depth),
     };
+    bool is_measured = LOAD_RELAXED(&contention_measured_since);
+    ContentionTimes times = thread_contention_times(target, clock_monotonic());
+    capture.blocked_millis = is_measured ? times.blocked / NANOS_PER_MILLI : NOT_MEASURED;
+    capture.waited_millis = is_measured ? times.waited / NANOS_PER_MILLI : NOT_MEASURED;
     if (with_monitors) capture.monitors = inspect_locked_monitors(thread, target);
     drop_deeper_monitors(&capture);
     return capture;
@@ -91,5 +97,6 @@ Handle thread_info_new(Thread *thread, const ThreadCapture *capture) {
                     "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;"
                     "[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
                     capture->object, capture->state, capture->lock, capture->lock_owner, capture->blocked_count,
-                    NOT_MEASURED, capture->waited_count, NOT_MEASURED, trace, monitors, depths, synchronizers);
+                    capture->blocked_millis, capture->waited_count, capture->waited_millis, trace, monitors, depths,
+                    synchronizers);
 }

@@ -9,7 +9,7 @@ typedef struct {
     Handle object; // The java.lang.Thread; NULL in a capture of no thread.
     int32_t state;
     Handle lock, lock_owner;
-    int64_t blocked_count, waited_count;
+    int64_t blocked_count, waited_count, blocked_millis, waited_millis;
     Backtrace stack;
     LockedMonitors monitors;
     VECTOR(Handle) synchronizers;

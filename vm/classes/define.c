@@ -6,6 +6,7 @@
 #include <inttypes.h>
 
 #include "classfile/class_path.h"
+#include "support/clock.h"
 #include "vm/classes/access_control.h"
 #include "vm/classes/construction.h"
 #include "vm/classes/modules.h"
@@ -219,6 +220,7 @@ static Class *publish(Thread *thread, Class *class, const ClassDefinition *defin
 
 // The bytes are in `arena`. Sets *is_new unless the loader turned out to have a class of that name.
 static Class *define(Thread *thread, const ClassDefinition *definition, Arena *arena, bool from_jdk, bool *is_new) {
+    int64_t start = clock_monotonic();
     Class *class = class_new(thread, definition->loader, definition->loader->is_permanent && !definition->weak, arena);
     if (!class) return NULL;
     bool derived = parse(thread, class, definition, from_jdk) && derive(thread, class, definition, from_jdk);
@@ -226,7 +228,8 @@ static Class *define(Thread *thread, const ClassDefinition *definition, Arena *a
     Class *result = derived ? publish(thread, class, definition) : NULL;
     *is_new = result == class;
     if (*is_new)
-        VM_EVENT(VM_CLASS_LOADED, thread, class, .text = definition->source);
+        VM_EVENT(VM_CLASS_LOADED, thread, class, .text = definition->source,
+                 .nanos = derivations ? 0 : clock_monotonic() - start);
     else
         class_free(class);
     return result;

@@ -1,4 +1,5 @@
 // Sleeping, parking and interrupting, and the status that Thread.getState shows meanwhile.
+#include "support/clock.h"
 #include "vm/concurrency/java_thread.h"
 #include "vm/jdk/known.h"
 #include "vm/jdk/version.h"
@@ -14,9 +15,26 @@ Handle thread_attributes(Thread *thread, Handle object) {
     return jdk->thread_has_holder ? field_get_ref(thread, object, "holder") : object;
 }
 
+int64_t contention_measured_since;
+
+ContentionTimes thread_contention_times(const Thread *thread, int64_t now) {
+    int64_t present = now - MAX(thread->status_since, LOAD_RELAXED(&contention_measured_since));
+    return (ContentionTimes){thread->blocked_nanos + (thread->status == THREAD_BLOCKED ? present : 0),
+                             thread->waited_nanos + (thread->status & THREAD_WAITING_BIT ? present : 0)};
+}
+
+static void end_status(Thread *thread) {
+    int64_t now = clock_monotonic();
+    ContentionTimes times = thread_contention_times(thread, now);
+    thread->blocked_nanos = times.blocked;
+    thread->waited_nanos = times.waited;
+    thread->status_since = now;
+}
+
 void thread_set_status(Thread *thread, ThreadStatus status) {
     assert(thread_is_running(current_thread));
     if (status != thread->status) {
+        if (UNLIKELY(LOAD_RELAXED(&contention_measured_since))) end_status(thread);
         thread->blocked_count += status == THREAD_BLOCKED;
         thread->waited_count += (status & THREAD_WAITING_BIT) != 0;
         thread->status = status;

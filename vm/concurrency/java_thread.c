@@ -118,9 +118,12 @@ void thread_start(Thread *thread, Handle object) {
 
 // ---- Attaching from C. ----
 
+static Handle main_group;
+
+Handle thread_system_group(Thread *thread) { return field_get_ref(thread, main_group, "parent"); }
+
 // Thread's constructor asks for the current thread, so the object is bound before it is constructed.
 bool thread_create_object(Thread *thread, const char *name, Handle group) {
-    static Handle main_group;
     bool is_main = !main_group;
     if (is_main) main_group = global_new(handle_get(group), HANDLE_GLOBAL);
     if (!group) group = main_group;

@@ -43,9 +43,21 @@ bool thread_throw_if_interrupted(Thread *thread, const char *message);
 bool thread_is_interrupted(const Thread *thread);
 void thread_set_status(Thread *thread, ThreadStatus status);
 
+// How long a thread has been blocked and has waited, in nanoseconds. That is measured only from the moment at which
+// somebody asks for it, on the monotonic clock; the variable is zero until then.
+typedef struct {
+    int64_t blocked, waited;
+} ContentionTimes;
+
+extern int64_t contention_measured_since;
+ContentionTimes thread_contention_times(const Thread *thread, int64_t now);
+
 // The object that has a java.lang.Thread's status, priority, daemon flag and stack size: itself, or its holder.
 Handle thread_attributes(Thread *thread, Handle object);
 
 // The second half of attaching, after thread_adopt_os_thread. Between the two, vm.c initializes the JDK's first
 // classes.
 bool thread_create_object(Thread *thread, const char *name, Handle group);
+
+// The root of all thread groups. It reaches no safepoint.
+Handle thread_system_group(Thread *thread);

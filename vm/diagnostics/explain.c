@@ -19,6 +19,7 @@ typedef struct {
     Map types;   // From a class to the number of its instances' type.
     bool naming; // The current node is the first of its type, so its edges give their names.
     bool metaspace_is_full;
+    FILE *out;
 } Builder;
 
 static void add_edge(Symbol name, Object *target, void *context) {
@@ -116,23 +117,22 @@ static void build_and_report(void *context) {
     snapshot_release(&builder->snapshot); // The analysis can use its room.
 
     if (heap_graph_is_too_large(&builder->graph)) {
-        fprintf(stderr, "A heap of more than %u references cannot be explained.\n", UINT32_MAX);
+        fprintf(builder->out, "A heap of more than %u references cannot be explained.\n", UINT32_MAX);
         return;
     }
     HeapAnalysis analysis = heap_analyze(&builder->graph, TABLE_ROWS);
-    heap_report_print(stderr, &analysis, builder->metaspace_is_full);
+    heap_report_print(builder->out, &analysis, builder->metaspace_is_full);
     heap_analysis_release(&analysis);
 }
 
-void explain_heap(const char *error_message, bool metaspace_is_full) {
+void explain_heap(FILE *out, bool metaspace_is_full) {
     assert(world_is_stopped());
-    fprintf(stderr, "Explaining java.lang.OutOfMemoryError: %s\n", error_message);
     SYMBOL_SCOPE();
-    Builder builder = {.metaspace_is_full = metaspace_is_full};
+    Builder builder = {.metaspace_is_full = metaspace_is_full, .out = out};
     heap_graph_initialize(&builder.graph);
     if (!allocation_attempt(build_and_report, &builder))
-        fputs("There is too little memory outside the heap: this takes about 45 bytes for each object.\n", stderr);
-    fputc('\n', stderr);
+        fputs("There is too little memory outside the heap: this takes about 45 bytes for each object.\n", out);
+    fputc('\n', out);
     release(&builder);
 }
 

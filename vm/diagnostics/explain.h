@@ -1,11 +1,12 @@
 // -XX:+ExplainOutOfMemory: the analysis that gari-lab makes of a dump, made of the heap itself.
 #pragma once
 
-#include "vm/types.h"
-#include <stdbool.h>
+#include <stdio.h>
 
-// Prints to stderr. The world is stopped.
-void explain_heap(const char *error_message, bool metaspace_is_full);
+#include "vm/types.h"
+
+// The world is stopped.
+void explain_heap(FILE *out, bool metaspace_is_full);
 
 // Why the argument of the running native method is alive, in lines; to be freed. NULL if nothing else holds it, and
 // after throwing. It stops the world.

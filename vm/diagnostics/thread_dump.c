@@ -7,6 +7,7 @@
 #include "support/memory_stream.h"
 #include "support/printable.h"
 #include "vm/concurrency/java_thread.h"
+#include "vm/diagnostics/snapshot.h"
 #include "vm/objects/strings.h"
 #include "vm/stack/backtrace.h"
 #include "vm/stack/frames.h"
@@ -86,6 +87,33 @@ static void print_thread(FILE *out, const Thread *target) {
     fputc('\n', out);
 }
 
+static void print_synchronizers(FILE *out, const Thread *target, const Handle *owned, size_t count) {
+    fputs("   Locked ownable synchronizers:\n", out);
+    bool has_any = false;
+    for (size_t i = 0; i < count; i++) {
+        HANDLE_SCOPE(current_thread);
+        if (handle_get(inspect_synchronizer_owner(current_thread, handle_get(owned[i]))) != target->object) continue;
+        fprintf(out, "\t- <0x%016zx> (a %s)\n", (size_t)handle_get(owned[i]), class_java_name(handle_class(owned[i])));
+        has_any = true;
+    }
+    fputs(has_any ? "\n" : "\t- None\n\n", out);
+}
+
+typedef VECTOR(Handle) Handles;
+
+static Handles find_owned_synchronizers(Thread *thread) {
+    SYMBOL_SCOPE();
+    Handles owned = {0};
+    Snapshot heap = {0};
+    snapshot_take(&heap, false);
+    for (size_t number = 1; number <= heap.objects.count; number++) {
+        Object *object = snapshot_object(&heap, number);
+        if (inspect_synchronizer_owner(thread, object)) VECTOR_PUSH(&owned, handle_new(thread, object));
+    }
+    snapshot_release(&heap);
+    return owned;
+}
+
 // ---- Deadlocks. ----
 
 // Virtual threads mostly have no name.
@@ -144,7 +172,8 @@ static void print_deadlocks(FILE *out, const Threads *threads) {
     map_release(&deadlocked);
 }
 
-char *thread_dump(Thread *thread) {
+char *thread_dump(Thread *thread, bool with_synchronizers) {
+    HANDLE_SCOPE(thread);
     char *text;
     FILE *out = memory_stream_open(&text);
     fputs("Full thread dump gari:\n\n", out);
@@ -154,7 +183,12 @@ char *thread_dump(Thread *thread) {
         if (other->object && other->status != THREAD_NEW && other->status != THREAD_TERMINATED)
             VECTOR_PUSH(&threads, other);
     }
-    for (size_t i = threads.count; i-- > 0;) print_thread(out, threads.items[i]);
+    Handles owned = with_synchronizers ? find_owned_synchronizers(thread) : (Handles){0};
+    for (size_t i = threads.count; i-- > 0;) {
+        print_thread(out, threads.items[i]);
+        if (with_synchronizers) print_synchronizers(out, threads.items[i], owned.items, owned.count);
+    }
+    free(owned.items);
     print_deadlocks(out, &threads);
     safepoint_resume_world();
     free(threads.items);

@@ -3,5 +3,6 @@
 
 #include "vm/types.h"
 
-// Stops the world, and returns the text (to be freed). `thread` need not have a java.lang.Thread.
-char *thread_dump(Thread *thread);
+// Stops the world, and returns the text (to be freed). `thread` need not have a java.lang.Thread. To find the
+// synchronizers, the locks of java.util.concurrent, it traces the whole heap.
+char *thread_dump(Thread *thread, bool with_synchronizers);

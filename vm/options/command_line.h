@@ -46,6 +46,12 @@ void options_supply_properties(void);
 // Returns NULL if the property is not set.
 const char *options_property(const char *key);
 
+// The options as they were typed, joined by spaces. To be freed.
+char *options_joined_arguments(void);
+
+// For a gari that was built without vm/tools: ends the process if an option asks for one of them.
+void options_refuse_tools(void);
+
 // What LauncherHelper is asked to load: the target, or for a source file the JDK's source launcher.
 const char *options_main_name(void);
 

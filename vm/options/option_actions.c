@@ -222,6 +222,13 @@ void option_finish(void) {
         options_set_property("sun.nio.MaxDirectMemorySize", text_format("%lu", settings->max_direct_memory_size));
 }
 
+void options_refuse_tools(void) {
+    if (options.record_heap || options.trace_bytecodes || options.print_translation ||
+        options.heap_dump_on_out_of_memory || options.explain_out_of_memory || options.on_out_of_memory ||
+        options.crash_on_out_of_memory || flag_was_given("ExitOnOutOfMemoryError"))
+        fail("this gari was built without vm/tools, which one of the options needs");
+}
+
 // ---- Properties ----
 
 void option_define(UNUSED const Option *option, UNUSED const char *typed, const char *value) {

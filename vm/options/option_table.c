@@ -10,6 +10,7 @@ Options options = {
     .gc = GC_DEFAULT_OPTIONS,
     .thread_stack_size = 1 * MB,
     .max_metaspace_size = SIZE_MAX,
+    .tools = {.has_counters = true},
     .record_heap_limit = 16 * MB,
     .class_unloading = true,
     .verify_bytecode = true,
@@ -160,6 +161,12 @@ const Option option_table[] = {
     BOOLEAN("UseWriteBarrier", options.gc.use_write_barrier, "off, stop at the first object that would be lost"),
     NUMBER("GCStressInterval", options.gc.stress_interval, "collect at every Nth allocation"),
     BOOLEAN("GCStressConcurrent", options.gc.stress_concurrent, "run concurrent cycles back to back", TUNING),
+
+    HEADING("The JDK's tools"),
+    BOOLEAN("UsePerfData", options.tools.has_counters, "keep the file that jps and jstat read"),
+    BOOLEAN("PerfDisableSharedMem", options.tools.counters_are_private, "as -XX:-UsePerfData"),
+    BOOLEAN("DisableAttachMechanism", options.tools.attach_is_disabled, "refuse jcmd, jstack, jmap and the like"),
+    BOOLEAN("StartAttachListener", options.tools.listens_from_start, "listen for those before the first asks"),
 
     HEADING("Recording"),
     ROW(FORM_TEXT, NAMES("RecordHeap"), "FILE", "record the heap, for gari-lab replay", option_set_text,

@@ -15,7 +15,14 @@ typedef struct {
     bool is_package, enabled;
 } AssertionRule;
 
+// docs/tools.md explains each.
 typedef struct {
+    bool has_counters, counters_are_private;
+    bool attach_is_disabled, listens_from_start;
+} ToolOptions;
+
+typedef struct {
+    ToolOptions tools;
     GcOptions gc;
     size_t thread_stack_size;  // -Xss
     size_t max_metaspace_size; // SIZE_MAX for no limit.

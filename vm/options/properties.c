@@ -87,3 +87,12 @@ void options_supply_properties(void) {
     if (launch.mode == LAUNCH_SOURCE)
         supply("env.class.path", text_format("%s:%s", options_property("java.class.path"), options.api_path));
 }
+
+char *options_joined_arguments(void) {
+    char *text;
+    FILE *out = memory_stream_open(&text);
+    for (size_t i = 0; i < options.vm_arguments.count; i++)
+        fprintf(out, "%s%s", i ? " " : "", options.vm_arguments.items[i]);
+    fclose(out);
+    return text;
+}

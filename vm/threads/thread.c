@@ -75,7 +75,7 @@ Thread *thread_new(size_t stack_size, bool daemon) {
     thread->safe = true;
     thread->daemon = daemon;
     thread->status = THREAD_NEW;
-    thread->blocked_count = thread->waited_count = 0;
+    thread->blocked_count = thread->waited_count = thread->blocked_nanos = thread->waited_nanos = 0;
     STORE_RELAXED(&thread->cpu_clock, 0);
     thread->exception = thread->object = thread->scoped_value_cache = NULL;
     thread->stack_memory = memory;
@@ -157,6 +157,17 @@ bool thread_spawn(Thread *thread, size_t stack_size, void *(*run)(void *record))
     int error = pthread_create(&id, &attributes, run, thread);
     pthread_attr_destroy(&attributes);
     return error == 0;
+}
+
+bool thread_start_service(const char *name, void *(*run)(void *record)) {
+    Thread *thread = thread_new(thread_stack_size(0), true);
+    if (!thread) return false;
+    snprintf(thread->name, sizeof thread->name, "%s", name);
+    safepoint_add_thread(thread);
+    if (thread_spawn(thread, thread_stack_size(0), run)) return true;
+    safepoint_remove_thread(thread);
+    thread_delete(thread);
+    return false;
 }
 
 Thread *thread_adopt_os_thread(bool daemon) {

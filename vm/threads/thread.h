@@ -75,7 +75,8 @@ struct Thread {
     ThreadStatus status;
     Handle wanted_monitor; // The one that it is entering or waiting on, and so does not hold. Or NULL.
     int64_t blocked_count, waited_count;
-    clockid_t cpu_clock; // Zero until its OS thread runs.
+    int64_t blocked_nanos, waited_nanos, status_since; // See thread_contention_times.
+    clockid_t cpu_clock;                               // Zero until its OS thread runs.
     int64_t platform_id; // For the beans: its ID while it is a live platform thread, and else 0.
 
     // See vm/threads/handshake.h.
@@ -124,6 +125,9 @@ void thread_delete(Thread *thread);
 
 // Starts an OS thread for a record that is in the list. It runs `run`, which calls thread_become_current first.
 bool thread_spawn(Thread *thread, size_t stack_size, void *(*run)(void *record));
+
+// All that for a daemon of the VM's own, which starts without a java.lang.Thread. The caller is safe, or not attached.
+bool thread_start_service(const char *name, void *(*run)(void *record));
 
 // Makes the calling OS thread the record's, and leaves it running.
 void thread_become_current(Thread *thread);

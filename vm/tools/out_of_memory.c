@@ -59,7 +59,10 @@ void out_of_memory_report(const VmEvent *event) {
         (options.heap_dump_on_out_of_memory || options.explain_out_of_memory || options.on_out_of_memory)) {
         safepoint_stop_world(thread, "ReportOutOfMemory");
         if (options.heap_dump_on_out_of_memory) dump_heap(message);
-        if (options.explain_out_of_memory) explain_heap(message, event->of_metaspace);
+        if (options.explain_out_of_memory) {
+            fprintf(stderr, "Explaining java.lang.OutOfMemoryError: %s\n", message);
+            explain_heap(stderr, event->of_metaspace);
+        }
         if (options.on_out_of_memory) run_commands(message);
         safepoint_resume_world();
     }

@@ -3,13 +3,17 @@ package jdk.internal.perf;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.PrivilegedAction;
 import java.util.Arrays;
 
 /**
- * Stands in for the JDK's door to HotSpot's performance counters. HotSpot keeps them in a file that tools such as jstat
- * map. gari publishes none, so a counter is an ordinary buffer that only its maker sees.
+ * Stands in for the JDK's door to the counters that tools such as jstat map. It reads any VM's. But gari publishes only
+ * its own (see vm/tools/counters), so a counter that Java code makes is an ordinary buffer that only its maker sees.
  */
 public final class Perf {
     private static final Perf INSTANCE = new Perf();
@@ -58,7 +62,16 @@ public final class Perf {
     }
 
     public ByteBuffer attach(int process) throws IOException {
-        throw new IOException("Reading HotSpot's performance counters is not supported by gari");
+        String name = Long.toString(process == 0 ? ProcessHandle.current().pid() : process);
+        try (DirectoryStream<Path> folders = Files.newDirectoryStream(Path.of("/tmp"), "hsperfdata_*")) {
+            for (Path folder : folders) {
+                if (!Files.isRegularFile(folder.resolve(name))) continue;
+                try (FileChannel file = FileChannel.open(folder.resolve(name))) {
+                    return file.map(FileChannel.MapMode.READ_ONLY, 0, file.size());
+                }
+            }
+        }
+        throw new IllegalArgumentException("Process not found");
     }
 
     /** JDK 17's form. */

@@ -1,0 +1,3 @@
+#include "vm/tools_door.h"
+
+const Tools *vm_tools;
