@@ -37,6 +37,7 @@ typedef enum {
                // runs.
     ROOT_GLOBAL,
     ROOT_CLASS,
+    ROOT_CODE, // An object that compiled code uses. The program reaches it in other ways too.
     ROOT_VM,
     ROOT_WEAK,
 } RootKind;
@@ -99,3 +100,4 @@ bool host_shape_is_programs(const Shape *shape);            // It is not the JDK
 char *host_slot_name(Object *holder, const HeapSlot *slot); // Such as "the field Node.next". To be freed.
 const char *host_version(void);
 HeapUsage host_metadata_usage(void);
+HeapUsage host_code_usage(void);

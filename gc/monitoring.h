@@ -26,8 +26,8 @@ typedef struct {
     ManagerDescription managers[MAX_MANAGERS];
 } HeapDescription;
 
-// Pools are numbered as the collector describes them. The host's class metadata is one more, behind those.
-enum { MAX_POOLS = MAX_HEAP_POOLS + 1 };
+// Pools are numbered as the collector describes them. Behind those come the host's class metadata and its code.
+enum { HOST_POOLS = 2, MAX_POOLS = MAX_HEAP_POOLS + HOST_POOLS };
 
 enum { NO_MANAGER = -1 };
 

@@ -13,6 +13,7 @@
 #include "classfile/module_image.h"
 #include "native/mapped_fault.h"
 #include "support/cpu.h"
+#include "vm/compiler_door.h"
 #include "vm/stack/backtrace.h"
 #include "vm/stack/frames.h"
 
@@ -47,6 +48,7 @@ static void print_place(char *instruction) {
 
 static void report(int number, siginfo_t *info, void *context) {
     bool is_lost_page = number == SIGBUS && info->si_code == BUS_ADRERR;
+    if (is_lost_page && vm_compiler && vm_compiler->recover(context)) return;
     if (is_lost_page) mapped_fault_escape();
     if (module_image_ran_out_of_memory()) fail("out of native memory: cannot read the JDK's module image");
     bool was_short = errno == ENOMEM;

@@ -18,8 +18,8 @@ test-debug test-sanitize:
 .PHONY: test-checked
 test-checked:
 	@$(MAKE) VARIANT=debug BUILD=$(BUILD)/debug test-unit-vm test-programs \
-	    PROGRAM_RUNS='core,-XX:+UseZGC platform,-XX:+UseG1GC specification,-XX:+UseSerialGC references,-XX:+UseShenandoahGC'
-	@$(MAKE) VARIANT=sanitize BUILD=$(BUILD)/sanitize test-programs PROGRAM_RUNS='core,-XX:+UseG1GC platform,-XX:+UseZGC'
+	    PROGRAM_RUNS='core,-XX:+UseZGC,$(EAGER) hot,$(G1),$(EAGER) platform,-XX:+UseG1GC specification,-XX:+UseSerialGC references,-XX:+UseShenandoahGC'
+	@$(MAKE) VARIANT=sanitize BUILD=$(BUILD)/sanitize test-programs PROGRAM_RUNS='core,$(G1),$(EAGER) platform,-XX:+UseZGC'
 
 # The VM's metadata lives until the process ends, and its threads handle their own stack overflows.
 # A short quarantine lets a test see that freed memory is used again.
@@ -27,7 +27,7 @@ export ASAN_OPTIONS ?= detect_leaks=0:allocator_may_return_null=1:detect_stack_u
 
 # ---- One Check program for each folder of tests/unit ----
 
-UNIT_AREAS := $(filter-out common,$(patsubst tests/unit/%/,%,$(wildcard tests/unit/*/)))
+UNIT_AREAS := $(filter-out common $(if $(wildcard vm/compiler),,compiler),$(patsubst tests/unit/%/,%,$(wildcard tests/unit/*/)))
 ARCHIVES := $(LAYERS:%=$(BUILD)/archives/lib%.a)
 
 .SECONDEXPANSION:
@@ -43,6 +43,8 @@ $(UNIT_AREAS:%=$(BUILD)/tests/unit/%): $(BUILD)/tests/unit/%: \
 	$(call step,LD)
 	$(Q)$(CC) $(LINK_FLAGS) $(LDFLAGS) $(filter %.o,$^) -Wl,--start-group $(ARCHIVES) -Wl,--end-group \
 	    $(LIBRARIES) $$(pkg-config --libs check) -o $@
+
+$(BUILD)/tests/unit/compiler: LIBRARIES += -lZydis
 
 # These tests boot a VM, and the JDK's libraries need all its JVM_* functions. The tools are left out.
 $(BUILD)/tests/unit/vm: $(call objects_of,$(filter-out native/launcher/% vm/tools/%,$(SOURCES))) | $(STUBS)
@@ -99,6 +101,8 @@ SERIAL := -XX:+UseSerialGC
 G1 := -XX:+UseG1GC
 CONCURRENT_COLLECTORS := $(G1) -XX:+UseConcMarkSweepGC -Xgc:singlecon -XX:+UseZGC -XX:+UseShenandoahGC
 comma := ,
+# Compiles nearly all that runs, and at the same points in each run.
+EAGER := -Xbatch,-XX:CompileThresholdScaling=0.01
 # $(call with_cycles,FLAGS) lets reference counting free cycles, as the programs expect.
 with_cycles = $(patsubst %RefCountGC,%RefCountGC$(comma)-XX:+CollectCycles,$(1))
 # All that free memory. gari itself lists them, so only a recipe may use this.
@@ -110,7 +114,8 @@ with = $(addsuffix $(comma)$(2),$(1))
 
 # What can go differently on another JDK: every program once, and its references and beans on a second collector.
 JDK_RUNS := \
-    $(call runs,core platform specification apps heap concurrent-heap references reported,$(G1)) \
+    $(call runs,core platform specification apps hot heap concurrent-heap references reported,$(G1)) \
+    $(call runs,core hot,-XX:+UseZGC$(comma)$(EAGER)) \
     $(call runs,references,$(SERIAL)) \
     core,$(SERIAL),-XX:-OptimizeBytecode,-XX:-LinkCallSitesInVM \
     references/EpsilonBeans.java,-XX:+UseEpsilonGC
@@ -121,6 +126,10 @@ PROGRAM_RUNS = $(JDK_RUNS) \
     $(call runs,heap,$(call with,$(COLLECTORS),-XX:-UseCompressedOops)) \
     $(call runs,core,$(call with,$(SERIAL) $(G1),-XX:GCStressInterval=1000)) \
     $(call runs,core,$(SERIAL) -XX:+UseEpsilonGC $(call with,$(G1),-XX:-UseCompressedOops)) \
+    $(call runs,hot,$(COLLECTORS)) \
+    $(call runs,platform specification apps heap references,$(G1)$(comma)$(EAGER)) \
+    $(call runs,core hot,$(SERIAL)$(comma)$(EAGER)$(comma)-XX:StressDeoptimization=200) \
+    $(call runs,core specification,$(G1)$(comma)-Xint) \
     heap,$(G1),-XX:RecordHeap=/dev/null \
     heap,$(G1),-XX:-OptimizeBytecode,-XX:-LinkCallSitesInVM
 
@@ -134,6 +143,12 @@ TOOL_OPTIONS := -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp $(BUILD)/tests/tool
 test-programs: all $(TOOLS)
 	@$(JAVA) $(TOOL_OPTIONS) RunPrograms $(GARI) $(PROGRAM_RUNS:%=tests/programs/%)
 
+# Every program under every collector, in each of the three modes. It is too long for CI.
+.PHONY: test-modes
+test-modes: all $(TOOLS)
+	@$(JAVA) $(TOOL_OPTIONS) RunPrograms $(GARI) $(call runs,tests/programs,$(COLLECTORS) \
+	    $(call with,$(COLLECTORS),-Xint) $(call with,$(COLLECTORS),$(EAGER)))
+
 # ---- The collectors that have threads of their own, under ThreadSanitizer ----
 
 RACE_PROGRAMS := $(patsubst %,concurrent-heap/%.java,AskedThreads BusyWeakReads MapUnderThreadChurn MovingMonitors) \
@@ -142,7 +157,8 @@ RACE_RUNS := $(call runs,$(RACE_PROGRAMS),-XX:+UseParallelGC $(CONCURRENT_COLLEC
     $(call runs,concurrent-heap/CasOnMovingObjects.java,-XX:+UseZGC -XX:+UseShenandoahGC)
 .PHONY: test-races
 ifeq ($(VARIANT),races)
-$(BUILD)/obj/vm/interpreter/handlers/%.o $(BUILD)/obj/native/intrinsics/%.o: COMPILE_FLAGS += -include tests/races.h
+$(BUILD)/obj/vm/interpreter/handlers/%.o $(BUILD)/obj/native/intrinsics/%.o $(BUILD)/obj/vm/compiler/handlers.o: \
+    COMPILE_FLAGS += -include tests/races.h
 # A suppression needs the stack of the earlier access, which only a long history keeps.
 export TSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/races.supp history_size=7 allocator_may_return_null=1 atexit_sleep_ms=0
 test-races: all $(TOOLS) $(BUILD)/tests/unit/gc test-unit-vm
@@ -158,8 +174,10 @@ endif
 
 .PHONY: test-differential
 SEED ?= 1
-DIFFERENTIAL_RUNS = $(COLLECTORS) $(call with,$(COLLECTORS),-XX:-OptimizeBytecode) \
-    $(SERIAL),-XX:GCStressInterval=500 $(G1),-XX:-UseCompressedOops,-XX:-LinkCallSitesInVM
+DIFFERENTIAL_RUNS = $(call with,$(COLLECTORS),$(EAGER)) $(G1) $(G1),-Xcomp \
+    $(G1),-Xint $(SERIAL),-Xint,-XX:-OptimizeBytecode $(G1),$(EAGER),-XX:-OptimizeBytecode \
+    $(G1),$(EAGER),-XX:StressDeoptimization=100 $(SERIAL),$(EAGER),-XX:GCStressInterval=500 \
+    $(G1),$(EAGER),-XX:-UseCompressedOops,-XX:-LinkCallSitesInVM,-XX:UseAVX=0
 test-differential: all $(TOOLS)
 	@$(JAVA) $(TOOL_OPTIONS) -Dtrace=tests/differential/Trace.java Differential $(GARI) $(SEED) $(or $(COUNT),20) \
 	    $(DIFFERENTIAL_RUNS)
@@ -190,7 +208,7 @@ test-collector-lesson: all $(TOOLS) $(BUILD)/tests/unit/gc
 	@$(JAVA) $(TOOL_OPTIONS) -Dsources=true RunLessons $(BUILD) $(COLLECTOR_LESSON)
 
 # docs/performance.md describes the parts.
-BENCH ?= interpreter gc pedidos startup apps scaling experiments latency costs
+BENCH ?= apps programs warm gc pedidos startup interpreter scaling experiments latency costs
 ROUNDS ?= 3
 bench: all $(TOOLS)
 	@peer=$$(scripts/find-jdk 25 "$(PEER_JDK)") && \

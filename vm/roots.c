@@ -10,6 +10,7 @@
 #include "vm/classes/construction.h"
 #include "vm/classes/metaspace.h"
 #include "vm/classes/unloading.h"
+#include "vm/compiler_door.h"
 #include "vm/jdk/known.h"
 #include "vm/objects/objects.h"
 #include "vm/objects/references.h"
@@ -81,6 +82,7 @@ static void visit_classes(bool permanent, RootVisitor *visit, void *context) {
         }
     }
     pthread_mutex_unlock(&classes_lock);
+    if (vm_compiler) vm_compiler->visit_roots(permanent, visit, context);
 }
 
 void host_visit_global_roots(RootVisitor *visit, void *context) {
@@ -145,3 +147,4 @@ char *host_slot_name(Object *holder, const HeapSlot *slot) {
 const char *host_version(void) { return "gari " GARI_VERSION; }
 
 HeapUsage host_metadata_usage(void) { return metaspace_usage(); }
+HeapUsage host_code_usage(void) { return vm_compiler ? vm_compiler->code_usage() : (HeapUsage){0}; }

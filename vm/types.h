@@ -21,6 +21,7 @@ typedef struct Intrinsic Intrinsic;
 typedef struct Loader Loader;
 typedef struct Method Method;
 typedef struct Module Module;
+typedef struct Profile Profile;
 typedef struct Thread Thread;
 
 // A reference that the collector knows about. NULL stands for null. It is the same type as JNI's jobject.

@@ -11,6 +11,7 @@
 
 #include "support/cpu.h"
 #include "vm/classes/construction.h"
+#include "vm/compiler_door.h"
 #include "vm/concurrency/java_thread.h"
 #include "vm/events.h"
 #include "vm/interpreter/binding.h"
@@ -19,6 +20,7 @@
 #include "vm/natives.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
+#include "vm/options/option_table.h"
 #include "vm/options/options.h"
 #include "vm/stack/backtrace.h"
 #include "vm/threads/safepoint.h"
@@ -119,6 +121,10 @@ Thread *vm_create(const NativeInterface *natives) {
     vm_natives = natives;
     gc_initialize(&options.gc);
     binding_initialize();
+    if (compiler_open) vm_compiler = compiler_open();
+    options_set_property("java.vm.info", vm_compiler ? "mixed mode" : "interpreted mode");
+    // Without this there is no compilation bean.
+    if (vm_compiler) options_set_property("sun.management.compiler", "gari optimizing compiler");
     vm_listen(VM_CLASSES_UNLOADED, link_purge_caches);
     VM_EVENT(VM_START);
     Thread *thread = thread_adopt_os_thread(false);

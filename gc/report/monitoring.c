@@ -33,7 +33,8 @@ static void measure(const HeapSnapshot *heap, HeapUsage *usages) {
     size_t count = monitoring_heap_pool_count();
     for (size_t i = 0; i < count; i++) usages[i] = heap->spaces[gc_collector->description->pools[i].space].usage;
     usages[count] = host_metadata_usage();
-    for (size_t i = 0; i <= count; i++) {
+    usages[count + 1] = host_code_usage();
+    for (size_t i = 0; i < count + HOST_POOLS; i++) {
         HeapUsage now = usages[i], peak = pools[i].peak;
         pools[i].now = now;
         pools[i].peak = (HeapUsage){MAX(peak.used, now.used), MAX(peak.committed, now.committed), now.max};

@@ -22,7 +22,7 @@ void starvation_sample(Starvation *starvation, pid_t process) {
     if (!threads) return;
     for (const struct dirent *entry; (entry = readdir(threads));) {
         const void *id = (const void *)strtoul(entry->d_name, NULL, 10);
-        uintptr_t wait;
+        uintptr_t wait = 0;
         if (!id || !read_wait(folder, entry->d_name, &wait)) continue;
         uintptr_t before = (uintptr_t)map_get(&starvation->waits, id);
         starvation->total += (double)(wait >= before ? wait - before : wait); // A new thread can get an old id.

@@ -35,10 +35,10 @@ ALWAYS_INLINE uint64_t reorder(Call call, uint64_t bits, int64_t size) {
 #define GET(Type) give_long(call, (Type)reorder(call, (uint64_t)*place, size))
 #define PUT(Type, slot) *place = (Type)reorder(call, (uint64_t)argument(call, slot).i, size), give_ref(call, buffer)
 
-#define DEFINE_ACCESSES(name, Type)                           \
-    DEFINE_ACCESS(get_##name##_at, Type, false, GET(Type))    \
-    DEFINE_ACCESS(get_next_##name, Type, true, GET(Type))     \
-    DEFINE_ACCESS(put_##name##_at, Type, false, PUT(Type, 2)) \
+#define DEFINE_ACCESSES(name, Type)                         \
+    DEFINE_ACCESS(get_at_##name, Type, false, GET(Type))    \
+    DEFINE_ACCESS(get_next_##name, Type, true, GET(Type))   \
+    DEFINE_ACCESS(put_at_##name, Type, false, PUT(Type, 2)) \
     DEFINE_ACCESS(put_next_##name, Type, true, PUT(Type, 1))
 
 DEFINE_ACCESSES(byte, int8_t)
@@ -48,9 +48,9 @@ DEFINE_ACCESSES(long, int64_t)
 
 // clang-format off
 #define ROWS(Name, type, name) \
-    {"java/nio/DirectByteBuffer", "get" Name, "(I)" type, get_##name##_at}, \
+    {"java/nio/DirectByteBuffer", "get" Name, "(I)" type, get_at_##name}, \
     {"java/nio/DirectByteBuffer", "get" Name, "()" type, get_next_##name}, \
-    {"java/nio/DirectByteBuffer", "put" Name, "(I" type ")Ljava/nio/ByteBuffer;", put_##name##_at}, \
+    {"java/nio/DirectByteBuffer", "put" Name, "(I" type ")Ljava/nio/ByteBuffer;", put_at_##name}, \
     {"java/nio/DirectByteBuffer", "put" Name, "(" type ")Ljava/nio/ByteBuffer;", put_next_##name}
 
 const IntrinsicRow buffer_intrinsics[] = {

@@ -4,6 +4,7 @@
 #include "native/jvm/reflect.h"
 #include "support/cpu.h"
 #include "vm/classes/resolve.h"
+#include "vm/compiler_door.h"
 #include "vm/invoke/member_name.h"
 #include "vm/objects/boxes.h"
 #include "vm/objects/exceptions.h"
@@ -95,6 +96,7 @@ static void set_call_site_target(JNIEnv *env, UNUSED jclass class, jobject call_
     ENTER_VM(env);
     field_set_ref(call_site, "target", target);
     cpu_full_fence();
+    if (vm_compiler) vm_compiler->call_site_changed(thread, call_site);
 }
 
 // The JDK's assertions compare its constants with those that the VM lists. Leaving the name null ends the list.

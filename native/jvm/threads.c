@@ -97,6 +97,6 @@ JNIEXPORT void JVM_SetScopedValueCache(JNIEnv *env, UNUSED jclass class, jobject
     thread->scoped_value_cache = handle_get(cache);
 }
 
-// This keeps a compiler from optimising an object away. An interpreter allocates every object.
+// This keeps a compiler from optimising an object away. Being passed to a native method does that already.
 JNIEXPORT void JVM_EnsureMaterializedForStackWalk_func(UNUSED JNIEnv *env, UNUSED jobject owner, UNUSED jobject value) {
 }

@@ -34,8 +34,9 @@ static void print_version(JNIEnv *env, FILE *stream) {
                              launcher_string(env, "java.version"));
     launcher_check(env, "cannot read the JDK's version");
     AUTO_FREE char *version = launcher_text(env, property);
-    fprintf(stream, "gari " GARI_VERSION " (interpreted mode, %s collector)\njava version \"%s\"\nJDK %d in %s\n",
-            gc_collector_name(options.gc.collector), version, jdk->version, options.jdk_path);
+    fprintf(stream, "gari " GARI_VERSION " (%s, %s collector)\njava version \"%s\"\nJDK %d in %s\n",
+            options_property("java.vm.info"), gc_collector_name(options.gc.collector), version, jdk->version,
+            options.jdk_path);
 }
 
 static void print_information(JNIEnv *env) {

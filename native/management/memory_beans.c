@@ -21,7 +21,7 @@ static Handle usage_new(Thread *thread, size_t initial, HeapUsage usage) {
 }
 
 static Handle usages_new(Thread *thread, const HeapUsage *usages) {
-    int32_t count = (int32_t)monitoring_heap_pool_count() + 1;
+    int32_t count = (int32_t)monitoring_heap_pool_count() + HOST_POOLS;
     Class *class = thread_failed(thread) ? NULL : class_load_boot(thread, USAGE);
     return ARRAY_OF(thread, class, count, i, usage_new(thread, monitoring_pool((size_t)i).initial, usages[i]));
 }

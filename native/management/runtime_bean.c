@@ -6,13 +6,15 @@
 #include "native/management/census.h"
 #include "support/clock.h"
 #include "support/log.h"
+#include "vm/compiler_door.h"
 #include "vm/tools_door.h"
 
-// All else stays false: compilation time and allocated bytes.
+// All else stays false: allocated bytes.
 static void declare_support(JNIEnv *env, jclass class) {
-    static const char *const supported[] = {"currentThreadCpuTimeSupport",       "otherThreadCpuTimeSupport",
-                                            "objectMonitorUsageSupport",         "synchronizerUsageSupport",
-                                            "threadContentionMonitoringSupport", "remoteDiagnosticCommandsSupport"};
+    static const char *const supported[] = {"compTimeMonitoringSupport",      "currentThreadCpuTimeSupport",
+                                            "otherThreadCpuTimeSupport",      "objectMonitorUsageSupport",
+                                            "synchronizerUsageSupport",       "threadContentionMonitoringSupport",
+                                            "remoteDiagnosticCommandsSupport"};
     for (size_t i = 0; i < COUNT_OF(supported) - !vm_tools; i++) { // The last one is the tools'.
         jfieldID field = (*env)->GetStaticFieldID(env, class, supported[i], "Z");
         if (!field) return;
@@ -26,6 +28,8 @@ static jboolean answer_false(void) { return JNI_FALSE; }
 static jint process_id(void) { return getpid(); }
 static jlong uptime(void) { return log_uptime() / NANOS_PER_MILLI; }
 static jlong start_time(void) { return (clock_wall() - log_uptime()) / NANOS_PER_MILLI; }
+
+static jlong compile_time(void) { return vm_compiler ? vm_compiler->compile_nanos() / NANOS_PER_MILLI : 0; }
 
 static jlong classes_loaded(void) { return census_read().classes_loaded; }
 static jlong classes_unloaded(void) { return census_read().classes_unloaded; }
@@ -67,6 +71,7 @@ const Builtin runtime_bean_builtins[] = {
     {MANAGEMENT, "getProcessId", NULL, process_id},
     {MANAGEMENT, "getUptime0", NULL, uptime},
     {MANAGEMENT, "getStartupTime", NULL, start_time},
+    {MANAGEMENT, "getTotalCompileTime", NULL, compile_time},
     {MANAGEMENT, "getTotalClassCount", NULL, classes_loaded},
     {MANAGEMENT, "getUnloadedClassCount", NULL, classes_unloaded},
     {MANAGEMENT, "getTotalThreadCount", NULL, threads_started},

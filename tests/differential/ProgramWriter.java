@@ -7,6 +7,8 @@ import java.util.stream.Stream;
 /** Writes the Java program of a seed: a small class hierarchy, methods of growing size, and tests that call them. */
 final class ProgramWriter {
     static final int DEEPEST = 4;
+    private static final int KERNELS = 5;
+    private static final int HOT_ROUNDS = 40;
     private static final List<String> CLASSES = List.of("Node", "Left", "Right", "Leaf", "Pair", "Colour");
 
     // Each $NAME takes the members that were written for that class.
@@ -37,6 +39,7 @@ final class ProgramWriter {
             $Pair}
             enum Colour implements Shape { RED, GREEN, BLUE, GREY;
             $Colour}
+            static final class Cell { int value; Cell next; Cell(int v, Cell n) { value = v; next = n; } }
             static class Fault extends RuntimeException { Fault(String message) { super(message); } }
             record Resource(int id) implements AutoCloseable {
             public void close() { T.see(0, 100 / (id & 7)); }
@@ -171,7 +174,10 @@ final class ProgramWriter {
                 + "}\n");
     }
 
-    /** Each test runs several times, because an instruction is linked by its first run and may change at its second. */
+    /**
+     * Each test runs many times. An instruction is linked by its first run and may change at its second, and later
+     * rounds are compiled if the thresholds are low.
+     */
     private void tests() {
         mayStartThreads = true;
         StringBuilder calls = new StringBuilder();
@@ -186,11 +192,25 @@ final class ProgramWriter {
                 code.append(body.guarded(dice.between(1, DEEPEST)));
             }
             add("Main", "static void test" + test + "(int round) {\n" + code + body.seeVariables() + "}\n");
-            calls.append("if (round != 2) reset();\ntest" + test + "(round);\n");
+            calls.append("if (round % 4 != 2) reset();\ntest" + test + "(round);\n");
             calls.append("T.see(0, new Object[] {s_int, s_long, s_double, s_Node, s_ints, s_String});\n");
         }
-        add("Main", "public Trace get() {\nsweep();\nreset();\nfor (int round = 0; round < 4; round++) {\n" + calls
-                + "}\n"
-                + "T.see(0, contend(" + dice.below(40) + "));\nreturn T;\n}\n");
+        StringBuilder kernels = new StringBuilder();
+        for (int i = 0; i < KERNELS; i++) {
+            add("Main", Kernel.write(dice, "Kernel" + i));
+            kernels.append("T.see(0, runKernel" + i + "(round));\n");
+        }
+        add("Main", """
+                public Trace get() {
+                sweep();
+                reset();
+                for (int round = 0; round < %d; round++) {
+                if (round >= 4) T.abridge();
+                %s%s}
+                T.see(0, contend(%d));
+                T.abridge();
+                return T;
+                }
+                """.formatted(HOT_ROUNDS, calls, kernels, dice.below(40)));
     }
 }

@@ -18,6 +18,7 @@ public final class Trace {
     private static volatile Object garbage;
 
     private final StringBuilder text = new StringBuilder();
+    private int abridgedFrom = -1;
 
     public static void main(String[] args) throws Exception {
         ExecutorService pool = Executors.newFixedThreadPool(THREADS);
@@ -36,10 +37,20 @@ public final class Trace {
 
     /** The site is a number that stands once in the program's source. */
     void see(int site, Object value) {
-        churn(site);
+        if (abridgedFrom < 0) {
+            churn(site);
+        }
         text.append(site).append(": ");
         describe(value);
         text.append('\n');
+    }
+
+    /** From the first call on, what is seen between two calls leaves only its hash, unless the property says no. */
+    void abridge() {
+        if (abridgedFrom >= 0 && !Boolean.getBoolean("whole")) {
+            text.replace(abridgedFrom, text.length(), "hash " + text.substring(abridgedFrom).hashCode() + "\n");
+        }
+        abridgedFrom = text.length();
     }
 
     private void describe(Object value) {

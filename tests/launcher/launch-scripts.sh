@@ -15,7 +15,7 @@ shows ' MaxHeapSize += 100663296 ' -XX:MaxRAM=128m -XX:MinRAMPercentage=75 -XX:+
 shows ' ClassUnloading += false ' -Xnoclassgc -XX:+PrintFlagsFinal -version
 
 # Flags without an effect leave stdout to the program.
-prints hello -XX:+ResizeTLAB -XX:Tier3InvocationThreshold=100 -Xverify:none -Xnoagent "${hello[@]}"
+prints hello -XX:+ResizeTLAB -XX:CICompilerCount=2 -Xverify:none -Xnoagent "${hello[@]}"
 holds test -z "$err"
 prints hello -XX:GCTimeRatio=9 -XX:AdaptiveSizePolicyWeight=90 -Xminf0.1 -Xmaxf0.3 -XX:+ExplicitGCInvokesConcurrent \
     -XX:+PrintClassHistogram "${hello[@]}"

@@ -14,6 +14,8 @@ public class Bench {
         Speed speed = new Speed(contest, targets);
         for (String part : List.of(args).subList(1, args.length)) {
             switch (part) {
+                case "programs" -> speed.programs();
+                case "warm" -> speed.warm();
                 case "interpreter" -> speed.interpreter();
                 case "gc" -> speed.collectors();
                 case "apps" -> speed.applications();

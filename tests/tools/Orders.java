@@ -1,11 +1,11 @@
 import java.util.List;
 
-/** examples/Pedidos.java under each collector, beside HotSpot with its JIT. */
+/** examples/Pedidos.java under each collector. */
 record Orders(Contest contest, Targets targets) {
     private static final List<String> CONCURRENT = List.of("Z", "Shenandoah");
 
     void run() throws Exception {
-        System.out.printf("%nPedidos with -Xmx512m; HotSpot has its JIT on%n%-11s %23s %23s %23s %23s%n", "",
+        System.out.printf("%nPedidos with -Xmx512m%n%-11s %23s %23s %23s %23s%n", "",
                 "millions of orders", "longest pause, ms", "time to safepoint, ms", "paused or stalled, ms");
         System.out.printf("%-11s%s%n", "", " %11s %11s".formatted("gari", "HotSpot").repeat(4));
         for (String collector : Contest.COLLECTORS) {
@@ -26,12 +26,12 @@ record Orders(Contest contest, Targets targets) {
 
         String work = "Pedidos under " + collector;
         if (CONCURRENT.contains(collector)) {
-            targets.atLeast(1, work + ", orders", "JIT on", orders.ratio());
+            targets.atLeast(1.5, work + ", orders", "as shipped", orders.ratio());
             double worst = runs.first().stream().mapToDouble(run -> run.percentile("Pause", 100)).max().orElseThrow();
             targets.atMost(1, work + ", longest pause", "none: in ms", worst);
         } else {
-            targets.atLeast(1.25, work + ", orders", "JIT on", orders.ratio());
-            targets.atMost(0.5, work + ", longest pause", "JIT on", longest.ratio());
+            targets.atLeast(2, work + ", orders", "as shipped", orders.ratio());
+            targets.atMost(0.5, work + ", longest pause", "as shipped", longest.ratio());
         }
     }
 }

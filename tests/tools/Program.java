@@ -148,6 +148,14 @@ record Program(Path source, String text) {
         return Run.of(line);
     }
 
+    /** Runs this program with the other one's classes at hand, and its name as the argument. */
+    Run driving(Program other, List<String> vm) throws IOException, InterruptedException {
+        List<String> line = new ArrayList<>(vm);
+        line.addAll(other.words("flags"));
+        line.addAll(List.of("-cp", classPath() + ":" + other.classPath(), name(), other.name()));
+        return Run.of(line);
+    }
+
     Run checkedRun(List<String> vm) throws IOException, InterruptedException {
         return checked(run(vm));
     }

@@ -11,6 +11,7 @@
 #include "vm/classes/construction.h"
 #include "vm/classes/modules.h"
 #include "vm/classes/resolve.h"
+#include "vm/compiler_door.h"
 #include "vm/events.h"
 #include "vm/jdk/known.h"
 #include "vm/jdk/version.h"
@@ -123,6 +124,7 @@ static void create_methods(Class *class, bool vm_annotated) {
     for (uint32_t i = 0; i < class->method_count; i++) {
         const MethodInfo *info = &class->file->methods[i];
         class->methods[i] = (Method){
+            .entry = vm_compiler ? vm_compiler->interpreter_entry : NULL,
             .owner = class,
             .name = info->name,
             .descriptor = info->descriptor,
@@ -181,6 +183,7 @@ static bool derive(Thread *thread, Class *class, const ClassDefinition *definiti
     name_class(class, definition);
     class->module = module_of_package(class->loader, class->package);
     class->is_hidden = definition->hidden;
+    class->is_weak = definition->weak;
     class->is_trusted = definition->trusted;
     class->nest_host = definition->nest_host ? definition->nest_host : definition->hidden ? class : NULL;
     if (!load_supertypes(thread, class)) return false;

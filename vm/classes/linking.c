@@ -3,6 +3,7 @@
 #include "classfile/bytecode.h"
 #include "classfile/subroutines.h"
 #include "vm/classes/construction.h"
+#include "vm/compiler_door.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/handle.h"
 #include "vm/verifier/verifier.h"
@@ -96,6 +97,7 @@ bool class_link(Thread *thread, Class *class) {
         if (class->methods[i].info->code && !link_method(thread, &class->methods[i])) return false;
     }
     if (!class_constrain_overriding(thread, class)) return false;
+    if (vm_compiler) vm_compiler->class_linking(thread, class);
     uint8_t loaded = CLASS_LOADED;
     COMPARE_AND_SWAP(&class->state, &loaded, CLASS_LINKED);
     return true;

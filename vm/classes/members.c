@@ -86,6 +86,7 @@ Method *polymorphic_linker(const Method *declaration, Symbol descriptor) {
     if (!linker) {
         linker = ARENA_NEW(&declaration->owner->arena, Method, 1);
         *linker = (Method){
+            .entry = declaration->entry,
             .owner = declaration->owner,
             .name = declaration->name,
             .descriptor = symbol_keep(descriptor),

@@ -67,6 +67,12 @@ struct Code {
     uint16_t stack_start; // The slot of the bottom of the operand stack. A synchronized method's lock is just below.
     bool checks_locking;  // See vm/interpreter/locking.h.
     uint8_t provisional_runs;
+
+    // For the compiler: see vm/compiler/profile.h.
+    bool prefers_bytecode;
+    int32_t budget;
+    Profile *profile;
+
     Instruction instructions[];
 };
 

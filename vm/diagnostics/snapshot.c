@@ -88,7 +88,7 @@ static void add_thread(Snapshot *snapshot, Thread *thread) {
 // What the threads hold has been met already, under a better name. A class that can be unloaded is no root: the
 // question about such a class is what keeps its loader.
 static void add_other_root(Object **root, RootKind kind, void *context) {
-    if (kind <= ROOT_HELD) return;
+    if (kind <= ROOT_HELD || kind == ROOT_CODE) return;
     Snapshot *snapshot = context;
     Object *object = root_load((Root *)root);
     if (kind == ROOT_GLOBAL)

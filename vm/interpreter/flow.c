@@ -114,7 +114,7 @@ static void visit_targets(Analysis *analysis, const Bytecode *bytecode, TargetVi
 static void start_block(Analysis *analysis, uint32_t bci) {
     Flow *flow = analysis->flow;
     if (flow->blocks[bci]) return;
-    flow->blocks[bci] = ARENA_NEW(flow->arena, Block, 1);
+    flow->blocks[bci] = ARENA_NEW(flow->arena, FlowBlock, 1);
     flow->blocks[bci]->entry = flow_state_new(flow);
 }
 
@@ -146,7 +146,7 @@ static bool find_blocks(Analysis *analysis) {
 }
 
 static void merge(Analysis *analysis, uint32_t bci, const FlowState *state) {
-    Block *block = analysis->flow->blocks[bci];
+    FlowBlock *block = analysis->flow->blocks[bci];
     bool changed = !block->reached;
     if (!block->reached) flow_state_copy(analysis->flow, &block->entry, state);
     block->reached = true;
@@ -215,7 +215,7 @@ static void run_block(Analysis *analysis, uint32_t bci) {
 }
 
 void flow_analyse(Flow *flow, const FlowState *start) {
-    flow->blocks = ARENA_NEW(flow->arena, Block *, flow->code->length + 1);
+    flow->blocks = ARENA_NEW(flow->arena, FlowBlock *, flow->code->length + 1);
     Analysis analysis = {.flow = flow, .state = flow_state_new(flow), .thrown = flow_state_new(flow)};
     analysis.range_edges = ARENA_NEW(flow->arena, bool, flow->code->length + 1);
     bool branches = find_blocks(&analysis);

@@ -17,14 +17,14 @@ typedef struct {
 typedef struct {
     FlowState entry;
     bool reached, queued;
-} Block;
+} FlowBlock;
 
 typedef struct {
     const ClassFile *file;
     const MethodCode *code;
     uint32_t stack_start; // The slot of the bottom of the operand stack.
     size_t words;         // In each state's `references`.
-    Block **blocks;       // For each bci, the block that starts there, or NULL.
+    FlowBlock **blocks;   // For each bci, the block that starts there, or NULL.
     Arena *arena;
     bool checks_locking; // Counting does not show its locking to be structured: see vm/interpreter/locking.h.
 } Flow;

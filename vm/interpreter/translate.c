@@ -4,6 +4,7 @@
 #include "vm/classes/loader.h"
 #include "vm/classes/metaspace.h"
 #include "vm/classes/resolve.h"
+#include "vm/compiler_door.h"
 #include "vm/interpreter/binding.h"
 #include "vm/interpreter/handlers/handlers.h"
 #include "vm/interpreter/translator.h"
@@ -267,7 +268,7 @@ static bool translate_bytecode(Translator *translator) {
     return goes_on;
 }
 
-static void start_block(Translator *translator, const Block *block, uint32_t bci) {
+static void start_block(Translator *translator, const FlowBlock *block, uint32_t bci) {
     flow_state_copy(&translator->flow, &translator->state, &block->entry);
     for (uint32_t position = 0; position < block->entry.depth; position++)
         translator->stack[position] = operand_in(home_of(translator, position));
@@ -283,7 +284,7 @@ static void translate_body(Translator *translator) {
     bool reachable = false;
     Bytecode bytecode;
     for (uint32_t bci = 0; bytecode_decode(flow->code, bci, &bytecode); bci = bytecode.next) {
-        const Block *block = flow->blocks[bci];
+        const FlowBlock *block = flow->blocks[bci];
         if (block && block->reached) {
             if (reachable && !return_in_place(translator, bci)) send_home(translator, 0, translator->state.depth);
             start_block(translator, block, bci);
@@ -356,6 +357,7 @@ static Code *translate(Method *method, uint32_t stack_start, uint32_t slot_count
     code->intrinsic = intrinsic;
     if (intrinsic) code->instructions[0].callee = code;
     bind_all(code);
+    if (vm_compiler) vm_compiler->code_created(code);
     free(translator.drafts.items);
     free(translator.maps.items);
     arena_release(&scratch);

@@ -36,7 +36,8 @@ typedef enum {
 enum { NO_DISPATCH = -1 };
 
 struct Method {
-    Code *code; // NULL until its first call.
+    Code *code;        // NULL until its first call.
+    const void *entry; // The machine code that compiled callers jump to.
     Class *owner;
     Symbol name, descriptor;
     const MethodInfo *info;     // NULL for a linker.
@@ -52,6 +53,7 @@ struct Method {
     bool caller_sensitive; // @CallerSensitive
     bool hidden;           // Stack traces leave it out: @Hidden, or a member of a hidden class.
     bool lambda_form;      // @LambdaForm.Compiled, or a linker: getCallerClass looks through it.
+    bool is_overridden;    // By a linked class. Only the compiler keeps this up.
     bool is_traced;        // Set by a tool, at VM_CLASS_DERIVED, that wants a VM_BYTECODE event for each bytecode.
 
     // Set before its first call by whoever generates the method; the JDK's get theirs from native/.
@@ -93,6 +95,7 @@ struct Class {
     bool is_trusted; // The JDK's reflection or the VM generated it: it is neither verified nor checked for access.
     bool needs_verifying;
     bool is_permanent; // It is never unloaded.
+    bool is_weak;      // It is hidden, and may be unloaded before its loader.
     bool is_dead;      // It is being unloaded.
     Class *display[DISPLAY_SIZE + 1];
     Class *last_supertype; // The latest one found by the slow test.
@@ -118,6 +121,7 @@ struct Class {
     Class *nest_host;         // NULL until it is asked for.
     const char *nest_problem; // Why it is not in the nest that it claims, or NULL.
     Thread *initializer;
+    Class *sole_subclass;         // For the compiler: see class_sole_subclass.
     Alias *aliases;               // Interfaces only: see vm/classes/dispatch.h.
     int32_t initialization_error; // Its position in `constants`, or -1, once the state is CLASS_FAILED.
     Class *next;                  // Of the same loader.

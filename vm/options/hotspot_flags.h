@@ -2,8 +2,11 @@
 // starts. They are listed, and not matched by a pattern, so that a typing error is still caught. NULL ends each list.
 #pragma once
 
-// These tune parts that gari does not have, such as the JIT and the class-data archive. No program can tell.
+// These tune parts that gari does not have, such as the class-data archive. No program can tell.
 extern const char *const hotspot_inner_flags[];
+
+// These change the code that HotSpot's compilers make, and so what a benchmark measures.
+extern const char *const hotspot_compiler_flags[];
 
 // These tune HotSpot's collectors.
 extern const char *const hotspot_collector_flags[];

@@ -102,6 +102,21 @@ void option_percentage(const Option *option, const char *typed, const char *valu
     option_set_text(option, typed, value);
 }
 
+void option_threshold_scaling(const Option *option, const char *typed, const char *value) {
+    char *end;
+    options.compiler.threshold_scaling = strtod(value, &end);
+    if (*end || !(options.compiler.threshold_scaling >= 0))
+        fail("invalid number in %s: give one that is not negative, such as 2 or 0.01", typed);
+    option_set_text(option, typed, value);
+}
+
+// The compiler takes only what has run, so this is as soon as can be.
+void option_compile_at_once(UNUSED const Option *option, const char *typed, UNUSED const char *value) {
+    options.compiler.is_on = true;
+    options.compiler.in_background = false;
+    option_threshold_scaling(flag_find("CompileThresholdScaling"), typed, "0.0001");
+}
+
 // -XX:MaxRAMFraction=4 is the older way to say -XX:MaxRAMPercentage=25, which wins if both are given.
 void option_fraction(const Option *option, const char *typed, const char *value) {
     double percent = 100.0 / (double)read_number(option, typed, value + (*value == '='));

@@ -15,6 +15,21 @@ typedef struct {
     bool is_package, enabled;
 } AssertionRule;
 
+// docs/compiler.md explains each.
+typedef struct {
+    bool is_on, in_background, enters_loops;
+    uint64_t highest_tier;
+    const char *threshold_scaling_text;
+    double threshold_scaling;
+    size_t code_cache_size;
+    uint64_t avx_level;
+    const char *commands, *command_file, *compile_only;
+    bool prints_compilation, prints_inlining, prints_totals, writes_perf_map;
+    bool inlines, threads_jumps, removes_redundancy, removes_allocations, hoists_invariants, hoists_range_checks;
+    uint64_t conditional_move_limit;
+    uint64_t stress_deoptimization;
+} CompilerOptions;
+
 // docs/tools.md explains each.
 typedef struct {
     bool has_counters, counters_are_private;
@@ -24,6 +39,7 @@ typedef struct {
 typedef struct {
     ToolOptions tools;
     GcOptions gc;
+    CompilerOptions compiler;
     size_t thread_stack_size;  // -Xss
     size_t max_metaspace_size; // SIZE_MAX for no limit.
     bool class_unloading;

@@ -76,7 +76,6 @@ void options_supply_properties(void) {
     options_set_property("java.vm.name", "gari");
     options_set_property("java.vm.vendor", "The gari project");
     options_set_property("java.vm.version", text_format("%s+0-gari-" GARI_VERSION, options.jdk_version));
-    options_set_property("java.vm.info", "interpreted mode");
     options_set_property("java.vm.specification.name", "Java Virtual Machine Specification");
     options_set_property("java.vm.specification.vendor", "Oracle Corporation");
     options_set_property("java.vm.specification.version", text_format("%d", jdk->version));

@@ -50,6 +50,11 @@ struct Thread {
     uintptr_t machine_poll, frame_floor;
     bool safe; // It is in native code or blocked, and touches no object.
 
+    // While machine code runs: where C's stack stands, and the first slot that no interpreted frame has.
+    void *c_stack;
+    Slot *free_slots;
+    int32_t stress_countdown; // For -XX:StressDeoptimization.
+
     Frame *frame;      // The top frame, whenever C code is running.
     Frame *stack_base; // One past the oldest frame.
     char *stack_memory;

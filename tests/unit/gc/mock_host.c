@@ -170,6 +170,7 @@ char *host_slot_name(Object *holder, const HeapSlot *slot) {
 }
 const char *host_version(void) { return "mock"; }
 HeapUsage host_metadata_usage(void) { return (HeapUsage){.used = 3 * KB, .committed = 4 * KB}; }
+HeapUsage host_code_usage(void) { return (HeapUsage){0}; }
 
 static Shape *define(const char *name, Shape shape) {
     MockClass *class = (MockClass *)shape_allocate();

@@ -153,8 +153,8 @@ START_TEST(a_link_to_stdout_is_written_through) {
 }
 
 START_TEST(a_tag_of_hotspot_gets_a_warning) {
-    configure(":gc+jit*,jfr=off");
-    assert_matches(contents("stderr"), "^[^\n]*\\[warning]\\[logging] gari logs nothing with the tag 'jit'\n$");
+    configure(":gc+cds*,jfr=off");
+    assert_matches(contents("stderr"), "^[^\n]*\\[warning]\\[logging] gari logs nothing with the tag 'cds'\n$");
     ck_assert(!log_enabled(LOG_INFO, LOG_GC));
 }
 

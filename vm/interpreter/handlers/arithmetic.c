@@ -1,10 +1,10 @@
 // A handler for each operation of arithmetic.h.
 #include "vm/interpreter/handlers/arithmetic.h"
 
-#include "vm/objects/exceptions.h"
+#include "vm/interpreter/failures.h"
 
 SLOW_PATH(op_divided_by_zero) {
-    throw_new(thread, "java/lang/ArithmeticException", "/ by zero");
+    throw_division_by_zero(thread);
     return op_unwind;
 }
 

@@ -1,6 +1,7 @@
 // A handler for each template of memory.h, each variant of the barriers and each storage.
 #include "vm/interpreter/handlers/memory.h"
 
+#include "vm/interpreter/failures.h"
 #include "vm/objects/exceptions.h"
 
 SLOW_PATH(op_bad_index) {
@@ -15,7 +16,7 @@ SLOW_PATH(op_store_checked_element) {
     if (class_is_subtype(object_class(value), object_class(array)->component))
         access_store(array_slot(array, (size_t)slots[ip->c].i), value);
     else
-        throw_new(thread, "java/lang/ArrayStoreException", "%s", class_java_name(object_class(value)));
+        throw_bad_store(thread, object_class(value));
     return op_next;
 }
 

@@ -1,9 +1,9 @@
 // Allocation, type tests and monitors: each a short fast path, with the VM's full function behind it.
 #include "vm/interpreter/handlers/objects.h"
 
-#include "vm/classes/access_control.h"
 #include "vm/concurrency/monitor.h"
 #include "vm/events.h"
+#include "vm/interpreter/failures.h"
 #include "vm/interpreter/locking.h"
 #include "vm/objects/exceptions.h"
 
@@ -51,10 +51,7 @@ HANDLER(op_construct_object) {
 // ---- Type tests. ----
 
 SLOW_PATH(op_bad_cast) {
-    Class *class = object_class(slots[ip->b].ref);
-    AUTO_FREE char *origins = classes_describe_origins(thread, class, ip->class);
-    throw_new(thread, "java/lang/ClassCastException", "class %s cannot be cast to class %s (%s)",
-              class_java_name(class), class_java_name(ip->class), origins);
+    throw_bad_cast(thread, object_class(slots[ip->b].ref), ip->class);
     return op_unwind;
 }
 

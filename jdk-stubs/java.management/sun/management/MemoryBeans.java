@@ -44,7 +44,7 @@ public final class MemoryBeans {
 
     private static final List<Pool> POOLS = new ArrayList<>();
     private static final List<Manager> MANAGERS = new ArrayList<>();
-    private static final int METASPACE;
+    private static final int METASPACE, CODE_CACHE;
     private static boolean isNotifying;
 
     static {
@@ -52,6 +52,9 @@ public final class MemoryBeans {
         METASPACE = POOLS.size();
         POOLS.add(new Pool("Metaspace", false, true));
         MANAGERS.add(new Manager(new MemoryManagerImpl("Metaspace Manager"), 1 << METASPACE, null));
+        CODE_CACHE = POOLS.size();
+        POOLS.add(new Pool("CodeCache", false, true));
+        MANAGERS.add(new Manager(new MemoryManagerImpl("CodeCacheManager"), 1 << CODE_CACHE, null));
     }
 
     private MemoryBeans() {}
@@ -95,7 +98,12 @@ public final class MemoryBeans {
     }
 
     static MemoryUsage getMemoryUsage0(MemoryImpl memory, boolean ofHeap) {
-        return ofHeap ? HeapFigures.heapUsage() : HeapFigures.poolUsage(METASPACE, HeapFigures.NOW);
+        if (ofHeap) return HeapFigures.heapUsage();
+        MemoryUsage classes = HeapFigures.poolUsage(METASPACE, HeapFigures.NOW);
+        MemoryUsage code = HeapFigures.poolUsage(CODE_CACHE, HeapFigures.NOW);
+        return new MemoryUsage(classes.getInit() + code.getInit(), classes.getUsed() + code.getUsed(),
+                classes.getCommitted() + code.getCommitted(),
+                classes.getMax() < 0 ? -1 : classes.getMax() + Math.max(code.getMax(), 0));
     }
 
     // ---- MemoryPoolImpl. ----
@@ -110,7 +118,7 @@ public final class MemoryBeans {
 
     static MemoryUsage getCollectionUsage0(MemoryPoolImpl pool) {
         int number = poolNumber(pool);
-        return number == METASPACE ? null : HeapFigures.poolUsage(number, HeapFigures.AFTER_COLLECTION);
+        return number >= METASPACE ? null : HeapFigures.poolUsage(number, HeapFigures.AFTER_COLLECTION);
     }
 
     static void resetPeakUsage0(MemoryPoolImpl pool) {

@@ -1,0 +1,64 @@
+// The last changes to the graph, which fit it to the machine.
+#include "vm/compiler/passes/passes.h"
+
+#include "vm/compiler/x86_64/target.h"
+
+// A new object is zeroed already, and until the next safepoint no collector can have seen it. `written` has a bit for
+// each four bytes of it that may no longer be zero.
+typedef struct {
+    const Node *allocation;
+    uint64_t written;
+} NewObject;
+
+// Returns whether the store changes nothing.
+static bool note_store(NewObject *newest, Node *store) {
+    const Node *value = node_input(store, 2);
+    if (node_input(store, 0) != newest->allocation || !node_is_constant(node_input(store, 1)) || !store->alias ||
+        (uint64_t)access_offset(store) >= 64 * 4) {
+        // Once it can be reached another way, nothing more is known.
+        if (value == newest->allocation || store->inputs[0] == newest->allocation) newest->allocation = NULL;
+        return false;
+    }
+    uint64_t bit = (uint64_t)1 << (access_offset(store) / 4);
+    store->is_initializing = !(newest->written & bit);
+    if (store->is_initializing && node_equals(value, 0)) return true;
+    newest->written |= bit;
+    if (value == newest->allocation) newest->allocation = NULL;
+    return false;
+}
+
+static void find_initializing_stores(Block *block) {
+    NewObject newest = {0};
+    FOR_EACH(node, block->nodes) {
+        if (node_is_allocation(node))
+            newest = (NewObject){node, 0};
+        else if (node->kind == N_STORE && note_store(&newest, node))
+            node->block = NULL;
+        else if (node_is(node, SAFEPOINT | CLOBBERS) || node->kind == N_INTRINSIC)
+            newest.allocation = NULL;
+        else if (node->kind == N_CHECKPOINT)
+            node->block = NULL;
+    }
+    block_sweep(block);
+}
+
+// A constant that cannot be part of the instruction needs a register, just in front of it.
+static void load_constants(Graph *graph, Block *block) {
+    NodeList nodes = block->nodes;
+    block->nodes = (NodeList){0};
+    FOR_EACH(node, nodes) {
+        for (uint32_t i = 0; i < node->input_count; i++) {
+            Node *input = node_input(node, i);
+            if (!node_is_constant(input) || target_takes_constant(node, i)) continue;
+            block_append(graph, block, node->inputs[i] = NODE(graph, N_COPY, input->type, input));
+        }
+        block_append(graph, block, node);
+    }
+}
+
+void prepare_for_machine(Graph *graph) {
+    FOR_EACH(block, graph->blocks) find_initializing_stores(block);
+    remove_dead_code(graph);
+    FOR_EACH(block, graph->blocks) load_constants(graph, block);
+    graph_move_cold_blocks(graph);
+}

@@ -1,0 +1,146 @@
+// Deoptimisation (Hölzle, Chambers and Ungar, 1992): turning a compiled frame into the interpreted ones that it stands
+// for, in the middle of its run. This is what lets the compiler guess. The interpreter stays the one definition of what
+// a program does, and compiled code needs to handle only what is common.
+#include "vm/compiler/policy.h"
+#include "vm/compiler/reports.h"
+#include "vm/compiler/runtime/machine_frames.h"
+#include "vm/concurrency/monitor.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/objects.h"
+#include "vm/stack/inspection.h"
+
+// A value that is read before the compiled frame goes, and written once the virtual objects exist.
+typedef struct {
+    Slot *slot; // Its destination, or NULL for a field of the object number `holder`.
+    uint16_t holder, offset;
+    char letter;
+    int32_t virtual; // The number of the object that it is, or -1.
+    Slot bits;
+    Handle handle;
+} Assignment;
+
+typedef struct {
+    Class *class;
+    int32_t length;
+    Handle handle;
+} Rebuilt;
+
+typedef struct {
+    Thread *thread;
+    const Activation *activation;
+    VECTOR(Frame) frames; // From the oldest.
+    VECTOR(Rebuilt) objects;
+    VECTOR(Assignment) assignments;
+} Deoptimization;
+
+// A callee's slots start where the interpreter would have put them. The compiled frame lies at the stack's other end.
+static Slot *read_frame(Deoptimization *self, const FrameRecord *record, Slot *slots) {
+    const CompiledCode *compiled = self->activation->compiled;
+    if (record->caller) slots = read_frame(self, record_at(compiled, record->caller), slots);
+    Code *code = record_code(compiled, record);
+    memset(slots, 0, code->frame_size);
+    for (uint32_t i = 0; i < record->count; i++) {
+        Place place = record->values[i].place;
+        Slot *slot = &slots[record->values[i].slot];
+        *slot = place_read(self->activation, place);
+        if (place_kind(place) == PLACE_VIRTUAL)
+            VECTOR_PUSH(&self->assignments, (Assignment){slot, .virtual = place_index(place)});
+    }
+    VECTOR_PUSH(&self->frames, (Frame){&code->instructions[record->instruction], slots, code});
+    return slots + code->instructions[record->instruction].d;
+}
+
+static void read_virtual_objects(Deoptimization *self) {
+    const CompiledCode *compiled = self->activation->compiled;
+    for (const ObjectRecord *object = record_at(compiled, self->activation->site->virtuals); object && object->class;
+         object = (const ObjectRecord *)&object->fields[object->count]) {
+        for (uint32_t i = 0; i < object->count; i++) {
+            Place place = object->fields[i].place;
+            Assignment field = {NULL,
+                                (uint16_t)self->objects.count,
+                                object->fields[i].offset,
+                                (char)object->fields[i].letter,
+                                place_kind(place) == PLACE_VIRTUAL ? place_index(place) : -1,
+                                place_read(self->activation, place),
+                                NULL};
+            if (field.letter == 'L') field.handle = handle_new(self->thread, field.bits.ref);
+            VECTOR_PUSH(&self->assignments, field);
+        }
+        VECTOR_PUSH(&self->objects, (Rebuilt){(Class *)compiled->numbers[object->class], object->length, NULL});
+    }
+}
+
+// The call that the frame was waiting for has returned. Its result may replace a local that held a virtual object.
+static void complete_instruction(Deoptimization *self) {
+    Frame *top = &self->frames.items[self->frames.count - 1];
+    Slot *result = &top->slots[top->ip++->a];
+    if (!self->activation->site->has_result) return;
+    *result = *machine_frame_place(self->activation->frame, RESULT_REGISTER);
+    for (size_t i = self->assignments.count; i-- > 0;)
+        if (self->assignments.items[i].slot == result)
+            self->assignments.items[i] = self->assignments.items[--self->assignments.count];
+}
+
+// If the caller is compiled, the interpreter needs a boundary to return through.
+static void write_frames(const Deoptimization *self, const Activation *caller) {
+    Frame *top = caller->compiled ? push_boundary_frame(caller->frame, self->frames.items[0].slots)
+                                  : (Frame *)(caller->frame + 1);
+    for (size_t i = 0; i < self->frames.count; i++) *--top = self->frames.items[i];
+    self->thread->frame = top;
+}
+
+static void assign(const Deoptimization *self, const Assignment *assignment) {
+    Handle handle = assignment->virtual >= 0 ? self->objects.items[assignment->virtual].handle : assignment->handle;
+    Slot value = assignment->slot || assignment->letter == 'L' ? (Slot){.ref = handle_get(handle)} : assignment->bits;
+    Handle holder = self->objects.items[assignment->holder].handle;
+    if (assignment->slot)
+        *assignment->slot = value;
+    else if (assignment->letter)
+        value_store(handle_get(holder), assignment->offset, assignment->letter, value);
+    else
+        for (int64_t locks = value.i; locks > 0; locks--) monitor_enter(self->thread, holder);
+}
+
+// The frames cannot go on without their objects, so they end with the error, as if they had no handlers.
+static void abandon_frames(const Deoptimization *self) {
+    Thread *thread = self->thread;
+    int32_t depth = 0;
+    for (size_t i = 0; i < self->frames.count; i++) depth += !self->frames.items[i].code->method->hidden;
+    LockedMonitors locked = inspect_locked_monitors(thread, thread);
+    for (size_t i = 0; i < locked.count; i++)
+        if (locked.items[i].depth >= 0 && locked.items[i].depth < depth) monitor_exit(thread, locked.items[i].object);
+    free(locked.items);
+    thread->frame += self->frames.count;
+}
+
+// The new frames are complete but for nulls, so a collection can come now.
+static void rebuild_objects(Deoptimization *self) {
+    Thread *thread = self->thread;
+    Handle pending = exception_take(thread);
+    for (Rebuilt *object = self->objects.items; object < self->objects.items + self->objects.count; object++) {
+        object->handle =
+            class_is_array(object->class)
+                ? array_new(thread, object->class, object->length)
+                : handle_new(thread, object_allocate(thread, object->class, object->class->shape.instance_size));
+        if (!object->handle) return abandon_frames(self);
+    }
+    for (size_t i = 0; i < self->assignments.count; i++) assign(self, &self->assignments.items[i]);
+    thread->exception = handle_get(pending);
+}
+
+void deoptimize(Thread *thread, const Activation *activation, const FrameRecord *innermost, Reason reason) {
+    HANDLE_SCOPE(thread);
+    Deoptimization self = {.thread = thread, .activation = activation};
+    read_frame(&self, innermost, thread->frame->slots);
+    read_virtual_objects(&self);
+    report_deoptimization(activation->compiled, self.frames.items, self.frames.count, reason);
+    policy_note_deoptimization(activation->compiled, self.frames.items, self.frames.count, reason);
+
+    if (activation->site->completes && !thread_failed(thread)) complete_instruction(&self);
+    Activation caller = activation_caller(activation);
+    write_frames(&self, &caller);
+    if (self.objects.count > 0) rebuild_objects(&self);
+    free(self.frames.items);
+    free(self.objects.items);
+    free(self.assignments.items);
+}

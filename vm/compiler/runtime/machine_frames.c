@@ -1,0 +1,125 @@
+#include "vm/compiler/runtime/machine_frames.h"
+
+#include "vm/classes/resolve.h"
+#include "vm/compiler/runtime/runtime.h"
+#include "vm/concurrency/monitor.h"
+
+MachineFrame frame_below_boundary(const Frame *boundary) {
+    assert(boundary->code == &boundary_of_call || boundary->code == &boundary_of_runtime);
+    return (MachineFrame)((const char *)(boundary + 1) +
+                          (boundary->code == &boundary_of_runtime ? SAVED_REGISTER_BYTES : 0));
+}
+
+Frame *push_boundary_frame(MachineFrame frame, Slot *free_slots) {
+    Frame *boundary = (Frame *)frame - 1;
+    *boundary = (Frame){boundary_of_call.instructions, free_slots, &boundary_of_call};
+    return boundary;
+}
+
+const Place *record_place(const FrameRecord *record, uint32_t slot) {
+    for (uint32_t i = 0; i < record->count; i++)
+        if (record->values[i].slot == slot) return &record->values[i].place;
+    return NULL;
+}
+
+Slot place_read(const Activation *activation, Place place) {
+    uint16_t index = place_index(place);
+    switch (place_kind(place)) {
+    case PLACE_INT: return (Slot){.i = (int32_t)machine_frame_place(activation->frame, (Location)index)->i};
+    case PLACE_BITS:
+    case PLACE_REFERENCE: return *machine_frame_place(activation->frame, (Location)index);
+    case PLACE_NUMBER: return (Slot){.i = activation->compiled->numbers[index]};
+    case PLACE_OBJECT: return (Slot){.ref = root_load(activation->compiled->cells[index])};
+    default: return (Slot){0};
+    }
+}
+
+// ---- For the frame iterator. ----
+
+enum { FRAME, COMPILED, RECORD };
+
+CompiledCode *frame_compiled_code(const JavaFrame *frame) { return frame->position[COMPILED]; }
+
+static Frame *step(JavaFrame *frame) {
+    CompiledCode *compiled = frame_compiled_code(frame);
+    const FrameRecord *record =
+        frame->foreign ? record_at(compiled, ((const FrameRecord *)frame->position[RECORD])->caller) : NULL;
+    if (!record) {
+        Activation next =
+            activation_at(frame->foreign ? machine_frame_caller(frame->position[FRAME], compiled->slot_count)
+                                         : frame_below_boundary(frame->record));
+        if (!next.compiled) return (Frame *)(next.frame + 1);
+        frame->position[FRAME] = (void *)next.frame;
+        frame->position[COMPILED] = compiled = next.compiled;
+        record = record_at(compiled, next.site->frame);
+    }
+    frame->position[RECORD] = (void *)record;
+    frame->code = record_code(compiled, record);
+    frame->ip = &frame->code->instructions[record->instruction];
+    frame->method = frame->code->method;
+    return NULL;
+}
+
+static Object *reference(const JavaFrame *frame, uint32_t slot) {
+    const Place *place = record_place(frame->position[RECORD], slot);
+    if (!place || !map_has_reference(reference_map(frame->code, frame->ip), slot)) return NULL;
+    Activation activation = activation_at(frame->position[FRAME]);
+    return place_kind(*place) == PLACE_REFERENCE || place_kind(*place) == PLACE_OBJECT
+               ? place_read(&activation, *place).ref
+               : NULL;
+}
+
+// The methods that share a compiled frame share its roots, which count as the outermost one's.
+static void visit_roots(const JavaFrame *frame, RootVisitor *visit, void *context) {
+    if (((const FrameRecord *)frame->position[RECORD])->caller) return;
+    Activation activation = activation_at(frame->position[FRAME]);
+    const RootsRecord *roots = record_at(activation.compiled, activation.site->roots);
+    for (uint32_t i = 0; i < roots->count; i++) {
+        Object **root = &machine_frame_place(activation.frame, roots->locations[i])->ref;
+        if (*root) visit(root, ROOT_FRAME, context);
+    }
+}
+
+// ---- Unwinding. A call from which a compiled handler can be reached is simply returned to, with the exception
+// pending. A frame with any other handler goes to the interpreter. ----
+
+static bool may_catch(const Code *code, uint32_t instruction, const Object *exception) {
+    uint32_t bci = code->info[instruction].bci;
+    for (const CatchEntry *entry = code->catches; entry != code->catches + code->catch_count; entry++) {
+        if (bci < entry->start || bci >= entry->end) continue;
+        Class *class = entry->catch_type ? resolved_class(code->method->owner, entry->catch_type) : NULL;
+        if (!class || class_is_subtype(object_class(exception), class)) return true;
+    }
+    return false;
+}
+
+// Ends one method's activation, unless that takes the interpreter.
+static bool try_to_pop(Thread *thread, const Activation *activation, const FrameRecord *record) {
+    const Code *code = record_code(activation->compiled, record);
+    if (code->catch_count > 0 && may_catch(code, record->instruction, thread->exception)) return false;
+    if (!(code->method->flags & ACC_SYNCHRONIZED)) return true;
+    const Place *place = record_place(record, code->stack_start - 1U);
+    Object *lock = place ? place_read(activation, *place).ref : NULL;
+    return lock && monitor_try_exit(thread, lock);
+}
+
+static bool unwind(Thread *thread) {
+    Activation activation = activation_at(frame_below_boundary(thread->frame));
+    for (; activation.compiled; activation = activation_caller(&activation)) {
+        if (activation.site->catches) {
+            thread->frame = push_boundary_frame(activation.frame, thread->frame->slots);
+            thread->frame->ip++;
+            return true;
+        }
+        const FrameRecord *record = record_at(activation.compiled, activation.site->frame);
+        while (record && try_to_pop(thread, &activation, record))
+            record = record_at(activation.compiled, record->caller);
+        if (!record) continue;
+        deoptimize(thread, &activation, record, activation.site->reason);
+        return false;
+    }
+    thread->frame = (Frame *)(activation.frame + 1);
+    return false;
+}
+
+const ForeignFrames machine_frames = {step, reference, visit_roots, unwind};

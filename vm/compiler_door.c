@@ -1,0 +1,3 @@
+#include "vm/compiler_door.h"
+
+const Compiler *vm_compiler;
