@@ -101,7 +101,8 @@ LIBRARIES := -lzip $(VM_LIBRARIES)
 # GCC would also make one of two equal handlers a jump to the other, and move slots through vector registers.
 # Processors tell branch histories apart by the low bits of addresses, so aligned handlers are predicted much worse.
 HANDLER_FLAGS := $(if $(findstring clang,$(CC)),,-fno-ipa-icf -fno-crossjumping -fno-tree-slp-vectorize -falign-functions=1)
-$(BUILD)/obj/vm/interpreter/handlers/%.o $(BUILD)/obj/native/intrinsics/%.o $(BUILD)/obj/vm/compiler/handlers.o: \
+$(BUILD)/obj/vm/interpreter/handlers/%.o $(BUILD)/obj/native/intrinsics/%.o $(BUILD)/obj/vm/compiler/handlers.o \
+    $(BUILD)/obj/vm/tools/jvmti/handlers.o: \
     COMPILE_FLAGS += -O2 -foptimize-sibling-calls -fno-stack-protector -fomit-frame-pointer -fno-sanitize=all \
     $(HANDLER_FLAGS)
 

@@ -45,6 +45,7 @@ static void parse_class_attribute(Parser *parser, AttributeKind kind) {
     case ATTRIBUTE_RECORD: parse_record_components(parser); break;
     case ATTRIBUTE_ANNOTATIONS: file->annotations = attributes_take_body(parser); break;
     case ATTRIBUTE_TYPE_ANNOTATIONS: file->type_annotations = attributes_take_body(parser); break;
+    case ATTRIBUTE_SOURCE_DEBUG_EXTENSION: file->debug_extension = attributes_take_body(parser); break;
     case ATTRIBUTE_SYNTHETIC: file->flags |= ACC_SYNTHETIC; break;
     case ATTRIBUTE_DEPRECATED: break;
     default: attributes_take_body(parser);

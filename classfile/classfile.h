@@ -165,7 +165,7 @@ typedef struct ClassFile {
     const FieldInfo *record_components; // NULL unless there is a Record attribute.
     uint16_t source_file, signature, nest_host, enclosing_class, enclosing_method; // Indices, or 0.
     IndexList nest_members, permitted_subclasses;
-    Attribute annotations, type_annotations;
+    Attribute annotations, type_annotations, debug_extension;
     bool has_annotated_fields;
 } ClassFile;
 
@@ -240,6 +240,11 @@ int code_line_number(const ClassFile *file, const MethodCode *code, uint32_t bci
 
 // The name of a local variable there, or NULL.
 Symbol code_local_name(const ClassFile *file, const MethodCode *code, uint32_t bci, uint32_t slot);
+
+// All rows of a method's tables of one kind, each where it lies in the file. The caller frees the items.
+typedef enum { LINE_NUMBERS, LOCAL_VARIABLES, LOCAL_VARIABLE_TYPES } DebugTableKind;
+typedef VECTOR(const uint8_t *) DebugTable;
+DebugTable code_debug_table(const ClassFile *file, const MethodCode *code, DebugTableKind kind);
 
 // Whether the annotations include one of this type, such as "Ljdk/internal/reflect/CallerSensitive;".
 bool annotations_include(const ClassFile *file, Attribute annotations, const char *descriptor);

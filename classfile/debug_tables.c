@@ -60,3 +60,13 @@ Symbol code_local_name(const ClassFile *file, const MethodCode *code, uint32_t b
     }
     return NULL;
 }
+
+DebugTable code_debug_table(const ClassFile *file, const MethodCode *code, DebugTableKind kind) {
+    static const AttributeKind attributes[] = {ATTRIBUTE_LINE_NUMBERS, ATTRIBUTE_LOCAL_VARIABLES,
+                                               ATTRIBUTE_LOCAL_VARIABLE_TYPES};
+    DebugTable rows = {0};
+    TableSearch search = search_tables(file, code, attributes[kind]);
+    size_t size = kind == LINE_NUMBERS ? LINE_NUMBER_SIZE : LOCAL_VARIABLE_SIZE;
+    for (const uint8_t *entry; (entry = next_entry(&search, size));) VECTOR_PUSH(&rows, entry);
+    return rows;
+}

@@ -61,15 +61,17 @@ test-launcher: all
 
 # ---- The JDK's tools as clients. CLIENTS names suites of tests/clients, or cases as in Attach.heap ----
 
-CLIENTS ?= Counters Attach
+CLIENTS ?= Counters Attach Agents Debugger
+CLIENT_JARS := /usr/share/java/org.jacoco.core.jar:/usr/share/java/mockito-core.jar
 CLIENT_CLASSES := $(BUILD)/tests/clients
 $(CLIENT_CLASSES)/compiled: $(call find_files,tests/clients,-name '*.java')
 	$(call step,JAVAC)
-	$(Q)$(JAVAC) -g --release 17 -Xlint:all -Werror -d $(@D) $^ && touch $@
+	$(Q)$(JAVAC) -g --release 17 -Xlint:all,-path -Werror -cp $(CLIENT_JARS) -d $(@D) $^ && touch $@
 
 .PHONY: test-clients
 test-clients: all $(CLIENT_CLASSES)/compiled
-	@$(JAVA) -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp $(CLIENT_CLASSES) RunClients $(GARI) $(CLIENT_CLASSES) $(CLIENTS)
+	@$(JAVA) -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp $(CLIENT_CLASSES):$(CLIENT_JARS) \
+	    RunClients $(GARI) $(CLIENT_CLASSES) $(CLIENTS)
 
 # ---- Signals, crashes, limits and injected faults. A sanitizer bears neither a second malloc nor ulimit -v. ----
 
@@ -131,6 +133,7 @@ PROGRAM_RUNS = $(JDK_RUNS) \
     $(call runs,core hot,$(SERIAL)$(comma)$(EAGER)$(comma)-XX:StressDeoptimization=200) \
     $(call runs,core specification,$(G1)$(comma)-Xint) \
     heap,$(G1),-XX:RecordHeap=/dev/null \
+    $(call runs,core hot,$(G1)$(comma)$(EAGER)$(comma)-XX:VMOptionsFile=$(CURDIR)/tests/clients/debuggable.options) \
     heap,$(G1),-XX:-OptimizeBytecode,-XX:-LinkCallSitesInVM
 
 TOOLS := $(BUILD)/tests/tools/compiled

@@ -10,13 +10,16 @@
 typedef struct {
     const void *interpreter_entry; // What Method.entry is until the method has been compiled.
 
-    // A method has been translated, and no thread has run it yet.
+    // A method has been translated, and no thread has run it yet; or a debugger has stopped watching it.
     void (*code_created)(Code *code);
 
     // These may break what compiled code has assumed, and return once that code can run no more. A class is about to
     // become linked, and so has no instance yet. A java.lang.invoke.CallSite has got a new target.
     void (*class_linking)(Thread *thread, Class *class);
     void (*call_site_changed)(Thread *thread, Handle call_site);
+
+    // The same, in a stopped world, for the methods that a tool has revised: see vm/interpreter/binding.h.
+    void (*code_revised)(void);
 
     // The objects that compiled code uses: that of classes which are never unloaded, or that of the others.
     void (*visit_roots)(bool permanent, RootVisitor *visit, void *context);

@@ -7,31 +7,43 @@
 
 #include "vm/types.h"
 
-// Beside each kind are the members that it sets. A listener must reach no safepoint, unless it says so here.
+// Beside each kind are the members that it sets. A listener must reach no safepoint, unless the kind is marked with
+// [Java]. There it may even run Java code, but leaves no exception pending.
 typedef enum {
     VM_START,         // The heap exists, and no thread or class yet.
-    VM_READY,         // thread, in native state; the JDK has started. A listener may run Java.
+    VM_MODULES_READY, // [Java] thread; the module system has started.
+    VM_READY,         // [Java] thread, in native state; the JDK has started.
     VM_PROGRAM_FOUND, // The launcher has loaded the main class, and is about to run it.
+    VM_ENDING,        // [Java] thread; the shutdown hooks have run, and daemons still do. It may come twice.
     VM_EXIT,          // thread; the world is stopped for good.
 
+    // [Java] thread, class, definition; the class is blank. A listener may put bytes from its arena in the definition.
+    VM_CLASS_READ,
     VM_CLASS_DERIVED, // thread, class; no other thread can see it yet, and it may still lose to one of its name.
-    // thread, class, text (its source, or NULL), nanos (to define it and its supertypes, or zero if it is one of
-    // those); not for arrays and primitives.
+    // [Java] thread, class, text (its source, or NULL), nanos (to define it and its supertypes, or zero if it is one of
+    // those); not for arrays and primitives. Nothing need be keeping the class alive.
     VM_CLASS_LOADED,
+    VM_CLASS_LINKED,     // [Java] thread, class
     VM_CLASSES_UNLOADED, // class, and those chained through `next`; just before they are freed, by a collector.
+    VM_CODE_CREATED,     // code; a method has been translated, and no thread has run it yet.
 
-    VM_THREAD_STARTED, // thread; on the one that starts it, before it runs. Also for one that attaches itself.
-    VM_THREAD_ENDED,   // thread; it will run no more Java, and Thread.join has not returned yet.
+    VM_THREAD_STARTED,  // thread; on the one that starts it, before it runs. Also for one that attaches itself.
+    VM_THREAD_RUNS,     // [Java] thread; on itself, before its `run`.
+    VM_THREAD_SUMMONED, // [Java] thread; see safepoint_summon.
+    VM_THREAD_LEAVES,   // [Java] thread; on itself, after its `exit`.
+    VM_THREAD_ENDED,    // thread; it will run no more Java, and Thread.join has not returned yet.
 
-    // thread; its pending exception starts to look for a catch block. If it passes through C code on its way, such as
-    // a native method, that throws it anew.
+    // [Java] thread, object; the exception starts to look for a catch block. If it passes through C code on its way,
+    // such as a native method, that throws it anew. It is not pending during these three events.
     VM_EXCEPTION_THROWN,
-    VM_OUT_OF_MEMORY, // thread, text (the message), of_metaspace; before the error is thrown. May reach a safepoint.
+    VM_FRAME_UNWOUND,    // [Java] thread, object; the top frame, an interpreted one, has no catch block for it.
+    VM_EXCEPTION_CAUGHT, // [Java] thread, object; the top frame is at the start of that block.
+    VM_OUT_OF_MEMORY,    // thread, text (the message), of_metaspace; before the error is thrown. May reach a safepoint.
 
-    VM_MONITOR_CONTENDED, // thread, object; it is about to sleep until the owner unlocks.
-    VM_MONITOR_ENTERED,   // thread, object; ends that.
-    VM_MONITOR_WAIT,      // thread, object; Object.wait is about to unlock.
-    VM_MONITOR_WAITED,    // thread, object; it has the lock again.
+    VM_MONITOR_CONTENDED, // [Java] thread, object; it is about to sleep until the owner unlocks.
+    VM_MONITOR_ENTERED,   // [Java] thread, object; ends that.
+    VM_MONITOR_WAIT,      // [Java] thread, object, deadline; Object.wait is about to unlock.
+    VM_MONITOR_WAITED,    // [Java] thread, object, deadline, has_timed_out; it has the lock again.
 
     VM_ALLOCATION, // thread, object; a bytecode has made it, and not in the thread's buffer: see gc/heap/watch.h.
     VM_BYTECODE,   // thread; its top frame, of a method that is_traced, is about to run one.
@@ -48,20 +60,29 @@ typedef struct {
     Handle object;
     const char *text;
     bool of_metaspace;
-    int64_t nanos;
+    bool has_timed_out;
+    int64_t nanos, deadline;
+    Code *code;
+    struct ClassDefinition *definition;
 } VmEvent;
 
 // Runs in the thread where the event happens, so several may run at once. The event is good only during the call.
 typedef void VmListener(const VmEvent *event);
 
-typedef VECTOR(VmListener *) VmListeners;
+typedef struct {
+    size_t count;
+    VmListener *items[8];
+} VmListeners;
+
 extern VmListeners vm_listeners[VM_EVENT_KINDS];
 
-// Listeners are called in the order in which they were added. Add them before there is a second Java thread.
+// Listeners are called in the order in which they were added. Any thread may add one at any time.
 void vm_listen(VmEventKind kind, VmListener *listener);
 
 void vm_tell_listeners(const VmEvent *event);
 
+static inline bool vm_is_listening(VmEventKind kind) { return UNLIKELY(LOAD_RELAXED(&vm_listeners[kind].count)); }
+
 // VM_EVENT(VM_MONITOR_WAIT, thread, .object = object). With no listener, the members are not even evaluated.
 #define VM_EVENT(which, ...) \
-    (UNLIKELY(vm_listeners[which].count) ? vm_tell_listeners(&(VmEvent){.kind = (which), __VA_ARGS__}) : (void)0)
+    (vm_is_listening(which) ? vm_tell_listeners(&(VmEvent){.kind = (which), __VA_ARGS__}) : (void)0)

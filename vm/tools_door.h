@@ -12,10 +12,13 @@ typedef struct {
 
     // The C function for a native method, if a tool has one; else NULL.
     void *(*find_native)(const Method *method);
+
+    // JNI's GetEnv, for a version of JVMTI. It returns one of JNI's codes.
+    int (*get_env)(void **env, int version);
 } Tools;
 
 // NULL if there are none.
 extern const Tools *vm_tools;
 
-// It is there only if vm/tools is. Adds the listeners that `options` asks for, and precedes vm_create.
-__attribute__((weak)) const Tools *tools_open(void);
+// It is there only if vm/tools is. It sets vm_tools and starts what `options` asks for. Precedes vm_create.
+__attribute__((weak)) void tools_open(void);

@@ -24,6 +24,13 @@ typedef struct Module Module;
 typedef struct Profile Profile;
 typedef struct Thread Thread;
 
+// Where an index into a constant pool belongs. A class has only one pool, unless a tool redefines it: then the methods
+// that were running go on with the old file's.
+typedef struct {
+    Class *class;
+    const struct ClassFile *file;
+} Pool;
+
 // A reference that the collector knows about. NULL stands for null. It is the same type as JNI's jobject.
 typedef struct _jobject *Handle; // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): jni.h's name.
 

@@ -65,4 +65,4 @@ void backtrace_fill_reserved(Thread *thread, Handle throwable);
 // ---- vm/invoke: some entries of a constant pool are made by java.lang.invoke. ----
 
 // A CONSTANT_MethodType, CONSTANT_MethodHandle or CONSTANT_Dynamic. The last may be null, and is boxed if primitive.
-Handle invoke_make_constant(Thread *thread, Class *from, uint32_t index);
+Handle invoke_make_constant(Thread *thread, Pool from, uint32_t index);

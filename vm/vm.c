@@ -110,6 +110,7 @@ static void boot_java(Thread *thread) {
     int64_t status = call_static(thread, "java/lang/System", "initPhase2", "(ZZ)I", true, false).value.i;
     check_boot(thread);
     if (status != 0) fail("the module system did not start");
+    VM_EVENT(VM_MODULES_READY, thread);
 
     // The system class loader.
     call_static(thread, "java/lang/System", "initPhase3", "()V");
@@ -146,6 +147,7 @@ void vm_destroy(Thread *thread) {
     safepoint_leave(thread);
     call_static(thread, "java/lang/Shutdown", "shutdown", "()V");
     exception_take(thread);
+    VM_EVENT(VM_ENDING, thread);
     safepoint_enter(thread);
 }
 
@@ -154,6 +156,7 @@ void vm_halt(int status) {
     Thread *thread = current_thread;
     if (thread) {
         if (thread->safe) safepoint_leave(thread);
+        VM_EVENT(VM_ENDING, thread);
         safepoint_stop_world(thread, "Exit");
         VM_EVENT(VM_EXIT, thread);
         gc_exit();

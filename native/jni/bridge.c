@@ -97,6 +97,7 @@ Slot bridge_call(Thread *thread, Method *method, Slot *arguments) {
     ffi_call(&binding->signature, FFI_FN(function), &returned, addresses);
     cpu_set_float_mode(CPU_JAVA_FLOAT_MODE);
     safepoint_leave(thread);
+    safepoint_answer_summons(thread);
 
     // What a function returns beside an exception has no meaning, and need not be a handle at all.
     Slot result = thread_failed(thread) ? (Slot){0} : slot_of_jvalue(method->result_type, returned);

@@ -5,6 +5,7 @@
 #include "vm/concurrency/java_thread.h"
 #include "vm/jdk/version.h"
 #include "vm/stack/frames.h"
+#include "vm/tools_door.h"
 
 // The libraries' destructors run after the VM's end, with the world stopped for good. One may well wait for a thread of
 // its own that detaches itself, so the functions here must then fail rather than wait for the world.
@@ -61,9 +62,11 @@ static jint destroy_vm(UNUSED JavaVM *vm) {
     return JNI_OK;
 }
 
-// JVMTI is asked for by a version number of its own, and so is refused here.
+// JVMTI is asked for by a version number of its own, even before there is a thread.
 static jint get_env(UNUSED JavaVM *vm, void **env, jint version) {
+    enum { INTERFACE_MASK = 0x70000000, JVMTI_INTERFACE = 0x30000000 };
     *env = NULL;
+    if ((version & INTERFACE_MASK) == JVMTI_INTERFACE && vm_tools) return vm_tools->get_env(env, version);
     if (!current_thread || LOAD_ACQUIRE(&destroyed)) return JNI_EDETACHED;
     if (!jni_version_is_supported(version)) return JNI_EVERSION;
     *env = jni_env(current_thread);
@@ -78,11 +81,11 @@ static const struct JNIInvokeInterface_ invocation_table = {
     .AttachCurrentThreadAsDaemon = attach_daemon,
 };
 
-// NULL until the VM starts.
-static JavaVM java_vm;
+JavaVM java_vm = &invocation_table;
+static bool has_started;
 
 JNIEXPORT jint JNI_GetCreatedJavaVMs(JavaVM **vms, jsize capacity, jsize *count) {
-    bool exists = java_vm && !LOAD_ACQUIRE(&destroyed);
+    bool exists = has_started && !LOAD_ACQUIRE(&destroyed);
     if (exists && capacity > 0) vms[0] = &java_vm;
     if (count) *count = exists;
     return JNI_OK;
@@ -96,7 +99,7 @@ static jint get_java_vm(UNUSED JNIEnv *env, JavaVM **vm) {
 static jint get_version(UNUSED JNIEnv *env) { return jdk->jni_version; }
 
 void jni_add_invocation(JniFunctions *table) {
-    java_vm = &invocation_table;
+    has_started = true;
     table->GetJavaVM = get_java_vm;
     table->GetVersion = get_version;
 }

@@ -12,7 +12,7 @@
 static bool refers_to(Thread *thread, Class *from, uint32_t index, Class *class) {
     if (from == class && index == from->file->this_class) return true;
     if (index == 0 || thread_failed(thread) || constant_text(from->file, index) != class->name) return false;
-    return resolve_class(thread, from, index) == class;
+    return resolve_class(thread, class_pool(from), index) == class;
 }
 
 // The row for `inner` in the InnerClasses attribute of `from`, or NULL.
@@ -39,7 +39,7 @@ JNIEXPORT jclass JVM_GetDeclaringClass(JNIEnv *env, jclass mirror) {
     if (!row) return NULL;
     bool is_member = row->outer_class != 0;
     uint32_t outer_index = is_member ? row->outer_class : class->file->enclosing_class;
-    Class *outer = outer_index ? resolve_class(thread, class, outer_index) : NULL;
+    Class *outer = outer_index ? resolve_class(thread, class_pool(class), outer_index) : NULL;
     if (!outer) return NULL;
 
     const InnerClass *echo = find_inner_class(thread, outer, class);
@@ -61,7 +61,7 @@ JNIEXPORT jobjectArray JVM_GetDeclaredClasses(JNIEnv *env, jclass mirror) {
     for (size_t i = 0; i < row_count; i++) {
         const InnerClass *row = &class->file->inner_classes[i];
         if (row->inner_class && refers_to(thread, class, row->outer_class, class))
-            members[count++] = resolve_class(thread, class, row->inner_class);
+            members[count++] = resolve_class(thread, class_pool(class), row->inner_class);
         if (thread_failed(thread)) return NULL;
     }
     return reflect_class_array(thread, members, count);
@@ -72,7 +72,8 @@ JNIEXPORT jobjectArray JVM_GetEnclosingMethodInfo(JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
     Class *class = class_of_mirror(mirror);
     const ClassFile *file = class->file;
-    Class *enclosing = file && file->enclosing_class ? resolve_class(thread, class, file->enclosing_class) : NULL;
+    Class *enclosing =
+        file && file->enclosing_class ? resolve_class(thread, class_pool(class), file->enclosing_class) : NULL;
     Handle info = enclosing ? array_new_of(thread, known_class.Object, 3) : NULL;
     if (!info) return NULL;
     array_set(info, 0, class_handle(thread, enclosing));
@@ -91,7 +92,7 @@ static Class *nest_host(Thread *thread, Class *class) { return class->file ? cla
 // A listed class that cannot be loaded is left out. Only a VirtualMachineError stays pending.
 static Class *resolve_listed(Thread *thread, Class *from, uint32_t index) {
     HANDLE_SCOPE(thread);
-    Class *class = resolve_class(thread, from, index);
+    Class *class = resolve_class(thread, class_pool(from), index);
     if (!class && !exception_is(thread, "java/lang/VirtualMachineError")) exception_take(thread);
     return class && class->file ? class : NULL;
 }

@@ -119,7 +119,7 @@ JNIEXPORT jobjectArray JVM_ConstantPoolGetMemberRefInfoAt(JNIEnv *env, UNUSED jo
 static Class *class_at(Thread *thread, Handle mirror, int32_t index, bool load) {
     if (!entry_at(thread, mirror, index, TAG(CLASS))) return NULL;
     Class *from = class_of_mirror(mirror);
-    if (load) return resolve_class(thread, from, (uint32_t)index);
+    if (load) return resolve_class(thread, class_pool(from), (uint32_t)index);
     return class_find_loaded(from->loader, constant_text(from->file, (uint32_t)index));
 }
 

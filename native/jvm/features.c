@@ -3,6 +3,7 @@
 #include "native/jni/jni_env.h"
 #include "support/container.h"
 #include "vm/objects/exceptions.h"
+#include "vm/options/flags.h"
 #include "vm/options/options.h"
 
 JNIEXPORT jboolean JVM_IsPreviewEnabled(void) { return options.enable_preview; }
@@ -14,7 +15,7 @@ JNIEXPORT jboolean JVM_SupportsCX8(void) { return true; }
 JNIEXPORT jboolean JVM_IsContinuationsSupported(void) { return false; }
 JNIEXPORT jboolean JVM_IsForeignLinkerSupported(void) { return false; }
 JNIEXPORT jboolean JVM_IsStaticallyLinked(void) { return false; }
-JNIEXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad(void) { return false; }
+JNIEXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad(void) { return !flag_was_given("EnableDynamicAgentLoading"); }
 
 // ---- The metrics of containers. ----
 

@@ -18,6 +18,6 @@ JNIEXPORT jstring JVM_GetExtendedNPEMessage(JNIEnv *env, jthrowable exception) {
     BacktraceEntry top = *(const BacktraceEntry *)array_elements(trace);
     const Method *method = backtrace_method(top);
     if (top & BACKTRACE_BELOW_HIDDEN || !method->bytecode) return NULL;
-    AUTO_FREE char *message = null_message(method->owner->file, method->info, method->bytecode, backtrace_bci(top));
+    AUTO_FREE char *message = null_message(method->file, method->info, method->bytecode, backtrace_bci(top));
     return string_new(thread, message);
 }

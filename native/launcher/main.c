@@ -69,7 +69,7 @@ static void start_management_agent(JNIEnv *env) {
 
 static void *run_vm(UNUSED void *argument) {
     if (tools_open)
-        vm_tools = tools_open();
+        tools_open();
     else
         options_refuse_tools();
     census_attach();

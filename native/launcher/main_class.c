@@ -8,6 +8,7 @@
 #include "native/launcher/java_calls.h"
 #include "vm/jdk/version.h"
 #include "vm/options/command_line.h"
+#include "vm/tools_door.h"
 
 // ---- Loading ----
 
@@ -36,8 +37,10 @@ static jstring jar_main_class_name(JNIEnv *env) {
 
     jstring name = manifest_value(env, attributes, "Main-Class");
     if (!name) fail("no main manifest attribute, in %s: its manifest names no Main-Class", path);
-    if (manifest_value(env, attributes, "Launcher-Agent-Class"))
-        fail("gari does not support Java agents: the manifest of %s has a Launcher-Agent-Class", path);
+    if (!vm_tools && manifest_value(env, attributes, "Launcher-Agent-Class"))
+        fail("this gari was built without vm/tools, and does not support Java agents: the manifest of %s has a "
+             "Launcher-Agent-Class",
+             path);
     name = launcher_call(env, name, "trim", "()Ljava/lang/String;");
     launcher_check(env, "cannot read the manifest of %s", path);
     return name;

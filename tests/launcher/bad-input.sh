@@ -21,9 +21,10 @@ refuses '-jar needs' -jar
 refuses 'unknown log tag .gcc.. Did you mean .gc.' -Xlog:gcc Probe
 refuses 'cannot open the log file no/such/gc.log' -Xlog:gc:file=no/such/gc.log Probe
 refuses 'argument file absent.txt' @absent.txt
-refuses 'does not support Java agents' -javaagent:agent.jar Probe
-refuses 'does not support Java agents' -jar agent.jar
-refuses 'does not support .*JVMTI' -agentlib:jdwp=help Probe
+dies 'the agent missing.jar did not start' -javaagent:missing.jar Probe
+refuses 'cannot load the agent nothing: libnothing.so' -agentlib:nothing Probe
+refuses 'has no Agent_OnLoad' -agentlib:zip Probe
+shows 'transport=<name>' -agentlib:jdwp=help Probe
 refuses 'does not support .*JFR' -XX:StartFlightRecording=duration=1s Probe
 
 # The JDK

@@ -48,10 +48,8 @@ patch_bytes preview/Probe.class ' ca fe ba be 00 00 00 3d' " ca fe ba be ff ff 0
 patch_bytes classes/Unverified.class ' 10 4d ac' ' 10 4d b0' # bipush 77, and then areturn in place of ireturn.
 
 write app.mf 'Main-Class: Probe' 'Class-Path: lib/extra.jar' 'Add-Opens: java.base/java.lang'
-write agent.mf 'Main-Class: Probe' 'Launcher-Agent-Class: Probe'
 write multi.mf 'Multi-Release: true'
 jar -cfm app.jar app.mf -C classes Probe.class
-jar -cfm agent.jar agent.mf -C classes Probe.class
 jar -cfm hollow.jar app.mf app.mf
 jar -cfm multi.jar multi.mf -C multi .
 jar -cf lib/probe.jar -C classes Probe.class

@@ -104,7 +104,7 @@ Class *class_nest_host(Thread *thread, Class *class) {
     if (host) return host;
     host = class;
     if (class->file && class->file->nest_host) {
-        Class *claimed = resolve_class(thread, class, class->file->nest_host);
+        Class *claimed = resolve_class(thread, class_pool(class), class->file->nest_host);
         if (exception_is(thread, "java/lang/VirtualMachineError")) return NULL;
         AUTO_FREE char *problem =
             claimed ? describe_refusal(thread, claimed, class) : describe_missing_host(thread, class);

@@ -10,8 +10,14 @@ typedef struct {
     bool is_module;
 } PackageSource;
 
+typedef struct Appended {
+    ClassPath *path;
+    struct Appended *next;
+} Appended;
+
 static ModuleImage *image;
-static ClassPath *stubs, *appended;
+static ClassPath *stubs;
+static Appended *appended;
 static Map package_sources; // Under classes_lock.
 
 void boot_loader_open(void) {
@@ -19,7 +25,13 @@ void boot_loader_open(void) {
     image = module_image_open(options.java_home, &problem);
     if (!image) fail("%s", problem);
     stubs = class_path_open(options.stubs_path);
-    if (options.boot_class_path) appended = class_path_open(options.boot_class_path);
+    if (options.boot_class_path) boot_loader_append(options.boot_class_path);
+}
+
+void boot_loader_append(const char *entries) {
+    Appended *added = allocate_zeroed(1, sizeof *added), **link = &appended;
+    added->path = class_path_open(entries);
+    for (Appended *found = NULL; !COMPARE_AND_SWAP(link, &found, added); found = NULL) link = &found->next;
 }
 
 const char *boot_package_source(Symbol package, bool *is_module) {
@@ -58,7 +70,8 @@ Class *boot_loader_load(Thread *thread, Symbol name) {
     bool from_image = !was_found(resource) && module;
     if (from_image) resource = module_image_read(image, module, file_name, &arena);
     bool from_jdk = was_found(resource);
-    if (!from_jdk && !module && appended) resource = class_path_read(appended, file_name, &arena);
+    for (Appended *at = LOAD_ACQUIRE(&appended); at && !module && !was_found(resource); at = LOAD_ACQUIRE(&at->next))
+        resource = class_path_read(at->path, file_name, &arena);
 
     AUTO_FREE char *problem = resource.problem;
     if (problem) throw_new(thread, "java/lang/NoClassDefFoundError", "%s (%s)", name, problem);

@@ -59,7 +59,7 @@ bool constraints_apply_to(Symbol descriptor);
 void constraints_purge(Loader *dead);
 
 // class_define, for the boot loader's own files. The bytes are in `arena`, which the class takes over.
-Class *class_define_boot(Thread *thread, const ClassDefinition *definition, Arena *arena, bool from_jdk);
+Class *class_define_boot(Thread *thread, ClassDefinition *definition, Arena *arena, bool from_jdk);
 Class *boot_loader_load(Thread *thread, Symbol name);
 
 // "java/lang" for "java/lang/Object".

@@ -128,6 +128,7 @@ static void create_methods(Class *class, bool vm_annotated) {
             .owner = class,
             .name = info->name,
             .descriptor = info->descriptor,
+            .file = class->file,
             .info = info,
             .bytecode = info->code,
             .dispatch_index = NO_DISPATCH,
@@ -222,10 +223,11 @@ static Class *publish(Thread *thread, Class *class, const ClassDefinition *defin
 }
 
 // The bytes are in `arena`. Sets *is_new unless the loader turned out to have a class of that name.
-static Class *define(Thread *thread, const ClassDefinition *definition, Arena *arena, bool from_jdk, bool *is_new) {
+static Class *define(Thread *thread, ClassDefinition *definition, Arena *arena, bool from_jdk, bool *is_new) {
     int64_t start = clock_monotonic();
     Class *class = class_new(thread, definition->loader, definition->loader->is_permanent && !definition->weak, arena);
     if (!class) return NULL;
+    VM_EVENT(VM_CLASS_READ, thread, class, .definition = definition);
     bool derived = parse(thread, class, definition, from_jdk) && derive(thread, class, definition, from_jdk);
     if (derived) VM_EVENT(VM_CLASS_DERIVED, thread, class);
     Class *result = derived ? publish(thread, class, definition) : NULL;
@@ -239,7 +241,7 @@ static Class *define(Thread *thread, const ClassDefinition *definition, Arena *a
 }
 
 // Threads may race to load the same boot class; all get the first one's.
-Class *class_define_boot(Thread *thread, const ClassDefinition *definition, Arena *arena, bool from_jdk) {
+Class *class_define_boot(Thread *thread, ClassDefinition *definition, Arena *arena, bool from_jdk) {
     bool is_new;
     return define(thread, definition, arena, from_jdk, &is_new);
 }

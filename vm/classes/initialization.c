@@ -45,7 +45,7 @@ static bool assign_constant_fields(Thread *thread, Class *class) {
         if (index == 0) continue;
         HANDLE_SCOPE(thread);
         Slot value = {.i = (int64_t) class->file->constants[index].bits};
-        if (field->type == 'L') value.ref = handle_get(resolve_constant(thread, class, index));
+        if (field->type == 'L') value.ref = handle_get(resolve_constant(thread, class_pool(class), index));
         if (thread_failed(thread)) return false;
         value_store(class_mirror(class), field->offset, field->type, value);
     }

@@ -4,6 +4,7 @@
 #include "classfile/subroutines.h"
 #include "vm/classes/construction.h"
 #include "vm/compiler_door.h"
+#include "vm/events.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/handle.h"
 #include "vm/verifier/verifier.h"
@@ -47,33 +48,33 @@ static Symbol name_for_verifier(VerifierHost *host, const VerifierClass *of) {
 static bool verify(Thread *thread, Method *method, const MethodCode *code, ClassError *error) {
     Class *class = method->owner;
     Verification verification = {{load_for_verifier, superclass_for_verifier, name_for_verifier}, thread, class, {0}};
-    bool passed = verify_method(&verification.host, class->file, method->info, code, error);
+    bool passed = verify_method(&verification.host, method->file, method->info, code, error);
     map_release(&verification.renamed);
     return passed;
 }
 
 // Before Java 9, any of a class's methods may assign its final fields, and such a field is no constant.
 static void find_reassigned_fields(Class *class, const Method *method, const MethodCode *code) {
-    if (class->file->major_version >= JAVA_9 || method->name == SYMBOL("<clinit>")) return;
+    if (method->file->major_version >= JAVA_9 || method->name == SYMBOL("<clinit>")) return;
     if (!memchr(code->bytes, OP_PUTSTATIC, code->length)) return;
     Bytecode bytecode;
     for (uint32_t bci = 0; bytecode_decode(code, bci, &bytecode); bci = bytecode.next) {
         if (bytecode.opcode != OP_PUTSTATIC) continue;
-        NameAndType member = constant_name_and_type(class->file, bytecode.index);
+        NameAndType member = constant_name_and_type(method->file, bytecode.index);
         Field *field = class_declared_field(class, member.name, member.descriptor);
         if (field) field->is_reassigned = true;
     }
 }
 
-static bool link_method(Thread *thread, Method *method) {
+bool method_link(Thread *thread, Method *method, bool verifies) {
     Class *class = method->owner;
     ClassError error = {0};
     const MethodCode *code = method->info->code;
-    if (class->file->major_version < JAVA_7) code = subroutines_inline(&class->arena, code, &error);
+    if (method->file->major_version < JAVA_7) code = subroutines_inline(&class->arena, code, &error);
     if (!code) {
         AUTO_FREE char *reason = error.message;
         error.message = text_format("%s, in %s.%s%s", reason, class->name, method->name, method->descriptor);
-    } else if (!class->needs_verifying || verify(thread, method, code, &error)) {
+    } else if (!verifies || verify(thread, method, code, &error)) {
         find_reassigned_fields(class, method, code);
         // Another thread may have linked the class meanwhile, and be reading the bytecode.
         const MethodCode *original = method->info->code;
@@ -94,11 +95,12 @@ bool class_link(Thread *thread, Class *class) {
         if (!class_link(thread, class->interfaces[i])) return false;
     }
     for (uint32_t i = 0; i < class->method_count; i++) {
-        if (class->methods[i].info->code && !link_method(thread, &class->methods[i])) return false;
+        if (class->methods[i].info->code && !method_link(thread, &class->methods[i], class->needs_verifying))
+            return false;
     }
     if (!class_constrain_overriding(thread, class)) return false;
     if (vm_compiler) vm_compiler->class_linking(thread, class);
     uint8_t loaded = CLASS_LOADED;
-    COMPARE_AND_SWAP(&class->state, &loaded, CLASS_LINKED);
+    if (COMPARE_AND_SWAP(&class->state, &loaded, CLASS_LINKED)) VM_EVENT(VM_CLASS_LINKED, thread, class);
     return true;
 }

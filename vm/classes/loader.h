@@ -67,7 +67,7 @@ Class *class_find_loaded(Loader *loader, Symbol name);
 // package; NULL if it has loaded none.
 const char *boot_package_source(Symbol package, bool *is_module);
 
-typedef struct {
+typedef struct ClassDefinition {
     Loader *loader;
     Symbol name;          // The name that it must have, or NULL. A hidden class takes this name instead of its own.
     const uint8_t *bytes; // Outside the heap. They are copied.
@@ -86,6 +86,12 @@ Class *class_define(Thread *thread, const ClassDefinition *definition);
 
 // Verifies the class and its supertypes, unless that has been done.
 bool class_link(Thread *thread, Class *class);
+
+// One step of that, for a method that has bytecode.
+bool method_link(Thread *thread, Method *method, bool verifies);
+
+// Adds folders and jars, joined by colons, to those that the boot loader searches. Any thread may, at any time.
+void boot_loader_append(const char *entries);
 
 // Calls `visit` for every class that a loader has defined, arrays and primitives included. It runs under classes_lock.
 void loader_visit_classes(Loader *loader, void (*visit)(Class *class, void *context), void *context);

@@ -88,6 +88,7 @@ Method *polymorphic_linker(const Method *declaration, Symbol descriptor) {
         *linker = (Method){
             .entry = declaration->entry,
             .owner = declaration->owner,
+            .file = declaration->file,
             .name = declaration->name,
             .descriptor = symbol_keep(descriptor),
             .dispatch_index = NO_DISPATCH,

@@ -13,7 +13,7 @@
 
 enum { TAG_BITS = 2, TAG_MASK = 3, TAG_ERROR = 1, TAG_OBJECT = 2 };
 
-typedef void *Resolver(Thread *thread, Class *from, uint32_t index);
+typedef void *Resolver(Thread *thread, Pool from, uint32_t index);
 
 static unsigned tag_of(const void *word) { return (uintptr_t)word & TAG_MASK; }
 static int32_t position_of(const void *word) { return (int32_t)((uintptr_t)word >> TAG_BITS); }
@@ -23,72 +23,73 @@ static void *tagged(int32_t position, unsigned tag) {
     return position < 0 ? NULL : (void *)((uintptr_t)position << TAG_BITS | tag);
 }
 
-static void *resolve_once(Thread *thread, Class *from, uint32_t index, Resolver *resolver) {
-    assert(index > 0 && index < from->file->constant_count);
-    void *word = LOAD_ACQUIRE(&from->file->constants[index].resolved);
+static void *resolve_once(Thread *thread, Pool from, uint32_t index, Resolver *resolver) {
+    assert(index > 0 && index < from.file->constant_count);
+    void *word = LOAD_ACQUIRE(&from.file->constants[index].resolved);
     if (!word) {
         HANDLE_SCOPE(thread);
         void *own = resolver(thread, from, index);
         // Other errors, such as a full heap, may pass.
         if (!own && !exception_is(thread, "java/lang/LinkageError")) return NULL;
-        void *outcome = own ? own : tagged(class_remember_exception(thread, from), TAG_ERROR);
+        void *outcome = own ? own : tagged(class_remember_exception(thread, from.class), TAG_ERROR);
         if (!outcome) return NULL;
-        if (COMPARE_AND_SWAP(&from->file->constants[index].resolved, &word, outcome)) return own;
+        if (COMPARE_AND_SWAP(&from.file->constants[index].resolved, &word, outcome)) return own;
         exception_take(thread);
     }
     if (tag_of(word) != TAG_ERROR) return word;
     HANDLE_SCOPE(thread);
-    throw_again(thread, class_get_constant(thread, from, position_of(word)));
+    throw_again(thread, class_get_constant(thread, from.class, position_of(word)));
     return NULL;
 }
 
 // ---- Classes and members. ----
 
-static void *find_class(Thread *thread, Class *from, uint32_t index) {
-    Class *class = class_load(thread, from->loader, constant_text(from->file, index));
-    return class && access_check_class(thread, from, class) ? class : NULL;
+static void *find_class(Thread *thread, Pool from, uint32_t index) {
+    Class *class = class_load(thread, from.class->loader, constant_text(from.file, index));
+    return class && access_check_class(thread, from.class, class) ? class : NULL;
 }
 
-static void *find_member(Thread *thread, Class *from, uint32_t index) {
-    Class *named = resolve_class(thread, from, from->file->constants[index].first);
+static void *find_member(Thread *thread, Pool from, uint32_t index) {
+    Class *named = resolve_class(thread, from, from.file->constants[index].first);
     if (!named) return NULL;
-    NameAndType member = constant_name_and_type(from->file, index);
-    ConstantTag tag = constant_tag(from->file, index);
-    if (tag == CONSTANT_FIELDREF) return resolve_field_in(thread, from, named, member.name, member.descriptor);
+    NameAndType member = constant_name_and_type(from.file, index);
+    ConstantTag tag = constant_tag(from.file, index);
+    if (tag == CONSTANT_FIELDREF) return resolve_field_in(thread, from.class, named, member.name, member.descriptor);
     assert(!polymorphic_declaration(named, member.name));
-    return resolve_method_in(thread, from, named, member.name, member.descriptor, tag == CONSTANT_INTERFACE_METHODREF);
+    return resolve_method_in(thread, from.class, named, member.name, member.descriptor,
+                             tag == CONSTANT_INTERFACE_METHODREF);
 }
 
-Class *resolve_class(Thread *thread, Class *from, uint32_t index) {
-    assert(constant_tag(from->file, index) == CONSTANT_CLASS);
+Class *resolve_class(Thread *thread, Pool from, uint32_t index) {
+    assert(constant_tag(from.file, index) == CONSTANT_CLASS);
     return resolve_once(thread, from, index, find_class);
 }
 
-Field *resolve_field(Thread *thread, Class *from, uint32_t index) {
-    assert(constant_tag(from->file, index) == CONSTANT_FIELDREF);
+Field *resolve_field(Thread *thread, Pool from, uint32_t index) {
+    assert(constant_tag(from.file, index) == CONSTANT_FIELDREF);
     return resolve_once(thread, from, index, find_member);
 }
 
-Method *resolve_method(Thread *thread, Class *from, uint32_t index) {
+Method *resolve_method(Thread *thread, Pool from, uint32_t index) {
     return resolve_once(thread, from, index, find_member);
 }
 
-Class *resolved_class(const Class *from, uint32_t index) {
-    void *word = LOAD_ACQUIRE(&from->file->constants[index].resolved);
+Class *resolved_class(Pool from, uint32_t index) {
+    void *word = LOAD_ACQUIRE(&from.file->constants[index].resolved);
     return tag_of(word) == TAG_ERROR ? NULL : word;
 }
 
-Field *resolve_own_field(const Class *from, uint32_t index) {
-    if (from->file->constants[index].first != from->file->this_class) return NULL;
-    NameAndType member = constant_name_and_type(from->file, index);
-    return class_declared_field(from, member.name, member.descriptor);
+Field *resolve_own_field(Pool from, uint32_t index) {
+    if (from.file->constants[index].first != from.file->this_class) return NULL;
+    NameAndType member = constant_name_and_type(from.file, index);
+    return class_declared_field(from.class, member.name, member.descriptor);
 }
 
 // ---- Objects. ----
 
-static Handle make_object(Thread *thread, Class *from, uint32_t index) {
-    if (constant_tag(from->file, index) == CONSTANT_STRING) {
-        AUTO_FREE char *text = constant_copy_text(from->file, index);
+static Handle make_object(Thread *thread, Pool from, uint32_t index) {
+    if (constant_tag(from.file, index) == CONSTANT_STRING) {
+        AUTO_FREE char *text = constant_copy_text(from.file, index);
         return string_literal(thread, text);
     }
     // Dynamic constants can be each other's arguments, to any depth and in a circle.
@@ -96,22 +97,22 @@ static Handle make_object(Thread *thread, Class *from, uint32_t index) {
     return throw_stack_overflow(thread);
 }
 
-static void *find_object(Thread *thread, Class *from, uint32_t index) {
+static void *find_object(Thread *thread, Pool from, uint32_t index) {
     Handle object = make_object(thread, from, index);
-    return thread_failed(thread) ? NULL : tagged(class_add_constant(thread, from, object), TAG_OBJECT);
+    return thread_failed(thread) ? NULL : tagged(class_add_constant(thread, from.class, object), TAG_OBJECT);
 }
 
-int32_t resolve_constant_position(Thread *thread, Class *from, uint32_t index) {
+int32_t resolve_constant_position(Thread *thread, Pool from, uint32_t index) {
     void *word = resolve_once(thread, from, index, find_object);
     return word ? position_of(word) : -1;
 }
 
-Handle resolve_constant(Thread *thread, Class *from, uint32_t index) {
-    const Constant *constant = &from->file->constants[index];
+Handle resolve_constant(Thread *thread, Pool from, uint32_t index) {
+    const Constant *constant = &from.file->constants[index];
     if (constant->tag >= CONSTANT_INTEGER && constant->tag <= CONSTANT_DOUBLE)
         return box_new(
             thread, "IFJD" [constant->tag - CONSTANT_INTEGER], (Slot) { .i = (int64_t)constant->bits });
     if (constant->tag == CONSTANT_CLASS) return class_handle(thread, resolve_class(thread, from, index));
     int32_t position = resolve_constant_position(thread, from, index);
-    return position < 0 ? NULL : class_get_constant(thread, from, position);
+    return position < 0 ? NULL : class_get_constant(thread, from.class, position);
 }

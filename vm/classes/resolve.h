@@ -9,23 +9,23 @@
 #include "vm/objects/class.h"
 
 // An entry is resolved once. A LinkageError is remembered, and thrown again at each later attempt.
-Class *resolve_class(Thread *thread, Class *from, uint32_t index);
-Field *resolve_field(Thread *thread, Class *from, uint32_t index);
+Class *resolve_class(Thread *thread, Pool from, uint32_t index);
+Field *resolve_field(Thread *thread, Pool from, uint32_t index);
 
 // The method must not be signature polymorphic.
-Method *resolve_method(Thread *thread, Class *from, uint32_t index);
+Method *resolve_method(Thread *thread, Pool from, uint32_t index);
 
 // Any loadable constant. Numbers come boxed.
-Handle resolve_constant(Thread *thread, Class *from, uint32_t index);
+Handle resolve_constant(Thread *thread, Pool from, uint32_t index);
 
 // The class of this entry if it has been resolved, else NULL. It reaches no safepoint.
-Class *resolved_class(const Class *from, uint32_t index);
+Class *resolved_class(Pool from, uint32_t index);
 
-// The field of this entry if `from` itself declares it, which cannot fail; else NULL. It reaches no safepoint.
-Field *resolve_own_field(const Class *from, uint32_t index);
+// The field of this entry if the class itself declares it, which cannot fail; else NULL. It reaches no safepoint.
+Field *resolve_own_field(Pool from, uint32_t index);
 
 // Where a constant that is no number lies in the class's `constants`; -1 on failure.
-int32_t resolve_constant_position(Thread *thread, Class *from, uint32_t index);
+int32_t resolve_constant_position(Thread *thread, Pool from, uint32_t index);
 
 // Adds an object to the class's `constants`, and returns its position; -1 on failure.
 int32_t class_add_constant(Thread *thread, Class *class, Handle value);

@@ -66,6 +66,7 @@ struct Code {
     uint16_t slot_count;
     uint16_t stack_start; // The slot of the bottom of the operand stack. A synchronized method's lock is just below.
     bool checks_locking;  // See vm/interpreter/locking.h.
+    bool is_watched;      // See bind_watcher.
     uint8_t provisional_runs;
 
     // For the compiler: see vm/compiler/profile.h.

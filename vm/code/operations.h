@@ -91,7 +91,9 @@ typedef enum { BY_NOTHING, BY_OPCODE, BY_TEST, BY_TYPE } VariantKind;
     /* It has not run yet, and will become one of the others: see link.h. Its bytecode says what it reads. */ \
     X(LINK,                BY_NOTHING, THROWS) \
     X(LINK_UNLESS_NULL,    BY_NOTHING, WRITES_A | READS_B | THROWS) /* A type test that has met nothing but null. */ \
-    X(TRACE,               BY_NOTHING, 0) /* Announces the next bytecode, in a method that is_traced. */
+    X(TRACE,               BY_NOTHING, 0) /* Announces the next bytecode, in a method that is_traced. */ \
+    /* Does nothing, for a debugger to intercept. It stands for the LocationKind x, with y slots on the operand stack. */ \
+    X(LOCATION,            BY_NOTHING, 0)
 
 typedef enum {
     DO_NOTHING, // Not an operation: what a function returns in place of one when it has thrown.
@@ -173,6 +175,10 @@ static inline Operation operation_by_test(Comparison comparison, Condition condi
 
 static inline Comparison operation_comparison(Operation operation) { return operation.variant / CONDITION_COUNT; }
 static inline Condition operation_condition(Operation operation) { return operation.variant % CONDITION_COUNT; }
+
+// Where DO_LOCATION stands, if options.is_debuggable: before each bytecode, at a method's start once it has its lock,
+// and behind the call of a native one.
+typedef enum { BEFORE_BYTECODE, AT_ENTRY, AT_NATIVE_EXIT } LocationKind;
 
 // ---- What `table` points to. ----
 

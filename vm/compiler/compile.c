@@ -9,6 +9,7 @@
 #include "vm/compiler/runtime/code_cache.h"
 #include "vm/compiler/runtime/compiled_code.h"
 #include "vm/events.h"
+#include "vm/interpreter/binding.h"
 #include "vm/options/options.h"
 #include "vm/threads/safepoint.h"
 
@@ -25,6 +26,7 @@ const char *code_is_uncompilable(const Code *code) {
     enum { MOST_INSTRUCTIONS = 10000 };
     if (code->instruction_count > MOST_INSTRUCTIONS || code->slot_count > MOST_INTERPRETER_SLOTS / 2)
         return "the method is too large";
+    if (code->is_watched) return "a debugger watches it";
     return code->checks_locking ? "its monitors are not balanced" : NULL;
 }
 
@@ -47,10 +49,10 @@ static void optimize(Compilation *self) {
     enum { MOST_ESCAPE_ROUNDS = 5 };
     const CompilerOptions *wanted = &options.compiler;
     Graph *graph = &self->graph;
+    bool removes_allocations = wanted->removes_allocations && !options.is_debuggable; // A debugger may ask for any.
     run_pass(self, wanted->threads_jumps, thread_jumps, "jump threading");
     run_pass(self, wanted->removes_redundancy, remove_redundancy, "redundancy elimination");
-    for (int round = 0; round < MOST_ESCAPE_ROUNDS && wanted->removes_allocations && remove_allocations(graph);
-         round++) {
+    for (int round = 0; round < MOST_ESCAPE_ROUNDS && removes_allocations && remove_allocations(graph); round++) {
         end_phase(self, "escape analysis");
         run_pass(self, wanted->removes_redundancy, remove_redundancy, "redundancy elimination");
     }
@@ -115,12 +117,15 @@ bool compile_method(Thread *thread, Code *code, int32_t osr_instruction) {
     AUTO_FREE char *inlining = NULL, *listing = NULL;
     Compilation self = {
         .graph = {thread, code, osr_instruction, policy_is_cautious(code),
-                  .inlining_log = options.compiler.prints_inlining ? memory_stream_open(&inlining) : NULL},
+                  .inlining_log = options.compiler.prints_inlining ? memory_stream_open(&inlining) : NULL,
+                  .revision = code_revision},
         .id = ++last_id,
         .listing = command_applies(COMMAND_PRINT, code->method) ? memory_stream_open(&listing) : NULL,
         .phase_start = start,
     };
-    InstallResult result = try_to_compile(&self) ? install(&self) : INSTALL_NO_ROOM;
+    InstallResult result = try_to_compile(&self)                                      ? install(&self)
+                           : code->is_watched || self.graph.revision != code_revision ? INSTALL_OUTDATED
+                                                                                      : INSTALL_NO_ROOM;
     report_phase("installing", self.phase_start);
     // No safepoint has come since, so the code is still there.
     if (result == INSTALLED && self.listing) target_print(self.listing, self.machine, self.address);

@@ -22,6 +22,7 @@ const Compiler *compiler_open(void) {
         .code_created = profile_watch,
         .class_linking = assumptions_class_linking,
         .call_site_changed = assumptions_call_site_changed,
+        assumptions_code_revised,
         .visit_roots = cells_visit,
         .recover = runtime_recover,
         .compile_nanos = compile_nanos,

@@ -25,7 +25,7 @@ const Instruction *jump_target(const Code *code, const Instruction *ip, uint32_t
 }
 
 // A method without bytecode is worth compiling only for its intrinsic.
-void profile_watch(Code *code) {
+static void watch_cold_code(Code *code) {
     if (!code->method->bytecode && !code->intrinsic) return;
     code->budget = policy_first_budget();
     code->prefers_bytecode = code->intrinsic && intrinsic_is_for_interpreter(code->intrinsic);
@@ -115,6 +115,13 @@ void profile_intercept(Code *code, size_t instruction) {
 static void intercept_all(Code *code) {
     for (size_t i = 0; i < code->instruction_count; i++)
         if (code->profile->instructions[i].counts) profile_intercept(code, i);
+}
+
+void profile_watch(Code *code) {
+    if (!code->profile) return watch_cold_code(code);
+    pthread_mutex_lock(&code_lock);
+    intercept_all(code);
+    pthread_mutex_unlock(&code_lock);
 }
 
 Profile *profile_start(Code *code) {

@@ -52,6 +52,7 @@ static void end_in_java(Thread *thread, Handle object) {
     exception_take(thread);
     while (thread->monitors_top > thread->monitors + 1)
         monitor_exit(thread, handle_new(thread, thread->monitors_top[-1].object));
+    VM_EVENT(VM_THREAD_LEAVES, thread);
 
     monitor_enter(thread, object);
     VM_EVENT(VM_THREAD_ENDED, thread);
@@ -77,6 +78,7 @@ static void *run_started_thread(void *record) {
     Thread *thread = record;
     thread_become_current(thread);
     thread_update_name(thread);
+    VM_EVENT(VM_THREAD_RUNS, thread);
     call_virtual(thread, handle_new(thread, thread->object), "run", "()V");
     end_current(thread);
     return NULL;
@@ -143,6 +145,7 @@ bool thread_create_object(Thread *thread, const char *name, Handle group) {
     thread_update_name(thread);
     thread_set_status(thread, THREAD_RUNNABLE);
     VM_EVENT(VM_THREAD_STARTED, thread);
+    VM_EVENT(VM_THREAD_RUNS, thread);
     return true;
 }
 

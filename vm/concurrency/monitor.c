@@ -67,29 +67,6 @@ static bool spin_to_lock(Object *object) {
     return false;
 }
 
-// A woken thread is not handed the lock, but competes for it again. That is unfair, and much faster under contention.
-static void lock_object(Thread *thread, Handle handle) {
-    bool blocked = false;
-    thread->wanted_monitor = handle;
-    while (!spin_to_lock(handle_get(handle))) {
-        Object *object = handle_get(handle);
-        Queue *queue = lock_queue(thread, object);
-        uint64_t header = object_header(object) | HEADER_LOCKED;
-        bool still_locked = COMPARE_AND_SWAP(&object->header, &header, header | HEADER_QUEUE);
-        if (still_locked) join_queue(queue, thread, object, WAIT_TO_ENTER);
-        unlock_queue(queue);
-        if (!still_locked) continue;
-        if (!blocked) thread_set_status(thread, THREAD_BLOCKED);
-        if (!blocked) VM_EVENT(VM_MONITOR_CONTENDED, thread, .object = handle);
-        blocked = true;
-        sleep_until_dequeued(thread);
-    }
-    thread->wanted_monitor = NULL;
-    if (!blocked) return;
-    thread_set_status(thread, THREAD_RUNNABLE);
-    VM_EVENT(VM_MONITOR_ENTERED, thread, .object = handle);
-}
-
 static void unlock_object(Thread *thread, Object *object) {
     assert(object_header(object) & HEADER_LOCKED);
     uint64_t header = object_header(object) & ~HEADER_QUEUE;
@@ -102,6 +79,32 @@ static void unlock_object(Thread *thread, Object *object) {
     if (successor) leave_queue(queue, successor);
     unlock_queue(queue);
     if (successor) parker_unpark(&successor->wakeup);
+}
+
+// A woken thread is not handed the lock, but competes for it again. That is unfair, and much faster under contention.
+static void wait_to_lock(Thread *thread, Handle handle) {
+    thread->wanted_monitor = handle;
+    while (!spin_to_lock(handle_get(handle))) {
+        Object *object = handle_get(handle);
+        Queue *queue = lock_queue(thread, object);
+        uint64_t header = object_header(object) | HEADER_LOCKED;
+        bool still_locked = COMPARE_AND_SWAP(&object->header, &header, header | HEADER_QUEUE);
+        if (still_locked) join_queue(queue, thread, object, WAIT_TO_ENTER);
+        unlock_queue(queue);
+        if (!still_locked) continue;
+        if (thread->status != THREAD_BLOCKED) thread_set_status(thread, THREAD_BLOCKED);
+        sleep_until_dequeued(thread);
+    }
+}
+
+// A thread that a debugger has suspended must not keep a monitor from the others.
+static void lock_object(Thread *thread, Handle handle) {
+    for (wait_to_lock(thread, handle); thread_is_summoned(thread); wait_to_lock(thread, handle)) {
+        unlock_object(thread, handle_get(handle));
+        safepoint_answer_summons(thread);
+    }
+    thread->wanted_monitor = NULL;
+    if (thread->status == THREAD_BLOCKED) thread_set_status(thread, THREAD_RUNNABLE);
 }
 
 // The latest acquisition of this monitor, or NULL.
@@ -124,7 +127,12 @@ static HeldMonitor *require_held(Thread *thread, Handle object) {
 void monitor_enter(Thread *thread, Handle object) {
     assert(thread_is_running(thread) && object);
     bool nested = monitor_is_held(thread, handle_get(object));
-    if (!nested) lock_object(thread, object);
+    bool is_contended = !nested && !spin_to_lock(handle_get(object));
+    if (is_contended) {
+        thread->wanted_monitor = object;
+        VM_EVENT(VM_MONITOR_CONTENDED, thread, .object = object);
+        lock_object(thread, object);
+    }
     if (thread->monitors_top == thread->monitors_end) {
         size_t count = (size_t)(thread->monitors_top - thread->monitors);
         thread->monitors = reallocate(thread->monitors, 2 * count, sizeof(HeldMonitor));
@@ -132,6 +140,7 @@ void monitor_enter(Thread *thread, Handle object) {
         thread->monitors_end = thread->monitors + 2 * count;
     }
     *thread->monitors_top++ = (HeldMonitor){handle_get(object), nested};
+    if (is_contended) VM_EVENT(VM_MONITOR_ENTERED, thread, .object = object);
 }
 
 void monitor_exit(Thread *thread, Handle object) {
@@ -161,7 +170,7 @@ static bool await_notification(Thread *thread, Handle object, int64_t deadline) 
 // The thread's stack of monitors stays as it is meanwhile, so the count of acquisitions needs no saving.
 void monitor_wait(Thread *thread, Handle object, int64_t deadline) {
     if (!require_held(thread, object) || thread_throw_if_interrupted(thread, NULL)) return;
-    VM_EVENT(VM_MONITOR_WAIT, thread, .object = object);
+    VM_EVENT(VM_MONITOR_WAIT, thread, .object = object, .deadline = deadline);
     thread_set_status(thread, deadline == NO_DEADLINE ? THREAD_WAITING : THREAD_WAITING_TIMED);
     Queue *queue = lock_queue(thread, handle_get(object));
     join_queue(queue, thread, handle_get(object), WAIT_FOR_NOTIFY);
@@ -172,7 +181,8 @@ void monitor_wait(Thread *thread, Handle object, int64_t deadline) {
     bool notified = await_notification(thread, object, deadline);
     lock_object(thread, object);
     thread_set_status(thread, THREAD_RUNNABLE);
-    VM_EVENT(VM_MONITOR_WAITED, thread, .object = object);
+    VM_EVENT(VM_MONITOR_WAITED, thread, .object = object, .deadline = deadline,
+             .has_timed_out = !notified && !thread_is_interrupted(thread));
     if (!notified) thread_throw_if_interrupted(thread, NULL);
 }
 

@@ -4,6 +4,7 @@
 #include "vm/interpreter/handlers/handlers.h"
 #include "vm/interpreter/intrinsic.h"
 #include "vm/options/options.h"
+#include "vm/threads/safepoint.h"
 
 pthread_mutex_t binding_lock = PTHREAD_MUTEX_INITIALIZER;
 Handler *operation_handlers[OPERATION_COUNT][VARIANT_COUNT];
@@ -82,12 +83,36 @@ void bind_operation(Code *code, Instruction *ip, Operation operation) {
     bind_with_previous(code, number);
 }
 
-void bind_interceptor(Code *code, Instruction *ip, Handler *interceptor) {
+static void intercept(Code *code, Instruction *ip, Handler *interceptor) {
     assert(lock_is_held(&binding_lock));
     size_t number = instruction_number(code, ip);
     code->info[number].is_intercepted = interceptor != NULL;
     if (interceptor) STORE_RELEASE(&ip->handler, interceptor);
     bind_with_previous(code, number);
+}
+
+void bind_interceptor(Code *code, Instruction *ip, Handler *interceptor) {
+    if (!code->is_watched) intercept(code, ip, interceptor);
+}
+
+uint32_t code_revision;
+
+void bind_unlink(Code *code, Instruction *ip) {
+    assert(world_is_stopped());
+    pthread_mutex_lock(&binding_lock);
+    bind_operation(code, ip, DO(LINK));
+    if (code->provisional_links) code->provisional_links[instruction_number(code, ip)].initializing = NULL;
+    method_revise(code->method);
+    pthread_mutex_unlock(&binding_lock);
+}
+
+void bind_watcher(Code *code, ChooseInterceptor *choose) {
+    pthread_mutex_lock(&binding_lock);
+    for (Instruction *ip = code->instructions; ip < code->instructions + code->instruction_count; ip++)
+        intercept(code, ip, choose ? choose(code, ip) : NULL);
+    if (choose && !code->is_watched && world_is_stopped()) method_revise(code->method);
+    code->is_watched = choose != NULL;
+    pthread_mutex_unlock(&binding_lock);
 }
 
 bool is_bound_in_pair(const Code *code, const Instruction *ip) {

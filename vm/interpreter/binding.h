@@ -34,5 +34,21 @@ void bind_operation(Code *code, Instruction *ip, Operation operation);
 // From now on `interceptor` runs in place of the instruction; NULL ends that. The caller holds the lock.
 void bind_interceptor(Code *code, Instruction *ip, Handler *interceptor);
 
+// ---- For tools, in a stopped world. Compiled code that is made of a method is good only until that is revised. ----
+
+// It grows with each revision, and a Method's `revision` is what it was after that method's latest.
+extern uint32_t code_revision;
+
+static inline void method_revise(Method *method) { method->revision = ++code_revision; }
+
+// Makes a call find its callee anew.
+void bind_unlink(Code *code, Instruction *ip);
+
+// A debugger comes before all others. While it watches a Code, each instruction has the interceptor that `choose` gives
+// it, or none, and the Code only runs in the interpreter. A `choose` of NULL ends that. For a Code that no thread has
+// run yet, the world need not be stopped.
+typedef Handler *ChooseInterceptor(const Code *code, const Instruction *ip);
+void bind_watcher(Code *code, ChooseInterceptor *choose);
+
 // Whether the instruction's handler does the next instruction too.
 bool is_bound_in_pair(const Code *code, const Instruction *ip);

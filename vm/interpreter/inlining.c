@@ -19,7 +19,7 @@ static bool read_this(Reader *reader) { return read(reader, OP_ALOAD, OP_ALOAD) 
 
 static const Field *read_field(Reader *reader, Opcode opcode) {
     if (!read(reader, opcode, opcode)) return NULL;
-    const Field *field = resolve_own_field(reader->method->owner, reader->bytecode.index);
+    const Field *field = resolve_own_field(method_pool(reader->method), reader->bytecode.index);
     // A Reference's referent has a barrier of its own.
     return field && !(field->flags & ACC_STATIC) && field->owner != known_class.Reference ? field : NULL;
 }

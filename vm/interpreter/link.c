@@ -22,6 +22,8 @@ typedef struct {
     Frame *frame;
     Method *method;
     Class *from;
+    Pool pool;
+    uint32_t revision; // What code_revision was before anything was resolved.
     Bytecode bytecode;
     Instruction linked; // What the instruction is to become.
     InstructionInfo record;
@@ -43,6 +45,8 @@ static VECTOR(WeakCache) weak_caches; // Under binding_lock.
 
 static Site site_of(Thread *thread, Frame *frame) {
     Site site = {.thread = thread, .frame = frame, .method = frame->code->method, .from = frame->code->method->owner};
+    site.pool = method_pool(site.method);
+    site.revision = code_revision;
     site.linked = (Instruction){.a = frame->ip->a, .b = frame->ip->b, .c = frame->ip->c, .d = frame->ip->d};
     bytecode_decode(site.method->bytecode, instruction_info(frame->code, frame->ip)->bci, &site.bytecode);
     return site;
@@ -76,14 +80,14 @@ static Operation link_to_constant(Site *site, int32_t position) {
 
 static Operation link_ldc(Site *site) {
     uint32_t index = site->bytecode.index;
-    if (constant_tag(site->from->file, index) == CONSTANT_CLASS) {
-        site->linked.class = resolve_class(site->thread, site->from, index);
+    if (constant_tag(site->pool.file, index) == CONSTANT_CLASS) {
+        site->linked.class = resolve_class(site->thread, site->pool, index);
         return site->linked.class ? DO(LOAD_MIRROR) : DO(NOTHING);
     }
-    char type = flow_effect(site->from->file, &site->bytecode).pushes;
-    if (type == 'L') return link_to_constant(site, resolve_constant_position(site->thread, site->from, index));
+    char type = flow_effect(site->pool.file, &site->bytecode).pushes;
+    if (type == 'L') return link_to_constant(site, resolve_constant_position(site->thread, site->pool, index));
     Slot value;
-    return box_open(handle_get(resolve_constant(site->thread, site->from, index)), &value)
+    return box_open(handle_get(resolve_constant(site->thread, site->pool, index)), &value)
                ? link_to_value(site, type, value)
                : DO(NOTHING);
 }
@@ -101,7 +105,7 @@ static Operation link_class_use(Site *site) {
     Opcode opcode = site->bytecode.opcode;
     // A test of null must not load the class, which may not even exist.
     if ((opcode == OP_CHECKCAST || opcode == OP_INSTANCEOF) && !first_operand(site)) return DO(LINK_UNLESS_NULL);
-    Class *class = resolve_class(site->thread, site->from, site->bytecode.index);
+    Class *class = resolve_class(site->thread, site->pool, site->bytecode.index);
     if (class && opcode == OP_ANEWARRAY) class = class_array_of(site->thread, class);
     if (!class) return DO(NOTHING);
     site->linked.class = class;
@@ -133,7 +137,7 @@ static bool check_final_store(const Site *site, const Field *field) {
             site->thread, "java/lang/IllegalAccessError",
             "Update to %s final field %s.%s attempted from a different class (%s) than the field's declaring class",
             kind, class_java_name(field->owner), field_name(field), class_java_name(site->from));
-    else if (site->from->file->major_version >= JAVA_9 && !text_equals(method, initializer))
+    else if (site->pool.file->major_version >= JAVA_9 && !text_equals(method, initializer))
         throw_new(
             site->thread, "java/lang/IllegalAccessError",
             "Update to %s final field %s.%s attempted from a different method (%s) than the initializer method %s ",
@@ -145,7 +149,7 @@ static Operation link_field(Site *site) {
     Opcode opcode = site->bytecode.opcode;
     bool is_static = opcode == OP_GETSTATIC || opcode == OP_PUTSTATIC;
     bool stores = opcode == OP_PUTSTATIC || opcode == OP_PUTFIELD;
-    const Field *field = resolve_field(site->thread, site->from, site->bytecode.index);
+    const Field *field = resolve_field(site->thread, site->pool, site->bytecode.index);
     if (!field) return DO(NOTHING);
     if (is_static != !!(field->flags & ACC_STATIC)) {
         throw_new(site->thread, INCOMPATIBLE_CHANGE, "Expected %s field %s.%s", is_static ? "static" : "non-static",
@@ -204,12 +208,12 @@ static Operation link_to_method(Site *site, Method *method) {
 }
 
 static Class *named_class(const Site *site) {
-    return resolve_class(site->thread, site->from, site->from->file->constants[site->bytecode.index].first);
+    return resolve_class(site->thread, site->pool, site->pool.file->constants[site->bytecode.index].first);
 }
 
 Method *link_select(Thread *thread, Frame *frame, Class *receiver) {
     Site site = site_of(thread, frame);
-    Method *resolved = resolve_method(thread, site.from, site.bytecode.index);
+    Method *resolved = resolve_method(thread, site.pool, site.bytecode.index);
     return dispatch_select_for_call(thread, receiver, named_class(&site), resolved);
 }
 
@@ -276,12 +280,12 @@ static bool check_static(const Site *site, const Method *method) {
 static Operation link_call(Site *site) {
     Class *named = named_class(site);
     if (!named) return DO(NOTHING);
-    NameAndType member = constant_name_and_type(site->from->file, site->bytecode.index);
+    NameAndType member = constant_name_and_type(site->pool.file, site->bytecode.index);
     const Method *declaration = polymorphic_declaration(named, member.name);
     if (declaration)
         return check_static(site, declaration) ? link_polymorphic(site, declaration, member.descriptor) : DO(NOTHING);
 
-    Method *method = resolve_method(site->thread, site->from, site->bytecode.index);
+    Method *method = resolve_method(site->thread, site->pool, site->bytecode.index);
     if (!method || !check_static(site, method)) return DO(NOTHING);
     switch (site->bytecode.opcode) {
     case OP_INVOKESTATIC: return initialize(site, method->owner) ? link_to_method(site, method) : DO(NOTHING);
@@ -293,7 +297,7 @@ static Operation link_call(Site *site) {
 // Each invokedynamic instruction is a call site of its own, and remembers its own failure.
 static Operation link_dynamic_call(Site *site) {
     Linkage linkage = {0};
-    if (invoke_link_call_site(site->thread, site->from, site->bytecode.index, &linkage))
+    if (invoke_link_call_site(site->thread, site->pool, site->bytecode.index, &linkage))
         return link_to_linkage(site, &linkage);
     if (!exception_is(site->thread, "java/lang/LinkageError")) return DO(NOTHING);
     site->linked.class = site->from;
@@ -334,6 +338,8 @@ Handler *link_instruction(Thread *thread, Frame *frame) {
     Site site = site_of(thread, frame);
     Operation operation = link_site(&site);
     if (operation.kind == DO_NOTHING) return op_unwind;
+    // The callee may have been redefined meanwhile. A bootstrap method must not run twice, and its target cannot be.
+    if (UNLIKELY(site.revision != code_revision) && site.bytecode.opcode != OP_INVOKEDYNAMIC) return op_retry;
 
     Code *code = frame->code;
     Instruction *ip = frame->ip;

@@ -5,6 +5,7 @@
 #include "vm/classes/metaspace.h"
 #include "vm/classes/resolve.h"
 #include "vm/compiler_door.h"
+#include "vm/events.h"
 #include "vm/interpreter/binding.h"
 #include "vm/interpreter/handlers/handlers.h"
 #include "vm/interpreter/translator.h"
@@ -147,7 +148,7 @@ static void translate_ldc(Translator *translator) {
 }
 
 static void translate_get_static(Translator *translator) {
-    const Field *field = resolve_own_field(translator->method->owner, translator->bytecode.index);
+    const Field *field = resolve_own_field(method_pool(translator->method), translator->bytecode.index);
     Slot value;
     if (field && field_is_constant(field, &value))
         give_constant(translator, value);
@@ -245,10 +246,16 @@ static void translate_operation(Translator *translator, StackEffect effect) {
 
 // ---- The method. ----
 
+static void emit_location(Translator *translator, LocationKind kind) {
+    if (options.is_debuggable)
+        emit_instruction(translator, DO(LOCATION), (Instruction){.x = kind, .y = (int32_t)translator->state.depth});
+}
+
 // Returns whether control can go on to the next bytecode.
 static bool translate_bytecode(Translator *translator) {
     bool goes_on = true;
     if (method_is_traced(translator->method)) emit_instruction(translator, DO(TRACE), (Instruction){0});
+    emit_location(translator, BEFORE_BYTECODE);
     StackEffect effect = flow_effect(translator->flow.file, &translator->bytecode);
     if (opcode_is_shuffle(translator->bytecode.opcode)) {
         translate_shuffle(translator);
@@ -280,6 +287,7 @@ static void translate_body(Translator *translator) {
     Flow *flow = &translator->flow;
     flow_analyse(flow, &translator->state);
     if (flow->checks_locking) emit_instruction(translator, DO(START_LOCKING), (Instruction){0});
+    emit_location(translator, AT_ENTRY);
     translator->draft_of_bci = ARENA_NEW(flow->arena, uint32_t, flow->code->length);
     bool reachable = false;
     Bytecode bytecode;
@@ -326,12 +334,16 @@ static void translate_method(Translator *translator, const Intrinsic *intrinsic)
         emit_instruction(translator, DO(LINKER),
                          (Instruction){.d = (uint16_t)(method->argument_slots - 1), .x = method->linker});
     } else {
+        emit_location(translator, AT_ENTRY);
         emit_instruction(translator, DO(CALL_NATIVE), (Instruction){.a = result});
+        flow_set_reference(&translator->state, result, method->result_type == 'L');
+        emit_location(translator, AT_NATIVE_EXIT);
         emit_method_return(translator, operand_in(result));
     }
 }
 
 static const Intrinsic *intrinsic_of(const Method *method) {
+    if (method->older) return NULL; // A tool has replaced the bytecode that it stood for.
     if (method->intrinsic || method->flags & ACC_SYNCHRONIZED) return method->intrinsic;
     return method->owner->loader == &boot_loader && !method->owner->is_hidden ? vm_natives->find_intrinsic(method)
                                                                               : NULL;
@@ -358,6 +370,7 @@ static Code *translate(Method *method, uint32_t stack_start, uint32_t slot_count
     if (intrinsic) code->instructions[0].callee = code;
     bind_all(code);
     if (vm_compiler) vm_compiler->code_created(code);
+    VM_EVENT(VM_CODE_CREATED, .code = code);
     free(translator.drafts.items);
     free(translator.maps.items);
     arena_release(&scratch);

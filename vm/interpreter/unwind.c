@@ -20,7 +20,7 @@ static Class *load_catch_type(Thread *thread, Frame *frame, uint16_t index) {
     clear_operands(frame);
     HANDLE_SCOPE(thread);
     Handle exception = exception_take(thread);
-    Class *type = resolve_class(thread, frame->code->method->owner, index);
+    Class *type = resolve_class(thread, method_pool(frame->code->method), index);
     if (type) throw_object(thread, exception);
     return type;
 }
@@ -29,7 +29,7 @@ static bool catches(Thread *thread, Frame *frame, const CatchEntry *entry) {
     uint32_t bci = instruction_info(frame->code, frame->ip)->bci;
     if (bci < entry->start || bci >= entry->end) return false;
     if (entry->catch_type == 0) return true;
-    Class *type = resolved_class(frame->code->method->owner, entry->catch_type);
+    Class *type = resolved_class(method_pool(frame->code->method), entry->catch_type);
     if (!type) type = load_catch_type(thread, frame, entry->catch_type);
     return type && class_is_subtype(object_class(thread->exception), type);
 }
@@ -49,9 +49,16 @@ static void unlock_all(Thread *thread, Frame *frame) {
     locking_release_all(thread, frame);
 }
 
+static NOINLINE void announce(Thread *thread, VmEventKind kind) {
+    HANDLE_SCOPE(thread);
+    Handle exception = exception_take(thread);
+    VM_EVENT(kind, thread, .object = exception);
+    throw_object(thread, exception);
+}
+
 bool unwind(Thread *thread) {
     assert(thread_failed(thread));
-    VM_EVENT(VM_EXCEPTION_THROWN, thread);
+    if (vm_is_listening(VM_EXCEPTION_THROWN)) announce(thread, VM_EXCEPTION_THROWN);
     for (;;) {
         Frame *frame = thread->frame;
         const Code *code = frame->code;
@@ -64,8 +71,13 @@ bool unwind(Thread *thread) {
             if (!catches(thread, frame, &code->catches[i])) continue;
             frame->ip = code->catches[i].target;
             frame->slots[code->stack_start].ref = thread->exception;
+            if (vm_is_listening(VM_EXCEPTION_CAUGHT)) announce(thread, VM_EXCEPTION_CAUGHT);
             thread->exception = NULL;
             return true;
+        }
+        if (vm_is_listening(VM_FRAME_UNWOUND)) {
+            clear_operands(frame);
+            announce(thread, VM_FRAME_UNWOUND);
         }
         if (UNLIKELY(code->checks_locking))
             unlock_all(thread, frame);

@@ -30,8 +30,8 @@ static const struct {
     {"java/lang/runtime/SwitchBootstraps", "enumSwitch", BOOTSTRAP(VARARGS), enum_switch_link, true},
 };
 
-bool call_site_link_in_vm(Thread *thread, Class *caller, uint32_t index, Linkage *linkage) {
-    const ClassFile *file = caller->file;
+bool call_site_link_in_vm(Thread *thread, Pool caller, uint32_t index, Linkage *linkage) {
+    const ClassFile *file = caller.file;
     const BootstrapMethod *specifier = &file->bootstrap_methods[file->constants[index].first];
     const Constant *handle = &file->constants[specifier->method_handle];
     if (handle->first != REF_INVOKE_STATIC || constant_tag(file, handle->second) != CONSTANT_METHODREF) return false;
@@ -42,9 +42,9 @@ bool call_site_link_in_vm(Thread *thread, Class *caller, uint32_t index, Linkage
         if (!text_equals(bootstraps[i].name, method.name) || !text_equals(bootstraps[i].class_name, class_name) ||
             !text_equals(bootstraps[i].descriptor, method.descriptor))
             continue;
-        if (bootstraps[i].names_caller && caller->is_hidden) return false;
+        if (bootstraps[i].names_caller && caller.class->is_hidden) return false;
         NameAndType called = constant_name_and_type(file, index);
-        CallSite site = {caller, called.name, called.descriptor, specifier->arguments};
+        CallSite site = {caller.class, caller, called.name, called.descriptor, specifier->arguments};
         return bootstraps[i].link(thread, &site, linkage);
     }
     return false;
@@ -53,17 +53,17 @@ bool call_site_link_in_vm(Thread *thread, Class *caller, uint32_t index, Linkage
 uint32_t call_site_argument(const CallSite *site, int position, ConstantTag tag) {
     if (position >= site->arguments.count) return 0;
     uint32_t index = site->arguments.items[position];
-    return constant_tag(site->caller->file, index) == tag ? index : 0;
+    return constant_tag(site->pool.file, index) == tag ? index : 0;
 }
 
 Symbol call_site_text(const CallSite *site, int position, ConstantTag tag) {
     uint32_t index = call_site_argument(site, position, tag);
-    return index ? constant_text(site->caller->file, index) : NULL;
+    return index ? constant_text(site->pool.file, index) : NULL;
 }
 
 bool call_site_int(const CallSite *site, int position, int32_t *value) {
     uint32_t index = call_site_argument(site, position, CONSTANT_INTEGER);
-    if (index) *value = (int32_t)site->caller->file->constants[index].bits;
+    if (index) *value = (int32_t)site->pool.file->constants[index].bits;
     return index != 0;
 }
 

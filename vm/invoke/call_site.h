@@ -12,10 +12,11 @@
 #include "vm/invoke/invoke.h"
 #include "vm/objects/class.h"
 
-bool call_site_link_in_vm(Thread *thread, Class *caller, uint32_t index, Linkage *linkage);
+bool call_site_link_in_vm(Thread *thread, Pool caller, uint32_t index, Linkage *linkage);
 
 typedef struct {
     Class *caller;
+    Pool pool;
     Symbol name, descriptor;
     IndexList arguments; // The static ones, in the caller's constant pool.
 } CallSite;

@@ -32,17 +32,17 @@ static Handle type_object(Thread *thread, Class *from, Symbol descriptor) {
     return class_handle(thread, signature_resolve_type(thread, from, descriptor));
 }
 
-static Handle make_method_handle(Thread *thread, Class *from, uint32_t index) {
+static Handle make_method_handle(Thread *thread, Pool from, uint32_t index) {
     MemberReference member;
     // The member is resolved before the classes in its descriptor (JVMS 5.4.3.5).
-    if (!member_read_constant(thread, from, index, &member) || !check_member(thread, from, &member)) return NULL;
-    Handle type = type_object(thread, from, member.descriptor);
+    if (!member_read_constant(thread, from, index, &member) || !check_member(thread, from.class, &member)) return NULL;
+    Handle type = type_object(thread, from.class, member.descriptor);
     if (!type) return NULL;
     Handle name = string_literal(thread, member.name);
     Result handle =
         call_static(thread, NATIVES, "linkMethodHandleConstant",
                     "(" CLASS "I" CLASS "Ljava/lang/String;" OBJECT ")Ljava/lang/invoke/MethodHandle;",
-                    class_handle(thread, from), (int)member.kind, class_handle(thread, member.named), name, type);
+                    class_handle(thread, from.class), (int)member.kind, class_handle(thread, member.named), name, type);
     return handle.handle;
 }
 
@@ -54,7 +54,7 @@ typedef struct {
 
 // The JDK takes null for no arguments, and an array for several. A single one stands for itself, unless it could be
 // mistaken for one of those.
-static Handle static_arguments(Thread *thread, Class *from, IndexList indices) {
+static Handle static_arguments(Thread *thread, Pool from, IndexList indices) {
     if (indices.count == 0) return NULL;
     Handle array =
         ARRAY_OF(thread, known_class.Object, indices.count, i, resolve_constant(thread, from, indices.items[i]));
@@ -63,15 +63,15 @@ static Handle static_arguments(Thread *thread, Class *from, IndexList indices) {
     return indices.count == 1 && first && !class_is_array(handle_class(first)) ? first : array;
 }
 
-static bool resolve_bootstrap(Thread *thread, Class *from, uint32_t index, Bootstrap *bootstrap) {
-    const BootstrapMethod *specifier = &from->file->bootstrap_methods[from->file->constants[index].first];
-    NameAndType name_and_type = constant_name_and_type(from->file, index);
-    bootstrap->caller = class_handle(thread, from);
+static bool resolve_bootstrap(Thread *thread, Pool from, uint32_t index, Bootstrap *bootstrap) {
+    const BootstrapMethod *specifier = &from.file->bootstrap_methods[from.file->constants[index].first];
+    NameAndType name_and_type = constant_name_and_type(from.file, index);
+    bootstrap->caller = class_handle(thread, from.class);
     bootstrap->method = resolve_constant(thread, from, specifier->method_handle);
     if (!bootstrap->method) return false;
     bootstrap->name = string_literal(thread, name_and_type.name);
     if (!bootstrap->name) return false;
-    bootstrap->type = type_object(thread, from, name_and_type.descriptor);
+    bootstrap->type = type_object(thread, from.class, name_and_type.descriptor);
     if (!bootstrap->type) return false;
     bootstrap->arguments = static_arguments(thread, from, specifier->arguments);
     return !thread_failed(thread);
@@ -83,7 +83,7 @@ static void wrap_bootstrap_failure(Thread *thread) {
         throw_caused(thread, "java/lang/BootstrapMethodError", NULL);
 }
 
-static Handle make_dynamic_constant(Thread *thread, Class *from, uint32_t index) {
+static Handle make_dynamic_constant(Thread *thread, Pool from, uint32_t index) {
     Bootstrap call;
     if (!resolve_bootstrap(thread, from, index, &call)) return NULL;
     Result value =
@@ -95,9 +95,9 @@ static Handle make_dynamic_constant(Thread *thread, Class *from, uint32_t index)
     return value.handle;
 }
 
-Handle invoke_make_constant(Thread *thread, Class *from, uint32_t index) {
-    ConstantTag tag = constant_tag(from->file, index);
-    if (tag == CONSTANT_METHOD_TYPE) return method_type_new(thread, from, constant_text(from->file, index));
+Handle invoke_make_constant(Thread *thread, Pool from, uint32_t index) {
+    ConstantTag tag = constant_tag(from.file, index);
+    if (tag == CONSTANT_METHOD_TYPE) return method_type_new(thread, from.class, constant_text(from.file, index));
     if (tag == CONSTANT_METHOD_HANDLE) return make_method_handle(thread, from, index);
     Handle value = make_dynamic_constant(thread, from, index);
     wrap_bootstrap_failure(thread);
@@ -113,7 +113,7 @@ static bool take_linkage(Thread *thread, Result target, Handle appendix_box, Lin
     return class_initialize(thread, linkage->target->owner);
 }
 
-static bool link_through_jdk(Thread *thread, Class *caller, uint32_t index, Linkage *linkage) {
+static bool link_through_jdk(Thread *thread, Pool caller, uint32_t index, Linkage *linkage) {
     Bootstrap call;
     if (!resolve_bootstrap(thread, caller, index, &call)) return false;
     Handle box = array_new_of(thread, known_class.Object, 1);
@@ -127,7 +127,7 @@ static bool link_through_jdk(Thread *thread, Class *caller, uint32_t index, Link
     return take_linkage(thread, target, box, linkage);
 }
 
-bool invoke_link_call_site(Thread *thread, Class *caller, uint32_t index, Linkage *linkage) {
+bool invoke_link_call_site(Thread *thread, Pool caller, uint32_t index, Linkage *linkage) {
     if (options.link_call_sites_in_vm && call_site_link_in_vm(thread, caller, index, linkage)) return true;
     if (!thread_failed(thread) && link_through_jdk(thread, caller, index, linkage)) return true;
     wrap_bootstrap_failure(thread);

@@ -18,7 +18,7 @@ typedef struct {
 } Linkage;
 
 // One invokedynamic instruction.
-bool invoke_link_call_site(Thread *thread, Class *caller, uint32_t index, Linkage *linkage);
+bool invoke_link_call_site(Thread *thread, Pool caller, uint32_t index, Linkage *linkage);
 
 // A call of MethodHandle.invoke or invokeExact, or of an access method of VarHandle. The receiver is the first
 // argument.

@@ -50,7 +50,7 @@ static bool read_target(Thread *thread, Lambda *lambda) {
     Class *caller = lambda->site->caller;
     MemberReference *reference = &lambda->reference;
     uint32_t index = call_site_argument(lambda->site, TARGET_ARGUMENT, CONSTANT_METHOD_HANDLE);
-    if (!index || !member_read_constant(thread, caller, index, reference)) return false;
+    if (!index || !member_read_constant(thread, lambda->site->pool, index, reference)) return false;
     if (reference->kind <= REF_PUT_STATIC || class_is_array(reference->named)) return false;
     if (polymorphic_declaration(reference->named, reference->name)) return false;
 
@@ -107,7 +107,7 @@ static bool read_options(Thread *thread, Lambda *lambda) {
     if (flags & FLAG_MARKERS && !call_site_int(site, position++, &markers)) return false;
     for (int32_t i = 0; i < markers; i++) {
         uint32_t index = call_site_argument(site, position++, CONSTANT_CLASS);
-        if (!index || !add_interface(lambda, resolve_class(thread, site->caller, index))) return false;
+        if (!index || !add_interface(lambda, resolve_class(thread, site->pool, index))) return false;
     }
     if (flags & FLAG_BRIDGES && !call_site_int(site, position++, &bridges)) return false;
     for (int32_t i = 0; i < bridges; i++) {

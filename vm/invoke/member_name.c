@@ -56,8 +56,8 @@ void member_name_set_field(Thread *thread, Handle member_name, Field *field, boo
 
 // ---- Resolution. ----
 
-bool member_read_constant(Thread *thread, Class *from, uint32_t index, MemberReference *reference) {
-    const ClassFile *file = from->file;
+bool member_read_constant(Thread *thread, Pool from, uint32_t index, MemberReference *reference) {
+    const ClassFile *file = from.file;
     uint32_t member = file->constants[index].second;
     NameAndType name_and_type = constant_name_and_type(file, member);
     Class *named = resolve_class(thread, from, file->constants[member].first);

@@ -49,7 +49,7 @@ typedef struct {
 } MemberReference;
 
 // Reads a CONSTANT_MethodHandle, and resolves the class that it names.
-bool member_read_constant(Thread *thread, Class *from, uint32_t index, MemberReference *reference);
+bool member_read_constant(Thread *thread, Pool from, uint32_t index, MemberReference *reference);
 
 // What the bytecode of the same kind would resolve to, in `caller`, which may be NULL.
 Method *member_resolve_method(Thread *thread, Class *caller, const MemberReference *reference);

@@ -28,9 +28,9 @@ static bool read_record(Thread *thread, const CallSite *site, Record *record) {
 
     for (int i = 0; i < record->count; i++) {
         uint32_t index = call_site_argument(site, FIRST_GETTER_ARGUMENT + i, CONSTANT_METHOD_HANDLE);
-        const Constant *getter = &caller->file->constants[index];
+        const Constant *getter = &site->pool.file->constants[index];
         if (!index || getter->first != REF_GET_FIELD) return false;
-        const Field *field = resolve_field(thread, caller, getter->second);
+        const Field *field = resolve_field(thread, site->pool, getter->second);
         if (!field || field->owner != caller || field->flags & ACC_STATIC) return false;
         record->fields[i] = field;
     }

@@ -53,7 +53,7 @@ static bool emit_label(Thread *thread, ClassWriter *writer, const CallSite *site
     if (text) {
         emit_text_label(writer, text, enum_class != NULL, label);
     } else if (class_index) {
-        const Class *class = resolve_class(thread, site->caller, class_index);
+        const Class *class = resolve_class(thread, site->pool, class_index);
         if (!class || (enum_class && class != enum_class)) return false;
         emit_instance_test(writer, class->name);
         emit_outcome(writer, OP_IFEQ, label);

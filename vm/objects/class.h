@@ -40,6 +40,7 @@ struct Method {
     const void *entry; // The machine code that compiled callers jump to.
     Class *owner;
     Symbol name, descriptor;
+    const ClassFile *file;      // Its owner's, unless it is obsolete.
     const MethodInfo *info;     // NULL for a linker.
     const MethodCode *bytecode; // With subroutines inlined. NULL if it is abstract or native.
 
@@ -54,11 +55,18 @@ struct Method {
     bool hidden;           // Stack traces leave it out: @Hidden, or a member of a hidden class.
     bool lambda_form;      // @LambdaForm.Compiled, or a linker: getCallerClass looks through it.
     bool is_overridden;    // By a linked class. Only the compiler keeps this up.
+    bool is_obsolete;      // See `older`.
+    uint8_t version;       // How many older ones there are; it wraps.
     bool is_traced;        // Set by a tool, at VM_CLASS_DERIVED, that wants a VM_BYTECODE event for each bytecode.
 
     // Set before its first call by whoever generates the method; the JDK's get theirs from native/.
     const Intrinsic *intrinsic;
     const void *intrinsic_data;
+
+    // When a tool gives the method other bytecode, a copy of this record keeps the old, for the frames that run it.
+    // Those copies are *obsolete*, and are chained from the newest to the oldest.
+    Method *older;
+    uint32_t revision; // See code_revision.
 
     void *native_binding; // For native/ to keep what it likes; it starts as NULL.
 };
@@ -124,6 +132,7 @@ struct Class {
     Class *sole_subclass;         // For the compiler: see class_sole_subclass.
     Alias *aliases;               // Interfaces only: see vm/classes/dispatch.h.
     int32_t initialization_error; // Its position in `constants`, or -1, once the state is CLASS_FAILED.
+    void *tool_state;             // For vm/tools to keep what it likes; it starts as NULL.
     Class *next;                  // Of the same loader.
     Arena arena;                  // Holds everything else about it: its file, members, tables and translated code.
 };
@@ -137,6 +146,14 @@ static inline bool class_is_interface(const Class *class) { return class->flags 
 static inline bool class_is_initialized(const Class *class) { return LOAD_ACQUIRE(&class->state) == CLASS_INITIALIZED; }
 static inline bool method_is_static(const Method *method) { return method->flags & ACC_STATIC; }
 static inline bool method_is_constructor(const Method *method) { return method->name == SYMBOL("<init>"); }
+
+static inline Pool class_pool(Class *class) { return (Pool){class, class->file}; }
+static inline Pool method_pool(const Method *method) { return (Pool){method->owner, method->file}; }
+
+// Points `method` to each method of a class, obsolete ones too.
+#define FOR_EACH_METHOD_VERSION(method, class)                                                               \
+    for (Method *newest_ = (class)->methods; newest_ != (class)->methods + (class)->method_count; newest_++) \
+        for (Method *method = newest_; method; method = method->older)
 
 // Whatever would run a method without its own bytecode, as inlining or an intrinsic does, must ask this first.
 static inline bool method_is_traced(const Method *method) { return method->is_traced; }

@@ -21,7 +21,7 @@ const char *const hotspot_inner_flags[] = {
     "CompressedClassSpaceSize", "ContendedPaddingWidth", "CreateCoredumpOnCrash", "CreateMinidumpOnCrash",
     "CriticalJNINatives", "DebugNonSafepoints", "DisplayVMOutput", "DisplayVMOutputToStderr",
     "DisplayVMOutputToStdout", "DoJVMTIVirtualThreadTransitions", "DontYieldALot", "DumpReplayDataOnError",
-    "EagerJVMCI", "EagerXrunInit", "EnableContended", "EnableDynamicAgentLoading", "EnableJVMCI", "EnableJVMCIProduct",
+    "EagerJVMCI", "EagerXrunInit", "EnableContended", "EnableJVMCI", "EnableJVMCIProduct",
     "EnableVectorAggressiveReboxing", "EnableVectorReboxing", "EnableVectorSupport", "ErrorFile", "ErrorFileToStderr",
     "ErrorFileToStdout", "ErrorLogTimeout", "EscapeAnalysisTimeout", "EstimateArgEscape", "ExtensiveErrorReports",
     "ExtraSharedClassListFile", "FilterSpuriousWakeups", "FlightRecorder", "FlightRecorderOptions",

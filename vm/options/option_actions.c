@@ -237,8 +237,21 @@ void option_finish(void) {
         options_set_property("sun.nio.MaxDirectMemorySize", text_format("%lu", settings->max_direct_memory_size));
 }
 
+// ---- The tools ----
+
+void option_agent(const Option *option, const char *typed, const char *value) {
+    size_t length = strcspn(value, text_starts_with(typed, "-Xrun") ? ":" : "=");
+    if (length == 0) fail("%s needs a value: %s", typed, option->value_name);
+    AgentOption agent = {text_format("%.*s", (int)length, value), value[length] ? value + length + 1 : NULL,
+                         text_starts_with(typed, "-agentpath")};
+    if (text_starts_with(typed, "-javaagent")) agent = (AgentOption){"instrument", value, false};
+    if (text_equals(agent.library, "instrument"))
+        option_numbered_property(&(Option){.detail = "jdk.module.addmods"}, NULL, "java.instrument");
+    VECTOR_PUSH(&options.tools.agents, agent);
+}
+
 void options_refuse_tools(void) {
-    if (options.record_heap || options.trace_bytecodes || options.print_translation ||
+    if (options.tools.agents.count > 0 || options.record_heap || options.trace_bytecodes || options.print_translation ||
         options.heap_dump_on_out_of_memory || options.explain_out_of_memory || options.on_out_of_memory ||
         options.crash_on_out_of_memory || flag_was_given("ExitOnOutOfMemoryError"))
         fail("this gari was built without vm/tools, which one of the options needs");

@@ -30,10 +30,18 @@ typedef struct {
     uint64_t stress_deoptimization;
 } CompilerOptions;
 
+// A library of JVMTI. A Java agent is the library "instrument", with the jar as its argument.
+typedef struct {
+    const char *library, *argument; // The second may be NULL.
+    bool is_path;
+} AgentOption;
+
 // docs/tools.md explains each.
 typedef struct {
     bool has_counters, counters_are_private;
     bool attach_is_disabled, listens_from_start;
+    bool loads_agents_later;
+    VECTOR(AgentOption) agents;
 } ToolOptions;
 
 typedef struct {
@@ -57,6 +65,7 @@ typedef struct {
     bool verify_jdk_bytecode;   // Of the JDK's own, too.
     bool show_null_details;     // -XX:+ShowCodeDetailsInExceptionMessages
     bool optimize_bytecode;     // Off, each bytecode becomes an instruction of its own, and no call is inlined.
+    bool is_debuggable;         // An agent may stop at any bytecode and use any local. It turns the former off.
     bool link_call_sites_in_vm; // Off, lambdas, concatenation and record methods go through java.lang.invoke.
     uint64_t max_java_stack_trace_depth;
     const char *trace_bytecodes, *print_translation; // Patterns of methods, joined by commas; or NULL.

@@ -119,11 +119,11 @@ void backtrace_fill_reserved(Thread *thread, Handle throwable) {
 int backtrace_line(BacktraceEntry entry) {
     const Method *method = backtrace_method(entry);
     if (method->flags & ACC_NATIVE) return -2;
-    return method->bytecode ? code_line_number(method->owner->file, method->bytecode, backtrace_bci(entry)) : -1;
+    return method->bytecode ? code_line_number(method->file, method->bytecode, backtrace_bci(entry)) : -1;
 }
 
 const char *backtrace_file(BacktraceEntry entry) {
-    const ClassFile *file = backtrace_method(entry)->owner->file;
+    const ClassFile *file = backtrace_method(entry)->file;
     return file->source_file ? constant_utf8(file, file->source_file) : NULL;
 }
 

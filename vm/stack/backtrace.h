@@ -1,15 +1,16 @@
 // A backtrace is the cheap record of a stack that a Throwable carries until someone asks for its elements.
 // It is a long[] with one word for each frame, from the newest to the oldest. The throwable's `depth` counts them:
 //
-//      63                        17       16       15      0
-//     +----------------------------+--------------+---------+
-//     |  the method's address / 2  | below hidden |   bci   |
-//     +----------------------------+--------------+---------+
+//      63                        19 18     17       16       15      0
+//     +----------------------------+---------+--------------+---------+
+//     |  the method's address / 8  | version | below hidden |   bci   |
+//     +----------------------------+---------+--------------+---------+
 //
+// The version finds the bytecode that the bci belongs to, even if a tool has redefined the method since.
 // `below hidden` marks a first word that is not where the exception arose, because that frame was a hidden one.
 #pragma once
 
-#include "vm/upcalls.h"
+#include "vm/objects/class.h"
 
 typedef uint64_t BacktraceEntry;
 
@@ -18,11 +19,14 @@ enum { BACKTRACE_METHOD_SHIFT = 16, BACKTRACE_BELOW_HIDDEN = 1 << BACKTRACE_METH
 // `bci` is an offset in the method's `bytecode`.
 static inline BacktraceEntry backtrace_entry(const Method *method, uint32_t bci) {
     assert(bci <= UINT16_MAX);
-    return (uint64_t)(uintptr_t)method << BACKTRACE_METHOD_SHIFT | bci;
+    return ((uint64_t)(uintptr_t)method | (method->version & 3) << 1) << BACKTRACE_METHOD_SHIFT | bci;
 }
 
 static inline Method *backtrace_method(BacktraceEntry entry) {
-    return (Method *)(uintptr_t)(entry >> BACKTRACE_METHOD_SHIFT & ~(uint64_t)1);
+    uintptr_t bits = entry >> BACKTRACE_METHOD_SHIFT;
+    Method *method = (Method *)(bits & ~(uintptr_t)7);
+    while (UNLIKELY((method->version & 3) != (bits >> 1 & 3))) method = method->older;
+    return method;
 }
 
 static inline uint32_t backtrace_bci(BacktraceEntry entry) { return (uint16_t)entry; }

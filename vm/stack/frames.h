@@ -30,6 +30,7 @@ struct ForeignFrames {
     // such a frame, and else the Frame below the run.
     Frame *(*step)(JavaFrame *frame);
     Object *(*reference)(const JavaFrame *frame, uint32_t slot);
+    Slot (*value)(const JavaFrame *frame, uint32_t slot);
     void (*visit_roots)(const JavaFrame *frame, RootVisitor *visit, void *context);
     // Looks for a handler of the pending exception in the run below `thread->frame`. It leaves in `thread->frame`
     // either the Frame below the run, or frames of the interpreter's that have taken the place of one of the run's, and
@@ -78,6 +79,11 @@ static inline uint32_t frame_bci(const JavaFrame *frame) { return instruction_in
 
 // The object in a local variable or an operand, or NULL if that holds no reference at this moment.
 Object *frame_reference(const JavaFrame *frame, uint32_t slot);
+
+// What is in a local variable, for a debugger. It may be anything if the variable has not been assigned.
+static inline Slot frame_value(const JavaFrame *frame, uint32_t slot) {
+    return frame->foreign ? frame->foreign->value(frame, slot) : frame->record->slots[slot];
+}
 
 // How many slots the frame has. The locals come first.
 static inline uint32_t frame_slot_count(const JavaFrame *frame) { return frame->code->slot_count; }

@@ -43,9 +43,16 @@ void safepoint_block(Thread *thread) {
     safepoint_enter(thread);
     lock_running_world();
     STORE_RELAXED(&thread->safe, false);
-    thread_set_poll(thread, 0);
+    thread_set_poll(thread, thread->is_summoned ? SAFEPOINT_REQUESTED : 0);
     pthread_mutex_unlock(&world.lock);
     handshake_serve(thread);
+}
+
+void safepoint_summon(Thread *target, bool is_summoned) {
+    pthread_mutex_lock(&world.lock);
+    STORE_RELAXED(&target->is_summoned, is_summoned);
+    if (is_summoned) thread_set_poll(target, SAFEPOINT_REQUESTED);
+    pthread_mutex_unlock(&world.lock);
 }
 
 void safepoint_lock(Thread *thread, pthread_mutex_t *lock) {
@@ -121,7 +128,7 @@ void safepoint_resume_world(void) {
     int64_t leaving = log_uptime();
     pthread_mutex_lock(&world.lock);
     for (Thread *other = world.threads; other; other = other->next)
-        thread_set_poll(other, LOAD_RELAXED(&other->handshake) ? SAFEPOINT_REQUESTED : 0);
+        thread_set_poll(other, LOAD_RELAXED(&other->handshake) || other->is_summoned ? SAFEPOINT_REQUESTED : 0);
     world.stopping = false;
     int64_t end = latest_end = log_uptime();
     pthread_mutex_unlock(&world.lock);

@@ -15,6 +15,7 @@
 // in Dekker's algorithm.
 #pragma once
 
+#include "vm/events.h"
 #include "vm/threads/thread.h"
 
 // So large that adding it to a frame's size overflows any stack: one comparison in a call tests for both.
@@ -38,6 +39,17 @@ static inline void safepoint_leave(Thread *thread) {
 static inline void safepoint_poll(Thread *thread) {
     assert(thread_is_running(thread));
     if (UNLIKELY(LOAD_RELAXED(&thread->poll))) safepoint_block(thread);
+}
+
+// A debugger may hold a thread for hours. It cannot do that at just any safepoint, since the thread might hold one of
+// the VM's locks there. So it *summons* the thread, which answers with the event VM_THREAD_SUMMONED where it holds
+// none: at the polls of Java code, on return from a native method, and after waiting for a monitor.
+void safepoint_summon(Thread *target, bool is_summoned);
+
+static inline bool thread_is_summoned(const Thread *thread) { return UNLIKELY(LOAD_RELAXED(&thread->is_summoned)); }
+
+static inline void safepoint_answer_summons(Thread *thread) {
+    if (thread_is_summoned(thread)) VM_EVENT(VM_THREAD_SUMMONED, thread);
 }
 
 // Takes a lock whose holder may reach a safepoint. A lock that is never held across one needs no such care.

@@ -87,7 +87,8 @@ Thread *thread_new(size_t stack_size, bool daemon) {
     thread->monitors_top = thread->monitors + 1;
     thread->monitors_end = thread->monitors + INITIAL_MONITORS;
     thread->jni_functions = vm_natives->jni_functions;
-    thread->jni_state = NULL;
+    thread->jni_state = thread->tool_state = NULL;
+    thread->is_summoned = false;
     return thread;
 }
 

@@ -87,6 +87,7 @@ struct Thread {
     // See vm/threads/handshake.h.
     const Handshake *handshake;     // The one that is waiting for this thread, or NULL.
     pthread_mutex_t handshake_lock; // Is held while its function runs.
+    bool is_summoned;               // See safepoint_summon.
     bool is_listed;                 // It is in the list of threads.
 
     char name[64]; // For the log, which cannot always read the heap.
@@ -96,7 +97,8 @@ struct Thread {
     Thread *next;
 
     const void *jni_functions;
-    void *jni_state; // For native/ to keep what it likes; it starts as NULL.
+    void *jni_state;  // For native/ to keep what it likes; it starts as NULL.
+    void *tool_state; // For vm/tools, likewise.
 };
 
 // NULL in a thread that is not attached.

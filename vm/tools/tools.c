@@ -4,6 +4,7 @@
 #include "vm/tools/class_log.h"
 #include "vm/tools/commands/bean.h"
 #include "vm/tools/counters/counters.h"
+#include "vm/tools/jvmti/agents.h"
 #include "vm/tools/out_of_memory.h"
 #include "vm/tools/recorder/recorder.h"
 #include "vm/tools/traces/root_log.h"
@@ -18,8 +19,8 @@ static void listen_to_collector(UNUSED const VmEvent *event) {
 
 static void note_program_found(UNUSED const VmEvent *event) { recorder_note_program_found(); }
 
-const Tools *tools_open(void) {
-    static const Tools door = {listener_take_quit_signal, command_bean_find_native};
+void tools_open(void) {
+    static const Tools door = {listener_take_quit_signal, command_bean_find_native, agents_get_env};
     vm_listen(VM_START, listen_to_collector);
     if (options.record_heap) vm_listen(VM_PROGRAM_FOUND, note_program_found);
     class_log_attach();
@@ -27,5 +28,6 @@ const Tools *tools_open(void) {
     if (options.trace_bytecodes || options.print_translation) traces_attach();
     if (!options.tools.attach_is_disabled) listener_attach();
     if (options.tools.has_counters && !options.tools.counters_are_private) counters_attach();
-    return &door;
+    vm_tools = &door; // An agent asks for its environment as it is loaded.
+    agents_attach();
 }

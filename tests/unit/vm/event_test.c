@@ -63,7 +63,7 @@ START_TEST(a_thread_starts_and_ends) {
 }
 
 static void hear_exception(const VmEvent *event) {
-    const char *name = object_class(event->thread->exception)->name;
+    const char *name = handle_class(event->object)->name;
     if (strstr(name, "Arithmetic") || strstr(name, "NumberFormat")) hear(name, frames_of(event->thread).method->name);
 }
 

@@ -42,6 +42,9 @@ void graph_build(Graph *graph);
 // Builds a method from an instruction on, with these values in its first slots. Returns its result, if it is inlined.
 Node *build_scope(Builder *builder, Code *code, uint32_t entry, Node *const *values, uint32_t count);
 
+// For each method whose code, or an intrinsic in its place, becomes part of the graph.
+void assume_not_revised(Builder *builder, const Method *method);
+
 static inline const Instruction *builder_instruction(const Builder *builder) {
     return &builder->scope->code->instructions[builder->scope->at];
 }

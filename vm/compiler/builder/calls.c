@@ -11,6 +11,7 @@
 #include "vm/interpreter/inlining.h"
 #include "vm/jdk/known.h"
 #include "vm/objects/objects.h"
+#include "vm/options/options.h"
 
 typedef struct {
     Method *method;   // The one that the instruction names. All that it may run take the same arguments.
@@ -176,15 +177,17 @@ static Node *call_method(Builder *builder, Method *method, Node **arguments) {
     if (method->linker) return call_through_linker(builder, method, arguments);
     if (method->result_type == 'V' && command_applies(COMMAND_BLACKHOLE, method))
         return call_blackhole(builder, method, arguments);
+    Code *code = LOAD_ACQUIRE(&method->code);
+    if (code && code->is_watched) return call_without_inlining(builder, method, arguments);
+    assume_not_revised(builder, method);
     Node *result = NULL;
     if (expand_intrinsic(builder, method, arguments, &result)) return result;
     // The interpreter never calls such a method, so it has no linked code.
-    const Field *field = trivial_getter(method);
+    const Field *field = options.is_debuggable ? NULL : trivial_getter(method);
     if (field && !command_applies(COMMAND_DONT_INLINE, method)) {
         inlining_log(builder, method, "accessor");
         return build_get_field(builder, arguments[0], field);
     }
-    Code *code = LOAD_ACQUIRE(&method->code);
     if (code && code->intrinsic && !(code->prefers_bytecode && profile_of(code)))
         return call_with_intrinsic(builder, method, arguments);
     if (inlining_obstacle(builder, method)) return call_without_inlining(builder, method, arguments);

@@ -26,7 +26,7 @@ static const float seldom = 0.01F, often = 0.15F;
 static bool is_annotated(const Method *method, const char *annotation) {
     const Class *class = method->owner;
     return (class->loader->is_jdk || method->lambda_form) &&
-           annotations_include(class->file, method->info->annotations, annotation);
+           annotations_include(method->file, method->info->annotations, annotation);
 }
 
 static const char *find_impossibility(const Builder *builder, const Method *method) {
@@ -52,7 +52,8 @@ static uint32_t count_activations(const Scope *scope, const Code *code) {
 
 static const char *weigh(const Builder *builder, const Code *code) {
     const Graph *graph = builder->graph;
-    uint32_t size = code->instruction_count;
+    enum { DEBUGGABLE_GROWTH = 5 }; // It has a location and an instruction for each bytecode.
+    uint32_t size = code->instruction_count / (options.is_debuggable ? DEBUGGABLE_GROWTH : 1);
     float frequency = graph->current->frequency;
     if (!options.compiler.inlines) return "inlining is turned off";
     if (builder->scope->depth >= DEEPEST) return "inlining too deep";

@@ -112,6 +112,7 @@ static Node *build_operation(Builder *builder, Operation operation, char result)
     const Instruction *ip = builder_instruction(builder);
     const Field *field = instruction_info(builder->scope->code, ip)->field;
     switch (operation.kind) {
+    case DO_LOCATION: break;
     case DO_MOVE:
     case DO_MOVE2:
     case DO_MOVE3:

@@ -37,6 +37,7 @@ Block *call_intrinsic(Builder *builder, Method *method, Node **arguments, Node *
     for (uint32_t i = 0; i < call->input_count; i++)
         call->inputs[i] = arguments[i] ? arguments[i] : graph_thread(graph);
     call->method = method;
+    call->value = (intptr_t)method->code->intrinsic->function;
     call->detail = method->code->intrinsic->effects;
     Question question = {IS_NE, graph_add(graph, call), graph_int(graph, 0)};
     // One that allocates declines whenever the thread's buffer is full. And a method has its own body at hand.

@@ -8,7 +8,7 @@ static StackEffect effect_of_bytecode(const Code *code, uint32_t instruction, Op
     Bytecode bytecode;
     bytecode_decode(code->method->bytecode, code->info[instruction].bci, &bytecode);
     *opcode = bytecode.opcode;
-    return flow_effect(code->method->owner->file, &bytecode);
+    return flow_effect(code->method->file, &bytecode);
 }
 
 // An unlinked instruction is taken to read b and c and the slots behind d, as a call does.
@@ -90,6 +90,9 @@ static void step_back(const Outline *outline, uint32_t instruction, uint64_t *li
     if (operation.kind == DO_MOVE3 || operation.kind == DO_MOVE2) undo_move(live, ip->c, ip->d);
     if (step->result == 0) return undo_move(live, ip->a, ip->b);
 
+    // A debugger may read any local.
+    for (uint32_t slot = 0; operation.kind == DO_LOCATION && slot < outline->code->stack_start; slot++)
+        set_live(live, slot, true);
     if (step->result != 'V') set_live(live, ip->a, false);
     Comparison comparison = operation_comparison(operation);
     bool has_constant =

@@ -3,6 +3,7 @@
 
 #include "vm/classes/resolve.h"
 #include "vm/jdk/known.h"
+#include "vm/options/options.h"
 
 static Block *block_below(Graph *graph, Block *dominator, float frequency) {
     Block *block = block_new(graph, frequency);
@@ -153,7 +154,7 @@ Node *add_runtime_call(Builder *builder, RuntimeCall call, Type type, Node *x, N
 }
 
 Node *require(Builder *builder, Question question, Reason reason, RuntimeCall maker, Node *x, Node *y) {
-    if (!builder_has_failed(builder, reason)) return guard(builder, question, reason);
+    if (!builder_has_failed(builder, reason) || options.is_debuggable) return guard(builder, question, reason);
     Graph *graph = builder->graph;
     Block *failing = fork_on(builder, question, 0.99F), *passing = graph->current;
     graph_enter(graph, failing);
@@ -166,11 +167,14 @@ Node *require(Builder *builder, Question question, Reason reason, RuntimeCall ma
 }
 
 // ---- Exceptions. A handler that has never been reached is not compiled. If an exception gets there after all, the
-// unwinder hands the frame to the interpreter. It also releases the lock of a synchronized method. ----
+// unwinder hands the frame to the interpreter. It also releases the lock of a synchronized method. A debugger is
+// told of each exception, so for its sake only the interpreter throws and catches. ----
 
 static bool is_compiled_handler(const Scope *scope, uint32_t entry) {
+    if (options.is_debuggable) return false;
     uint16_t type = scope->code->catches[entry].catch_type;
-    return scope->outline->handler_is_used[entry] && (type == 0 || resolved_class(scope->code->method->owner, type));
+    return scope->outline->handler_is_used[entry] &&
+           (type == 0 || resolved_class(method_pool(scope->code->method), type));
 }
 
 static bool has_compiled_handler(const Scope *scope) {
@@ -208,8 +212,8 @@ static bool try_handlers(Builder *builder, Node *exception) {
     for (uint32_t i = 0; i < scope->code->catch_count && is_reachable(builder); i++) {
         const CatchEntry *entry = &scope->code->catches[i];
         if (!catch_covers(scope->code, entry, scope->at)) continue;
-        Class *class =
-            entry->catch_type ? resolved_class(scope->code->method->owner, entry->catch_type) : known_class.Object;
+        Class *class = entry->catch_type ? resolved_class(method_pool(scope->code->method), entry->catch_type)
+                                         : known_class.Object;
         if (!class) return false;
         Block *other = fork_on(builder, instance_question(builder, exception, class), 0.9F);
         if (is_compiled_handler(scope, i))
@@ -222,6 +226,7 @@ static bool try_handlers(Builder *builder, Node *exception) {
 }
 
 void throw_value(Builder *builder, Node *exception) {
+    if (options.is_debuggable) return leave(builder, REASON_RARE);
     Scope *thrower = builder->scope;
     while (has_compiled_handler(builder->scope) && try_handlers(builder, exception) && builder->scope->caller)
         builder->scope = builder->scope->caller;

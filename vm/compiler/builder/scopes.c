@@ -6,6 +6,7 @@
 
 #include "vm/classes/loader.h"
 #include "vm/compiler/x86_64/target.h"
+#include "vm/interpreter/binding.h"
 #include "vm/threads/safepoint.h"
 
 Node *convert_to(Builder *builder, Node *value, Type type) {
@@ -162,6 +163,7 @@ static void build_section(Builder *builder, Section *section) {
     if (section->loop_end) start_loop(builder, section);
     for (scope->at = section->start; scope->at < section->end && is_reachable(builder); scope->at++) {
         safepoint_poll(builder->graph->thread);
+        if (builder->graph->revision != code_revision) graph_bail_out(builder->graph, "a tool has changed a method");
         scope->state = NULL;
         build_instruction(builder);
     }
@@ -172,6 +174,12 @@ static const Outline *outline_of(Builder *builder, Code *code) {
     FOR_EACH(outline, builder->outlines) if (outline->code == code) return outline;
     LIST_PUSH(builder->graph, &builder->outlines, outline_new(builder->graph, code));
     return builder->outlines.items[builder->outlines.count - 1];
+}
+
+void assume_not_revised(Builder *builder, const Method *method) {
+    FOR_EACH(known, builder->graph->assumptions)
+    if (known.kind == ASSUME_NOT_REVISED && known.subject == method) return;
+    LIST_PUSH(builder->graph, &builder->graph->assumptions, (Assumption){ASSUME_NOT_REVISED, .subject = method});
 }
 
 Node *build_scope(Builder *builder, Code *code, uint32_t entry, Node *const *values, uint32_t count) {
@@ -245,5 +253,6 @@ void graph_build(Graph *graph) {
     uint32_t entry = is_osr                          ? (uint32_t)graph->osr_instruction
                      : graph->code->prefers_bytecode ? code_body(graph->code)
                                                      : 0;
+    assume_not_revised(&builder, graph->code->method);
     build_scope(&builder, graph->code, entry, values, graph->code->slot_count);
 }

@@ -227,7 +227,7 @@ struct Block {
 
 // Something that the code relies on without checking it. Whoever makes it false must discard the code first.
 typedef struct {
-    enum { ASSUME_NOT_OVERRIDDEN, ASSUME_SOLE_SUBCLASS, ASSUME_CALL_SITE } kind;
+    enum { ASSUME_NOT_OVERRIDDEN, ASSUME_SOLE_SUBCLASS, ASSUME_CALL_SITE, ASSUME_NOT_REVISED } kind;
     const void *subject;   // A Method or a Class.
     uint32_t site, target; // The numbers of two constant objects.
     int32_t site_hash;
@@ -245,6 +245,7 @@ struct Graph {
     int32_t osr_instruction; // Where the code is entered from a running loop, or NO_OSR.
     bool is_cautious;        // The method has been compiled too often: nothing is to be guessed.
     FILE *inlining_log;      // Or NULL.
+    uint32_t revision;       // What code_revision was at the start.
 
     Block *entry;
     BlockList blocks;   // Each comes after its dominator.

@@ -6,6 +6,7 @@
 #include "support/map.h"
 #include "vm/compiler/runtime/code_cache.h"
 #include "vm/compiler/runtime/compiled_code.h"
+#include "vm/interpreter/binding.h"
 #include "vm/objects/objects.h"
 
 // The methods and classes that any code has ever made an assumption about. Most changes concern none of them.
@@ -28,7 +29,9 @@ static bool holds(const Assumption *assumption, Object *site, const Object *targ
 }
 
 bool assumptions_hold(const Graph *graph) {
+    if (graph->revision != code_revision) return false;
     FOR_EACH(assumption, graph->assumptions) {
+        if (assumption.kind == ASSUME_NOT_REVISED) continue;
         bool of_call_site = assumption.kind == ASSUME_CALL_SITE;
         const ConstantObject *objects = graph->objects.items;
         if (!holds(&assumption, of_call_site ? handle_get(objects[assumption.site].handle) : NULL,
@@ -46,7 +49,7 @@ static void doom_dependents(const void *subject, Object *site, const char *why) 
              assumption < compiled->assumptions + compiled->assumption_count; assumption++) {
             bool is_broken =
                 site ? assumption->kind == ASSUME_CALL_SITE && assumption->site_hash == header_hash(object_header(site))
-                     : assumption->subject == subject;
+                     : assumption->kind != ASSUME_NOT_REVISED && assumption->subject == subject;
             if (is_broken) code_doom(compiled, why);
         }
     }
@@ -93,4 +96,24 @@ void assumptions_call_site_changed(Thread *thread, Handle call_site) {
         doom_dependents(NULL, handle_get(call_site), "a call site has got another target");
     pthread_mutex_unlock(&code_lock);
     code_settle(thread, false);
+}
+
+// ---- Tools. No code is installed across a revision, so only those since the last call can concern any. ----
+
+void assumptions_code_revised(void) {
+    static uint32_t known;
+    if (known == code_revision) return;
+    pthread_mutex_lock(&code_lock);
+    for (CompiledCode *compiled = code_list(); compiled; compiled = compiled->next) {
+        for (const Assumption *assumption = compiled->assumptions;
+             assumption < compiled->assumptions + compiled->assumption_count; assumption++) {
+            if (assumption->kind != ASSUME_NOT_REVISED || ((const Method *)assumption->subject)->revision <= known)
+                continue;
+            compiled->code->profile->compilations = 0; // It was no bad guess, and is no reason for caution.
+            code_doom(compiled, "a tool has changed a method");
+        }
+    }
+    known = code_revision;
+    code_settle_in_stopped_world();
+    pthread_mutex_unlock(&code_lock);
 }

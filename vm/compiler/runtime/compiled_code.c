@@ -177,7 +177,7 @@ static void patch(CompiledCode *compiled) {
     doomed_count--;
 }
 
-static void settle_in_stopped_world(void) {
+void code_settle_in_stopped_world(void) {
     for (Thread *thread = safepoint_threads(); thread; thread = thread->next) {
         FOR_EACH_FRAME(frame, thread) if (frame->foreign) frame_compiled_code(frame)->has_frames = true;
     }
@@ -201,7 +201,7 @@ void code_settle(Thread *thread, bool must_free) {
     if (!must_stop) return;
     safepoint_stop_world(thread, "Deoptimize");
     pthread_mutex_lock(&code_lock);
-    settle_in_stopped_world();
+    code_settle_in_stopped_world();
     pthread_mutex_unlock(&code_lock);
     safepoint_resume_world();
 }
@@ -210,8 +210,7 @@ void code_settle(Thread *thread, bool must_free) {
 void code_forget_classes(const Class *class) {
     bool has_profiles = false;
     for (const Class *dead = class; dead; dead = dead->next) {
-        for (uint32_t i = 0; i < dead->method_count; i++)
-            has_profiles |= dead->methods[i].code && dead->methods[i].code->profile;
+        FOR_EACH_METHOD_VERSION(method, dead) has_profiles |= method->code && method->code->profile;
     }
     if (!has_profiles) return;
     pthread_mutex_lock(&code_lock);
@@ -221,7 +220,6 @@ void code_forget_classes(const Class *class) {
     }
     pthread_mutex_unlock(&code_lock);
     for (; class; class = class->next) {
-        for (uint32_t i = 0; i < class->method_count; i++)
-            if (class->methods[i].code) free(class->methods[i].code->profile);
+        FOR_EACH_METHOD_VERSION(method, class) if (method->code) free(method->code->profile);
     }
 }

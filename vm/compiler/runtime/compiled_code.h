@@ -48,6 +48,7 @@ CompiledCode *code_list(void);
 
 // Stops the world, if there is doomed code to patch or `must_free` is set, and frees what no frame has.
 void code_settle(Thread *thread, bool must_free);
+void code_settle_in_stopped_world(void); // For the holder of code_lock.
 
 // Frees the code and the profiles of the classes that are being unloaded, which are chained through `next`.
 void code_forget_classes(const Class *class);
@@ -62,6 +63,7 @@ bool assumptions_hold(const Graph *graph);
 
 void assumptions_class_linking(Thread *thread, Class *class);
 void assumptions_call_site_changed(Thread *thread, Handle call_site);
+void assumptions_code_revised(void);
 
 // The one class with instances that is, extends or implements this one; or NULL.
 Class *class_sole_subclass(const Class *class);

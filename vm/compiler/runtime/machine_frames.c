@@ -69,6 +69,12 @@ static Object *reference(const JavaFrame *frame, uint32_t slot) {
                : NULL;
 }
 
+static Slot value(const JavaFrame *frame, uint32_t slot) {
+    const Place *place = record_place(frame->position[RECORD], slot);
+    Activation activation = activation_at(frame->position[FRAME]);
+    return place ? place_read(&activation, *place) : (Slot){0};
+}
+
 // The methods that share a compiled frame share its roots, which count as the outermost one's.
 static void visit_roots(const JavaFrame *frame, RootVisitor *visit, void *context) {
     if (((const FrameRecord *)frame->position[RECORD])->caller) return;
@@ -87,7 +93,7 @@ static bool may_catch(const Code *code, uint32_t instruction, const Object *exce
     uint32_t bci = code->info[instruction].bci;
     for (const CatchEntry *entry = code->catches; entry != code->catches + code->catch_count; entry++) {
         if (bci < entry->start || bci >= entry->end) continue;
-        Class *class = entry->catch_type ? resolved_class(code->method->owner, entry->catch_type) : NULL;
+        Class *class = entry->catch_type ? resolved_class(method_pool(code->method), entry->catch_type) : NULL;
         if (!class || class_is_subtype(object_class(exception), class)) return true;
     }
     return false;
@@ -96,6 +102,7 @@ static bool may_catch(const Code *code, uint32_t instruction, const Object *exce
 // Ends one method's activation, unless that takes the interpreter.
 static bool try_to_pop(Thread *thread, const Activation *activation, const FrameRecord *record) {
     const Code *code = record_code(activation->compiled, record);
+    if (code->is_watched) return false;
     if (code->catch_count > 0 && may_catch(code, record->instruction, thread->exception)) return false;
     if (!(code->method->flags & ACC_SYNCHRONIZED)) return true;
     const Place *place = record_place(record, code->stack_start - 1U);
@@ -122,4 +129,4 @@ static bool unwind(Thread *thread) {
     return false;
 }
 
-const ForeignFrames machine_frames = {step, reference, visit_roots, unwind};
+const ForeignFrames machine_frames = {step, reference, value, visit_roots, unwind};

@@ -27,7 +27,8 @@ static Handler *leave(Thread *thread, MachineFrame frame, bool is_patched) {
     }
     deoptimize(thread, &activation, record_at(activation.compiled, activation.site->frame), reason);
     // An instruction that is to run again must not lead straight back into compiled code.
-    return thread_failed(thread) ? op_unwind : completes ? op_retry : op_profile;
+    if (thread_failed(thread)) return op_unwind;
+    return completes || thread->frame->code->is_watched ? op_retry : op_profile;
 }
 
 static Handle allocate(Thread *thread, RuntimeCall call, Class *class, int32_t count, const Slot *free_slots) {
@@ -57,7 +58,10 @@ Handler *runtime_run(Thread *thread, Frame *boundary, RuntimeCall call) {
     HANDLE_SCOPE(thread);
     SYMBOL_SCOPE();
     switch (call) {
-    case RUNTIME_POLL: safepoint_poll(thread); break;
+    case RUNTIME_POLL:
+        safepoint_poll(thread);
+        safepoint_answer_summons(thread);
+        break;
     case RUNTIME_NEW ... RUNTIME_NEW_MULTI_ARRAY:
         x->ref = handle_get(allocate(thread, call, (Class *)x->i, (int32_t)y.i, boundary->slots));
         break;

@@ -117,7 +117,7 @@ void emit_intrinsic(Emitter *e) {
     emit_move(e, RDI, RDX);
     emit_load_constant(&e->as, RSI, (int64_t)(uintptr_t)e->node->method);
     emit_move(e, RDX, R15);
-    emit_c_call(e, e->node->method->code->intrinsic->function);
+    emit_c_call(e, (const void *)e->node->value);
     emit_op(&e->as, X86_MOVZX8, result_at(e), in_register(RAX));
 }
 

@@ -45,6 +45,7 @@ HANDLER(op_link_unless_null) {
 
 SLOW_PATH(op_safepoint) {
     safepoint_poll(thread);
+    safepoint_answer_summons(thread);
     return op_retry;
 }
 

@@ -18,7 +18,7 @@
     X(CALL_NATIVE, op_call_native) X(LINKER, op_linker) \
     X(RETURN_CONSTANT, op_return_constant) X(RETURN_VOID, op_return_void) \
     X(THROW, op_throw) X(THROW_NULL, op_throw_null) X(THROW_AGAIN, op_throw_again) \
-    X(LINK, op_link) X(LINK_UNLESS_NULL, op_link_unless_null) X(TRACE, op_trace)
+    X(LINK, op_link) X(LINK_UNLESS_NULL, op_link_unless_null) X(TRACE, op_trace) X(LOCATION, op_next)
 // clang-format on
 
 #define X(operation, handler) Handler handler;
@@ -63,7 +63,7 @@ Handler *return_handler(char type);
 
 // ---- control.c: where a handler may go on, other than to the next instruction. ----
 
-Handler op_next, op_retry;
+Handler op_retry;
 Handler op_unwind;    // Throws the pending exception from the thread's top frame.
 Handler op_safepoint; // Waits for the world to run again, then runs the instruction.
 Handler op_leave;     // Returns to C.

@@ -2,6 +2,7 @@
 
 #include "vm/objects/handle.h"
 #include "vm/tools/commands/command.h"
+#include "vm/tools/jvmti/agents.h"
 
 typedef struct {
     Thread *thread;
@@ -76,6 +77,12 @@ static bool set_flag(const Request *request) {
     return !problem || refuse(request, problem);
 }
 
+static bool load_agent(const Request *request) {
+    const char *const *arguments = request->arguments;
+    AgentOption agent = {arguments[0], *arguments[2] ? arguments[2] : NULL, text_equals(arguments[1], "true")};
+    return agents_load_later(request->thread, request->out, agent);
+}
+
 static bool tell_version(const Request *request) { return fputs("1", request->out) >= 0; }
 
 bool operation_run(Thread *thread, FILE *out, const char *name, const char *const *arguments) {
@@ -92,6 +99,7 @@ bool operation_run(Thread *thread, FILE *out, const char *name, const char *cons
         {"printflag", print_flag},
         {"setflag", set_flag},
         {"getversion", tell_version},
+        {"load", load_agent},
     };
     HANDLE_SCOPE(thread);
     for (size_t i = 0; i < COUNT_OF(operations); i++)

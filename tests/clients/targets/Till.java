@@ -1,0 +1,5 @@
+final class Till {
+    int total(int count) {
+        return count * 5;
+    }
+}
