@@ -31,7 +31,7 @@ PRINTF_LIKE(1) static void say(const char *format, ...) {
 // A thread's record of its top frame is exact only while it is in a native method.
 static void print_java_stack(const Thread *thread) {
     int count = 0;
-    FOR_EACH_FRAME(frame, thread) {
+    FOR_EACH_FRAME_ON_STACK(frame, thread) {
         if (frame->method->hidden) continue;
         if (count++ == MOST_FRAMES) return say("\t...\n");
         say("%s", backtrace_describe(backtrace_entry(frame->method, frame_bci(frame))).text);

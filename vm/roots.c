@@ -54,6 +54,7 @@ static void visit_thread(Thread *thread, RootVisitor *visit, void *context) {
     for (size_t i = 0; i < thread->mutator.pins.count; i++)
         visit_root(&thread->mutator.pins.items[i], ROOT_THREAD, visit, context);
     visit_root(&thread->object, ROOT_THREAD, visit, context);
+    visit_root(&thread->current, ROOT_THREAD, visit, context);
     visit_root(&thread->exception, ROOT_THREAD, visit, context);
     visit_root(&thread->scoped_value_cache, ROOT_THREAD, visit, context);
     visit_root(&thread->awaited.encoded, ROOT_HELD, visit, context);
@@ -61,7 +62,7 @@ static void visit_thread(Thread *thread, RootVisitor *visit, void *context) {
 
 // A static method has no receiver to keep its class alive.
 static void visit_running_classes(Thread *thread, RootVisitor *visit, void *context) {
-    FOR_EACH_FRAME(frame, thread) {
+    FOR_EACH_FRAME_ON_STACK(frame, thread) {
         Class *class = frame->method->owner;
         if (!class->is_permanent) visit(&class->mirror.encoded, ROOT_HELD, context);
     }

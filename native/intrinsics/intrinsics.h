@@ -11,7 +11,7 @@ typedef struct {
 
 // One table for each subject, ended by a zeroed row.
 extern const IntrinsicRow unsafe_intrinsics[], object_intrinsics[], array_intrinsics[], string_intrinsics[],
-    math_intrinsics[], big_integer_intrinsics[], buffer_intrinsics[];
+    math_intrinsics[], big_integer_intrinsics[], buffer_intrinsics[], thread_intrinsics[];
 
 const Intrinsic *intrinsics_find(const Method *method);
 

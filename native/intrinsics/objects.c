@@ -70,7 +70,6 @@ INTRINSIC(allocate_instance, EFFECTS_READS) {
     return object && give_ref(call, object);
 }
 
-INTRINSIC(current_java_thread, EFFECTS_READS) { return give_ref(call, call.thread->object); }
 INTRINSIC(nano_time) { return give_long(call, clock_monotonic()); }
 INTRINSIC(current_time_millis) { return give_long(call, clock_wall() / NANOS_PER_MILLI); }
 
@@ -108,8 +107,6 @@ const IntrinsicRow object_intrinsics[] = {
     {"java/lang/Class", "cast", NULL, cast},
     {"java/lang/Class", "isAssignableFrom", NULL, is_assignable_from},
     {"jdk/internal/misc/Unsafe", "allocateInstance", NULL, allocate_instance},
-    {"java/lang/Thread", "currentThread", NULL, current_java_thread},
-    {"java/lang/Thread", "currentCarrierThread", NULL, current_java_thread},
     {"java/lang/ref/Reference", "reachabilityFence", NULL, reachability_fence},
     {"java/lang/ref/Reference", "refersTo0", NULL, refers_to},
     {"java/lang/ref/PhantomReference", "refersTo0", NULL, refers_to},

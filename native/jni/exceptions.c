@@ -49,7 +49,7 @@ static void exception_describe(JNIEnv *env) {
     if (!thread_failed(thread)) return;
     HANDLE_SCOPE(thread);
     Handle exception = exception_take(thread);
-    AUTO_FREE char *name = thread_object_name(thread->object);
+    AUTO_FREE char *name = thread_object_name(thread->current);
     fprintf(stderr, "Exception in thread \"%s\" ", name ? name : "");
     call_virtual(thread, exception, "printStackTrace", "()V");
     thread->exception = NULL;

@@ -4,6 +4,7 @@
 #include "native/jni/functions.h"
 #include "vm/concurrency/java_thread.h"
 #include "vm/concurrency/monitor.h"
+#include "vm/concurrency/virtual_thread.h"
 #include "vm/objects/exceptions.h"
 
 static jobject alloc_object(JNIEnv *env, jclass mirror) {

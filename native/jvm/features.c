@@ -12,7 +12,6 @@ JNIEXPORT jboolean JVM_IsFinalizationEnabled(UNUSED JNIEnv *env) { return true; 
 // Compare-and-swap on eight bytes.
 JNIEXPORT jboolean JVM_SupportsCX8(void) { return true; }
 
-JNIEXPORT jboolean JVM_IsContinuationsSupported(void) { return false; }
 JNIEXPORT jboolean JVM_IsForeignLinkerSupported(void) { return false; }
 JNIEXPORT jboolean JVM_IsStaticallyLinked(void) { return false; }
 JNIEXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad(void) { return !flag_was_given("EnableDynamicAgentLoading"); }

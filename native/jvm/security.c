@@ -66,7 +66,7 @@ JNIEXPORT jobject JVM_GetStackAccessControlContext(JNIEnv *env, UNUSED jclass co
 
 JNIEXPORT jobject JVM_GetInheritedAccessControlContext(JNIEnv *env, UNUSED jclass controller) {
     ENTER_VM(env);
-    return field_get_ref(thread, handle_new(thread, thread->object), "inheritedAccessControlContext");
+    return field_get_ref(thread, handle_new(thread, thread->current), "inheritedAccessControlContext");
 }
 
 JNIEXPORT jobjectArray JVM_GetClassContext(JNIEnv *env) {

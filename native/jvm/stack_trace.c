@@ -8,7 +8,8 @@
 #include "vm/jdk/version.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
-#include "vm/threads/handshake.h"
+#include "vm/stack/inspection.h"
+#include "vm/threads/safepoint.h"
 
 static bool set_text(Thread *thread, Handle element, const char *field, const char *text) {
     if (text) field_set_ref(element, field, string_literal(thread, text));
@@ -64,22 +65,19 @@ Handle stack_trace_new(Thread *thread, Backtrace trace) {
 
 typedef struct {
     Thread *asker;
-    Handle object; // The java.lang.Thread.
     size_t limit;
     Backtrace trace;
 } Question;
 
-static void record_stack(Thread *target, void *context) {
+static void record_stack(const Thread *target, void *context) {
     Question *question = context;
-    if (thread_of(handle_get(question->object)) == target)
-        question->trace = backtrace_record(question->asker, target, question->limit);
+    question->trace = backtrace_record(question->asker, target, question->limit);
 }
 
 // In a stopped world the target is safe, so this costs no wait.
 static Backtrace ask_for_stack(Thread *thread, Handle object, size_t limit) {
-    Question question = {thread, object, .limit = limit};
-    Thread *target = object ? thread_of(handle_get(object)) : NULL;
-    if (target) handshake(thread, target, record_stack, &question);
+    Question question = {thread, .limit = limit};
+    if (object) inspect_thread(thread, object, record_stack, &question);
     return question.trace;
 }
 

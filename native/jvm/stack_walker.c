@@ -9,7 +9,7 @@
 #include "vm/jdk/version.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
-#include "vm/stack/frames.h"
+#include "vm/stack/continuation.h"
 #include "vm/upcalls.h"
 
 // The bits of a walk's mode, as StackStreamFactory declares them.
@@ -136,10 +136,10 @@ JNIEXPORT jobject JVM_CallStackWalk(JNIEnv *env, jobject walker, jint mode, jint
     }
     Batch batch = read_batch(&arguments);
     va_end(arguments);
-    if (continuation || mode & WALK_LIVE_FRAMES)
-        return throw_unsupported(thread, continuation ? "Walking a continuation" : "LiveStackFrame");
+    if (mode & WALK_LIVE_FRAMES) return throw_unsupported(thread, "LiveStackFrame");
 
-    Walk walk = {frames_of(thread), mode};
+    AUTO_FREE Thread *view = continuation ? view_of_frozen(thread, handle_get(continuation)) : NULL;
+    Walk walk = {view ? frames_of(view) : continuation ? (JavaFrame){0} : frames_of(thread), mode};
     while (walk.next.method && is_walker(walk.next.method->owner)) frame_to_caller(&walk.next);
     for (jint i = 0; walk.next.method && i < skip; i++) frame_to_caller(&walk.next);
     if (!fill_batch(thread, &walk, &batch)) return NULL;
@@ -164,5 +164,5 @@ JNIEXPORT jint JVM_MoreStackWalk(JNIEnv *env, UNUSED jobject walker, UNUSED jint
 JNIEXPORT void JVM_SetStackWalkContinuation(JNIEnv *env, UNUSED jobject walker, UNUSED jlong anchor,
                                             UNUSED jobjectArray buffer, UNUSED jobject continuation) {
     ENTER_VM(env);
-    throw_unsupported(thread, "Walking a continuation");
+    throw_unsupported(thread, "Walking nested continuations");
 }

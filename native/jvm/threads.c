@@ -1,5 +1,4 @@
-// java.lang.Thread. gari has no continuations, so the JDK gives each virtual thread an OS thread of its own, and a
-// thread is always its own carrier.
+// java.lang.Thread.
 #include "native/jvm/threads.h"
 
 #include <sched.h>
@@ -20,10 +19,18 @@ JNIEXPORT void JVM_StartThread(JNIEnv *env, jobject object) {
 
 JNIEXPORT jobject JVM_CurrentThread(JNIEnv *env, UNUSED jclass class) {
     ENTER_VM(env);
+    return handle_new(thread, thread->current);
+}
+
+JNIEXPORT jobject JVM_CurrentCarrierThread(JNIEnv *env, UNUSED jclass class) {
+    ENTER_VM(env);
     return handle_new(thread, thread->object);
 }
 
-JNIEXPORT jobject JVM_CurrentCarrierThread(JNIEnv *env, jclass class) { return JVM_CurrentThread(env, class); }
+JNIEXPORT void JVM_SetCurrentThread(JNIEnv *env, UNUSED jobject carrier, jobject current) {
+    ENTER_VM(env);
+    thread->current = handle_get(current);
+}
 
 JNIEXPORT jobjectArray JVM_GetAllThreads(JNIEnv *env, UNUSED jclass class) {
     ENTER_VM(env);

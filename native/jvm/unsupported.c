@@ -14,7 +14,6 @@ static void *refuse(const char *feature) {
     JNIEXPORT void *JVM_##name(void) { return refuse(feature); }
 
 #define CLASS_DATA_SHARING "Class data sharing"
-#define CONTINUATIONS "Running on a continuation"
 #define LIBVERIFY "The JDK's libverify"
 
 UNSUPPORTED(StopThread, "Thread.stop")
@@ -26,17 +25,6 @@ UNSUPPORTED(DumpDynamicArchive, CLASS_DATA_SHARING)
 UNSUPPORTED(LogLambdaFormInvoker, CLASS_DATA_SHARING)
 UNSUPPORTED(LookupLambdaProxyClassFromArchive, CLASS_DATA_SHARING)
 UNSUPPORTED(RegisterLambdaProxyClassForArchiving, CLASS_DATA_SHARING)
-
-UNSUPPORTED(RegisterContinuationMethods, CONTINUATIONS)
-UNSUPPORTED(SetCurrentThread, CONTINUATIONS)
-UNSUPPORTED(TakeVirtualThreadListToUnblock, CONTINUATIONS)
-UNSUPPORTED(VirtualThreadDisableSuspend, CONTINUATIONS)
-UNSUPPORTED(VirtualThreadEnd, CONTINUATIONS)
-UNSUPPORTED(VirtualThreadHideFrames, CONTINUATIONS)
-UNSUPPORTED(VirtualThreadMount, CONTINUATIONS)
-UNSUPPORTED(VirtualThreadPinnedEvent, CONTINUATIONS)
-UNSUPPORTED(VirtualThreadStart, CONTINUATIONS)
-UNSUPPORTED(VirtualThreadUnmount, CONTINUATIONS)
 
 UNSUPPORTED(FindClassFromClass, LIBVERIFY)
 UNSUPPORTED(GetCPClassNameUTF, LIBVERIFY)

@@ -19,7 +19,6 @@ static void count_thread(const Thread *thread, int change) {
 
 static void note_start(const VmEvent *event) {
     Thread *thread = event->thread;
-    if (object_is_virtual_thread(thread->object)) return;
     STORE_RELEASE(&thread->platform_id, field_get_int(handle_new(current_thread, thread->object), "tid"));
     count_thread(thread, 1);
 }

@@ -1,5 +1,5 @@
 // The counts of threads and classes that the beans give. They are kept as those come and go, so that reading them need
-// not stop the world. Only platform threads count: a virtual thread has an OS thread too, but the beans do not show it.
+// not stop the world. Only platform threads count.
 #pragma once
 
 #include "support/base.h"

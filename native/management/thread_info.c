@@ -6,7 +6,7 @@
 #include "vm/concurrency/java_thread.h"
 #include "vm/diagnostics/snapshot.h"
 #include "vm/objects/strings.h"
-#include "vm/stack/frames.h"
+#include "vm/stack/continuation.h"
 #include "vm/threads/handshake.h"
 #include "vm/upcalls.h"
 
@@ -32,6 +32,8 @@ static void drop_deeper_monitors(ThreadCapture *capture) {
 ThreadCapture thread_capture(Thread *thread, const Thread *target, const MonitorOwners *owners, size_t max_depth,
                              bool with_monitors) {
     assert(thread_stands_still(target) && (owners || !target->wanted_monitor));
+    Thread view;
+    target = view_of_carrier(target, &view);
     ThreadCapture capture = {
         .object = handle_new(thread, target->object),
         .state = (int32_t)target->status | (is_in_native(thread, target) ? STATE_IN_NATIVE : 0),

@@ -2,9 +2,9 @@
 #include "native/jni/jni_env.h"
 #include "native/jvm/stack_trace.h"
 #include "native/management/thread_info.h"
-#include "vm/concurrency/java_thread.h"
+#include "vm/concurrency/virtual_thread.h"
 #include "vm/objects/objects.h"
-#include "vm/threads/handshake.h"
+#include "vm/upcalls.h"
 
 #define SNAPSHOT "jdk/internal/vm/ThreadSnapshot"
 
@@ -13,16 +13,16 @@ typedef enum { PARK_BLOCKER, WAITING_TO_LOCK, WAITING_ON } BlockerKind;
 
 typedef struct {
     Thread *asker;
-    Handle object, blocker;
+    Handle object, carrier, blocker;
     BlockerKind blocker_kind;
     ThreadStatus status;
     Backtrace stack;
     LockedMonitors monitors;
 } Question;
 
-static void capture(Thread *target, void *context) {
+static void capture(const Thread *target, void *context) {
     Question *question = context;
-    if (target->object != handle_get(question->object)) return;
+    question->carrier = target->mount ? handle_new(question->asker, target->object) : NULL;
     question->status = target->status;
     question->blocker = inspect_awaited_lock(question->asker, target);
     question->blocker_kind = !target->wanted_monitor            ? PARK_BLOCKER
@@ -49,6 +49,7 @@ static Handle snapshot_new(Thread *thread, const Question *question) {
     if (!snapshot) return NULL;
     field_set_ref(snapshot, "name", field_get_ref(thread, question->object, "name"));
     field_set_int(snapshot, "threadStatus", question->status);
+    field_set_ref(snapshot, "carrierThread", question->carrier);
     field_set_ref(snapshot, "stackTrace", trace);
     field_set_ref(snapshot, "locks", locks);
     field_set_int(snapshot, "blockerTypeOrdinal", question->blocker_kind);
@@ -60,8 +61,10 @@ static Handle snapshot_new(Thread *thread, const Question *question) {
 JNIEXPORT jobject JVM_CreateThreadSnapshot(JNIEnv *env, jobject object) {
     ENTER_VM(env);
     Question question = {thread, .object = object};
-    Thread *target = thread_of(handle_get(object));
-    if (target) handshake(thread, target, capture, &question);
+    // A virtual thread that has no frames yet, or is between two places, is shown as about to run.
+    if (!inspect_thread(thread, object, capture, &question) && object_is_virtual_thread(handle_get(object)) &&
+        call_virtual(thread, object, "alive", "()Z").value.i && !inspect_thread(thread, object, capture, &question))
+        capture(&(Thread){.status = THREAD_RUNNABLE}, &question);
     Handle snapshot = question.stack.entries ? snapshot_new(thread, &question) : NULL;
     free(question.stack.entries);
     free(question.monitors.items);

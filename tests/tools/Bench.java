@@ -19,6 +19,10 @@ public class Bench {
                 case "interpreter" -> speed.interpreter();
                 case "gc" -> speed.collectors();
                 case "apps" -> speed.applications();
+                case "threads" -> {
+                    speed.each("threads", 0.8);
+                    new Parked(contest, targets).run();
+                }
                 case "pedidos" -> new Orders(contest, targets).run();
                 case "startup" -> new StartUp(contest, targets).run();
                 case "scaling" -> new Scaling(contest).run();

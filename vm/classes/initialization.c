@@ -85,7 +85,7 @@ static bool initialize_supertypes(Thread *thread, const Class *class) {
 static void remember_failure(Thread *thread, Class *class) {
     Handle failure = exception_take(thread);
     AUTO_FREE char *message = string_to_text(field_get_ref(thread, failure, "detailMessage"));
-    AUTO_FREE char *name = thread_object_name(thread->object);
+    AUTO_FREE char *name = thread_object_name(thread->current);
     throw_new(thread, "java/lang/ExceptionInInitializerError", "Exception %s%s%s [in thread \"%s\"]",
               class_java_name(handle_class(failure)), message ? ": " : "", message ? message : "",
               name ? name : "main");

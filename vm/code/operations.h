@@ -82,6 +82,12 @@ typedef enum { BY_NOTHING, BY_OPCODE, BY_TEST, BY_TYPE } VariantKind;
     X(CACHED_GETTER,       BY_TYPE,    CALLS | HAS_CONSTANT | THROWS) /* It returns the field at offset `constant`. */ \
     X(CALL_NATIVE,         BY_NOTHING, WRITES_A | THROWS)                     /* The body of a native method. */ \
     X(LINKER,              BY_NOTHING, READS_D | THROWS | ENDS) /* That of invokeBasic and the linkTo methods. */ \
+    /* The bodies of the native methods that mount and unmount continuations. */ \
+    X(ENTER_CONTINUATION,  BY_NOTHING, THROWS) \
+    X(LEAVE_CONTINUATION,  BY_NOTHING, 0) \
+    X(YIELD,               BY_NOTHING, WRITES_A | THROWS) \
+    X(WAIT_UNMOUNTED,      BY_NOTHING, THROWS) /* Goes on x instructions later, or with the next if it cannot unmount. */ \
+    X(END_WAIT,            BY_NOTHING, THROWS) \
     X(RETURN,              BY_TYPE,    READS_B | ENDS)                        /* Narrows b to the type. */ \
     X(RETURN_CONSTANT,     BY_NOTHING, HAS_CONSTANT | ENDS) \
     X(RETURN_VOID,         BY_NOTHING, ENDS) \

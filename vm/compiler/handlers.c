@@ -6,6 +6,7 @@
 #include "vm/interpreter/handlers/calls.h"
 #include "vm/interpreter/intrinsic.h"
 #include "vm/interpreter/link.h"
+#include "vm/interpreter/translate.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/handle.h"
 #include "vm/stack/frames.h"
@@ -137,8 +138,9 @@ HANDLER(op_enter_loop) {
 
 // ---- Out of it. ----
 
-// The method has not been translated, or is abstract. For the second, the caller's instruction knows what to say.
-static NOINLINE Handler *call_slowly(Method *method, Frame *boundary, Thread *thread) {
+// The method may need translating, or be abstract, or find no room. For the second, the caller's instruction knows
+// what to say.
+static NOINLINE bool prepare_call(Method *method, Frame *boundary, Thread *thread) {
     thread->frame = boundary;
     HANDLE_SCOPE(thread);
     SYMBOL_SCOPE();
@@ -146,15 +148,16 @@ static NOINLINE Handler *call_slowly(Method *method, Frame *boundary, Thread *th
     if (method->flags & ACC_ABSTRACT && instruction_operation(caller.code, caller.ip).kind >= DO_CALL_CACHED)
         link_select(thread, &(Frame){(Instruction *)caller.ip, boundary->slots, (Code *)caller.code},
                     object_class(boundary->slots[0].ref));
-    if (!thread_failed(thread)) boundary->slots[0] = call_with_slots(thread, method, boundary->slots);
-    return thread_failed(thread) ? op_unwind : op_next;
+    const Code *code = thread_failed(thread) ? NULL : method_code_for_call(thread, method, boundary->slots);
+    if (code && !frame_fits(boundary, boundary->slots, code, 0)) throw_stack_overflow(thread);
+    return !thread_failed(thread);
 }
 
 HANDLER(op_call_from_machine_code) {
     Method *method = (Method *)ip;
     Code *callee = LOAD_ACQUIRE(&method->code);
-    ip = frame->ip;
-    if (UNLIKELY(!callee || !frame_fits(frame, slots, callee, 0))) CONTINUE_IN(call_slowly(method, frame, thread));
+    if (UNLIKELY(!callee || !frame_fits(frame, slots, callee, 0)))
+        CONTINUE_IN(prepare_call(method, frame, thread) ? op_call_from_machine_code : op_unwind);
     frame--;
     frame->slots = slots;
     frame->code = callee;

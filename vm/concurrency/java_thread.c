@@ -18,10 +18,6 @@ void thread_update_name(Thread *thread) {
     if (name) snprintf(thread->name, sizeof thread->name, "%s", name);
 }
 
-bool object_is_virtual_thread(const Object *object) {
-    return class_extends_boot_class(object_class(object), SYMBOL("java/lang/BaseVirtualThread"));
-}
-
 static Thread **record_slot(Object *object) { return &FIELD_AT(Thread *, object, known_field.Thread_eetop); }
 
 Thread *thread_of(Object *object) { return LOAD_ACQUIRE(record_slot(object)); }
@@ -29,7 +25,7 @@ Thread *thread_of(Object *object) { return LOAD_ACQUIRE(record_slot(object)); }
 static void bind_object(Thread *thread, Object *object) {
     assert(!thread->object && !thread_of(object));
     handshake_catch_up(thread);
-    thread->object = object;
+    thread->object = thread->current = object;
     STORE_RELEASE(record_slot(object), thread);
 }
 
@@ -153,7 +149,7 @@ Thread *thread_attach(const char *name, Handle group, bool daemon) {
     Thread *thread = thread_adopt_os_thread(daemon);
     if (!thread) return NULL;
     if (!thread_create_object(thread, name, group)) {
-        thread->object = NULL;
+        thread->object = thread->current = NULL;
         end_current(thread);
         return NULL;
     }
@@ -165,8 +161,7 @@ Handle threads_snapshot(Thread *thread) {
     VECTOR(Handle) live = {0};
     safepoint_stop_world(thread, "GetAllThreads");
     for (Thread *other = safepoint_threads(); other; other = other->next) {
-        if (other->object && thread_of(other->object) && !object_is_virtual_thread(other->object))
-            VECTOR_PUSH(&live, handle_new(thread, other->object));
+        if (other->object && thread_of(other->object)) VECTOR_PUSH(&live, handle_new(thread, other->object));
     }
     safepoint_resume_world();
     Handle array = ARRAY_OF(thread, known_class.Thread, live.count, i, live.items[live.count - 1 - i]);

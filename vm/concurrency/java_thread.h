@@ -23,8 +23,6 @@ void thread_detach(Thread *thread);
 // then is harmless, and anything more needs a handshake or a stopped world.
 Thread *thread_of(Object *object);
 
-bool object_is_virtual_thread(const Object *object);
-
 // An array of the live platform threads.
 Handle threads_snapshot(Thread *thread);
 

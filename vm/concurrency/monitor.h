@@ -47,3 +47,17 @@ void monitor_wait(Thread *thread, Handle object, int64_t deadline);
 void monitor_notify(Thread *thread, Handle object, bool all);
 
 bool monitor_is_held(const Thread *thread, const Object *object);
+
+// ---- The steps of those, for a virtual thread that waits unmounted. ----
+
+// These take a monitor that the thread does not own, and leave its stack of monitors alone. The first soon gives up.
+bool monitor_spin_to_lock(Object *object);
+void monitor_lock(Thread *thread, Handle object);
+
+// Each queues the virtual thread, and sets its state. It has been frozen, and must then leave its carrier. The first
+// returns NULL, having done nothing, if the monitor has become free. The second unlocks it; zero is no time limit.
+Waiter *monitor_enter_unmounted(Thread *thread, Handle object);
+Waiter *monitor_wait_unmounted(Thread *thread, Handle object, int64_t millis);
+
+// Once it is mounted again, for whatever reason.
+void monitor_stop_waiting(Thread *thread, Waiter *waiter);

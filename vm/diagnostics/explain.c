@@ -8,7 +8,6 @@
 #include "vm/diagnostics/snapshot.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
-#include "vm/stack/frames.h"
 #include "vm/threads/safepoint.h"
 
 enum { TABLE_ROWS = 5 };
@@ -71,16 +70,15 @@ static HeapRootKind kind_of(const SnapshotRoot *root) {
 }
 
 static void add_roots(const Snapshot *snapshot, HeapGraph *graph) {
-    for (size_t i = 0; i < snapshot->threads.count; i++) {
-        FOR_EACH_FRAME(frame, snapshot->threads.items[i]) {
-            Node running_class = snapshot_number(snapshot, class_mirror(frame->method->owner));
-            heap_graph_add_root(graph, running_class, HEAP_ROOT_CLASS, NULL);
-        }
+    for (size_t i = 0; i < snapshot->frames.count; i++) {
+        Node running_class =
+            snapshot_number(snapshot, class_mirror(backtrace_method(snapshot->frames.items[i])->owner));
+        heap_graph_add_root(graph, running_class, HEAP_ROOT_CLASS, NULL);
     }
     for (size_t i = 0; i < snapshot->roots.count; i++) {
         const SnapshotRoot *root = &snapshot->roots.items[i];
         AUTO_FREE char *thread =
-            root->thread ? thread_object_name(snapshot->threads.items[root->thread - 1]->object) : NULL;
+            root->thread ? thread_object_name(snapshot->threads.items[root->thread - 1].object) : NULL;
         Node node = snapshot_number(snapshot, root->object);
         if (root->method)
             heap_graph_add_frame_root(graph, node, thread, snapshot_class_name(root->method->owner), root->method->name,
@@ -150,7 +148,7 @@ static void drop_own_roots(Snapshot *snapshot, const Thread *asker) {
     size_t kept = 0;
     for (size_t i = 0; i < snapshot->roots.count; i++) {
         SnapshotRoot root = snapshot->roots.items[i];
-        bool is_own = root.thread && snapshot->threads.items[root.thread - 1] == asker &&
+        bool is_own = root.thread && snapshot->threads.items[root.thread - 1].record == asker &&
                       (root.kind == HPROF_ROOT_JNI_LOCAL || (root.method && root.depth == 0));
         if (!is_own) snapshot->roots.items[kept++] = root;
     }

@@ -15,7 +15,6 @@
 #include "vm/jdk/known.h"
 #include "vm/objects/objects.h"
 #include "vm/stack/backtrace.h"
-#include "vm/stack/frames.h"
 #include "vm/threads/safepoint.h"
 
 enum { ID = 8 };
@@ -118,10 +117,9 @@ static void write_strings(Dump *dump) {
 }
 
 // Frames have identifiers of their own, which no object shares.
-static void write_frame(Dump *dump, const JavaFrame *frame, size_t id) {
+static void write_frame(Dump *dump, BacktraceEntry entry, size_t id) {
     enum { LINE_UNKNOWN = -1, LINE_NATIVE = -3 };
-    const Method *method = frame->method;
-    BacktraceEntry entry = backtrace_entry(method, frame_bci(frame));
+    const Method *method = backtrace_method(entry);
     const char *file = backtrace_file(entry);
     begin_record(dump, HPROF_FRAME, 4 * ID + 8);
     put(dump, ID, id);
@@ -142,13 +140,12 @@ static void begin_trace(Dump *dump, size_t thread_number, size_t depth) {
 
 static void write_stacks(Dump *dump) {
     begin_trace(dump, 0, 0);
-    size_t last_id = 0;
     for (size_t i = 0; i < dump->snapshot.threads.count; i++) {
-        const Thread *thread = dump->snapshot.threads.items[i];
-        size_t first_id = last_id + 1;
-        FOR_EACH_FRAME(frame, thread) write_frame(dump, frame, ++last_id);
-        begin_trace(dump, i + 1, last_id + 1 - first_id);
-        for (size_t id = first_id; id <= last_id; id++) put(dump, ID, id);
+        SnapshotThread thread = dump->snapshot.threads.items[i];
+        size_t end = thread.first_frame + thread.depth;
+        for (size_t j = thread.first_frame; j < end; j++) write_frame(dump, dump->snapshot.frames.items[j], j + 1);
+        begin_trace(dump, i + 1, thread.depth);
+        for (size_t j = thread.first_frame; j < end; j++) put(dump, ID, j + 1);
     }
 }
 

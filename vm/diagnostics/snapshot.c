@@ -1,8 +1,9 @@
 #include "vm/diagnostics/snapshot.h"
 
+#include "vm/concurrency/virtual_thread.h"
 #include "vm/jdk/known.h"
 #include "vm/objects/objects.h"
-#include "vm/stack/frames.h"
+#include "vm/stack/continuation.h"
 #include "vm/threads/safepoint.h"
 
 Class *snapshot_mirrored_class(Object *object) {
@@ -70,19 +71,32 @@ static void add_frame(Snapshot *snapshot, const JavaFrame *frame, uint32_t depth
     }
 }
 
-static void add_thread(Snapshot *snapshot, Thread *thread) {
-    VECTOR_PUSH(&snapshot->threads, thread);
+static void add_thread(Snapshot *snapshot, const Thread *thread, const Thread *record) {
+    size_t first_frame = snapshot->frames.count;
+    VECTOR_PUSH(&snapshot->threads, (SnapshotThread){thread->current, record, first_frame, 0});
     uint32_t number = (uint32_t)snapshot->threads.count;
-    add_root(snapshot, (SnapshotRoot){.object = thread->object, .kind = HPROF_ROOT_THREAD, .thread = number});
-    uint32_t depth = 0;
-    FOR_EACH_FRAME(frame, thread) add_frame(snapshot, frame, depth++);
+    add_root(snapshot, (SnapshotRoot){.object = thread->current, .kind = HPROF_ROOT_THREAD, .thread = number});
+    FOR_EACH_FRAME_FROM(frame, frames_between(thread->frame, frames_end(thread), snapshot->passes_frozen)) {
+        add_frame(snapshot, frame, (uint32_t)snapshot->threads.items[number - 1].depth++);
+        VECTOR_PUSH(&snapshot->frames, backtrace_entry(frame->method, frame_bci(frame)));
+    }
     for (Object **handle = thread->handles; handle < thread->handles_top; handle++)
         add_root(snapshot, (SnapshotRoot){.object = *handle, .kind = HPROF_ROOT_JNI_LOCAL, .thread = number});
     for (HeldMonitor *held = thread->monitors; held < thread->monitors_top; held++)
         add_root(snapshot, (SnapshotRoot){.object = held->object, .kind = HPROF_ROOT_MONITOR});
     add_root(snapshot, (SnapshotRoot){.object = thread->exception, .kind = HPROF_ROOT_UNKNOWN});
     add_root(snapshot, (SnapshotRoot){.object = thread->scoped_value_cache, .kind = HPROF_ROOT_UNKNOWN});
-    FOR_EACH_FRAME(frame, thread) include(snapshot, class_mirror(frame->method->owner));
+    for (size_t i = first_frame; i < snapshot->frames.count; i++)
+        include(snapshot, class_mirror(backtrace_method(snapshot->frames.items[i])->owner));
+}
+
+// A frozen stack is just arrays, and a path through those would tell nothing. So once an unmounted thread has been
+// reached, its frames count as roots, as they do in HotSpot's dumps.
+static void add_unmounted_thread(Snapshot *snapshot, Object *virtual) {
+    HANDLE_SCOPE(current_thread);
+    free(snapshot->view);
+    snapshot->view = NULL;
+    if ((snapshot->view = view_of_unmounted(current_thread, virtual))) add_thread(snapshot, snapshot->view, NULL);
 }
 
 // What the threads hold has been met already, under a better name. A class that can be unloaded is no root: the
@@ -116,6 +130,7 @@ static void trace_strong(Snapshot *snapshot, Object *object) {
     const Shape *shape = &class->shape;
     include(snapshot, class_mirror(class));
     if (mirrored) trace_class(snapshot, object, mirrored);
+    if (object_is_virtual_thread(object) && current_thread) add_unmounted_thread(snapshot, object);
     for (uint32_t i = 0; i < shape->reference_count; i++)
         include(snapshot, object_load(object, shape->reference_offsets[i]));
     if (shape->kind == SHAPE_REFERENCE_ARRAY) {
@@ -139,7 +154,10 @@ void snapshot_trace(Snapshot *snapshot, unsigned strengths) {
 
 void snapshot_take_roots(Snapshot *snapshot) {
     for (Thread *thread = safepoint_threads(); thread; thread = thread->next) {
-        if (thread->object) add_thread(snapshot, thread);
+        Thread view;
+        if (thread->object) add_thread(snapshot, view_of_carrier(thread, &view), thread);
+        if (thread->mount) add_thread(snapshot, thread, thread);
+        if (thread->current) include(snapshot, thread->current);
     }
     host_visit_strong_roots(add_other_root, snapshot);
 }
@@ -152,6 +170,8 @@ void snapshot_take(Snapshot *snapshot, bool live_only) {
 void snapshot_release(Snapshot *snapshot) {
     free(snapshot->roots.items);
     free(snapshot->threads.items);
+    free(snapshot->frames.items);
+    free(snapshot->view);
     id_index_release(&snapshot->objects);
     *snapshot = (Snapshot){0};
 }

@@ -5,6 +5,7 @@
 #include "support/heap/hprof.h"
 #include "support/id_index.h"
 #include "vm/objects/class.h"
+#include "vm/stack/backtrace.h"
 
 typedef struct {
     Object *object;
@@ -17,11 +18,21 @@ typedef struct {
     Object **global; // The reference itself, for a JNI global one.
 } SnapshotRoot;
 
+// A platform thread or a virtual one.
+typedef struct {
+    Object *object;
+    const Thread *record; // Its own, or its carrier's. NULL if it is unmounted.
+    size_t first_frame, depth;
+} SnapshotThread;
+
 typedef struct {
     VECTOR(SnapshotRoot) roots;
-    VECTOR(Thread *) threads;
-    IdIndex objects; // By address.
-    size_t traced;   // So many have had their strong references followed.
+    VECTOR(SnapshotThread) threads;
+    VECTOR(BacktraceEntry) frames; // Of all threads.
+    Thread *view;                  // Of the latest unmounted one.
+    bool passes_frozen;            // For one that is taken during a collection, when nothing may be thawed.
+    IdIndex objects;               // By address.
+    size_t traced;                 // So many have had their strong references followed.
 } Snapshot;
 
 // With `live_only`, it leaves out what only weak and phantom references lead to. The caller has a SYMBOL_SCOPE.

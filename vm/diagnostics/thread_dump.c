@@ -10,7 +10,7 @@
 #include "vm/diagnostics/snapshot.h"
 #include "vm/objects/strings.h"
 #include "vm/stack/backtrace.h"
-#include "vm/stack/frames.h"
+#include "vm/stack/continuation.h"
 #include "vm/stack/inspection.h"
 #include "vm/threads/safepoint.h"
 
@@ -83,7 +83,13 @@ static void print_thread(FILE *out, const Thread *target) {
             field_get_int(object, "tid"), target->daemon ? " daemon" : "",
             field_get_int(thread_attributes(current_thread, object), "priority"), hundredths / 100, hundredths % 100,
             (size_t)target, words.activity, words.state);
-    print_stack(out, target);
+    Thread view;
+    print_stack(out, view_of_carrier(target, &view));
+    if (target->mount) {
+        fprintf(out, "   Mounted virtual thread #%ld\n",
+                field_get_int(handle_new(current_thread, target->current), "tid"));
+        print_stack(out, target);
+    }
     fputc('\n', out);
 }
 
@@ -116,26 +122,18 @@ static Handles find_owned_synchronizers(Thread *thread) {
 
 // ---- Deadlocks. ----
 
-// Virtual threads mostly have no name.
-static void print_member(FILE *out, const Thread *target) {
-    HANDLE_SCOPE(current_thread);
-    AUTO_FREE char *name = thread_object_name(target->object);
-    print_name(out, target);
-    if (!name || !*name) fprintf(out, " #%ld", field_get_int(handle_new(current_thread, target->object), "tid"));
-}
-
 static void print_wait(FILE *out, const Thread *target, const Thread *owner) {
     HANDLE_SCOPE(current_thread);
     Handle lock = inspect_awaited_lock(current_thread, target);
     size_t address = (size_t)handle_get(lock);
     const char *class = class_java_name(handle_class(lock));
-    print_member(out, target);
+    print_name(out, target);
     if (target->wanted_monitor)
         fprintf(out, ":\n  waiting to lock monitor 0x%016zx (object 0x%016zx, a %s),\n", address, address, class);
     else
         fprintf(out, ":\n  waiting for ownable synchronizer 0x%016zx, (a %s),\n", address, class);
     fputs("  which is held by ", out);
-    print_member(out, owner);
+    print_name(out, owner);
     fputs("\n\n", out);
 }
 
@@ -151,7 +149,7 @@ static void print_deadlock(FILE *out, Thread *first, const Map *deadlocked, Map 
           "===================================================\n",
           out);
     for (size_t i = 0; i < cycle.count; i++) {
-        print_member(out, cycle.items[i]);
+        print_name(out, cycle.items[i]);
         fputs(":\n", out);
         print_stack(out, cycle.items[i]);
     }

@@ -11,9 +11,8 @@
 static Code boundary_code = {.instructions = {{.a = 0}, {.handler = op_leave}}};
 
 // Translating may collect to make room in Metaspace, so handles hold the arguments meanwhile.
-static NOINLINE Slot translate_and_call(Thread *thread, Method *method, const Slot *arguments) {
+Code *method_code_for_call(Thread *thread, Method *method, Slot *arguments) {
     HANDLE_SCOPE(thread);
-    Slot slots[method->argument_slots + 1];
     Handle handles[method->argument_slots + 1];
     memset(handles, 0, sizeof handles);
     size_t slot = 0;
@@ -22,9 +21,16 @@ static NOINLINE Slot translate_and_call(Thread *thread, Method *method, const Sl
         if (descriptor_type(at) == 'L') handles[slot] = handle_new(thread, arguments[slot].ref);
         slot += type_slots(*at);
     }
-    if (!method_code(thread, method)) return (Slot){0};
-    for (size_t i = 0; i < slot; i++) slots[i] = handles[i] ? (Slot){.ref = handle_get(handles[i])} : arguments[i];
-    return call_with_slots(thread, method, slots);
+    Code *code = method_code(thread, method);
+    for (size_t i = 0; i < slot; i++)
+        if (handles[i]) arguments[i].ref = handle_get(handles[i]);
+    return code;
+}
+
+static NOINLINE Slot translate_and_call(Thread *thread, Method *method, const Slot *arguments) {
+    Slot slots[method->argument_slots + 1];
+    for (size_t i = 0; i < method->argument_slots; i++) slots[i] = arguments[i];
+    return method_code_for_call(thread, method, slots) ? call_with_slots(thread, method, slots) : (Slot){0};
 }
 
 Slot call_with_slots(Thread *thread, Method *method, const Slot *arguments) {

@@ -10,6 +10,7 @@
 #include "vm/interpreter/handlers/handlers.h"
 #include "vm/interpreter/translator.h"
 #include "vm/jdk/known.h"
+#include "vm/jdk/version.h"
 #include "vm/natives.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
@@ -315,6 +316,37 @@ static void emit_method_lock(Translator *translator) {
     emit_instruction(translator, DO(MONITOR_ENTER), (Instruction){.b = lock});
 }
 
+static bool is_method(const Method *method, Symbol owner, Symbol name) {
+    return method->name == name && method->owner->name == owner && method->owner->loader == &boot_loader;
+}
+
+// A C function cannot replace the frames below it, so the few native methods that must are instructions.
+static void translate_native(Translator *translator, uint16_t result) {
+    Method *method = translator->method;
+    Symbol continuation = SYMBOL("jdk/internal/vm/Continuation");
+    emit_location(translator, AT_ENTRY);
+    size_t wait = translator->drafts.count;
+    bool waits = jdk->monitors_unmount && is_method(method, SYMBOL("java/lang/Object"), SYMBOL("wait0"));
+    if (is_method(method, continuation, SYMBOL("enterSpecial"))) {
+        emit_instruction(translator, DO(ENTER_CONTINUATION), (Instruction){.d = (uint16_t)translator->slot_count});
+        emit_instruction(translator, DO(LEAVE_CONTINUATION), (Instruction){0});
+        method->hidden = true;
+    } else if (is_method(method, continuation, SYMBOL("doYield"))) {
+        emit_instruction(translator, DO(YIELD), (Instruction){.a = result});
+        method->hidden = true;
+    } else {
+        if (waits) emit_instruction(translator, DO(WAIT_UNMOUNTED), (Instruction){0});
+        emit_instruction(translator, DO(CALL_NATIVE), (Instruction){.a = result});
+    }
+    flow_set_reference(&translator->state, result, method->result_type == 'L');
+    emit_location(translator, AT_NATIVE_EXIT);
+    emit_method_return(translator, operand_in(result));
+    if (!waits) return;
+    translator->drafts.items[wait].instruction.x = (int32_t)(translator->drafts.count - wait);
+    emit_instruction(translator, DO(END_WAIT), (Instruction){0});
+    emit_method_return(translator, operand_in(result));
+}
+
 static void translate_method(Translator *translator, const Intrinsic *intrinsic) {
     Method *method = translator->method;
     uint16_t result = home_of(translator, 0);
@@ -334,11 +366,7 @@ static void translate_method(Translator *translator, const Intrinsic *intrinsic)
         emit_instruction(translator, DO(LINKER),
                          (Instruction){.d = (uint16_t)(method->argument_slots - 1), .x = method->linker});
     } else {
-        emit_location(translator, AT_ENTRY);
-        emit_instruction(translator, DO(CALL_NATIVE), (Instruction){.a = result});
-        flow_set_reference(&translator->state, result, method->result_type == 'L');
-        emit_location(translator, AT_NATIVE_EXIT);
-        emit_method_return(translator, operand_in(result));
+        translate_native(translator, result);
     }
 }
 

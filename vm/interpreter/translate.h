@@ -17,3 +17,6 @@ static inline Code *method_code(Thread *thread, Method *method) {
 
 // Whether a static field is a number that can never change again, so that instructions may carry its value.
 bool field_is_constant(const Field *field, Slot *value);
+
+// The same as method_code, for a caller whose arguments are no roots.
+Code *method_code_for_call(Thread *thread, Method *method, Slot *arguments);

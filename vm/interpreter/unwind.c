@@ -6,6 +6,7 @@
 #include "vm/interpreter/locking.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/handle.h"
+#include "vm/stack/continuation.h"
 #include "vm/stack/frames.h"
 
 // Needed before any safepoint. The frame's reference map still lists the arguments of the call that threw, but the
@@ -62,6 +63,10 @@ bool unwind(Thread *thread) {
     for (;;) {
         Frame *frame = thread->frame;
         const Code *code = frame->code;
+        if (code == &thaw_barrier) {
+            continuation_thaw_more(frame);
+            continue;
+        }
         if (!code->method) {
             if (!code->foreign) return false;
             if (code->foreign->unwind(thread)) return true;
@@ -83,6 +88,7 @@ bool unwind(Thread *thread) {
             unlock_all(thread, frame);
         else if (code->method->flags & ACC_SYNCHRONIZED)
             unlock_method(thread, frame);
+        if (frame == thread->mount) thread->mount = NULL;
         thread->frame = frame + 1;
     }
 }

@@ -44,6 +44,11 @@
     X(Thread, "java/lang/Thread", eetop, NULL) \
     X(Thread, "java/lang/Thread", interrupted, NULL) \
     X(Thread, "java/lang/Thread", name, NULL) \
+    X(VirtualThread, "java/lang/VirtualThread", state, NULL) \
+    X(VirtualThread, "java/lang/VirtualThread", cont, NULL) \
+    X(VirtualThread, "java/lang/VirtualThread", carrierThread, NULL) \
+    X(Continuation, "jdk/internal/vm/Continuation", vmFrames, "[Ljava/lang/Object;") \
+    X(Continuation, "jdk/internal/vm/Continuation", vmWaiter, "J") \
     X(Throwable, "java/lang/Throwable", backtrace, NULL) \
     X(Throwable, "java/lang/Throwable", vmLoaders, "Ljava/lang/Object;") \
     X(Throwable, "java/lang/Throwable", depth, NULL) \
@@ -72,8 +77,9 @@ typedef struct {
 } KnownClasses;
 
 // Offsets, each set when its class is loaded. vmClass, vmLoader, vmModule and eetop hold the VM's record for the
-// object; vmTarget holds the Method, or the Field, that a resolved member stands for. The other vm fields keep classes
-// from being unloaded: see vm/classes/unloading.h.
+// object; vmTarget holds the Method, or the Field, that a resolved member stands for. A Continuation has its frozen
+// stack, and its place in a monitor's queue. The other vm fields keep classes from being unloaded: see
+// vm/classes/unloading.h.
 typedef struct {
 #define X(Name, class_name, field, descriptor) uint32_t Name##_##field;
     KNOWN_FIELDS(X)

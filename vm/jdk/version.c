@@ -29,6 +29,7 @@ static const JdkTraits supported[] = {
         .jni_version = 0x00180000,
         .main_report = MAIN_IN_TWO_FLAGS,
         .has_source_launcher = true,
+        .monitors_unmount = true,
         .thread_has_holder = true,
         .sleep_takes_nanos = true,
         .find_native_takes_class = true,

@@ -13,6 +13,7 @@ typedef struct {
     MainReport main_report;
     bool has_source_launcher;      // Source files are run by SourceLauncher, which wants sun.java.launcher.mode.
     bool thread_has_holder;        // A Thread's status, priority, daemon flag and stack size are in its `holder`.
+    bool monitors_unmount;         // A virtual thread that holds or awaits a monitor gives up its carrier.
     bool sleep_takes_nanos;        // JVM_Sleep's argument is in nanoseconds, not milliseconds.
     bool find_native_takes_class;  // ClassLoader.findNative has four parameters, not two.
     bool trace_from_throwable;     // JVM_InitStackTraceElementArray gets the throwable, not its backtrace and depth.

@@ -16,7 +16,8 @@ typedef struct {
     const Instruction *ip;
 
     // The iterator's own.
-    const Thread *thread;
+    const Frame *end;
+    bool passes_frozen;           // It leaves out the frames that have not been thawed: see continuation.h.
     Frame *record;                // That of an interpreted frame; else the one above the run of frames that this is in.
     const Slot *slots_end;        // Where the callee's slots start, or NULL in the top frame.
     const ForeignFrames *foreign; // NULL in an interpreted frame.
@@ -36,6 +37,13 @@ struct ForeignFrames {
     // either the Frame below the run, or frames of the interpreter's that have taken the place of one of the run's, and
     // returns false; or returns true, if the run goes on with the instruction in `thread->frame`.
     bool (*unwind)(Thread *thread);
+
+    // For continuations, which copy frames as they lie in memory. A run starts right below its Frame, and its last word
+    // is the one that `end_of_run` points to. A frame is known by its first word, and points to no other.
+    Slot *(*pass_frame)(Slot *frame, bool *ends_run); // Returns the next frame, or the Frame below the run.
+    void (*visit_frame)(Slot *frame, RootVisitor *visit, void *context);
+    Object *(*keeper)(Thread *thread, Slot *frame); // While this lives, so does the frame's code. It may allocate.
+    const void *end_of_run;
 };
 
 // The rare part of frame_settle.
@@ -44,20 +52,26 @@ void frame_pass_boundary(JavaFrame *frame);
 // Makes the iterator stand for the first Java frame at or below `record`.
 ALWAYS_INLINE void frame_settle(JavaFrame *frame, Frame *record) {
     frame->record = record;
-    if (UNLIKELY(record == frame->thread->stack_base || !record->code->method)) return frame_pass_boundary(frame);
+    if (UNLIKELY(record == frame->end || !record->code->method)) return frame_pass_boundary(frame);
     frame->code = record->code;
     frame->ip = record->ip;
     frame->method = record->code->method;
 }
 
-// For a thread that is running in the interpreter, and has not written `top` back.
-ALWAYS_INLINE JavaFrame frames_from(const Thread *thread, Frame *top) {
-    JavaFrame frame = {.thread = thread};
+ALWAYS_INLINE JavaFrame frames_between(Frame *top, const Frame *end, bool passes_frozen) {
+    JavaFrame frame = {.end = end, .passes_frozen = passes_frozen};
     frame_settle(&frame, top);
     return frame;
 }
 
-ALWAYS_INLINE JavaFrame frames_of(const Thread *thread) { return frames_from(thread, thread->frame); }
+static inline const Frame *frames_end(const Thread *thread) {
+    return thread->mount ? thread->mount : thread->stack_base;
+}
+
+// Those of the Java thread that is running there, which may be a virtual one. Any that are still frozen are thawed.
+ALWAYS_INLINE JavaFrame frames_of(const Thread *thread) {
+    return frames_between(thread->frame, frames_end(thread), false);
+}
 
 ALWAYS_INLINE void frame_to_caller(JavaFrame *frame) {
     assert(frame->method);
@@ -70,9 +84,14 @@ ALWAYS_INLINE void frame_to_caller(JavaFrame *frame) {
     frame_settle(frame, below);
 }
 
-#define FOR_EACH_FRAME(frame, thread)                                                               \
-    for (JavaFrame frame##_iterator = frames_of(thread), *frame = &frame##_iterator; frame->method; \
-         frame_to_caller(frame))
+#define FOR_EACH_FRAME_FROM(frame, first) \
+    for (JavaFrame frame##_iterator = (first), *frame = &frame##_iterator; frame->method; frame_to_caller(frame))
+
+#define FOR_EACH_FRAME(frame, thread) FOR_EACH_FRAME_FROM(frame, frames_of(thread))
+
+// The frames that lie on the stack now, a carrier's too. This never touches the heap, so a collector may use it.
+#define FOR_EACH_FRAME_ON_STACK(frame, thread) \
+    FOR_EACH_FRAME_FROM(frame, frames_between((thread)->frame, (thread)->stack_base, true))
 
 // The offset in the method's `bytecode`; 0 in a native method.
 static inline uint32_t frame_bci(const JavaFrame *frame) { return instruction_info(frame->code, frame->ip)->bci; }
@@ -102,3 +121,6 @@ static inline Slot *native_arguments(const Thread *thread) {
 
 // Visits the references in all of the thread's frames.
 void frames_visit(Thread *thread, RootVisitor *visit, void *context);
+
+// The same for one interpreted frame. `slots_end` is as in a JavaFrame.
+void frame_visit_slots(const Frame *frame, const Slot *slots_end, RootVisitor *visit, void *context);

@@ -5,9 +5,41 @@
 #include "classfile/bytecode.h"
 #include "support/clock.h"
 #include "vm/concurrency/java_thread.h"
+#include "vm/concurrency/virtual_thread.h"
+#include "vm/jdk/known.h"
 #include "vm/objects/objects.h"
+#include "vm/stack/continuation.h"
 #include "vm/stack/frames.h"
 #include "vm/threads/handshake.h"
+
+// ---- Any Java thread. ----
+
+typedef struct {
+    Handle object;
+    Inspector *inspect;
+    void *context;
+    bool is_done;
+} Visit;
+
+static void inspect_if_there(Thread *target, void *context) {
+    Visit *visit = context;
+    Thread view;
+    Object *object = handle_get(visit->object);
+    visit->is_done = thread_of(object) == target || (target->mount && target->current == object);
+    if (visit->is_done) visit->inspect(thread_of(object) ? view_of_carrier(target, &view) : target, visit->context);
+}
+
+bool inspect_thread(Thread *thread, Handle object, Inspector *inspect, void *context) {
+    Visit visit = {object, inspect, context, false};
+    bool is_virtual = object_is_virtual_thread(handle_get(object));
+    Object *carrier =
+        is_virtual ? object_load(handle_get(object), known_field.VirtualThread_carrierThread) : handle_get(object);
+    Thread *target = carrier ? thread_of(carrier) : NULL;
+    if (target) handshake(thread, target, inspect_if_there, &visit);
+    AUTO_FREE Thread *view = is_virtual && !visit.is_done ? view_of_unmounted(thread, handle_get(object)) : NULL;
+    if (view) inspect(view, context);
+    return visit.is_done || view;
+}
 
 // ---- Who waits for whom. ----
 
@@ -29,7 +61,7 @@ Handle inspect_awaited_lock(Thread *thread, const Thread *target) {
     assert(thread_stands_still(target));
     if (target->wanted_monitor) return handle_new(thread, handle_get(target->wanted_monitor));
     if (target->status != THREAD_PARKED && target->status != THREAD_PARKED_TIMED) return NULL;
-    return field_get_ref(thread, handle_new(thread, target->object), "parkBlocker");
+    return field_get_ref(thread, handle_new(thread, target->current), "parkBlocker");
 }
 
 Handle inspect_synchronizer_owner(Thread *thread, Object *object) {
@@ -46,7 +78,7 @@ Handle inspect_lock_owner(Thread *thread, const MonitorOwners *owners, const Thr
     if (!lock) return NULL;
     if (!target->wanted_monitor) return inspect_synchronizer_owner(thread, lock);
     const Thread *owner = map_get(owners, lock);
-    return owner ? handle_new(thread, owner->object) : NULL;
+    return owner ? handle_new(thread, owner->current) : NULL;
 }
 
 // The thread that must go on before this one can, or NULL. A thread in Object.wait needs a notification, not the owner.

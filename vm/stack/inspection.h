@@ -7,6 +7,11 @@
 #include "support/map.h"
 #include "vm/threads/thread.h"
 
+// Calls `inspect` with a record that shows the frames and monitors of a java.lang.Thread of any kind, while that stands
+// still. Returns false if it has none: it is not alive, or it is a virtual one that was just then being mounted.
+typedef void Inspector(const Thread *target, void *context);
+bool inspect_thread(Thread *thread, Handle object, Inspector *inspect, void *context);
+
 // From each locked Object to the Thread that holds it. One search serves all the questions that are asked while the
 // world stays stopped. The caller releases the map.
 typedef Map MonitorOwners;

@@ -38,7 +38,7 @@ void handshake_catch_up_all(void);
 
 // For assertions: whether the caller may look at this thread's frames and references.
 static inline bool thread_stands_still(const Thread *target) {
-    return target == current_thread || world_is_stopped() || LOAD_RELAXED(&target->handshake);
+    return target == current_thread || world_is_stopped() || LOAD_RELAXED(&target->handshake) || !target->is_listed;
 }
 
 // ---- For safepoint.c. ----

@@ -77,7 +77,8 @@ Thread *thread_new(size_t stack_size, bool daemon) {
     thread->status = THREAD_NEW;
     thread->blocked_count = thread->waited_count = thread->blocked_nanos = thread->waited_nanos = 0;
     STORE_RELAXED(&thread->cpu_clock, 0);
-    thread->exception = thread->object = thread->scoped_value_cache = NULL;
+    thread->exception = thread->object = thread->current = thread->scoped_value_cache = NULL;
+    thread->waiter.thread = thread;
     thread->stack_memory = memory;
     thread->frame = thread->stack_base = (Frame *)(memory + stack_size);
     thread->handles = thread->handles_top = (Object **)(memory + below_handles);
@@ -102,6 +103,16 @@ void thread_delete(Thread *thread) {
     thread->next = records.unused;
     records.unused = thread;
     pthread_mutex_unlock(&records.lock);
+}
+
+void thread_push_monitor(Thread *thread, HeldMonitor held) {
+    if (thread->monitors_top == thread->monitors_end) {
+        size_t count = (size_t)(thread->monitors_top - thread->monitors);
+        thread->monitors = reallocate(thread->monitors, 2 * count, sizeof(HeldMonitor));
+        thread->monitors_top = thread->monitors + count;
+        thread->monitors_end = thread->monitors + 2 * count;
+    }
+    *thread->monitors_top++ = held;
 }
 
 void thread_grow_handles(Thread *thread) {

@@ -23,7 +23,16 @@ typedef struct {
     bool nested; // The thread held this monitor already.
 } HeldMonitor;
 
-typedef enum { WAIT_NONE, WAIT_TO_ENTER, WAIT_FOR_NOTIFY } WaitKind;
+typedef enum { WAIT_NONE, WAIT_TO_ENTER, WAIT_UNMOUNTED_TO_ENTER, WAIT_FOR_NOTIFY } WaitKind;
+
+// A place in a monitor's queue. See vm/concurrency/wait_queue.h.
+typedef struct Waiter {
+    WaitKind kind;
+    int32_t hash; // The object's.
+    struct Waiter *next, *previous, *next_line;
+    Thread *thread;          // The one that sleeps. Or NULL for an unmounted virtual thread,
+    Handle virtual, awaited; // which has these two global handles instead.
+} Waiter;
 
 // The values of java.lang.Thread's threadStatus, which are JVMTI's bits.
 typedef enum {
@@ -63,15 +72,19 @@ struct Thread {
 
     Object *exception; // Pending, or NULL.
     Object *object;    // Its java.lang.Thread.
+    Object *current;   // The same, or the virtual thread that it carries.
     Object *scoped_value_cache;
+
+    // See vm/stack/continuation.h.
+    Frame *mount; // The entry of that virtual thread, or NULL.
+    int32_t pins;
 
     Object **handles, **handles_top, **handles_end; // There are addresses for MOST_HANDLES, committed up to the end.
     HeldMonitor *monitors, *monitors_top, *monitors_end;
 
     // While it is in a monitor's queue.
     Root awaited;
-    WaitKind wait_kind;
-    Thread *next_waiter;
+    Waiter waiter;
 
     Parker wakeup; // For monitors and sleep.
     Parker permit; // For LockSupport.
@@ -118,6 +131,9 @@ static inline bool thread_failed(const Thread *thread) { return thread->exceptio
 static inline bool thread_has_c_stack(const Thread *thread) {
     return (char *)__builtin_frame_address(0) > thread->c_stack_limit;
 }
+
+// It reaches no safepoint.
+void thread_push_monitor(Thread *thread, HeldMonitor held);
 
 // Commits more of the stack of handles, or ends the process with a message if that is full.
 void thread_grow_handles(Thread *thread);

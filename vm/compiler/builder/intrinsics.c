@@ -297,11 +297,11 @@ static bool new_array(Use *use) {
 }
 
 // It changes only in a call.
-static bool current_thread_object(Use *use) {
-    Node *load = new_access(use->builder, ACCESS_POINTER, MEMORY_PLAIN, graph_thread(use->graph),
-                            offsetof(Thread, object), NULL);
+static bool thread_member(Use *use) {
+    Node *load =
+        new_access(use->builder, ACCESS_POINTER, MEMORY_PLAIN, graph_thread(use->graph), use->row->detail, NULL);
     load->alias = use->row;
-    load->facts = (Facts){known_class.Thread, false, true};
+    if (use->row->kind) load->facts = (Facts){known_class.Thread, false, true};
     return give_node(use, graph_add(use->graph, load));
 }
 
@@ -329,7 +329,10 @@ static const Expansion by_intrinsic[] = {
     {"get_class", get_class, 0, 0}, {"identity_hash", identity_hash, 0, 0}, {"cast", cast, 0, 0},
     {"is_array", class_query, 0, 0}, {"is_primitive", class_query, 0, 1}, {"is_interface", class_query, 0, 2},
     {"is_hidden", class_query, 0, 3}, {"is_instance", is_instance, 0, 0}, {"is_assignable_from", is_assignable_from, 0, 0},
-    {"new_array", new_array, 0, 0}, {"current_java_thread", current_thread_object, 0, 0},
+    {"new_array", new_array, 0, 0}, {"no_effect", do_nothing, 0, 0},
+    {"current_java_thread", thread_member, true, offsetof(Thread, current)},
+    {"carrier_thread", thread_member, true, offsetof(Thread, object)},
+    {"scoped_value_cache", thread_member, false, offsetof(Thread, scoped_value_cache)},
     {"reachability_fence", do_nothing, 0, 0}, // The caller's local is a root in any case.
     {"hash_code", string_hash, 0, 0}, {"equals", string_equals, 0, 0},
     {"get_utf16_char", utf16_char, 0, false}, {"put_utf16_char", utf16_char, 0, true},

@@ -81,6 +81,7 @@ static void release(CompiledCode *compiled) {
     if (compiled->start) code_cache_free(compiled->start, compiled->size);
     if (compiled->link && (*compiled->link = compiled->next)) compiled->next->link = compiled->link;
     doomed_count -= compiled->stage == CODE_DOOMED;
+    global_delete(compiled->keeper);
     free(compiled);
 }
 
@@ -135,6 +136,18 @@ InstallResult code_install(Graph *graph, const MachineCode *machine, uint32_t id
     return result;
 }
 
+Object *code_keeper(Thread *thread, CompiledCode *compiled) {
+    Object *keeper = handle_get(LOAD_ACQUIRE(&compiled->keeper));
+    Handle made = keeper ? NULL : array_new_of(thread, known_class.Object, 1);
+    if (!made) return keeper;
+    array_set(made, 0, class_handle(thread, compiled->code->method->owner));
+    pthread_mutex_lock(&code_lock);
+    if (!compiled->keeper) STORE_RELEASE(&compiled->keeper, global_new(handle_get(made), HANDLE_WEAK));
+    if (!(keeper = handle_get(compiled->keeper))) root_store(handle_root(compiled->keeper), keeper = handle_get(made));
+    pthread_mutex_unlock(&code_lock);
+    return keeper;
+}
+
 uint32_t compiled_size(const Code *code) {
     const Profile *profile = profile_of(code);
     const CompiledCode *compiled = profile ? LOAD_ACQUIRE(&profile->compiled) : NULL;
@@ -179,11 +192,11 @@ static void patch(CompiledCode *compiled) {
 
 void code_settle_in_stopped_world(void) {
     for (Thread *thread = safepoint_threads(); thread; thread = thread->next) {
-        FOR_EACH_FRAME(frame, thread) if (frame->foreign) frame_compiled_code(frame)->has_frames = true;
+        FOR_EACH_FRAME_ON_STACK(frame, thread) if (frame->foreign) frame_compiled_code(frame)->has_frames = true;
     }
     for (CompiledCode *compiled = all, *next; compiled; compiled = next) {
         next = compiled->next;
-        bool has_frames = compiled->has_frames;
+        bool has_frames = compiled->has_frames || (compiled->keeper && !root_is_null(handle_root(compiled->keeper)));
         compiled->has_frames = false;
         if (!has_frames && compiled->stage != CODE_ENTERED)
             release(compiled);

@@ -20,6 +20,7 @@ struct CompiledCode {
     uint32_t id;
     enum { CODE_ENTERED, CODE_RETIRED, CODE_DOOMED, CODE_PATCHED } stage;
     bool has_frames;                  // Only in a stopped world.
+    Handle keeper;                    // See code_keeper.
     uint32_t failures, most_failures; // Of its guards.
     CompiledCode *next, **link;       // In the list of all.
     CompiledCode *next_loop;
@@ -52,6 +53,10 @@ void code_settle_in_stopped_world(void); // For the holder of code_lock.
 
 // Frees the code and the profiles of the classes that are being unloaded, which are chained through `next`.
 void code_forget_classes(const Class *class);
+
+// The frames of a continuation lie in the heap, where nobody looks for them. So each holds this object, to which the
+// code has a weak handle: once that is cleared, no such frame is left. NULL with an OutOfMemoryError.
+Object *code_keeper(Thread *thread, CompiledCode *compiled);
 
 // The size of the common paths of a method's code, or zero.
 uint32_t compiled_size(const Code *code);

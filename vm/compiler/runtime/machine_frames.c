@@ -75,15 +75,35 @@ static Slot value(const JavaFrame *frame, uint32_t slot) {
     return place ? place_read(&activation, *place) : (Slot){0};
 }
 
-// The methods that share a compiled frame share its roots, which count as the outermost one's.
-static void visit_roots(const JavaFrame *frame, RootVisitor *visit, void *context) {
-    if (((const FrameRecord *)frame->position[RECORD])->caller) return;
-    Activation activation = activation_at(frame->position[FRAME]);
+static void visit_frame(Slot *frame, RootVisitor *visit, void *context) {
+    Activation activation = activation_at((MachineFrame)frame);
+    if (!activation.compiled) return;
     const RootsRecord *roots = record_at(activation.compiled, activation.site->roots);
     for (uint32_t i = 0; i < roots->count; i++) {
         Object **root = &machine_frame_place(activation.frame, roots->locations[i])->ref;
         if (*root) visit(root, ROOT_FRAME, context);
     }
+}
+
+// The methods that share a compiled frame share its roots, which count as the outermost one's.
+static void visit_roots(const JavaFrame *frame, RootVisitor *visit, void *context) {
+    if (!((const FrameRecord *)frame->position[RECORD])->caller) visit_frame(frame->position[FRAME], visit, context);
+}
+
+// ---- For continuations. ----
+
+// A run has no frame at all if its one method has handed the call to the interpreter at once.
+static Slot *pass_frame(Slot *frame, bool *ends_run) {
+    MachineFrame next = (MachineFrame)frame;
+    const CompiledCode *compiled = code_cache_owner(*next);
+    if (compiled) next = machine_frame_caller(next, compiled->slot_count);
+    *ends_run = *next == stubs.returns[0] || *next == stubs.returns[1];
+    return (Slot *)next + *ends_run;
+}
+
+static Object *keeper(Thread *thread, Slot *frame) {
+    CompiledCode *compiled = code_cache_owner(*(MachineFrame)frame);
+    return compiled ? code_keeper(thread, compiled) : NULL;
 }
 
 // ---- Unwinding. A call from which a compiled handler can be reached is simply returned to, with the exception
@@ -129,4 +149,5 @@ static bool unwind(Thread *thread) {
     return false;
 }
 
-const ForeignFrames machine_frames = {step, reference, value, visit_roots, unwind};
+const ForeignFrames machine_frames = {step,       reference,   value,  visit_roots,      unwind,
+                                      pass_frame, visit_frame, keeper, &stubs.returns[0]};

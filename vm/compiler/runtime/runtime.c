@@ -3,6 +3,7 @@
 #include "vm/compiler/policy.h"
 #include "vm/compiler/runtime/machine_frames.h"
 #include "vm/concurrency/monitor.h"
+#include "vm/concurrency/virtual_thread.h"
 #include "vm/interpreter/failures.h"
 #include "vm/interpreter/handlers/handlers.h"
 #include "vm/objects/exceptions.h"
@@ -29,6 +30,16 @@ static Handler *leave(Thread *thread, MachineFrame frame, bool is_patched) {
     // An instruction that is to run again must not lead straight back into compiled code.
     if (thread_failed(thread)) return op_unwind;
     return completes || thread->frame->code->is_watched ? op_retry : op_profile;
+}
+
+// A virtual thread may unmount while it waits for a monitor. The interpreter knows how, so it gets to try the lock.
+static Handler *lock_in_interpreter(Thread *thread, MachineFrame frame) {
+    Activation activation = activation_at(frame);
+    Site before = *activation.site;
+    before.completes = false;
+    activation.site = &before;
+    deoptimize(thread, &activation, record_at(activation.compiled, before.frame), REASON_RARE);
+    return thread_failed(thread) ? op_unwind : op_profile;
 }
 
 static Handle allocate(Thread *thread, RuntimeCall call, Class *class, int32_t count, const Slot *free_slots) {
@@ -66,7 +77,14 @@ Handler *runtime_run(Thread *thread, Frame *boundary, RuntimeCall call) {
         x->ref = handle_get(allocate(thread, call, (Class *)x->i, (int32_t)y.i, boundary->slots));
         break;
     case RUNTIME_REGISTER_FINALIZER: object_register_finalizer(thread, handle_new(thread, x->ref)); break;
-    case RUNTIME_LOCK: monitor_enter(thread, handle_new(thread, x->ref)); break;
+    case RUNTIME_LOCK:
+        if (!thread_may_unmount_for_monitor(thread) || monitor_is_held(thread, x->ref))
+            monitor_enter(thread, handle_new(thread, x->ref));
+        else if (monitor_spin_to_lock(x->ref))
+            thread_push_monitor(thread, (HeldMonitor){x->ref, false});
+        else
+            return lock_in_interpreter(thread, frame);
+        break;
     case RUNTIME_UNLOCK: monitor_exit(thread, handle_new(thread, x->ref)); break;
     case RUNTIME_THROW: thread->exception = x->ref; break;
     default: x->ref = handle_get(make_exception(thread, call, *x, y));

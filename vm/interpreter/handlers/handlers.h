@@ -16,6 +16,8 @@
     X(CALL_STATIC, op_call_static) X(CALL_DIRECT, op_call_direct) X(CALL_INTRINSIC, op_call_intrinsic) \
     X(CALL_CACHED, op_call_cached) X(CALL_CACHED_INTRINSIC, op_call_cached_intrinsic) \
     X(CALL_NATIVE, op_call_native) X(LINKER, op_linker) \
+    X(ENTER_CONTINUATION, op_enter_continuation) X(LEAVE_CONTINUATION, op_leave_continuation) X(YIELD, op_yield) \
+    X(WAIT_UNMOUNTED, op_wait_unmounted) X(END_WAIT, op_end_wait) \
     X(RETURN_CONSTANT, op_return_constant) X(RETURN_VOID, op_return_void) \
     X(THROW, op_throw) X(THROW_NULL, op_throw_null) X(THROW_AGAIN, op_throw_again) \
     X(LINK, op_link) X(LINK_UNLESS_NULL, op_link_unless_null) X(TRACE, op_trace) X(LOCATION, op_next)
@@ -75,3 +77,6 @@ void pairs_initialize(void);
 
 // One handler for the two operations in a row, or NULL.
 Handler *pair_handler(Operation first, Operation second);
+
+// MONITOR_ENTER, for a virtual thread that finds the monitor taken.
+Handler op_enter_unmounted;

@@ -2,6 +2,7 @@
 #include "vm/interpreter/handlers/objects.h"
 
 #include "vm/concurrency/monitor.h"
+#include "vm/concurrency/virtual_thread.h"
 #include "vm/events.h"
 #include "vm/interpreter/failures.h"
 #include "vm/interpreter/locking.h"
@@ -98,6 +99,7 @@ HANDLER(op_check_null) {
 // ---- Monitors. ----
 
 SLOW_PATH(op_monitor_enter_slowly) {
+    if (thread_may_unmount_for_monitor(thread) && !monitor_is_held(thread, slots[ip->b].ref)) return op_enter_unmounted;
     monitor_enter(thread, handle_new(thread, slots[ip->b].ref));
     return op_next;
 }

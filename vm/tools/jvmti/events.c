@@ -3,6 +3,7 @@
 #include "support/clock.h"
 #include "support/cpu.h"
 #include "vm/concurrency/java_thread.h"
+#include "vm/concurrency/virtual_thread.h"
 #include "vm/objects/exceptions.h"
 #include "vm/tools/jvmti/redefinition.h"
 #include "vm/tools/jvmti/tags.h"

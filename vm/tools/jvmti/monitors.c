@@ -74,7 +74,8 @@ static jvmtiError get_usage(jvmtiEnv *env, jobject monitor, jvmtiMonitorUsage *r
     safepoint_stop_world(thread, "GetObjectMonitorUsage");
     for (const Thread *other = safepoint_threads(); other; other = other->next) {
         if (handle_equals(other->wanted_monitor, monitor)) {
-            VECTOR_PUSH(other->wait_kind == WAIT_FOR_NOTIFY ? &waiting : &entering, handle_new(thread, other->object));
+            VECTOR_PUSH(other->waiter.kind == WAIT_FOR_NOTIFY ? &waiting : &entering,
+                        handle_new(thread, other->object));
             continue;
         }
         for (const HeldMonitor *held = other->monitors + 1; held < other->monitors_top; held++) {

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "vm/concurrency/java_thread.h"
+#include "vm/concurrency/virtual_thread.h"
 #include "vm/stack/frames.h"
 #include "vm/tools/jvmti/threads.h"
 #include "vm/tools/jvmti/watching.h"

@@ -264,7 +264,7 @@ static void give_up(const char *reason) {
 // It may have all its objects from the JDK's methods, and so none that was noted at birth.
 static bool program_has_begun(void) {
     for (Thread *thread = safepoint_threads(); thread && last_id == 0; thread = thread->next) {
-        FOR_EACH_FRAME(frame, thread) {
+        FOR_EACH_FRAME_ON_STACK(frame, thread) {
             if (class_is_programs(frame->method->owner)) return true;
         }
     }

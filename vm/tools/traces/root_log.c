@@ -20,7 +20,7 @@ typedef struct {
 } Listing;
 
 static bool runs_program(const Thread *thread) {
-    FOR_EACH_FRAME(frame, thread) {
+    FOR_EACH_FRAME_ON_STACK(frame, thread) {
         if (class_is_programs(frame->method->owner)) return true;
     }
     return !thread->daemon;
@@ -98,10 +98,10 @@ void root_log(const Event *event) {
     Listing listing = {.id = event->id, .lists_jdk = log_enabled(LOG_TRACE, TAGS)};
     log_print(LOG_DEBUG, TAGS, "GC(%u) Roots at %s", event->id, event->name);
 
-    Snapshot snapshot = {0};
+    Snapshot snapshot = {.passes_frozen = true};
     snapshot_take_roots(&snapshot);
     for (const SnapshotRoot *root = snapshot.roots.items; root != snapshot.roots.items + snapshot.roots.count; root++)
-        list_root(&listing, root, root->thread ? snapshot.threads.items[root->thread - 1] : NULL);
+        list_root(&listing, root, root->thread ? snapshot.threads.items[root->thread - 1].record : NULL);
     snapshot_release(&snapshot);
 
     pthread_mutex_lock(&classes_lock);
