@@ -14,7 +14,8 @@ void *builtins_find(const Method *method) {
     static const Builtin *const tables[] = {feature_builtins,     scoped_memory_builtins, object_builtins,
                                             unsafe_builtins,      method_handle_builtins, runtime_bean_builtins,
                                             memory_bean_builtins, thread_bean_builtins,   diagnostic_bean_builtins,
-                                            heap_class_builtins,  continuation_builtins};
+                                            heap_class_builtins,  continuation_builtins,  downcall_builtins,
+                                            upcall_builtins};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const Builtin *builtin = tables[i]; builtin->class_name; builtin++) {
             if (matches(builtin, method)) return builtin->function;

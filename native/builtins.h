@@ -11,7 +11,7 @@ typedef struct {
 
 // One table for each subject, ended by a zeroed row.
 extern const Builtin object_builtins[], unsafe_builtins[], method_handle_builtins[], scoped_memory_builtins[],
-    feature_builtins[], continuation_builtins[];
+    feature_builtins[], continuation_builtins[], downcall_builtins[], upcall_builtins[];
 extern const Builtin runtime_bean_builtins[], memory_bean_builtins[], thread_bean_builtins[],
     diagnostic_bean_builtins[], heap_class_builtins[];
 

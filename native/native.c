@@ -15,5 +15,6 @@ const NativeInterface native_interface = {
     .jni_functions = &jni_table,
     .start = start,
     .call = bridge_call,
+    .finish_call = bridge_finish_call,
     .find_intrinsic = intrinsics_find,
 };

@@ -25,14 +25,26 @@ static inline void cpu_relax(void) { __builtin_ia32_pause(); }
 // A thread's floating-point mode (MXCSR) says how to round, and whether to take subnormal numbers for zero. Java allows
 // one mode only, but native code can set another, as any library linked with -ffast-math does when it is loaded.
 #define CPU_JAVA_FLOAT_MODE 0x1F80u
+#define CPU_FLOAT_FLAGS 0x3Fu // These bits only record what has happened.
 
 // Returns the former mode. Reading the register is cheap and writing it is not.
 static inline unsigned cpu_set_float_mode(unsigned mode) {
-    const unsigned exception_flags = 0x3F; // These only record what has happened.
-    unsigned former = __builtin_ia32_stmxcsr() & ~exception_flags;
+    unsigned former = __builtin_ia32_stmxcsr() & ~CPU_FLOAT_FLAGS;
     if (former != mode) __builtin_ia32_ldmxcsr(mode);
     return former;
 }
+
+// C's calling convention (System V) has little to do with types. The first six integers and pointers go into general
+// registers, the first eight floating-point numbers into vector registers, and the rest onto the stack, eight bytes
+// each. So the arguments of any call are a row of words:
+//
+//     | rdi rsi rdx rcx r8 r9 | xmm0 ... xmm7 | stack ...
+enum {
+    C_INTEGER_WORDS = 6,
+    C_VECTOR_WORDS = 8,
+    C_FIRST_STACK_WORD = C_INTEGER_WORDS + C_VECTOR_WORDS,
+    C_MOST_WORDS = C_FIRST_STACK_WORD + 255, // A Java method has no more parameters.
+};
 
 // Where a signal has interrupted the thread.
 static inline char *cpu_interrupted_instruction(const ucontext_t *context) {

@@ -116,7 +116,7 @@ with = $(addsuffix $(comma)$(2),$(1))
 
 # What can go differently on another JDK: every program once, and its references and beans on a second collector.
 JDK_RUNS := \
-    $(call runs,core platform specification apps hot virtual-threads heap concurrent-heap references reported,$(G1)) \
+    $(call runs,core platform specification apps foreign hot virtual-threads heap concurrent-heap references reported,$(G1)) \
     $(call runs,core hot virtual-threads,-XX:+UseZGC$(comma)$(EAGER)) \
     $(call runs,references,$(SERIAL)) \
     core,$(SERIAL),-XX:-OptimizeBytecode,-XX:-LinkCallSitesInVM \
@@ -129,6 +129,7 @@ PROGRAM_RUNS = $(JDK_RUNS) \
     $(call runs,core,$(call with,$(SERIAL) $(G1),-XX:GCStressInterval=1000)) \
     $(call runs,core,$(SERIAL) -XX:+UseEpsilonGC $(call with,$(G1),-XX:-UseCompressedOops)) \
     $(call runs,hot virtual-threads,$(COLLECTORS)) \
+    $(call runs,foreign,$(COLLECTORS) $(G1)$(comma)-Xint -XX:+UseZGC$(comma)$(EAGER) $(SERIAL)$(comma)-XX:GCStressInterval=5000) \
     $(call runs,platform specification apps heap references,$(G1)$(comma)$(EAGER)) \
     $(call runs,core hot,$(SERIAL)$(comma)$(EAGER)$(comma)-XX:StressDeoptimization=200) \
     $(call runs,core specification,$(G1)$(comma)-Xint) \
@@ -211,7 +212,7 @@ test-collector-lesson: all $(TOOLS) $(BUILD)/tests/unit/gc
 	@$(JAVA) $(TOOL_OPTIONS) -Dsources=true RunLessons $(BUILD) $(COLLECTOR_LESSON)
 
 # docs/performance.md describes the parts.
-BENCH ?= apps programs warm gc pedidos startup threads interpreter scaling experiments latency costs
+BENCH ?= apps programs warm gc native pedidos startup threads interpreter scaling experiments latency costs
 ROUNDS ?= 3
 bench: all $(TOOLS)
 	@peer=$$(scripts/find-jdk 25 "$(PEER_JDK)") && \

@@ -6,15 +6,8 @@
 #pragma once
 
 #include "native/jni/jni_env.h"
+#include "vm/natives.h"
 #include "vm/objects/handle.h"
-
-typedef struct LocalFrame {
-    struct LocalFrame *outer;
-    Object **base;
-    size_t holes;
-    size_t cursor; // Where the search for a hole goes on, counted from `base`.
-    bool pushed;   // By PushLocalFrame, which allocated it.
-} LocalFrame;
 
 // None of these reaches a safepoint.
 
@@ -51,6 +44,7 @@ jobject jni_scope_result(JniScope *scope, Handle result);
 // take for a failure of their own. So that exception is set aside, and is pending again unless a new one replaces it.
 #define ENTER_JNI(env)                                                                  \
     JniScope jni_scope __attribute__((cleanup(jni_scope_close))) = jni_scope_open(env); \
+    SYMBOL_SCOPE();                                                                     \
     UNUSED Thread *thread = jni_scope.thread
 
 // Ends the use of all the function's other handles.

@@ -106,16 +106,15 @@ static jweak new_weak_global_ref(JNIEnv *env, jobject object) {
 
 static void delete_global_ref(JNIEnv *env, jobject global) {
     ENTER_VM(env);
-    if (handle_kind(global) != HANDLE_LOCAL) global_delete(global);
+    if (handle_kind(global) == HANDLE_GLOBAL || handle_kind(global) == HANDLE_WEAK) global_delete(global);
 }
 
 static jobjectRefType get_object_ref_type(UNUSED JNIEnv *env, jobject handle) {
     if (!handle) return JNIInvalidRefType;
     switch (handle_kind(handle)) {
-    case HANDLE_LOCAL: return JNILocalRefType;
     case HANDLE_GLOBAL: return JNIGlobalRefType;
     case HANDLE_WEAK: return JNIWeakGlobalRefType;
-    default: return JNIInvalidRefType;
+    default: return JNILocalRefType;
     }
 }
 

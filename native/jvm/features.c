@@ -12,7 +12,7 @@ JNIEXPORT jboolean JVM_IsFinalizationEnabled(UNUSED JNIEnv *env) { return true; 
 // Compare-and-swap on eight bytes.
 JNIEXPORT jboolean JVM_SupportsCX8(void) { return true; }
 
-JNIEXPORT jboolean JVM_IsForeignLinkerSupported(void) { return false; }
+JNIEXPORT jboolean JVM_IsForeignLinkerSupported(void) { return true; }
 JNIEXPORT jboolean JVM_IsStaticallyLinked(void) { return false; }
 JNIEXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad(void) { return !flag_was_given("EnableDynamicAgentLoading"); }
 
@@ -43,9 +43,9 @@ static jstring cpu_features(JNIEnv *env, UNUSED jclass class) { return (*env)->N
 
 static jint register_nothing(UNUSED JNIEnv *env, UNUSED jclass class) { return 0; }
 
-static void refuse_foreign_linker(JNIEnv *env, UNUSED jclass class) {
+static void refuse_incubating_linker(JNIEnv *env, UNUSED jclass class) {
     ENTER_VM(env);
-    throw_unsupported(thread, "The foreign linker");
+    throw_unsupported(thread, "The incubating foreign linker of JDK 17");
 }
 
 static void refuse_flight_recorder(JNIEnv *env, UNUSED jclass class) {
@@ -58,16 +58,16 @@ const Builtin feature_builtins[] = {
     {"jdk/internal/vm/vector/VectorSupport", "getCPUFeatures", NULL, cpu_features},
 
     {"java/lang/invoke/MethodHandleNatives", "registerNatives", NULL, register_nothing},
+    {"jdk/internal/foreign/abi/NativeEntryPoint", "registerNatives", NULL, register_nothing},
+    {"jdk/internal/foreign/abi/UpcallLinker", "registerNatives", NULL, register_nothing},
+    {"jdk/internal/foreign/abi/UpcallStubs", "registerNatives", NULL, register_nothing},
     {"jdk/internal/misc/ScopedMemoryAccess", "registerNatives", NULL, register_nothing},
     {"jdk/internal/misc/Unsafe", "registerNatives", NULL, register_nothing},
     {"jdk/internal/vm/vector/VectorSupport", "registerNatives", NULL, register_nothing},
 
-    {"jdk/internal/foreign/abi/NativeEntryPoint", "registerNatives", NULL, refuse_foreign_linker},
-    {"jdk/internal/foreign/abi/ProgrammableInvoker", "registerNatives", NULL, refuse_foreign_linker},
-    {"jdk/internal/foreign/abi/ProgrammableUpcallHandler", "registerNatives", NULL, refuse_foreign_linker},
-    {"jdk/internal/foreign/abi/UpcallLinker", "registerNatives", NULL, refuse_foreign_linker},
-    {"jdk/internal/foreign/abi/UpcallStubs", "registerNatives", NULL, refuse_foreign_linker},
-    {"jdk/internal/invoke/NativeEntryPoint", "registerNatives", NULL, refuse_foreign_linker},
+    {"jdk/internal/foreign/abi/ProgrammableInvoker", "registerNatives", NULL, refuse_incubating_linker},
+    {"jdk/internal/foreign/abi/ProgrammableUpcallHandler", "registerNatives", NULL, refuse_incubating_linker},
+    {"jdk/internal/invoke/NativeEntryPoint", "registerNatives", NULL, refuse_incubating_linker},
     {"jdk/jfr/internal/JVM", "registerNatives", NULL, refuse_flight_recorder},
     {0},
 };

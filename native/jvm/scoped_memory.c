@@ -19,6 +19,7 @@ typedef struct {
 static void look_for_access(Thread *target, void *context) {
     Search *search = context;
     if (target == search->closer) return;
+    target->arena_closings++; // Compiled code must not go on trusting a check that it has made earlier.
     FOR_EACH_FRAME(frame, target) {
         const Method *method = frame->method;
         if (method->owner != search->accessors || !method->bytecode) continue;

@@ -23,6 +23,7 @@ public class Bench {
                     speed.each("threads", 0.8);
                     new Parked(contest, targets).run();
                 }
+                case "native" -> speed.each("native", 0.5);
                 case "pedidos" -> new Orders(contest, targets).run();
                 case "startup" -> new StartUp(contest, targets).run();
                 case "scaling" -> new Scaling(contest).run();

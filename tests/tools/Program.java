@@ -106,6 +106,9 @@ record Program(Path source, String text) {
     String javac(String... options) throws IOException {
         Files.createDirectories(classes());
         List<String> line = new ArrayList<>(List.of(options));
+        if (words("flags").contains("--enable-preview")) {
+            line.addAll(List.of("--enable-preview", "-source", "" + Runtime.version().feature()));
+        }
         line.addAll(List.of("-g", "-proc:none", "-encoding", "UTF-8", "-cp", classPath(), "-d", classes().toString(),
                 source.toString()));
         StringWriter messages = new StringWriter();

@@ -70,11 +70,27 @@ Method *polymorphic_declaration(const Class *named, Symbol name) {
     return NULL;
 }
 
+Method polymorphic_instance(const Method *declaration, Symbol descriptor) {
+    return (Method){
+        .entry = declaration->entry,
+        .owner = declaration->owner,
+        .file = declaration->file,
+        .name = declaration->name,
+        .descriptor = symbol_keep(descriptor),
+        .dispatch_index = NO_DISPATCH,
+        .flags = (declaration->flags & ~ACC_VARARGS) | ACC_SYNTHETIC,
+        .argument_slots = (uint16_t)(descriptor_parameter_slots(descriptor) + !method_is_static(declaration)),
+        .result_type = descriptor_type(descriptor_result(descriptor)),
+        .hidden = true,
+        .lambda_form = true,
+    };
+}
+
 Method *polymorphic_linker(const Method *declaration, Symbol descriptor) {
     static const char *const names[] = {
         [LINKER_INVOKE_BASIC] = "invokeBasic",     [LINKER_TO_STATIC] = "linkToStatic",
         [LINKER_TO_SPECIAL] = "linkToSpecial",     [LINKER_TO_VIRTUAL] = "linkToVirtual",
-        [LINKER_TO_INTERFACE] = "linkToInterface",
+        [LINKER_TO_INTERFACE] = "linkToInterface", [LINKER_TO_NATIVE] = "linkToNative",
     };
     static Map linkers[COUNT_OF(names)]; // By descriptor.
 
@@ -85,20 +101,8 @@ Method *polymorphic_linker(const Method *declaration, Symbol descriptor) {
     Method *linker = map_get(&linkers[kind], descriptor);
     if (!linker) {
         linker = ARENA_NEW(&declaration->owner->arena, Method, 1);
-        *linker = (Method){
-            .entry = declaration->entry,
-            .owner = declaration->owner,
-            .file = declaration->file,
-            .name = declaration->name,
-            .descriptor = symbol_keep(descriptor),
-            .dispatch_index = NO_DISPATCH,
-            .flags = (declaration->flags & ~ACC_VARARGS) | ACC_SYNTHETIC,
-            .argument_slots = (uint16_t)(descriptor_parameter_slots(descriptor) + !method_is_static(declaration)),
-            .result_type = descriptor_type(descriptor_result(descriptor)),
-            .linker = (uint8_t)kind,
-            .hidden = true,
-            .lambda_form = true,
-        };
+        *linker = polymorphic_instance(declaration, descriptor);
+        linker->linker = (uint8_t)kind;
         map_put(&linkers[kind], descriptor, linker);
     }
     pthread_mutex_unlock(&classes_lock);

@@ -51,3 +51,6 @@ Method *polymorphic_declaration(const Class *named, Symbol name);
 // For invokeBasic and the four linkTo methods, the one with this descriptor, which the interpreter can run like any
 // method. For other names, NULL.
 Method *polymorphic_linker(const Method *declaration, Symbol descriptor);
+
+// A hidden native method with the name of such a declaration, and a descriptor of its own.
+Method polymorphic_instance(const Method *declaration, Symbol descriptor);

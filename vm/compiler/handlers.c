@@ -1,5 +1,6 @@
 // The interpreter's side of the compiler: the handlers that count, profile, and lead into machine code and out of it.
 #include "vm/compiler/policy.h"
+#include "vm/compiler/runtime/code_cache.h"
 #include "vm/compiler/runtime/compiled_code.h"
 #include "vm/compiler/runtime/runtime.h"
 #include "vm/interpreter/binding.h"
@@ -7,6 +8,7 @@
 #include "vm/interpreter/intrinsic.h"
 #include "vm/interpreter/link.h"
 #include "vm/interpreter/translate.h"
+#include "vm/natives.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/handle.h"
 #include "vm/stack/frames.h"
@@ -153,11 +155,22 @@ static NOINLINE bool prepare_call(Method *method, Frame *boundary, Thread *threa
     return !thread_failed(thread);
 }
 
+// A native method with a lock to take, or an intrinsic to try, stays the interpreter's.
+static NOINLINE void consider_native_stub(Method *method) {
+    pthread_mutex_lock(&code_lock);
+    if (method->native_call->wants_stub && method->code->info[0].operation.kind == DO_CALL_NATIVE)
+        target_write_native_stub(method);
+    STORE_RELAXED(&method->native_call->wants_stub, false);
+    pthread_mutex_unlock(&code_lock);
+}
+
 HANDLER(op_call_from_machine_code) {
     Method *method = (Method *)ip;
     Code *callee = LOAD_ACQUIRE(&method->code);
     if (UNLIKELY(!callee || !frame_fits(frame, slots, callee, 0)))
         CONTINUE_IN(prepare_call(method, frame, thread) ? op_call_from_machine_code : op_unwind);
+    const NativeCall *native = LOAD_ACQUIRE(&method->native_call);
+    if (UNLIKELY(native) && LOAD_RELAXED(&native->wants_stub)) consider_native_stub(method);
     frame--;
     frame->slots = slots;
     frame->code = callee;

@@ -136,7 +136,6 @@ bool invoke_link_call_site(Thread *thread, Pool caller, uint32_t index, Linkage 
 
 bool invoke_link_polymorphic(Thread *thread, Class *caller, const Method *declaration, Symbol descriptor,
                              Linkage *linkage) {
-    if (declaration->name == SYMBOL("linkToNative")) return throw_unsupported(thread, "The foreign function linker");
     Handle type = method_type_new(thread, caller, descriptor);
     Handle name = type ? string_literal(thread, declaration->name) : NULL;
     Handle box = name ? array_new_of(thread, known_class.Object, 1) : NULL;

@@ -109,7 +109,6 @@ Method *member_resolve_method(Thread *thread, Class *caller, const MemberReferen
 static Method *resolve_linker(Thread *thread, const Method *declaration, Symbol descriptor) {
     Method *linker = polymorphic_linker(declaration, descriptor);
     if (linker) return linker;
-    if (declaration->name == SYMBOL("linkToNative")) return throw_unsupported(thread, "The foreign function linker");
     return throw_new(thread, "java/lang/NoSuchMethodError", "method resolution failed");
 }
 

@@ -24,6 +24,14 @@ static inline void *member_name_target(Handle member_name) {
     return FIELD_AT(void *, handle_get(member_name), known_field.MemberName_vmTarget);
 }
 
+// Where a linker finds its target. The last argument of linkToNative is no MemberName, but a NativeEntryPoint.
+static inline uint32_t linker_target_offset(LinkerKind kind) {
+    return kind == LINKER_TO_NATIVE ? known_field.NativeEntryPoint_downcallStubAddress
+                                    : known_field.MemberName_vmTarget;
+}
+
+static inline bool linker_has_receiver(LinkerKind kind) { return kind != LINKER_TO_STATIC && kind != LINKER_TO_NATIVE; }
+
 // With `dispatch`, a method that can be overridden is chosen by its receiver; without, exactly this one is meant.
 int32_t member_flags_of_method(const Method *method, bool dispatch);
 

@@ -64,6 +64,7 @@
     X(Buffer, "java/nio/Buffer", segment, NULL) \
     X(ByteBuffer, "java/nio/ByteBuffer", bigEndian, NULL) \
     X(MethodHandle, "java/lang/invoke/MethodHandle", form, NULL) \
+    X(NativeEntryPoint, "jdk/internal/foreign/abi/NativeEntryPoint", downcallStubAddress, NULL) \
     X(LambdaForm, "java/lang/invoke/LambdaForm", vmentry, NULL) \
     X(MemberName, "java/lang/invoke/MemberName", vmTarget, "J") \
     X(ResolvedMethodName, "java/lang/invoke/ResolvedMethodName", vmTarget, "J") \

@@ -28,6 +28,7 @@ typedef enum {
     LINKER_NONE,
     LINKER_INVOKE_BASIC,
     LINKER_TO_STATIC,
+    LINKER_TO_NATIVE,
     LINKER_TO_SPECIAL,
     LINKER_TO_VIRTUAL,
     LINKER_TO_INTERFACE,
@@ -68,7 +69,7 @@ struct Method {
     Method *older;
     uint32_t revision; // See code_revision.
 
-    void *native_binding; // For native/ to keep what it likes; it starts as NULL.
+    struct NativeCall *native_call; // See vm/natives.h. NULL until a native method is first bound.
 };
 
 typedef enum {

@@ -17,7 +17,7 @@
 #include "gc/host.h"
 #include "vm/threads/thread.h"
 
-typedef enum { HANDLE_LOCAL, HANDLE_GLOBAL, HANDLE_WEAK } HandleKind;
+typedef enum { HANDLE_LOCAL, HANDLE_GLOBAL, HANDLE_WEAK, HANDLE_BORROWED } HandleKind;
 
 static inline HandleKind handle_kind(Handle handle) { return (uintptr_t)handle & 3; }
 static inline Root *handle_root(Handle global) {
@@ -39,6 +39,9 @@ static inline Handle handle_new(Thread *thread, Object *object) {
     *thread->handles_top = object;
     return (Handle)thread->handles_top++;
 }
+
+// A handle that points to somebody else's root, and lasts as long as that. To JNI it is a local reference.
+static inline Handle handle_borrow(Root *root) { return (Handle)((uintptr_t)root | HANDLE_BORROWED); }
 
 static inline bool handle_equals(Handle a, Handle b) { return handle_get(a) == handle_get(b); }
 

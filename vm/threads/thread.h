@@ -63,6 +63,7 @@ struct Thread {
     void *c_stack;
     Slot *free_slots;
     int32_t stress_countdown; // For -XX:StressDeoptimization.
+    uint32_t arena_closings;  // How often it has been told that another thread closes a shared arena.
 
     Frame *frame;      // The top frame, whenever C code is running.
     Frame *stack_base; // One past the oldest frame.

@@ -26,7 +26,6 @@ typedef struct Scope {
     EdgeList returns;
     uint32_t depth;       // Not counting methods that must be inlined.
     uint32_t total_slots; // With the callers'.
-    bool is_scoped;       // It accesses memory that another thread may free. See build_get_field.
 } Scope;
 
 typedef struct {
@@ -173,6 +172,7 @@ Node *new_access(Builder *builder, char type, MemoryKind memory, Node *base, int
 Node *add_load(Builder *builder, char type, MemoryKind memory, Node *base, size_t offset);
 void add_fence(Builder *builder, bool is_full);
 
+const void *element_alias(char type);
 Node *length_of(Builder *builder, Node *array);
 Node *build_get_field(Builder *builder, Node *holder, const Field *field);
 void build_put_field(Builder *builder, Node *holder, const Field *field, Node *value);

@@ -9,7 +9,7 @@
 #include "vm/compiler/commands.h"
 #include "vm/compiler/runtime/compiled_code.h"
 #include "vm/interpreter/inlining.h"
-#include "vm/jdk/known.h"
+#include "vm/invoke/member_name.h"
 #include "vm/objects/objects.h"
 #include "vm/options/options.h"
 
@@ -132,14 +132,15 @@ static Node *linked_member(Builder *builder, const Method *linker, Node **argume
 }
 
 static Node *call_through_linker(Builder *builder, Method *linker, Node **arguments) {
-    if (linker->linker != LINKER_TO_STATIC) guard(builder, non_null_question(builder, arguments[0]), REASON_RARE);
+    if (linker_has_receiver(linker->linker)) guard(builder, non_null_question(builder, arguments[0]), REASON_RARE);
     if (!is_reachable(builder)) return NULL;
     Node *member = linked_member(builder, linker, arguments);
     Object *known = object_of(builder, member);
-    Method *target = known ? FIELD_AT(Method *, known, known_field.MemberName_vmTarget) : NULL;
+    uint32_t offset = linker_target_offset(linker->linker);
+    Method *target = known ? FIELD_AT(Method *, known, offset) : NULL;
     if (!target) {
         if (linker->linker >= LINKER_TO_VIRTUAL) return call_without_inlining(builder, linker, arguments);
-        Node *method = add_load(builder, 'J', MEMORY_UNKNOWN, member, known_field.MemberName_vmTarget);
+        Node *method = add_load(builder, 'J', MEMORY_UNKNOWN, member, offset);
         return add_call_node(builder, &(Invocation){linker, arguments}, method);
     }
     keep_class(builder, target->owner);

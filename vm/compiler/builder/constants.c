@@ -116,8 +116,8 @@ Node *fold_field(Builder *builder, Node *holder, const Field *field) {
     bool is_stable = info.annotations.bytes &&
                      annotations_include(field->owner->file, info.annotations, "Ljdk/internal/vm/annotation/Stable;");
     Slot value = value_load(object, field->offset, field->type);
-    // A constructor may have let its object escape before it assigned a final field. A string's never does.
-    bool is_assigned = value.i != 0 || field->owner == known_class.String;
+    // A constructor may have let its object escape before it assigned a final field. The JDK's never do.
+    bool is_assigned = value.i != 0 || (field->owner->loader->is_jdk && !field->owner->is_hidden);
     bool is_constant =
         is_static_constant(field) || (is_assigned && field_never_changes(field)) || (is_stable && value.i != 0);
     return is_constant ? constant_of(builder, value, field->type, is_stable ? strspn(info.descriptor, "[") : 0) : NULL;

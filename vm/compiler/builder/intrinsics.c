@@ -91,6 +91,15 @@ static char access_letter(const Method *method) {
     return after_offset == ')' ? method->result_type : after_offset;
 }
 
+// Unsafe can reach any memory, but its base often tells which. A store that is known to change no field leaves a loop
+// free to keep fields in registers.
+static const void *alias_of_base(const Builder *builder, Node *base) {
+    static const char outside_the_heap;
+    if (node_is_constant(base)) return &outside_the_heap;
+    const Class *class = facts_of(builder, base).class;
+    return class && class->shape.kind == SHAPE_PRIMITIVE_ARRAY ? element_alias(class->component->type) : NULL;
+}
+
 // Memory outside the heap may be a mapped file that has been truncated. The access then faults, and leaves as a guard.
 static Node *add_unsafe_access(Use *use, NodeKind kind, MemoryKind memory) {
     Graph *graph = use->graph;
@@ -115,6 +124,7 @@ static Node *add_unsafe_access(Use *use, NodeKind kind, MemoryKind memory) {
     }
     node->detail = (uint8_t)letter;
     node->memory = memory;
+    node->alias = alias_of_base(use->builder, base);
     if (letter != 'L' && !facts_of(use->builder, base).is_non_null) {
         node->state = state_before(use->builder);
         node->reason = REASON_RARE;

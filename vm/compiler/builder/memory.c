@@ -31,8 +31,6 @@ static Node *field_access(Builder *builder, Node *holder, const Field *field, No
     MemoryKind memory = field->flags & ACC_VOLATILE  ? MEMORY_ORDERED
                         : field_never_changes(field) ? MEMORY_FINAL
                                                      : MEMORY_PLAIN;
-    // Closing an arena only waits for accesses that are under way. So each must look anew at whether it is open.
-    if (builder->scope->is_scoped && !(field->flags & ACC_FINAL) && memory == MEMORY_PLAIN) memory = MEMORY_UNKNOWN;
     // The collector writes these.
     if (field->owner == known_class.Reference) memory = MAX(memory, MEMORY_UNKNOWN);
     Node *node = new_access(builder, field->type, memory, holder, field->offset, value);
@@ -69,13 +67,17 @@ static Node *check_index(Builder *builder, Node *array, Node *index) {
     return require(builder, (Question){IS_BELOW, index, length}, REASON_RANGE, RUNTIME_BAD_INDEX, index, length);
 }
 
-// Arrays of different primitive types are never the same array.
-static Node *add_element_access(Builder *builder, char type, Node *array, Node *index, Node *value, Node *check) {
+// Arrays of different primitive types are never the same array. One instruction serves those of bytes and of booleans.
+const void *element_alias(char type) {
     static const char aliases[] = TYPE_LETTERS;
+    return strchr(aliases, type == 'Z' ? 'B' : type);
+}
+
+static Node *add_element_access(Builder *builder, char type, Node *array, Node *index, Node *value, Node *check) {
     Node *node = new_access(builder, type, MEMORY_PLAIN, array, ARRAY_HEADER_SIZE, value);
     node->inputs[1] = index;
     node->shift = type == 'L' ? (uint8_t)__builtin_ctzl(slot_size()) : class_primitive_array(type)->shape.element_shift;
-    node->alias = strchr(aliases, type);
+    node->alias = element_alias(type);
     node->check = check;
     return graph_add(builder->graph, node);
 }

@@ -188,9 +188,8 @@ Node *build_scope(Builder *builder, Code *code, uint32_t entry, Node *const *val
     Scope scope = {caller, caller ? state_during_call(builder) : NULL, code, outline_of(builder, code), .at = entry};
     scope.depth = caller ? caller->depth + !code->method->lambda_form : 0;
     scope.total_slots = (caller ? caller->total_slots : 0) + code->slot_count + sizeof(Frame) / sizeof(Slot);
-    scope.is_scoped =
-        (caller && caller->is_scoped) || (code->method->owner->loader->is_jdk &&
-                                          code->method->owner->name == SYMBOL("jdk/internal/misc/ScopedMemoryAccess"));
+    graph->accesses_arenas |= code->method->owner->loader->is_jdk &&
+                              code->method->owner->name == SYMBOL("jdk/internal/misc/ScopedMemoryAccess");
     scope.sections = sections_new(graph, scope.outline, entry, !caller && graph->osr_instruction != NO_OSR);
     scope.slots = memcpy(GRAPH_NEW(graph, Node *, code->slot_count), values, count * sizeof(Node *));
     builder->scope = &scope;

@@ -84,6 +84,12 @@ static Node *fold_division(Graph *graph, const Node *node, Node *a, int64_t b) {
     return graph_add(graph, remainder);
 }
 
+// Whether all bits of a value are zero, from the lowest up to the highest one of a positive mask.
+static bool is_zero_up_to(const Node *node, int64_t mask) {
+    if (node->kind != N_SHL || !node_is_constant(node_input(node, 1))) return false;
+    return mask >> (node->inputs[1]->value & (bits_of(node->type) - 1)) == 0;
+}
+
 static Node *fold_with_constant(Graph *graph, const Node *node, Node *a, int64_t b) {
     NodeKind kind = node->kind;
     // (x + 1) + 2 is x + 3, and so for the other operations that are associative.
@@ -101,6 +107,11 @@ static Node *fold_with_constant(Graph *graph, const Node *node, Node *a, int64_t
     case N_DIV:
     case N_REM: return fold_division(graph, node, a, b);
     case N_AND: {
+        // A test of alignment looks at low bits, and adding a multiple of a larger power of two changes none of them.
+        for (uint32_t i = 0; a->kind == N_ADD && b > 0 && i < 2; i++) {
+            if (is_zero_up_to(node_input(a, i), b)) return with_constant(graph, N_AND, node_input(a, !i), b);
+        }
+        if (b > 0 && is_zero_up_to(a, b)) return graph_constant(graph, node->type, 0);
         Range range = node_range(a);
         bool keeps_all = b == -1 || (b > 0 && (b & (b + 1)) == 0 && range.low >= 0 && range.high <= b);
         return b == 0 ? node->inputs[1] : keeps_all ? a : NULL;

@@ -142,7 +142,7 @@ typedef enum {
     MEMORY_FIXED,   // It never changes: an array's length, or part of a Class.
     MEMORY_FINAL,   // It changes only by a store that the compiler sees.
     MEMORY_PLAIN,   // It changes by stores with the same `alias`, and by nodes that clobber.
-    MEMORY_UNKNOWN, // Nothing. The access stays where it is, and a store may change any memory.
+    MEMORY_UNKNOWN, // Nothing. The access stays where it is. A store with no `alias` may change any memory.
     MEMORY_ORDERED, // Nor may later loads move in front of it.
 } MemoryKind;
 
@@ -244,6 +244,7 @@ struct Graph {
     Code *code;
     int32_t osr_instruction; // Where the code is entered from a running loop, or NO_OSR.
     bool is_cautious;        // The method has been compiled too often: nothing is to be guessed.
+    bool accesses_arenas;    // It uses memory that another thread may free. See runtime_run.
     FILE *inlining_log;      // Or NULL.
     uint32_t revision;       // What code_revision was at the start.
 

@@ -1,16 +1,20 @@
 // Loop-invariant code motion: what gives the same result in every round is done once, in front of the loop.
 //
 // A guard may move too, and then leaves for the interpreter before the loop has started. That is a guess, since the
-// loop might have ended before it came to the guard. If the guess fails, the next compilation leaves the loop's guards
+// loop might have ended before it came to the guard. If it keeps failing, a later compilation leaves the loop's guards
 // where they are. And a load may move only together with the checks that make it safe.
 #include "vm/compiler/passes/passes.h"
+
+enum { FORGIVEN_COMPILATIONS = 4 };
 
 const Node *loop_checkpoint(const Graph *graph, const Loop *loop) {
     const NodeList *nodes = &loop_preheader(loop)->nodes;
     for (uint32_t i = nodes->count; i-- > 0 && !graph->is_cautious;) {
         const Node *node = nodes->items[i];
-        if (node->kind == N_CHECKPOINT)
-            return profile_has_failed(node->state->code, node->state->instruction, REASON_HOISTED) ? NULL : node;
+        if (node->kind != N_CHECKPOINT) continue;
+        // The first failures are mostly of guesses that the profile has corrected since, and that are not made again.
+        bool has_failed = profile_has_failed(node->state->code, node->state->instruction, REASON_HOISTED);
+        return has_failed && graph->code->profile->compilations > FORGIVEN_COMPILATIONS ? NULL : node;
     }
     return NULL;
 }

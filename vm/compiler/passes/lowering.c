@@ -14,7 +14,7 @@ typedef struct {
 static bool note_store(NewObject *newest, Node *store) {
     const Node *value = node_input(store, 2);
     if (node_input(store, 0) != newest->allocation || !node_is_constant(node_input(store, 1)) || !store->alias ||
-        (uint64_t)access_offset(store) >= 64 * 4) {
+        store->memory == MEMORY_UNKNOWN || (uint64_t)access_offset(store) >= 64 * 4) {
         // Once it can be reached another way, nothing more is known.
         if (value == newest->allocation || store->inputs[0] == newest->allocation) newest->allocation = NULL;
         return false;

@@ -50,7 +50,7 @@ static bool is_same_place(const Node *a, const Node *b) {
 }
 
 static bool is_other_place(const Node *store, const Node *access) {
-    if (store->kind != N_STORE || !store->alias) return false;
+    if (store->kind != N_STORE || store->memory == MEMORY_UNKNOWN) return false;
     const Node *i = node_input(store, 1), *j = node_input(access, 1);
     return (node_is_constant(i) && node_is_constant(j) && i->value != j->value) ||
            are_different_objects(node_input(store, 0), node_input(access, 0));

@@ -6,6 +6,7 @@
 #include "vm/compiler/runtime/code_cache.h"
 #include "vm/compiler/runtime/machine_frames.h"
 #include "vm/jdk/known.h"
+#include "vm/natives.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
 #include "vm/threads/safepoint.h"
@@ -35,6 +36,7 @@ static CompiledCode *describe(const Graph *graph, const MachineCode *machine, ui
         graph->code,
         graph->osr_instruction,
         id,
+        .accesses_arenas = graph->accesses_arenas,
         .most_failures = policy_most_failures(graph->code),
         .size = machine->size,
         .common_size = machine->common_size,
@@ -219,11 +221,19 @@ void code_settle(Thread *thread, bool must_free) {
     safepoint_resume_world();
 }
 
+static void free_native_stub(const NativeCall *call) {
+    if (!call || !call->stub) return;
+    pthread_mutex_lock(&code_lock);
+    code_cache_free(call->stub, call->stub_size);
+    pthread_mutex_unlock(&code_lock);
+}
+
 // A frame keeps its method's class alive, so there is none.
 void code_forget_classes(const Class *class) {
     bool has_profiles = false;
     for (const Class *dead = class; dead; dead = dead->next) {
         FOR_EACH_METHOD_VERSION(method, dead) has_profiles |= method->code && method->code->profile;
+        for (uint32_t i = 0; i < dead->method_count; i++) free_native_stub(dead->methods[i].native_call);
     }
     if (!has_profiles) return;
     pthread_mutex_lock(&code_lock);

@@ -19,6 +19,7 @@ struct CompiledCode {
     int32_t osr_instruction;
     uint32_t id;
     enum { CODE_ENTERED, CODE_RETIRED, CODE_DOOMED, CODE_PATCHED } stage;
+    bool accesses_arenas;
     bool has_frames;                  // Only in a stopped world.
     Handle keeper;                    // See code_keeper.
     uint32_t failures, most_failures; // Of its guards.

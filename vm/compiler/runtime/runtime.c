@@ -16,10 +16,9 @@
 Code boundary_of_call = {.foreign = &machine_frames, .instructions = {{.a = 0}, {0}}};
 Code boundary_of_runtime = {.foreign = &machine_frames, .instructions = {{.a = 0}}};
 
-static Handler *leave(Thread *thread, MachineFrame frame, bool is_patched) {
-    if (is_patched) *frame -= CALL_SIZE;
+static Handler *leave(Thread *thread, MachineFrame frame, bool is_outdated) {
     Activation activation = activation_at(frame);
-    Reason reason = is_patched ? REASON_ASSUMPTION : activation.site->reason;
+    Reason reason = is_outdated ? REASON_ASSUMPTION : activation.site->reason;
     bool completes = activation.site->completes;
     if (reason == REASON_STRESS) {
         thread->hash_state = thread->hash_state * 1664525 + 1013904223;
@@ -65,7 +64,9 @@ Handler *runtime_run(Thread *thread, Frame *boundary, RuntimeCall call) {
     MachineFrame frame = frame_below_boundary(boundary);
     Slot *x = machine_frame_place(frame, RESULT_REGISTER), y = *machine_frame_place(frame, SECOND_OPERAND_REGISTER);
     thread->frame = boundary;
+    if (call == RUNTIME_DEOPTIMIZE) *frame -= CALL_SIZE;
     if (call >= RUNTIME_LEAVE) return leave(thread, frame, call == RUNTIME_DEOPTIMIZE);
+    uint32_t arena_closings = thread->arena_closings;
     HANDLE_SCOPE(thread);
     SYMBOL_SCOPE();
     switch (call) {
@@ -90,6 +91,11 @@ Handler *runtime_run(Thread *thread, Frame *boundary, RuntimeCall call) {
     default: x->ref = handle_get(make_exception(thread, call, *x, y));
     }
     thread->free_slots = boundary->slots; // Java may have run meanwhile.
+    // The code may have checked that an arena is open just once, in front of a loop. It loads all fields anew after a
+    // call of Java, but not after a poll or an allocation. So the interpreter goes on, and checks again.
+    bool has_stale_checks = thread->arena_closings != arena_closings && call <= RUNTIME_NEW_MULTI_ARRAY &&
+                            activation_at(frame).compiled->accesses_arenas;
+    if (UNLIKELY(has_stale_checks) && !thread_failed(thread)) return leave(thread, frame, true);
     return thread_failed(thread) ? op_unwind : NULL;
 }
 

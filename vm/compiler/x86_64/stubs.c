@@ -4,7 +4,7 @@
 // stack pointer in the thread. However it ends, it restores both and jumps to another handler. So C's stack does not
 // grow when the two kinds of code call each other.
 #include "vm/compiler/runtime/code_cache.h"
-#include "vm/compiler/x86_64/emitter.h"
+#include "vm/compiler/x86_64/stub_parts.h"
 
 Stubs stubs;
 Helpers helpers;
@@ -14,11 +14,6 @@ enum { IP = RDI, SLOTS = RSI, FRAME = RDX, THREAD = RCX };
 
 // The last is only there to align the stack.
 static const Location kept_for_c[] = {RBX, RBP, R12, R13, R14, R15, RAX};
-
-static void move(Assembler *as, Location to, Location from) { emit_op(as, X86_LOAD | WIDE, to, in_register(from)); }
-static void load(Assembler *as, Location to, Operand from) { emit_op(as, X86_LOAD | WIDE, to, from); }
-static void store(Assembler *as, Operand to, Location from) { emit_op(as, X86_STORE | WIDE, from, to); }
-static Operand slot_at(Location slots, size_t number) { return at_offset(slots, (int64_t)(number * sizeof(Slot))); }
 
 // Pops the top Frame, and makes the Java stack the processor's.
 static void come_from_interpreter(Assembler *as) {
@@ -42,8 +37,14 @@ static void load_frame(Assembler *as) {
     load(as, SLOTS, at_offset(FRAME, offsetof(Frame, slots)));
 }
 
-// It uses RCX.
-static void push_boundary(Assembler *as, const Code *code) {
+void go_to_top_frame(Assembler *as, Handler *handler) {
+    emit_op(as, (handler ? X86_LEA : X86_LOAD) | WIDE, R8, handler ? at_address(handler) : in_register(RAX));
+    load(as, FRAME, IN_THREAD(frame));
+    load_frame(as);
+    go_to_interpreter(as);
+}
+
+void push_boundary(Assembler *as, const Code *code) {
     _Static_assert(offsetof(Frame, ip) == 0 && offsetof(Frame, code) == 16 && sizeof(Frame) == 24, "in this order");
     emit_op(as, X86_LEA | WIDE, RCX, at_address(code));
     emit_plus_register(as, X86_PUSH_REGISTER, RCX);
@@ -131,10 +132,7 @@ static void write_runtime_call(Assembler *as) {
     store(as, IN_THREAD(c_stack), RSP); // The runtime may have called Java, and that compiled code.
     emit_op(as, X86_TEST | WIDE, RAX, in_register(RAX));
     uint32_t goes_on = emit_short_jump(as, CC_E);
-    move(as, R8, RAX);
-    load(as, FRAME, IN_THREAD(frame));
-    load_frame(as);
-    go_to_interpreter(as);
+    go_to_top_frame(as, NULL);
     land_short_jump(as, goes_on);
     restore_registers_and_return(as);
 }

@@ -97,6 +97,9 @@ typedef struct {
 
 extern Stubs stubs;
 
+// For the holder of code_lock. Gives a native method an entry of its own, if the code cache has room.
+void target_write_native_stub(Method *method);
+
 // ---- Machine code. ----
 
 typedef struct MachineCode MachineCode;

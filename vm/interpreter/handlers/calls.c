@@ -5,7 +5,7 @@
 #include "vm/interpreter/intrinsic.h"
 #include "vm/interpreter/link.h"
 #include "vm/interpreter/translate.h"
-#include "vm/jdk/known.h"
+#include "vm/invoke/member_name.h"
 #include "vm/natives.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
@@ -62,18 +62,14 @@ SLOW_PATH(op_call_native) {
     return op_next;
 }
 
-// ---- Method handles. The JDK compiles each to bytecode that ends in one of five linkers, which only the VM can do:
+// ---- Method handles. The JDK compiles each to bytecode that ends in one of six linkers, which only the VM can do:
 // they call a method that is given as a value. The target takes over the linker's frame, and so its arguments. ----
-
-ALWAYS_INLINE Method *member_method(Object *member_name) {
-    return FIELD_AT(Method *, member_name, known_field.MemberName_vmTarget);
-}
 
 // The method that the linker was given, before any dispatch.
 ALWAYS_INLINE Method *linked_method(const Instruction *ip, const Slot *slots) {
-    if (ip->x != LINKER_INVOKE_BASIC) return member_method(slots[ip->d].ref);
+    if (ip->x != LINKER_INVOKE_BASIC) return FIELD_AT(Method *, slots[ip->d].ref, linker_target_offset(ip->x));
     Object *form = object_load(slots[0].ref, known_field.MethodHandle_form);
-    return member_method(object_load(form, known_field.LambdaForm_vmentry));
+    return FIELD_AT(Method *, object_load(form, known_field.LambdaForm_vmentry), known_field.MemberName_vmTarget);
 }
 
 ALWAYS_INLINE int32_t linker_dispatch_index(const Instruction *ip, const Method *method) {
@@ -90,7 +86,7 @@ SLOW_PATH(op_prepare_linker) {
 }
 
 HANDLER(op_linker) {
-    if (UNLIKELY(ip->x != LINKER_TO_STATIC && !slots[0].ref)) CONTINUE_IN(op_throw_null);
+    if (UNLIKELY(!slots[0].ref && linker_has_receiver(ip->x))) CONTINUE_IN(op_throw_null);
     Method *method = linked_method(ip, slots);
     int32_t index = linker_dispatch_index(ip, method);
     if (index != NO_DISPATCH) method = dispatch_lookup(object_class(slots[0].ref), index);
