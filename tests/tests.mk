@@ -181,7 +181,8 @@ SEED ?= 1
 DIFFERENTIAL_RUNS = $(call with,$(COLLECTORS),$(EAGER)) $(G1) $(G1),-Xcomp \
     $(G1),-Xint $(SERIAL),-Xint,-XX:-OptimizeBytecode $(G1),$(EAGER),-XX:-OptimizeBytecode \
     $(G1),$(EAGER),-XX:StressDeoptimization=100 $(SERIAL),$(EAGER),-XX:GCStressInterval=500 \
-    $(G1),$(EAGER),-XX:-UseCompressedOops,-XX:-LinkCallSitesInVM,-XX:UseAVX=0
+    $(G1),$(EAGER),-XX:-UseCompressedOops,-XX:-LinkCallSitesInVM,-XX:UseAVX=0 \
+    $(G1),$(EAGER),-XX:-DoEscapeAnalysis,-XX:-UseSuperWord,-XX:-SplitIfBlocks $(G1),$(EAGER),-XX:TieredStopAtLevel=1
 test-differential: all $(TOOLS)
 	@$(JAVA) $(TOOL_OPTIONS) -Dtrace=tests/differential/Trace.java Differential $(GARI) $(SEED) $(or $(COUNT),20) \
 	    $(DIFFERENTIAL_RUNS)

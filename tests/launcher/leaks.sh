@@ -3,6 +3,7 @@
 
 javac -g --release 17 -d leaks "$here"/../../examples/*Leak.java
 javac --release 17 -d leaks "$here/Heaps.java"
+javac -g --release 17 -d leaks "$here/Frozen.java"
 dumping=(-Xmx16m -cp leaks -XX:+HeapDumpOnOutOfMemoryError)
 
 # with_lab CHECK... runs one of the checks of ./run on gari-lab.
@@ -143,3 +144,5 @@ with_lab refuses 'unknown option --csv' heap static.hprof --csv
 with_lab refuses 'unknown command hep' hep
 with_lab shows '^  heap DUMP' --help
 with_lab shows '^  --top N' heap --help
+
+if [[ $jdk_version -ge 21 ]]; then explains frozen 'Frozen.hoard.* in thread "sleeper" -> java.util.ArrayList' -Xmx64m Frozen; fi

@@ -27,6 +27,7 @@ const char *code_is_uncompilable(const Code *code) {
     if (code->instruction_count > MOST_INSTRUCTIONS || code->slot_count > MOST_INTERPRETER_SLOTS / 2)
         return "the method is too large";
     if (code->is_watched) return "a debugger watches it";
+    if (profile_of(code) && code->profile->has_tangled_loop) return "a loop has more than one entry";
     return code->checks_locking ? "its monitors are not balanced" : NULL;
 }
 
@@ -61,6 +62,8 @@ static void optimize(Compilation *self) {
         run_pass(self, wanted->hoists_invariants, hoist_invariants, "loop-invariant code motion");
         run_pass(self, wanted->hoists_range_checks, hoist_range_checks, "range check elimination");
         run_pass(self, wanted->removes_redundancy, remove_redundancy, "redundancy elimination");
+        run_pass(self, wanted->vectorizes, vectorize_loops, "vectorisation");
+        run_pass(self, wanted->unroll_limit > 0, unroll_loops, "unrolling");
     }
 }
 
@@ -139,5 +142,5 @@ bool compile_method(Thread *thread, Code *code, int32_t osr_instruction) {
     STORE_RELAXED(&total_nanos, total_nanos + clock_monotonic() - start);
     safepoint_leave(thread);
     code_settle(thread, false);
-    return result != INSTALL_NO_ROOM;
+    return result != INSTALL_NO_ROOM || self.graph.may_try_again;
 }

@@ -67,6 +67,8 @@ struct Profile {
     uint8_t compilations;
     bool is_given_up;
 
+    bool has_tangled_loop; // One with two entries. Only the compiler's thread uses this.
+
     struct Task *tasks[2]; // Under the queue's lock: the one for the method and the one for a loop, or NULL.
     uint32_t calls_seen;   // When the budget last ran out.
 

@@ -60,7 +60,8 @@ static void add_object(Builder *builder, Object *object) {
             add_edge(field_name(field), snapshot_load(object, field), builder);
     }
     for (int32_t i = 0; class->shape.kind == SHAPE_REFERENCE_ARRAY && i < array_length(object); i++)
-        heap_graph_add_edge(graph, snapshot_number(&builder->snapshot, access_load(array_slot(object, (size_t)i))));
+        heap_graph_add_edge(
+            graph, snapshot_number(&builder->snapshot, snapshot_element(&builder->snapshot, object, (size_t)i)));
 }
 
 static HeapRootKind kind_of(const SnapshotRoot *root) {

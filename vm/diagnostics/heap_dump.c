@@ -235,7 +235,7 @@ static void write_array(Dump *dump, Object *array, Class *class) {
     put(dump, 4, length);
     if (type == 'L') {
         put_object(dump, class_mirror(class));
-        for (size_t i = 0; i < length; i++) put_object(dump, access_load(array_slot(array, i)));
+        for (size_t i = 0; i < length; i++) put_object(dump, snapshot_element(&dump->snapshot, array, i));
         return;
     }
     put(dump, 1, type_code(type));

@@ -31,6 +31,11 @@ Object *snapshot_load(Object *object, const Field *field) {
     return snapshot_is_referent(field) ? access_peek_referent(slot) : access_load(slot);
 }
 
+Object *snapshot_element(const Snapshot *snapshot, Object *array, size_t index) {
+    bool may_be_chunk = object_class(array)->component == known_class.Object && index >= CHUNK_REFERENCES;
+    return may_be_chunk && map_get(&snapshot->chunks, array) ? NULL : access_load(array_slot(array, index));
+}
+
 void snapshot_visit_class_extras(Class *class, void (*visit)(Symbol name, Object *value, void *context),
                                  void *context) {
     Object *mirror = class_mirror(class);
@@ -96,7 +101,11 @@ static void add_unmounted_thread(Snapshot *snapshot, Object *virtual) {
     HANDLE_SCOPE(current_thread);
     free(snapshot->view);
     snapshot->view = NULL;
-    if ((snapshot->view = view_of_unmounted(current_thread, virtual))) add_thread(snapshot, snapshot->view, NULL);
+    if (!(snapshot->view = view_of_unmounted(current_thread, virtual))) return;
+    add_thread(snapshot, snapshot->view, NULL);
+    Object *chunk =
+        object_load(object_load(virtual, known_field.VirtualThread_cont), known_field.Continuation_vmFrames);
+    for (; chunk; chunk = access_load(array_slot(chunk, CHUNK_OLDER))) map_put(&snapshot->chunks, chunk, chunk);
 }
 
 // What the threads hold has been met already, under a better name. A class that can be unloaded is no root: the
@@ -172,6 +181,7 @@ void snapshot_release(Snapshot *snapshot) {
     free(snapshot->threads.items);
     free(snapshot->frames.items);
     free(snapshot->view);
+    map_release(&snapshot->chunks);
     id_index_release(&snapshot->objects);
     *snapshot = (Snapshot){0};
 }

@@ -4,6 +4,7 @@
 
 #include "support/heap/hprof.h"
 #include "support/id_index.h"
+#include "support/map.h"
 #include "vm/objects/class.h"
 #include "vm/stack/backtrace.h"
 
@@ -30,6 +31,7 @@ typedef struct {
     VECTOR(SnapshotThread) threads;
     VECTOR(BacktraceEntry) frames; // Of all threads.
     Thread *view;                  // Of the latest unmounted one.
+    Map chunks;                    // The set of those of the unmounted threads.
     bool passes_frozen;            // For one that is taken during a collection, when nothing may be thawed.
     IdIndex objects;               // By address.
     size_t traced;                 // So many have had their strong references followed.
@@ -63,6 +65,9 @@ bool snapshot_is_referent(const Field *field);
 
 // Reads a reference field without keeping a referent alive.
 Object *snapshot_load(Object *object, const Field *field);
+
+// Reads an element, unless that is a reference in a frozen frame, which is among the roots.
+Object *snapshot_element(const Snapshot *snapshot, Object *array, size_t index);
 
 // Visits what a class keeps alive besides its statics, its superclass and its loader, under names such as "<module>".
 void snapshot_visit_class_extras(Class *class, void (*visit)(Symbol name, Object *value, void *context), void *context);

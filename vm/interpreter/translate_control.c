@@ -139,6 +139,8 @@ static bool invert_loop(Translator *translator) {
     size_t end = MIN(translator->drafts.count, first + LONGEST_LOOP_TEST);
     while (at < end && translator->drafts.items[at].kind == DRAFT_PLAIN) at++;
     if (at >= end || translator->drafts.items[at].kind != DRAFT_BRANCH) return false;
+    // In `while (a || b)` both ways from the test stay in the loop, which would then have two entries.
+    if (translator->drafts.items[at].target_bci <= translator->bytecode.bci) return false;
 
     for (size_t i = first; i < at; i++) {
         Draft copy = translator->drafts.items[i];

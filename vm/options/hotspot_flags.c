@@ -78,7 +78,7 @@ const char *const hotspot_compiler_flags[] = {
     "EliminateAllocationArraySizeLimit", "EliminateAllocations", "EliminateAutoBox", "EliminateLocks",
     "EliminateNestedLocks", "FreqInlineSize", "IncrementalInline", "InlineSmallCode", "InlineSynchronizedMethods",
     "LiveNodeCountInliningCutoff", "LoopMaxUnroll", "LoopOptsCount", "LoopPercentProfileLimit",
-    "LoopStripMiningIterShortLoop", "LoopUnrollLimit", "LoopUnrollMin", "LoopUnswitching", "MaxInlineLevel",
+    "LoopStripMiningIterShortLoop", "LoopUnrollMin", "LoopUnswitching", "MaxInlineLevel",
     "MaxInlineSize", "MaxNodeLimit", "MaxRecursiveInlineLevel", "MaxTrivialSize", "MaxVectorSize", "MergeStores",
     "MinInliningThreshold", "NumberOfLoopInstrToAlign", "OnStackReplacePercentage", "OptimizeFill",
     "OptimizePtrCompare", "OptimizeStringConcat", "OptoLoopAlignment", "PartialPeelAtUnsignedTests", "PartialPeelLoop",
@@ -103,7 +103,7 @@ const char *const hotspot_compiler_flags[] = {
     "UseOnlyInlinedBimorphic", "UseOptoBiasInlining", "UsePoly1305Intrinsics", "UsePopCountInstruction",
     "UseProfiledLoopPredicate", "UseSHA", "UseSHA1Intrinsics", "UseSHA256Intrinsics", "UseSHA3Intrinsics",
     "UseSHA512Intrinsics", "UseSSE", "UseSSE42Intrinsics", "UseSignumIntrinsic", "UseSquareToLenIntrinsic",
-    "UseSubwordForMaxVector", "UseSuperWord", "UseTypeProfile", "UseTypeSpeculation", "UseVectorCmov",
+    "UseSubwordForMaxVector", "UseTypeProfile", "UseTypeSpeculation", "UseVectorCmov",
     "UseVectorizedHashCodeIntrinsic", "UseVectorizedMismatchIntrinsic", "ValueMapMaxLoopSize", NULL,
 };
 

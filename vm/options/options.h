@@ -26,6 +26,8 @@ typedef struct {
     const char *commands, *command_file, *compile_only;
     bool prints_compilation, prints_inlining, prints_totals, writes_perf_map;
     bool inlines, threads_jumps, removes_redundancy, removes_allocations, hoists_invariants, hoists_range_checks;
+    bool vectorizes;
+    uint64_t unroll_limit;
     uint64_t conditional_move_limit;
     uint64_t stress_deoptimization;
 } CompilerOptions;

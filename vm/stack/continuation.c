@@ -5,14 +5,6 @@
 #include "vm/jdk/version.h"
 #include "vm/objects/objects.h"
 
-// The elements of a chunk's Object[]. Behind the references come objects that keep the frames' code alive.
-enum {
-    CHUNK_WORDS,
-    CHUNK_OLDER,
-    CHUNK_MONITORS, // In the newest: NULL, or the awaited one and then two elements for each HeldMonitor.
-    CHUNK_REFERENCES
-};
-
 // Its long[] has this, then the words from the stack's end that holds frames, and then those from the end that holds
 // slots. All four count words.
 typedef struct {

@@ -31,6 +31,14 @@ typedef struct {
     int32_t monitors, pins;
 } EntryCounts;
 
+// The elements of a chunk's Object[]. Behind the references come objects that keep the frames' code alive.
+enum {
+    CHUNK_WORDS,
+    CHUNK_OLDER,
+    CHUNK_MONITORS, // In the newest: NULL, or the awaited one and then two elements for each HeldMonitor.
+    CHUNK_REFERENCES
+};
+
 // Why a continuation cannot yield, by the JDK's numbers.
 typedef enum { NOT_PINNED = 0, PINNED_ON_PURPOSE = 2, PINNED_BY_NATIVE = 3, PINNED_BY_MONITOR = 4 } Pinned;
 

@@ -8,19 +8,22 @@ typedef struct {
     X86Opcode opcode;
     const char *mnemonic;
     size_t immediate_size;
-    bool is_vex;
+    int vex_operands; // Zero without that prefix.
 } Row;
 
 // clang-format off
 static const Row rows[] = {
-#define X(name, opcode, mnemonic) {X86_##name, #mnemonic, 0, false},
+#define X(name, opcode, mnemonic) {X86_##name, #mnemonic, 0, 0},
     X86_INSTRUCTIONS(X)
 #undef X
-#define X(name, opcode, mnemonic, size) {X86_##name, #mnemonic, size, false},
+#define X(name, opcode, mnemonic, size) {X86_##name, #mnemonic, size, 0},
     X86_INSTRUCTIONS_WITH_IMMEDIATE(X)
 #undef X
-#define X(name, opcode, mnemonic) {X86_##name, #mnemonic, 0, true},
+#define X(name, opcode, mnemonic) {X86_##name, #mnemonic, 0, 3},
     X86_VEX_INSTRUCTIONS(X)
+#undef X
+#define X(name, opcode, mnemonic) {X86_##name, #mnemonic, 0, 2},
+    X86_VEX_INSTRUCTIONS_OF_TWO(X)
 #undef X
 };
 // clang-format on
@@ -62,8 +65,8 @@ static void expect_operand(ZydisOperandEncoding encoding, Operand wanted) {
 }
 
 static void check_row(const Row *row, Location reg, Operand operand) {
-    Location second = row->is_vex ? (Location)(15 - reg) : 0;
-    if (row->is_vex)
+    Location second = row->vex_operands == 3 ? (Location)(15 - reg) : 0;
+    if (row->vex_operands)
         emit_vex(&as, row->opcode, reg, second, operand);
     else
         emit_immediate(&as, row->opcode, reg, operand, row->immediate_size, 5);

@@ -25,6 +25,7 @@ typedef struct Scope {
     const State *state; // In front of the instruction, once it has been asked for.
     EdgeList returns;
     uint32_t depth;       // Not counting methods that must be inlined.
+    uint32_t loop_count;  // How many have been started so far.
     uint32_t total_slots; // With the callers'.
 } Scope;
 
@@ -179,7 +180,10 @@ void build_put_field(Builder *builder, Node *holder, const Field *field, Node *v
 Node *build_load_element(Builder *builder, char type, Node *array, Node *index);
 void build_store_element(Builder *builder, char type, Node *array, Node *index, Node *value);
 Node *build_new(Builder *builder, Class *class);
+Node *build_unconstructed(Builder *builder, Class *class);
+void allocate_late(Builder *builder, uint32_t slot);
 Node *build_new_array(Builder *builder, Class *class, Node *length);
+Node *build_box(Builder *builder, Class *class, Object *cache, Node *value);
 void build_construct_object(Builder *builder, Node *object);
 
 // ---- instructions.c, branches.c, calls.c, inlining.c and intrinsics.c ----

@@ -148,7 +148,7 @@ static Node *build_operation(Builder *builder, Operation operation, char result)
     case DO_LOAD_CONSTANT:
         return constant_object(builder, handle_get(class_get_constant(graph->thread, ip->class, ip->x)));
     case DO_LOAD_MIRROR: return mirror_of(builder, ip->class);
-    case DO_NEW: return build_new(builder, ip->class);
+    case DO_NEW: return build_unconstructed(builder, ip->class);
     case DO_NEW_ARRAY: return build_new_array(builder, ip->class, read_slot(builder, ip->b, TYPE_INT));
     case DO_NEW_MULTI_ARRAY: return new_multi_array(builder, ip);
     case DO_CHECK_CAST: build_check_cast(builder, reference_in(builder, ip->b), ip->class); return slots[ip->b];
@@ -191,6 +191,8 @@ void build_instruction(Builder *builder) {
     Scope *scope = builder->scope;
     const Step *step = &scope->outline->steps[scope->at];
     if (options.compiler.stress_deoptimization && operation_has(step->operation, THROWS)) add_stress_guard(builder);
+    const Method *callee = operation_has(step->operation, CALLS) ? scope->code->info[scope->at].method : NULL;
+    if (callee && method_is_constructor(callee)) allocate_late(builder, builder_instruction(builder)->b);
     Node *result = build_operation(builder, step->operation, step->result);
     if (result) scope->slots[builder_instruction(builder)->a] = result;
 }

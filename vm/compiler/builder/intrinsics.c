@@ -7,6 +7,8 @@
 #include "vm/compiler/x86_64/target.h"
 #include "vm/interpreter/intrinsic.h"
 #include "vm/jdk/known.h"
+#include "vm/objects/objects.h"
+#include "vm/options/options.h"
 
 typedef struct Expansion Expansion;
 
@@ -306,6 +308,18 @@ static bool new_array(Use *use) {
     return give_node(use, build_new_array(use->builder, class, use->second));
 }
 
+// The cache of java.lang.Integer is the field `cache` of Integer$IntegerCache, and so for the others.
+static bool box(Use *use) {
+    Class *class = use->method->owner;
+    if (use->first->type == TYPE_REFERENCE || !options.compiler.removes_allocations) return false;
+    AUTO_FREE char *name = text_format("%s$%sCache", class->name, strrchr(class->name, '/') + 1);
+    Class *holder = class_find_loaded(&boot_loader, symbol_of(name));
+    const Field *field =
+        holder && class_is_initialized(holder) ? class_declared_field(holder, SYMBOL("cache"), NULL) : NULL;
+    return field &&
+           give_node(use, build_box(use->builder, class, object_load(class_mirror(holder), field->offset), use->first));
+}
+
 // It changes only in a call.
 static bool thread_member(Use *use) {
     Node *load =
@@ -360,6 +374,8 @@ static const Expansion of_unsafe[] = {
     {0},
 };
 
+static const Expansion of_boxes[] = {{"valueOf", box, 0, 0}, {0}};
+
 // These ask the compiler a question, or keep a profile for it.
 static const Expansion of_method_handles[] = {
     {"isCompileConstant", is_compile_constant, 0, 0}, {"profileBoolean", first_argument, 0, 0},
@@ -389,6 +405,9 @@ bool expand_intrinsic(Builder *builder, Method *method, Node **arguments, Node *
                        code->intrinsic->id);
     else if (method->owner->name == SYMBOL("java/lang/invoke/MethodHandleImpl"))
         row = find_row(of_method_handles, method->name);
+    else if (method->owner->name == SYMBOL("java/lang/Integer") || method->owner->name == SYMBOL("java/lang/Long") ||
+             method->owner->name == SYMBOL("java/lang/Short") || method->owner->name == SYMBOL("java/lang/Character"))
+        row = find_row(of_boxes, method->name);
     if (!row || !row->expand) return false;
     Node *first = method->argument_slots > 0 ? arguments[0] : NULL;
     uint32_t second = first && (first->type == TYPE_LONG || first->type == TYPE_DOUBLE) ? 2 : 1;

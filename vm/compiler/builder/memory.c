@@ -3,6 +3,8 @@
 #include "vm/compiler/builder/builder.h"
 
 #include "vm/jdk/known.h"
+#include "vm/objects/objects.h"
+#include "vm/options/options.h"
 
 Node *new_access(Builder *builder, char type, MemoryKind memory, Node *base, int64_t offset, Node *value) {
     Graph *graph = builder->graph;
@@ -39,6 +41,7 @@ static Node *field_access(Builder *builder, Node *holder, const Field *field, No
 }
 
 Node *build_get_field(Builder *builder, Node *holder, const Field *field) {
+    if (node_unboxed(holder) && holder->box_store->alias == field) return node_unboxed(holder);
     Node *known =
         holder->kind == N_NEW ? known_field_value(builder, holder, field) : fold_field(builder, holder, field);
     return known ? known : graph_add(builder->graph, field_access(builder, holder, field, NULL));
@@ -122,10 +125,65 @@ Node *build_new(Builder *builder, Class *class) {
     return add_allocation(builder, node_new(builder->graph, N_NEW, TYPE_REFERENCE, 0, NULL), class);
 }
 
+// Bytecode allocates an object, then computes its constructor's arguments, and only then fills it in. If a safepoint
+// can come between, the stores need barriers. So the object is allocated a second time, just in front of its
+// constructor. Only states name the first, and escape analysis removes it.
+Node *build_unconstructed(Builder *builder, Class *class) {
+    Node *object = build_new(builder, class);
+    if (options.compiler.removes_allocations && options.compiler.highest_tier == 4)
+        object->mark = builder->scope->loop_count + 1;
+    return object;
+}
+
+static bool is_undisturbed_since(const Graph *graph, const Node *allocation) {
+    const NodeList *nodes = &graph->current->nodes;
+    for (uint32_t i = nodes->count; i-- > 0;)
+        if (node_is(nodes->items[i], SAFEPOINT | CLOBBERS) || nodes->items[i]->kind == N_INTRINSIC)
+            return nodes->items[i] == allocation;
+    return false;
+}
+
+// The verifier lets such an object be nowhere but in this frame's slots. A loop's phis might hide it in some, though.
+void allocate_late(Builder *builder, uint32_t slot) {
+    Scope *scope = builder->scope;
+    Node *early = scope->slots[slot];
+    if (!early || early->kind != N_NEW || early->mark == 0) return;
+    bool may_move = early->mark == scope->loop_count + 1;
+    early->mark = 0;
+    if (!may_move || is_undisturbed_since(builder->graph, early)) return;
+    Node *late = build_new(builder, early->class);
+    for (uint32_t i = 0; i < scope->code->slot_count; i++)
+        if (scope->slots[i] == early) scope->slots[i] = late;
+    scope->state = NULL;
+}
+
 Node *build_new_array(Builder *builder, Class *class, Node *length) {
     Question question = {IS_GE, length, graph_int(builder->graph, 0)};
     require(builder, question, REASON_FAILS, RUNTIME_NEGATIVE_LENGTH, length, NULL);
     return add_allocation(builder, NODE(builder->graph, N_NEW_ARRAY, TYPE_REFERENCE, length), class);
+}
+
+// Small numbers have their boxes in a table. With the bytecode's own tests no pass could tell that the two ways meet.
+Node *build_box(Builder *builder, Class *class, Object *cache, Node *value) {
+    Graph *graph = builder->graph;
+    const Field *field = class_declared_field(class, SYMBOL("value"), NULL);
+    int64_t lowest = value_load(access_load(array_slot(cache, 0)), field->offset, field->type).i;
+    Node *index = ADD_NODE(graph, N_SUB, value->type, value, graph_constant(graph, value->type, lowest));
+    Question is_small = {IS_BELOW, index, graph_constant(graph, value->type, array_length(cache))};
+    EdgeList paths = {0};
+    Block *large = fork_on(builder, is_small, 0.4F);
+    Node *in_range = node_new(graph, N_GUARD, TYPE_VOID, 0, NULL); // As in `require`.
+    in_range->block = graph->current;
+    path_end(builder, &paths,
+             add_element_access(builder, 'L', constant_object(builder, cache), convert_to(builder, index, TYPE_INT),
+                                NULL, in_range));
+    graph_enter(graph, large);
+    Node *made = build_new(builder, class), *store = graph_add(graph, field_access(builder, made, field, value));
+    path_end(builder, &paths, made);
+    Node *box = join_paths(builder, &paths);
+    if (box && box->kind == N_PHI) box->box_store = store;
+    if (box) box->facts = (Facts){class, true, true};
+    return box;
 }
 
 void build_construct_object(Builder *builder, Node *object) {

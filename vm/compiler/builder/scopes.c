@@ -5,6 +5,7 @@
 #include "vm/compiler/builder/builder.h"
 
 #include "vm/classes/loader.h"
+#include "vm/compiler/runtime/compiled_code.h"
 #include "vm/compiler/x86_64/target.h"
 #include "vm/interpreter/binding.h"
 #include "vm/threads/safepoint.h"
@@ -86,8 +87,11 @@ static void add_goto(Graph *graph, Block *target) {
 // Each round of a loop polls, so that no loop holds up a pause.
 static void jump_back(Builder *builder, const Section *target) {
     Graph *graph = builder->graph;
-    if (!target->header || !graph_is_dominated_by(graph, target->header))
-        graph_bail_out(graph, "a loop has more than one entry");
+    if (!target->header || !graph_is_dominated_by(graph, target->header)) {
+        profile_start(builder->scope->code)->has_tangled_loop = true;
+        graph->may_try_again = builder->scope->caller;
+        graph_bail_out(graph, code_is_uncompilable(builder->scope->code));
+    }
     add_state_holder(builder, N_POLL, target->start);
     for (uint32_t slot = 0; slot < builder->scope->code->slot_count; slot++) {
         Node *phi = target->phis[slot], *value = builder->scope->slots[slot];
@@ -139,6 +143,7 @@ static void mark_unread_phis(const Builder *builder, const Section *section) {
 static void start_loop(Builder *builder, Section *section) {
     Graph *graph = builder->graph;
     Scope *scope = builder->scope;
+    scope->loop_count++;
     add_state_holder(builder, N_CHECKPOINT, section->start);
     graph_add(graph, node_new(graph, N_GOTO, TYPE_VOID, 0, NULL));
     section->header = new_successor(builder, expected_rounds(scope, section));

@@ -21,6 +21,7 @@ static Range range_within(const Node *node, int depth) {
         return is_length ? (Range){0, INT32_MAX} : range_of_letter((char)node->detail, any);
     }
     if (node->kind >= N_BIT_COUNT && node->kind <= N_TRAILING_ZEROS) return (Range){0, 64};
+    if (node->is_natural) return (Range){0, any.high};
     if (node->kind == N_IS_SUBTYPE) return (Range){0, 1};
     if (depth == 0 || !node_is(node, PURE) || node->input_count == 0) return any;
 

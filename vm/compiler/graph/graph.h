@@ -105,7 +105,7 @@ enum {
     X(COMPARE_AND_EXCHANGE, KEPT | CLOBBERS) /* Stores d if it finds c. Gives what it found. */ \
     X(EXCHANGE, KEPT | CLOBBERS) X(FETCH_AND_ADD, KEPT | CLOBBERS) \
     X(FENCE, KEPT | CLOBBERS) /* With `detail` set the processor needs one too, and not only the compiler. */ \
-    X(NEW, KEPT | SAFEPOINT)             /* Of `class`. */ \
+    X(NEW, KEPT | SAFEPOINT)             /* Of `class`. With `detail` set it stands for a call of valueOf. */ \
     X(NEW_ARRAY, KEPT | SAFEPOINT)       /* Of `class`. The length a is not negative. */ \
     X(LOCK, KEPT | CLOBBERS | SAFEPOINT) X(UNLOCK, KEPT | CLOBBERS | SAFEPOINT) \
     X(POLL, KEPT | SAFEPOINT) \
@@ -182,6 +182,7 @@ struct Node {
     bool completes;       // For a safepoint: the interpreter would go on behind the state's instruction, and not at it.
     bool catches;         // For a call: the code behind it looks for a pending exception.
     bool is_initializing; // For a store: into an object that no safepoint, and no other thread, has seen.
+    bool is_natural;      // For a phi: it is never negative.
     uint32_t id, input_count;
     Node **inputs;
     int64_t value;
@@ -191,6 +192,7 @@ struct Node {
         Method *method;
         const uint32_t *cases;
         const struct VectorLoop *vector_loop;
+        const Node *box_store; // For a phi that joins a cached box with a new one: the store into the second.
     };
     Block *block;
     const State *state;
@@ -222,6 +224,7 @@ struct Block {
     Loop *loop;      // The innermost one that it is in.
     float frequency; // How often it is expected to run for each call of the method.
     bool is_cold;
+    bool is_split; // For a header: the loop is a main loop, or does what that leaves. See passes/main_loop.h.
     uint32_t mark;
 };
 
@@ -263,6 +266,7 @@ struct Graph {
     char *top, *end;
     jmp_buf bail_out;
     const char *problem;
+    bool may_try_again; // The problem lay in a method that will not be inlined again.
 };
 
 enum { NO_OSR = -1 };
@@ -301,6 +305,11 @@ static inline bool node_is_same(const Node *a, const Node *b) {
 }
 static inline bool node_is_allocation(const Node *node) { return node->kind == N_NEW || node->kind == N_NEW_ARRAY; }
 static inline Node *block_last(const Block *block) { return block->nodes.items[block->nodes.count - 1]; }
+
+// The number that Integer.valueOf, or the like, has made this box of. NULL if it is no such box.
+static inline Node *node_unboxed(const Node *node) {
+    return node->kind == N_PHI && node->box_store ? node_input(node->box_store, 2) : NULL;
+}
 
 // The whole offset of an access whose index is a constant.
 static inline int64_t access_offset(const Node *access) {

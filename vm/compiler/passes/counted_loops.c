@@ -146,7 +146,7 @@ static void predicate_loop(Graph *graph, const Loop *loop) {
     if (!self.checkpoint || !find_counted_loop(loop, &self.counted)) return;
     open_preheader(graph, loop);
     FOR_EACH(block, loop->blocks) {
-        if (block->frequency < MAX(fewest_rounds * graph->current->frequency, 0.1F * loop->header->frequency)) continue;
+        if (block->frequency < fewest_rounds * graph->current->frequency || !runs_each_round(loop, block)) continue;
         if (self.counted.holds_in && !block_dominates(self.counted.holds_in, block)) continue;
         FOR_EACH(node, block->nodes) if (node->kind == N_GUARD && predicate(&self, node)) node->block = NULL;
         block_sweep(block);

@@ -38,6 +38,44 @@ static Candidate *candidate_of(const Analysis *analysis, const Node *node) {
 
 static bool is_lock(const Node *node) { return node->kind == N_LOCK || node->kind == N_UNLOCK; }
 
+// ---- Boxes. One that only states name is replaced by a plain allocation, which is then sure to be removed. ----
+
+static void mark_inputs(const NodeList *users) {
+    FOR_EACH(user, *users) {
+        for (uint32_t i = 0; i < user->input_count && !(user->kind == N_PHI && user->detail); i++)
+            node_input(user, i)->mark = true;
+    }
+}
+
+static void replace_box(Graph *graph, Node *phi) {
+    Node *made = node_new(graph, N_NEW, TYPE_REFERENCE, 0, NULL);
+    Node *store = NODE(graph, N_STORE, TYPE_VOID, made, phi->box_store->inputs[1], node_unboxed(phi));
+    made->class = phi->facts.class;
+    made->detail = true;
+    store->detail = phi->box_store->detail;
+    store->memory = phi->box_store->memory;
+    store->value = phi->box_store->value;
+    store->alias = phi->box_store->alias;
+    NodeList nodes = phi->block->nodes;
+    phi->block->nodes = (NodeList){0};
+    block_append(graph, phi->block, made);
+    block_append(graph, phi->block, store);
+    FOR_EACH(node, nodes) block_append(graph, phi->block, node);
+    phi->replacement = made;
+}
+
+static void replace_unused_boxes(Graph *graph) {
+    clear_marks(graph);
+    FOR_EACH(block, graph->blocks) {
+        mark_inputs(&block->phis);
+        mark_inputs(&block->nodes);
+    }
+    FOR_EACH(block, graph->blocks) {
+        FOR_EACH(phi, block->phis) if (node_unboxed(phi) && !phi->mark) replace_box(graph, phi);
+        block_sweep(block);
+    }
+}
+
 // ---- Which objects escape. ----
 
 static uint32_t field_number(Analysis *analysis, Candidate *candidate, const Node *use) {
@@ -83,7 +121,8 @@ static bool find_candidates(Analysis *analysis) {
     }
     bool found = false;
     FOR_EACH(candidate, analysis->candidates) {
-        candidate->escapes |= analysis->variable_count + candidate->fields.count > MOST_VARIABLES;
+        candidate->escapes |=
+            analysis->variable_count + candidate->fields.count > MOST_VARIABLES && !candidate->allocation->detail;
         if (candidate->escapes) continue;
         candidate->first_variable = analysis->variable_count;
         analysis->variable_count += candidate->fields.count;
@@ -194,6 +233,7 @@ static void complete_phi(const Analysis *analysis, Node *phi) {
 
 bool remove_allocations(Graph *graph) {
     Analysis analysis = {.graph = graph};
+    replace_unused_boxes(graph);
     if (!find_candidates(&analysis)) return false;
     analysis.at_end = GRAPH_NEW(graph, Node **, graph->block_count);
     FOR_EACH(block, graph->blocks) replace_in_block(&analysis, block);

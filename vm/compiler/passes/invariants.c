@@ -5,7 +5,7 @@
 // where they are. And a load may move only together with the checks that make it safe.
 #include "vm/compiler/passes/passes.h"
 
-enum { FORGIVEN_COMPILATIONS = 4 };
+enum { FORGIVEN_COMPILATIONS = 3 };
 
 const Node *loop_checkpoint(const Graph *graph, const Loop *loop) {
     const NodeList *nodes = &loop_preheader(loop)->nodes;
@@ -73,7 +73,7 @@ static void hoist_from(Graph *graph, const Loop *loop, uint32_t tested) {
         // What seldom runs is better left where it is.
         bool is_common = block->frequency >= MAX(preheader->frequency, 0.1F * loop->header->frequency);
         FOR_EACH(node, block->nodes) {
-            if (is_common && may_move(&motion, node)) {
+            if (is_common && (node->kind != N_GUARD || runs_each_round(loop, block)) && may_move(&motion, node)) {
                 if (node->kind == N_GUARD) guard_take_checkpoint(node, motion.checkpoint);
                 block_insert_before_last(graph, preheader, node);
             } else if (node->kind == N_GUARD || node->kind == N_BRANCH || node->kind == N_SWITCH) {

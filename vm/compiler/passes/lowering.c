@@ -42,6 +42,15 @@ static void find_initializing_stores(Block *block) {
     block_sweep(block);
 }
 
+// a[i + 1] needs no addition, since an address has room for a constant. An index register has no sign, though.
+static void fold_index(Node *access) {
+    const Node *index = node_input(access, 1);
+    if (index->kind != N_ADD || index->type != TYPE_INT || !node_is_constant(node_input(index, 1))) return;
+    if (llabs(index->inputs[1]->value) > 1 << 20 || node_range(node_input(index, 0)).low < 0) return;
+    access->value += index->inputs[1]->value * (1 << access->shift);
+    access->inputs[1] = index->inputs[0];
+}
+
 // A constant that cannot be part of the instruction needs a register, just in front of it.
 static void load_constants(Graph *graph, Block *block) {
     NodeList nodes = block->nodes;
@@ -58,6 +67,9 @@ static void load_constants(Graph *graph, Block *block) {
 
 void prepare_for_machine(Graph *graph) {
     FOR_EACH(block, graph->blocks) find_initializing_stores(block);
+    FOR_EACH(block, graph->blocks) {
+        FOR_EACH(node, block->nodes) if (node->kind == N_LOAD || node->kind == N_STORE) fold_index(node);
+    }
     remove_dead_code(graph);
     FOR_EACH(block, graph->blocks) load_constants(graph, block);
     graph_move_cold_blocks(graph);

@@ -23,6 +23,10 @@ bool remove_allocations(Graph *graph);
 void hoist_invariants(Graph *graph);
 void hoist_range_checks(Graph *graph);
 
+// Put a faster loop in front of a simple one, which does several rounds at a time: side by side, or one after another.
+void vectorize_loops(Graph *graph);
+void unroll_loops(Graph *graph);
+
 // Makes the graph fit for the register allocator.
 void prepare_for_machine(Graph *graph);
 
@@ -35,6 +39,13 @@ bool may_overwrite(const Node *node, const Node *load);
 NodeList loop_writers(Graph *graph, const Loop *loop);
 
 static inline bool is_invariant(const Loop *loop, const Node *node) { return !loop_contains(loop, node->block); }
+
+// Or nearly so. A check on one side of a real branch may well fail for the rounds that take the other.
+static inline bool runs_each_round(const Loop *loop, const Block *block) {
+    const BlockList *latches = &loop->header->predecessors;
+    return block->frequency >= 0.9F * loop->header->frequency ||
+           (latches->count == 2 && block_dominates(block, latches->items[1]));
+}
 
 // The node with the state in front of a loop; NULL if checks should not be moved there.
 const Node *loop_checkpoint(const Graph *graph, const Loop *loop);

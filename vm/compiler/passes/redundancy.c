@@ -145,6 +145,8 @@ static void add_again(Graph *graph, Node *node, NodeList *known) {
     bool is_tracked = (node->kind == N_LOAD || node->kind == N_STORE) &&
                       (node->memory == MEMORY_PLAIN || node->memory == MEMORY_FINAL);
     Node *earlier = is_tracked && node->kind == N_LOAD ? find_place(known, node) : NULL;
+    if (node->kind == N_LOAD && node_unboxed(node_input(node, 0)) && node->inputs[0]->box_store->alias == node->alias)
+        earlier = (Node *)node->inputs[0]->box_store;
     Node *same = earlier ? value_for(graph, node, earlier) : graph_add(graph, node);
     if (same != node) {
         node->replacement = same;

@@ -1,6 +1,7 @@
 // Deoptimisation (Hölzle, Chambers and Ungar, 1992): turning a compiled frame into the interpreted ones that it stands
 // for, in the middle of its run. This is what lets the compiler guess. The interpreter stays the one definition of what
 // a program does, and compiled code needs to handle only what is common.
+#include "vm/classes/dispatch.h"
 #include "vm/compiler/policy.h"
 #include "vm/compiler/reports.h"
 #include "vm/compiler/runtime/machine_frames.h"
@@ -8,6 +9,7 @@
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
 #include "vm/stack/inspection.h"
+#include "vm/upcalls.h"
 
 // A value that is read before the compiled frame goes, and written once the virtual objects exist.
 typedef struct {
@@ -22,6 +24,7 @@ typedef struct {
 typedef struct {
     Class *class;
     int32_t length;
+    size_t first_field; // Among the assignments.
     Handle handle;
 } Rebuilt;
 
@@ -31,6 +34,7 @@ typedef struct {
     VECTOR(Frame) frames; // From the oldest.
     VECTOR(Rebuilt) objects;
     VECTOR(Assignment) assignments;
+    Slot overwritten; // For those that are no longer wanted.
 } Deoptimization;
 
 // A callee's slots start where the interpreter would have put them. The compiled frame lies at the stack's other end.
@@ -66,7 +70,8 @@ static void read_virtual_objects(Deoptimization *self) {
             if (field.letter == 'L') field.handle = handle_new(self->thread, field.bits.ref);
             VECTOR_PUSH(&self->assignments, field);
         }
-        VECTOR_PUSH(&self->objects, (Rebuilt){(Class *)compiled->numbers[object->class], object->length, NULL});
+        VECTOR_PUSH(&self->objects, (Rebuilt){(Class *)compiled->numbers[object->class], object->length,
+                                              self->assignments.count - object->count, NULL});
     }
 }
 
@@ -77,8 +82,7 @@ static void complete_instruction(Deoptimization *self) {
     if (!self->activation->site->has_result) return;
     *result = *machine_frame_place(self->activation->frame, RESULT_REGISTER);
     for (size_t i = self->assignments.count; i-- > 0;)
-        if (self->assignments.items[i].slot == result)
-            self->assignments.items[i] = self->assignments.items[--self->assignments.count];
+        if (self->assignments.items[i].slot == result) self->assignments.items[i].slot = &self->overwritten;
 }
 
 // If the caller is compiled, the interpreter needs a boundary to return through.
@@ -113,16 +117,24 @@ static void abandon_frames(const Deoptimization *self) {
     thread->frame += self->frames.count;
 }
 
+static Handle make_object(const Deoptimization *self, const Rebuilt *object) {
+    Thread *thread = self->thread;
+    Class *class = object->class;
+    if (class_is_array(class)) return array_new(thread, class, object->length);
+    if (!object->length) return handle_new(thread, object_allocate(thread, class, class->shape.instance_size));
+    const Assignment *value = &self->assignments.items[object->first_field];
+    SYMBOL_SCOPE();
+    AUTO_FREE char *descriptor = text_format("(%c)L%s;", value->letter, class->name);
+    Method *value_of = class_find_method(class, SYMBOL("valueOf"), symbol_of(descriptor));
+    return handle_new(thread, call_with_slots(thread, value_of, (Slot[2]){value->bits}).ref);
+}
+
 // The new frames are complete but for nulls, so a collection can come now.
 static void rebuild_objects(Deoptimization *self) {
     Thread *thread = self->thread;
     Handle pending = exception_take(thread);
     for (Rebuilt *object = self->objects.items; object < self->objects.items + self->objects.count; object++) {
-        object->handle =
-            class_is_array(object->class)
-                ? array_new(thread, object->class, object->length)
-                : handle_new(thread, object_allocate(thread, object->class, object->class->shape.instance_size));
-        if (!object->handle) return abandon_frames(self);
+        if (!(object->handle = make_object(self, object))) return abandon_frames(self);
     }
     for (size_t i = 0; i < self->assignments.count; i++) assign(self, &self->assignments.items[i]);
     thread->exception = handle_get(pending);

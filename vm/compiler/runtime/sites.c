@@ -84,7 +84,8 @@ static uint32_t describe_virtuals(MachineCode *machine, const Node *site) {
     for (const VirtualObject *object = site->virtuals; object; object = object->next) {
         const Node *allocation = object->allocation;
         put_word(machine, number_of(machine, (int64_t)(uintptr_t)allocation->class));
-        put_word(machine, allocation->kind == N_NEW_ARRAY ? (uint64_t)node_input(allocation, 0)->value : 0);
+        put_word(machine,
+                 allocation->kind == N_NEW_ARRAY ? (uint64_t)node_input(allocation, 0)->value : allocation->detail);
         put_word(machine, object->count);
         for (uint32_t i = 0; i < object->count; i++) {
             put_word(machine, object->accesses[i] ? (uint64_t)access_offset(object->accesses[i]) : 0);

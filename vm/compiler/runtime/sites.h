@@ -36,8 +36,9 @@ typedef struct {
 
 // A site's virtual objects follow one another, and end with one whose class is zero.
 typedef struct {
-    uint16_t class; // Among the numbers.
-    uint16_t length, count;
+    uint16_t class;  // Among the numbers.
+    uint16_t length; // If it is no array, this says whether it is a box that valueOf has to make.
+    uint16_t count;
     struct {
         uint16_t offset, letter; // The letter is zero for the number of times that the object is locked.
         Place place;

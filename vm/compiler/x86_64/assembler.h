@@ -48,11 +48,26 @@ typedef uint64_t X86Opcode;
 
 // These have the VEX prefix, and with it a third operand.
 #define X86_VEX_INSTRUCTIONS(X) \
-    X(SHLX, 0x660F38F7, shlx) X(SARX, 0xF30F38F7, sarx) X(SHRX, 0xF20F38F7, shrx) X(VFMADD231SS, 0x660F38B9, vfmadd231ss)
+    X(SHLX, 0x660F38F7, shlx) X(SARX, 0xF30F38F7, sarx) X(SHRX, 0xF20F38F7, shrx) X(VFMADD231SS, 0x660F38B9, vfmadd231ss) \
+    X(VPADDD, 0x660FFE, vpaddd) X(VPADDQ, 0x660FD4, vpaddq) X(VPSUBD, 0x660FFA, vpsubd) X(VPSUBQ, 0x660FFB, vpsubq) \
+    X(VPMULLD, 0x660F3840, vpmulld) X(VPMULUDQ, 0x660FF4, vpmuludq) X(VPAND, 0x660FDB, vpand) X(VPANDN, 0x660FDF, vpandn) \
+    X(VPOR, 0x660FEB, vpor) X(VPXOR, 0x660FEF, vpxor) X(VPSLLV, 0x660F3847, vpsllvd) X(VPSRAV, 0x660F3846, vpsravd) \
+    X(VPSRLV, 0x660F3845, vpsrlvd) X(VPCMPEQD, 0x660F76, vpcmpeqd) X(VPCMPGTD, 0x660F66, vpcmpgtd) \
+    X(VPCMPEQQ, 0x660F3829, vpcmpeqq) X(VPCMPGTQ, 0x660F3837, vpcmpgtq) X(VPMINSD, 0x660F3839, vpminsd) \
+    X(VPMAXSD, 0x660F383D, vpmaxsd) X(VPACKUSDW, 0x660F382B, vpackusdw) X(VPACKUSWB, 0x660F67, vpackuswb) \
+    X(VADDPS, 0x0F58, vaddps) X(VMULPS, 0x0F59, vmulps) X(VSUBPS, 0x0F5C, vsubps) X(VDIVPS, 0x0F5E, vdivps)
+
+// These have it too, but only two operands.
+#define X86_VEX_INSTRUCTIONS_OF_TWO(X) \
+    X(VMOVUPS, 0x0F10, vmovups) X(VSTORE, 0x0F11, vmovups) X(VSTORE_Q, 0x660FD6, vmovq) X(VSTORE_D, 0x660F7E, vmovd) \
+    X(VPBROADCASTD, 0x660F3858, vpbroadcastd) X(VPBROADCASTQ, 0x660F3859, vpbroadcastq) X(VSQRTPS, 0x0F51, vsqrtps) \
+    X(VPMOVSXBD, 0x660F3821, vpmovsxbd) X(VPMOVSXWD, 0x660F3823, vpmovsxwd) X(VPMOVZXWD, 0x660F3833, vpmovzxwd) \
+    X(VPMOVSXDQ, 0x660F3825, vpmovsxdq) X(VCVTDQ2PS, 0x0F5B, vcvtdq2ps) X(VCVTDQ2PD, 0xF30FE6, vcvtdq2pd) \
+    X(VCVTPS2PD, 0x0F5A, vcvtps2pd)
 
 enum {
 #define X(name, opcode, ...) X86_##name = (opcode),
-    X86_INSTRUCTIONS(X) X86_INSTRUCTIONS_WITH_IMMEDIATE(X) X86_VEX_INSTRUCTIONS(X)
+    X86_INSTRUCTIONS(X) X86_INSTRUCTIONS_WITH_IMMEDIATE(X) X86_VEX_INSTRUCTIONS(X) X86_VEX_INSTRUCTIONS_OF_TWO(X)
 #undef X
 };
 // clang-format on
@@ -142,7 +157,7 @@ void emit_load_constant(Assembler *as, Location reg, int64_t constant);
 enum { X86_PUSH_REGISTER = 0x50, X86_POP_REGISTER = 0x58, X86_BSWAP = 0x0FC8 };
 void emit_plus_register(Assembler *as, X86Opcode opcode, Location reg);
 
-enum { X86_RETURN = 0xC3, X86_CDQ = 0x99, X86_CQO = 0x9948, X86_TRAP = 0xCC };
+enum { X86_RETURN = 0xC3, X86_CDQ = 0x99, X86_CQO = 0x9948, X86_TRAP = 0xCC, X86_VZEROUPPER = 0x77F8C5 };
 
 #define X86_STMXCSR (0x0FAE | EXTENSION(3)) // Its operand is in memory.
 

@@ -45,6 +45,9 @@ ConditionCode emit_test(Emitter *e) {
     const Node *b = e->node->inputs[1];
     if (type_is_real(b->type)) return test_reals(e, e->node->detail);
     Location a = input_at(e, 0);
+    if (node_equals(b, 0) && e->node->detail <= IS_NE && e->zero_flag.value == e->node->inputs[0] &&
+        e->zero_flag.offset == e->as.bytes.count && e->zero_flag.value->block == e->node->block)
+        return codes[e->node->detail];
     if (node_equals(b, 0))
         emit_op(&e->as, X86_TEST | width_of(b->type), a, in_register(a));
     else if (node_is_constant(b))
@@ -166,6 +169,7 @@ static void emit_node(Emitter *e) {
     case N_THROW: emit_runtime_node(e); break;
     case N_INTRINSIC: emit_intrinsic(e); break;
     case N_INTRINSIC_RESULT: emit_intrinsic_result(e); break;
+    case N_VECTOR_LOOP: emit_vector_loop(e); break;
     case N_GUARD: emit_jump(&e->as, emit_test(e) ^ 1, exit_label(e)); break;
     case N_LEAVE: emit_runtime_call(e, RUNTIME_LEAVE); break;
     case N_GOTO:

@@ -35,6 +35,7 @@ static void emit_binary(Emitter *e, X86Opcode opcode) {
         emit_with_constant(&e->as, opcode | width, in_register(out), right->value);
     else
         emit_op(&e->as, opcode | width, out, in_register(b));
+    if (opcode != X86_IMUL) e->zero_flag = (ZeroFlag){e->node, e->as.bytes.count};
 }
 
 // The processor uses only the low bits of a distance, as Java does. Without BMI2 it must be in CL.

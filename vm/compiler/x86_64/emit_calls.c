@@ -14,6 +14,13 @@ static void extend_to_slot(Emitter *e, Location reg, const Node *value) {
     if (value->type == TYPE_INT && node_range(value).low < 0) emit_op(&e->as, X86_MOVSXD, reg, in_register(reg));
 }
 
+static void emit_slot_of_input(Emitter *e, uint32_t input) {
+    const Node *value = e->node->inputs[input];
+    if (value->type != TYPE_INT) return emit_input_to(e, RAX, input);
+    if (node_is_constant(value)) return emit_load_constant(&e->as, RAX, value->value);
+    emit_op(&e->as, X86_MOVSXD, RAX, operand_at(input_at(e, input)));
+}
+
 static void take_slot(Emitter *e, Operand slot) {
     Type type = e->node->type;
     if (type != TYPE_VOID)
@@ -52,10 +59,7 @@ void emit_prologue(Emitter *e) {
 }
 
 void emit_epilogue(Emitter *e) {
-    if (e->node->input_count > 0) {
-        emit_input_to(e, RAX, 0);
-        extend_to_slot(e, RAX, e->node->inputs[0]);
-    }
+    if (e->node->input_count > 0) emit_slot_of_input(e, 0);
     move_stack_pointer(e, frame_size(e));
     emit_bytes(&e->as, X86_RETURN, 1);
 }
@@ -72,14 +76,12 @@ void emit_runtime_call(Emitter *e, RuntimeCall call) {
     mark_site(e, call);
 }
 
-// Writes inputs to the thread's free slots, whose address it leaves in RDX.
-static void store_arguments(Emitter *e, uint32_t first_input, uint32_t first_slot) {
+void emit_store_inputs(Emitter *e, uint32_t first_input, uint32_t first_slot) {
     emit_op(&e->as, X86_LOAD | WIDE, RDX, IN_THREAD(free_slots));
     for (uint32_t input = first_input, slot = first_slot; input < e->node->input_count; input++, slot++) {
         const Node *value = e->node->inputs[input];
         if (value->kind == N_THREAD) continue;
-        emit_input_to(e, RAX, input);
-        extend_to_slot(e, RAX, value);
+        emit_slot_of_input(e, input);
         emit_op(&e->as, X86_STORE | WIDE, RAX, at_offset(RDX, slot * (int64_t)sizeof(Slot)));
     }
 }
@@ -88,7 +90,7 @@ static void store_arguments(Emitter *e, uint32_t first_input, uint32_t first_slo
 void emit_java_call(Emitter *e) {
     const Node *node = e->node;
     uint32_t in_registers = MIN(node->input_count - 1, ARGUMENT_REGISTER_COUNT);
-    if (node->input_count - 1 > in_registers) store_arguments(e, in_registers + 1, in_registers);
+    if (node->input_count - 1 > in_registers) emit_store_inputs(e, in_registers + 1, in_registers);
     emit_input_to(e, RAX, 0);
     MoveList moves = {0};
     for (uint32_t i = 0; i < in_registers; i++) {
@@ -113,7 +115,7 @@ void emit_c_call(Emitter *e, const void *function) {
 }
 
 void emit_intrinsic(Emitter *e) {
-    store_arguments(e, 0, 0);
+    emit_store_inputs(e, 0, 0);
     emit_move(e, RDI, RDX);
     emit_load_constant(&e->as, RSI, (int64_t)(uintptr_t)e->node->method);
     emit_move(e, RDX, R15);

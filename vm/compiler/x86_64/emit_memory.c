@@ -70,6 +70,8 @@ static void emit_load_reference(Emitter *e, Operand slot, bool is_weak) {
         jump_if_set(e, &gc_barriers.forwarding.active, load_path(e, emit_forwarding_test, slot, reg, back)->entry);
     label_bind(as, back);
     emit_move(e, out, reg);
+    if (barrier_is_narrow(set) && !(set & BARRIER_ANY_LOAD) && !is_weak)
+        e->zero_flag = (ZeroFlag){e->node, as->bytes.count};
 }
 
 void emit_load_object(Emitter *e) {

@@ -33,6 +33,12 @@ typedef struct {
     const State *state;
 } SourceMark;
 
+// The instruction that has computed this value has also compared it with zero. That holds while the code ends here.
+typedef struct {
+    const Node *value;
+    uint32_t offset;
+} ZeroFlag;
+
 struct Emitter {
     Assembler as;
     Graph *graph;
@@ -42,6 +48,7 @@ struct Emitter {
     LIST(SidePath *) side_paths;
     LIST(Literal) literals;
     LIST(SourceMark) source;
+    ZeroFlag zero_flag;
     uint32_t instructions_end;
     MachineCode *machine;
 };
@@ -111,12 +118,16 @@ void emit_lock(Emitter *e);
 void emit_unlock(Emitter *e);
 void emit_subtype_test(Emitter *e);
 void emit_find_method(Emitter *e);
+void emit_vector_loop(Emitter *e);
 
 void emit_prologue(Emitter *e);
 void emit_epilogue(Emitter *e);
 void emit_java_call(Emitter *e);
 void emit_intrinsic(Emitter *e);
 void emit_intrinsic_result(Emitter *e);
+
+// Writes inputs to the thread's free slots, whose address it leaves in RDX.
+void emit_store_inputs(Emitter *e, uint32_t first_input, uint32_t first_slot);
 
 // Calls a function on C's stack. Its arguments are in place.
 void emit_c_call(Emitter *e, const void *function);

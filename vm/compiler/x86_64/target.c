@@ -27,7 +27,9 @@ bool target_updates_references(void) { return !(gc_barriers.set & (BARRIER_ANY_L
 
 CallKind target_call_kind(const Node *node) {
     if (node->kind == N_CALL) return CALL_JAVA;
-    return node->kind == N_INTRINSIC || (node->kind == N_REM && type_is_real(node->type)) ? CALL_C : CALL_NONE;
+    return node->kind == N_INTRINSIC || node->kind == N_VECTOR_LOOP || (node->kind == N_REM && type_is_real(node->type))
+               ? CALL_C
+               : CALL_NONE;
 }
 
 bool target_moves_inputs(const Node *node) {

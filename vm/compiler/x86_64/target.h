@@ -49,6 +49,10 @@ void target_initialize(void);
 bool target_supports(NodeKind kind);
 bool target_updates_references(void);
 
+// Whether a node has a form that works on a vector of values, and whether a whole loop of them finds enough registers.
+bool target_vectorizes(const Node *node);
+bool target_fits_vector_loop(const struct VectorLoop *loop);
+
 // Whether the constant that is this input can be part of the node's code.
 bool target_takes_constant(const Node *node, uint32_t input);
 
