@@ -10,6 +10,7 @@
 #include "gc/gc.h"
 #include "gc/layout.h"
 #include "gc/monitoring.h"
+#include "support/lock.h"
 
 typedef enum {
     COLLECT_YOUNG,
@@ -48,7 +49,8 @@ struct Collector {
 
     // It moves no pinned array. If this is false, each collection first waits until none is pinned.
     bool respects_pins;
-    bool never_moves; // And so respects them too.
+    bool never_moves;          // And so respects them too.
+    bool shrinks_after_cycles; // It stops the world for a full collection, but needs none to give memory back.
 
     const HeapDescription *description; // Its pools and its kinds of collection, for the management beans.
     EventListener *log;                 // Writes the log's lines that only this collector has. May be NULL.
@@ -114,7 +116,6 @@ extern Range gc_heap;
 
 #define COLLECTOR(name) extern const Collector name##_collector;
 #include "gc/collector_list.h"
-#include "support/lock.h"
 #undef COLLECTOR
 
 // Whether a concurrent cycle is under way, which may leave the heap half swept or half moved even in a stopped world.

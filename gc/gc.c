@@ -12,6 +12,8 @@
 #include "gc/report/legacy_log.h"
 #include "gc/schedule/driver.h"
 #include "gc/schedule/pause.h"
+#include "gc/schedule/slow_path.h"
+#include "gc/schedule/timer.h"
 #include "gc/schedule/workers.h"
 #include "gc/trace/satb.h"
 
@@ -87,15 +89,32 @@ static bool is_heeded(const char *flag) {
 
 // The log and the shared parts must not take an ignored value for the truth.
 static void drop_ignored_flags(GcOptions *options) {
+    size_t heeded_count = 0;
     for (size_t i = 0; i < options->tuning_flags.count; i++) {
         const char *flag = options->tuning_flags.items[i];
-        if (!is_heeded(flag))
+        if (is_heeded(flag))
+            options->tuning_flags.items[heeded_count++] = flag;
+        else
             log_print(LOG_WARNING, LOG_GC, "Option %s has no effect under -XX:+Use%sGC", flag, gc_collector->name);
     }
+    options->tuning_flags.count = heeded_count;
     if (!is_heeded("ParallelGCThreads")) options->parallel_gc_threads = 0;
     if (!is_heeded("ConcGCThreads")) options->conc_gc_threads = 0;
     if (!is_heeded("G1HeapRegionSize")) options->region_size = 0;
     if (!is_heeded("GCStressConcurrent")) options->stress_concurrent = false;
+}
+
+// These flags keep their values for the diagnostic bean, but no shared part may act on one that the plan ignores.
+static void adopt(const GcOptions *options) {
+    const GcOptions defaults = GC_DEFAULT_OPTIONS;
+    gc_options = *options;
+    if (!is_heeded("MaxHeapFreeRatio")) gc_options.max_heap_free_ratio = defaults.max_heap_free_ratio;
+    if (!is_heeded("UseAdaptiveSizePolicy")) gc_options.use_adaptive_size_policy = true;
+    if (!is_heeded("UseGCOverheadLimit")) gc_options.use_gc_overhead_limit = false;
+    if (!is_heeded("ExplicitGCInvokesConcurrent")) gc_options.explicit_gc_invokes_concurrent = false;
+    if (!is_heeded("GCIdleDelay")) gc_options.idle_delay_millis = 0;
+    if (!is_heeded("G1PeriodicGCInterval")) gc_options.g1_periodic_interval_millis = 0;
+    if (!is_heeded("ZCollectionInterval")) gc_options.collection_interval = defaults.collection_interval;
 }
 
 void gc_initialize(GcOptions *options) {
@@ -107,14 +126,17 @@ void gc_initialize(GcOptions *options) {
     gc_heap = reserve_heap(options);
     memory_adopt_heap(gc_heap.start, range_size(gc_heap));
     space_create_filler_shapes();
+    adopt(options); // The plan may yet adjust them.
     BarrierSet set = gc_collector->initialize(options);
     if (!options->use_write_barrier) set = drop_write_barrier(set, options);
     set_barriers(options->use_compressed_oops ? set | BARRIER_NARROW : set);
-    gc_options = *options;
+    adopt(options);
+
     if (gc_collector->log) events_listen(gc_collector->log);
     events_listen(event_log);
     if (options->use_legacy_gc_logging) events_listen(legacy_log);
     monitoring_initialize();
+    timer_initialize();
     events_emit_heap(EVENT_INITIALIZED);
 }
 
@@ -146,6 +168,8 @@ Object *gc_allocate_unzeroed(Mutator *mutator, size_t size, size_t *unzeroed) {
     if (object || size > gc_options.max_heap_size) return object;
     if (UNLIKELY(gc_options.stress_interval)) count_for_stress(mutator);
     if (UNLIKELY(gc_options.stress_concurrent)) driver_start_stress(gc_collector->driver);
+    timer_start_if_periodic();
+    mutator->met_overhead_limit = false;
     object = gc_collector->allocate(mutator, size);
     if (!object && pins_try_exclude(mutator)) {
         object = gc_collector->allocate(mutator, size);
@@ -168,7 +192,13 @@ bool gc_is_fragmented(size_t size) {
     return gc_collector->never_moves && heap.max - heap.used >= size + heap.max / 100 * FRAGMENTED_PERCENT;
 }
 
-void gc_collect(Mutator *mutator, GcCause cause) { gc_collector->collect(mutator, cause, COLLECT_FULL); }
+void gc_collect(Mutator *mutator, GcCause cause) {
+    bool stops_world = gc_collector->collect == slow_path_collect;
+    if (cause == GC_CAUSE_SYSTEM_GC && gc_options.explicit_gc_invokes_concurrent && stops_world)
+        slow_path_collect_concurrently(mutator, cause);
+    else
+        gc_collector->collect(mutator, cause, COLLECT_FULL);
+}
 
 void gc_collect_young(Mutator *mutator, GcCause cause) { gc_collector->collect(mutator, cause, COLLECT_YOUNG); }
 

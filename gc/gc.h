@@ -15,6 +15,13 @@ typedef struct Collector Collector;
 typedef struct {
     const Collector *collector; // NULL for the default.
     size_t initial_heap_size, max_heap_size;
+    size_t min_heap_size, soft_max_heap_size;
+    uint64_t min_heap_free_ratio, max_heap_free_ratio; // In percent.
+    uint64_t gc_time_ratio, target_survivor_ratio;
+    uint64_t g1_new_size_percent, g1_max_new_size_percent;
+    uint64_t idle_delay_millis, g1_periodic_interval_millis;
+    const char *collection_interval; // In seconds, as the user typed it.
+    bool use_adaptive_size_policy, use_gc_overhead_limit, explicit_gc_invokes_concurrent, always_pre_touch;
     size_t new_size, max_new_size;
     size_t pretenure_size_threshold;
     uint64_t new_ratio, survivor_ratio, max_tenuring_threshold;
@@ -40,17 +47,21 @@ typedef struct {
     {                                                                                                                 \
         .new_ratio = 2, .survivor_ratio = 8, .max_tenuring_threshold = 15, .soft_ref_lru_policy_ms_per_mb = 1000,     \
         .max_gc_pause_millis = 200, .initiating_heap_occupancy_percent = 45, .cms_initiating_occupancy_fraction = 50, \
-        .use_parallel_old_gc = true, .use_par_new_gc = true, .use_compressed_oops = true, .use_write_barrier = true   \
+        .use_parallel_old_gc = true, .use_par_new_gc = true, .use_compressed_oops = true, .use_write_barrier = true,  \
+        .min_heap_free_ratio = 40, .max_heap_free_ratio = 70, .gc_time_ratio = 12, .target_survivor_ratio = 50,       \
+        .g1_new_size_percent = 1, .g1_max_new_size_percent = 60, .idle_delay_millis = 5000,                           \
+        .collection_interval = "0", .use_adaptive_size_policy = true, .use_gc_overhead_limit = true                   \
     }
 
 #define TLAB_LARGEST (16 * KB)
 
 // The collector's part of a thread that uses the heap.
 typedef struct Mutator {
-    char *top, *end;       // The free part of its thread-local allocation buffer (TLAB), already zeroed.
-    size_t allocated;      // Bytes since the last pause. The next TLAB's size follows from it.
-    size_t unzeroed;       // How much of the object that is being allocated, from its start, has yet to be zeroed.
-    VECTOR(Object *) pins; // The host reports each as a root.
+    char *top, *end;         // The free part of its thread-local allocation buffer (TLAB), already zeroed.
+    size_t allocated;        // Bytes since the last pause. The next TLAB's size follows from it.
+    size_t unzeroed;         // How much of the object that is being allocated, from its start, has yet to be zeroed.
+    bool met_overhead_limit; // Its last allocation failed because collecting had taken nearly all the time.
+    VECTOR(Object *) pins;   // The host reports each as a root.
 } Mutator;
 
 typedef enum {
@@ -70,6 +81,9 @@ typedef enum {
     GC_CAUSE_ALLOCATION_RATE,
     GC_CAUSE_ALLOCATION_STALL,
     GC_CAUSE_PROACTIVE,
+    GC_CAUSE_IDLE,
+    GC_CAUSE_TIMER,
+    GC_CAUSE_G1_PERIODIC,
 } GcCause;
 
 typedef struct {

@@ -36,10 +36,11 @@ static void *serve(UNUSED void *argument) {
     for (;;) {
         pthread_mutex_lock(&requests.lock);
         while (requests.count == 0) pthread_cond_wait(&requests.posted, &requests.lock);
-        requests.count--;
-        Request request = requests.ring[--requests.next % MOST_REQUESTS];
+        Request *newest = &requests.ring[(requests.next - 1) % MOST_REQUESTS];
+        Request piece = {newest->start, MIN(newest->start + PIECE, newest->end)};
+        if ((newest->start = piece.end) == newest->end) requests.count--, requests.next--;
         pthread_mutex_unlock(&requests.lock);
-        prefault_now(request.start, request.end);
+        prefault_now(piece.start, piece.end);
     }
     return NULL;
 }
@@ -55,6 +56,12 @@ void prefault_soon(char *start, char *end) {
     requests.count = MIN(requests.count + 1, MOST_REQUESTS);
     pthread_mutex_unlock(&requests.lock);
     pthread_cond_signal(&requests.posted);
+}
+
+void prefault_cancel(void) {
+    pthread_mutex_lock(&requests.lock);
+    requests.count = 0;
+    pthread_mutex_unlock(&requests.lock);
 }
 
 // A large block comes from the unused end of the heap, and goes back there.

@@ -12,7 +12,10 @@ void prefault_now(char *start, char *end);
 // Leaves it to a background thread.
 void prefault_soon(char *start, char *end);
 
-// The same for the pages that malloc is likely to hand out next.
+// Drops what that thread has yet to do. Whoever gives pages back calls this first.
+void prefault_cancel(void);
+
+// The same as prefault_soon, for the pages that malloc is likely to hand out next.
 void prefault_c_heap(size_t size);
 
 // Has malloc keep one heap for all threads, and grow it in large steps. The process calls this first.

@@ -64,6 +64,7 @@ static void collect_full(Request request) {
     if (is_failure && gc_cycle_is_running()) pacer_cycle_ended(&old.pacer);
     mostly_concurrent_abort(&old, is_failure);
     serial_mark_compact(&heap, &pause, request_clears_all_soft(request));
+    live_after_cycle = MIN(live_after_cycle, space_used(&generations->old));
     pause_end(&pause);
 }
 
@@ -146,7 +147,7 @@ const Collector cms_collector = {
     .title = "Concurrent Mark Sweep",
     .respects_pins = true,
     .tuning_flags = TUNING_FLAGS(GENERATIONS_FLAGS, "ParallelGCThreads", "UseParNewGC",
-                                 "CMSInitiatingOccupancyFraction", "GCStressConcurrent"),
+                                 "CMSInitiatingOccupancyFraction", "GCStressConcurrent", "ExplicitGCInvokesConcurrent"),
     .description =
         GENERATIONS_DESCRIPTION("Par Eden Space", "Par Survivor Space", "CMS Old Gen", "ParNew", "ConcurrentMarkSweep"),
     .log = log_event,

@@ -22,7 +22,7 @@ void full_pause(GcCause cause, bool clear_all_soft) {
     region_compaction_run(regions, &compactor, &pause, REGION_OLD);
     pause_phase(&pause, "Phase 5: Reset Metadata");
     reset_metadata();
-    policy_record_full();
+    policy_record_full(cause);
     references_advance_clock();
     pause_end(&pause);
 }

@@ -150,9 +150,12 @@ static BarrierSet initialize(GcOptions *options) {
 const Collector g1_collector = {
     .name = "G1",
     .respects_pins = true,
-    .tuning_flags = TUNING_FLAGS("NewSize", "MaxNewSize", "NewRatio", "SurvivorRatio", "MaxTenuringThreshold",
-                                 "ParallelGCThreads", "G1HeapRegionSize", "MaxGCPauseMillis", "GCPauseIntervalMillis",
-                                 "InitiatingHeapOccupancyPercent", "GCStressConcurrent"),
+    .shrinks_after_cycles = true,
+    .tuning_flags =
+        TUNING_FLAGS("NewSize", "MaxNewSize", "NewRatio", "SurvivorRatio", "MaxTenuringThreshold", "ParallelGCThreads",
+                     "G1HeapRegionSize", "MaxGCPauseMillis", "GCPauseIntervalMillis", "InitiatingHeapOccupancyPercent",
+                     "GCStressConcurrent", SIZING_FLAGS, "GCTimeRatio", "TargetSurvivorRatio",
+                     "ExplicitGCInvokesConcurrent", "G1NewSizePercent", "G1MaxNewSizePercent", "G1PeriodicGCInterval"),
     .description = &g1_description,
     .log = g1_log,
     .driver = &g1_driver,

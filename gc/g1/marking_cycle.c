@@ -24,7 +24,7 @@ static Region *last_seen; // One past the last region that existed at the remark
 
 static void log_object(Object *object) { satb_log(&satb, object); }
 
-void marking_cycle_start(void) {
+void marking_cycle_start(GcCause cause) {
     assert(gc_is_paused() && regions->counts[REGION_EDEN] == 0);
     FOR_EACH_REGION(region, regions) {
         bool covered = region->kind == REGION_OLD || region->kind == REGION_HUMONGOUS;
@@ -35,7 +35,7 @@ void marking_cycle_start(void) {
         if (region->kind == REGION_SURVIVOR) marker_add_root_range(&g1_marker, region_objects(region));
     }
     satb_start(&g1_marker);
-    driver_start(&g1_driver, pause_next_id());
+    driver_start(&g1_driver, pause_next_id(), cause);
 }
 
 static void scan_root_regions(Cycle *cycle) {
@@ -124,7 +124,7 @@ static void scrub_and_rebuild(Cycle *cycle) {
 
 // ---- Cleanup ----
 
-static void cleanup(UNUSED Cycle *cycle) { policy_record_cleanup(); }
+static void cleanup(Cycle *cycle) { policy_record_cleanup(cycle->request.cause); }
 
 static void clear_marks(Cycle *cycle) {
     for (const Region *region = regions->all; cycle_yield(cycle) && region < last_seen; region++)

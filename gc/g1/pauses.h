@@ -22,7 +22,7 @@ extern Marker g1_marker;
 void marking_cycle_initialize(const GcOptions *options);
 
 // At the end of a young pause.
-void marking_cycle_start(void);
+void marking_cycle_start(GcCause cause);
 
 // At the start of a young pause: reads what is left of the survivors that the cycle has as roots, before they move.
 void marking_cycle_finish_root_regions(void);

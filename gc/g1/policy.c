@@ -7,14 +7,12 @@
 
 // Shares of the heap, in percent, as in HotSpot.
 enum {
-    LARGEST_YOUNG_PERCENT = 60,
     RESERVE_PERCENT = 10,     // Stays free, against evacuation failure.
     WASTE_PERCENT = 5,        // Less garbage than this is not worth mixed collections.
-    GC_TIME_PERCENT = 8,      // Of the time, not the heap: above it the heap grows.
     FULL_REGION_PERCENT = 85, // Of a region: one with more live data is not worth evacuating.
 };
 
-enum { FIRST_YOUNG_PERCENT = 5, SMALLEST_YOUNG_PERCENT = 1 };
+enum { FIRST_YOUNG_PERCENT = 5 };
 enum { MOST_MIXED_PAUSES = 8 };
 
 // Smaller samples are mostly noise.
@@ -26,11 +24,13 @@ enum { FEWEST_CARDS_TO_MEASURE = 500, FEWEST_BYTES_TO_MEASURE = 256 * KB };
 static struct {
     double fixed_time, time_per_card, time_per_byte;
     double survival, cards_per_eden_region;
-    double eden_regions_per_time, gc_time_share;
+    double eden_regions_per_time;
 } average = {.time_per_card = 100, .time_per_byte = 0.5, .survival = 0.5};
 
 static size_t eden_target, smallest_young, largest_young; // The last two are the user's, or 0.
 static int64_t last_pause_end;
+static TimeShare pause_time;
+static bool is_all_garbage; // The last young pause found hardly anything alive.
 static Pacer pacer;
 
 // The groups from `next` to `count` have yet to be collected, in that order.
@@ -88,9 +88,10 @@ static void learn_from(const PauseRecord *pause, int64_t end) {
         variable_time += pause->copy_time;
     }
     learn(&average.fixed_time, (double)(end - pause->start - variable_time));
-    learn(&average.gc_time_share, (double)(end - pause->start) / (double)(end - last_pause_end));
+    time_share_add_pause(&pause_time, pause->start, end);
     if (pause->eden_regions == 0 || pause->young_bytes == 0) return;
     learn(&average.survival, (double)pause->work->copied_young / (double)pause->young_bytes);
+    is_all_garbage = pause->work->copied_young < LITTLE_TO_COPY;
     size_t own_cards = pause->work->cards_scanned - MIN(pause->group_cards, pause->work->cards_scanned);
     learn(&average.cards_per_eden_region, (double)own_cards / (double)pause->eden_regions);
     learn(&average.eden_regions_per_time, (double)pause->eden_regions / (double)MAX(pause->start - last_pause_end, 1));
@@ -124,7 +125,7 @@ static size_t eden_within_goal(void) {
 static size_t eden_within_room(void) {
     size_t taken = regions_in_use(regions) + percent_of_heap(RESERVE_PERCENT) + regions->counts[REGION_SURVIVOR];
     size_t free = regions->capacity - MIN(taken, regions->capacity);
-    return MIN((size_t)((double)free / (1 + average.survival)), percent_of_heap(LARGEST_YOUNG_PERCENT));
+    return MIN((size_t)((double)free / (1 + average.survival)), percent_of_heap(gc_options.g1_max_new_size_percent));
 }
 
 // The old memory that can still be used up before a cycle has to have made room.
@@ -148,16 +149,24 @@ static size_t within_user_limits(size_t eden) {
     return young > survivors ? young - survivors : 1;
 }
 
+static size_t first_eden(void) {
+    return percent_of_heap(
+        MIN(MAX(FIRST_YOUNG_PERCENT, gc_options.g1_new_size_percent), gc_options.g1_max_new_size_percent));
+}
+
 static void choose_eden_target(void) {
-    size_t wanted = MAX(eden_within_goal(), percent_of_heap(SMALLEST_YOUNG_PERCENT));
+    size_t smallest = MAX(percent_of_heap(gc_options.g1_new_size_percent), 1);
+    size_t wanted = MAX(eden_within_goal(), smallest);
+    // A program touches all of eden. So while the pauses are cheap, it takes no memory that -Xms has not paid for.
+    if (is_all_garbage && !time_share_misses_goal(&pause_time, is_all_garbage))
+        wanted = MIN(wanted, MAX(eden_target, regions_needed(regions, gc_options.min_heap_size)));
     // The heap grows if it keeps eden small, and that makes for too many pauses.
-    bool too_busy =
-        average.gc_time_share > GC_TIME_PERCENT / 100.0 || eden_within_room() < percent_of_heap(FIRST_YOUNG_PERCENT);
+    bool too_busy = time_share_misses_goal(&pause_time, is_all_garbage) || eden_within_room() < first_eden();
     if (too_busy && eden_within_room() < wanted)
         regions_grow(regions, sizing_under_pressure(growth(), regions->capacity, 0) + 1);
     // Survival changes with eden's size, so the prediction is not trusted far beyond what it has seen.
-    size_t limit = MIN(MIN(eden_within_room(), eden_within_pace()), 4 * eden_target);
-    eden_target = within_user_limits(MAX(MIN(wanted, limit), MAX(percent_of_heap(SMALLEST_YOUNG_PERCENT), 1)));
+    size_t limit = MIN(MIN(eden_within_room(), eden_within_pace()), (is_all_garbage ? 2 : 4) * eden_target);
+    eden_target = within_user_limits(MAX(MIN(wanted, limit), smallest));
 }
 
 // ---- Marking ----
@@ -220,7 +229,16 @@ bool policy_choose_candidates(void) {
     return count > 0;
 }
 
-void policy_record_cleanup(void) {
+// Eden starts small again, or it would touch the pages that have just gone back.
+static void shrink_if_due(GcCause cause) {
+    if (!sizing_may_shrink(cause)) return;
+    size_t capacity = regions->capacity;
+    regions_shrink(regions, regions_shrinkage(regions), NULL);
+    if (regions->capacity < capacity) eden_target = within_user_limits(MAX(MIN(eden_target, first_eden()), 1));
+}
+
+void policy_record_cleanup(GcCause cause) {
+    shrink_if_due(cause);
     pacer_cycle_ended(&pacer);
     groups.complete = groups.count > 0;
 }
@@ -241,15 +259,19 @@ GroupSet policy_take_groups(void) {
     return taken;
 }
 
-void policy_record_full(void) {
+void policy_record_full(GcCause cause) {
     if (gc_cycle_is_running()) pacer_cycle_ended(&pacer);
     memset(&groups, 0, sizeof groups);
     regions_grow(regions, sizing_after_collection(growth(), regions_in_use(regions)));
+    shrink_if_due(cause);
     last_pause_end = clock_monotonic();
     choose_eden_target();
 }
 
 void policy_initialize(const GcOptions *options) {
+    if (options->g1_new_size_percent > options->g1_max_new_size_percent)
+        fail("-XX:G1NewSizePercent is %lu, and must be from 0 to G1MaxNewSizePercent, %lu",
+             options->g1_new_size_percent, options->g1_max_new_size_percent);
     smallest_young = MIN(regions_needed(regions, options->new_size), regions->max_count - 1);
     largest_young = regions_needed(regions, options->max_new_size);
     if (options->new_size >= options->max_heap_size)
@@ -260,6 +282,6 @@ void policy_initialize(const GcOptions *options) {
         smallest_young = regions->capacity / (options->new_ratio + 1);
         largest_young = regions->max_count / (options->new_ratio + 1);
     }
-    eden_target = within_user_limits(MAX(percent_of_heap(FIRST_YOUNG_PERCENT), 2));
+    eden_target = within_user_limits(MAX(first_eden(), 2));
     last_pause_end = clock_monotonic();
 }

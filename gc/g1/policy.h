@@ -40,8 +40,8 @@ void policy_record_young(YoungKind kind, const PauseRecord *record);
 // Returns whether there are any.
 bool policy_choose_candidates(void);
 
-void policy_record_cleanup(void);
-void policy_record_full(void);
+void policy_record_cleanup(GcCause cause);
+void policy_record_full(GcCause cause);
 
 // The earliest time for the next pause, by GCPauseIntervalMillis.
 int64_t policy_next_pause_time(void);

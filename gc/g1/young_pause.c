@@ -149,7 +149,7 @@ void young_pause(GcCause cause, bool marking_requested) {
         retain_failed_regions();
     }
     free_dead_regions();
-    if (kind == YOUNG_CONCURRENT_START) marking_cycle_start();
+    if (kind == YOUNG_CONCURRENT_START) marking_cycle_start(cause);
     pause_step_done(&pause, "Post Evacuate Collection Set");
 
     policy_record_young(kind, &record);

@@ -1,9 +1,9 @@
 // An object's age is the number of young collections that it has survived. At the tenuring threshold it is promoted.
-// The threshold adapts, so that the survivor space stays half empty. (Ungar and Jackson, "Tenuring Policies for
-// Generation-Based Storage Reclamation", 1988.)
+// The threshold adapts, so that the survivor space is filled only to -XX:TargetSurvivorRatio. (Ungar and Jackson,
+// "Tenuring Policies for Generation-Based Storage Reclamation", 1988.)
 #pragma once
 
-#include "gc/object.h"
+#include "gc/collector.h"
 
 enum { AGE_COUNT = 1 << HEADER_AGE_BITS, AGE_OLDEST = AGE_COUNT - 1 };
 
@@ -22,7 +22,7 @@ ALWAYS_INLINE uint64_t header_aged(uint64_t header) {
 
 // The new threshold is the first age at which the survivors, counted from the youngest, exceed the desired size.
 static inline void ages_choose_threshold(AgeTable *ages, size_t survivor_capacity) {
-    ages->desired_size = survivor_capacity / 2;
+    ages->desired_size = survivor_capacity * gc_options.target_survivor_ratio / 100;
     unsigned age = 1;
     for (size_t total = 0; age < AGE_COUNT; age++) {
         total += ages->bytes[age];

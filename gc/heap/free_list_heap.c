@@ -1,5 +1,6 @@
 #include "gc/heap/free_list_heap.h"
 
+#include "gc/heap/memory.h"
 #include "gc/heap/tlab.h"
 
 // The heap has this many times as many addresses as memory, for large objects that no hole can hold.
@@ -14,6 +15,7 @@ void free_list_heap_initialize(FreeListHeap *heap, const GcOptions *options, voi
     heap->lists = (FreeLists){&heap->space, &heap->live, .budget = options->initial_heap_size};
     heap->tlab_size = tlab_choose_size(options, options->initial_heap_size);
     heap->on_taken = on_taken;
+    memory_pre_touch_heap(gc_heap.start, gc_heap.start + options->initial_heap_size);
 }
 
 HeapSnapshot free_list_heap_snapshot(const FreeListHeap *heap) {
@@ -27,6 +29,7 @@ HeapSnapshot free_list_heap_snapshot(const FreeListHeap *heap) {
 static void grow_to(FreeLists *lists, size_t size) {
     size = MIN(align_up(size, SPACE_GRANULE), gc_options.max_heap_size);
     pthread_mutex_lock(&lists->lock);
+    memory_pre_touch_heap(gc_heap.start + lists->budget, gc_heap.start + size);
     STORE_RELAXED(&lists->budget, MAX(lists->budget, size));
     pthread_mutex_unlock(&lists->lock);
 }
@@ -37,10 +40,11 @@ void free_list_heap_make_room(FreeListHeap *heap, Growth growth, size_t size) {
 
 // ---- Sweeping ----
 
-void free_list_heap_sweep(FreeListHeap *heap, unsigned id) {
+void free_list_heap_sweep(FreeListHeap *heap, unsigned id, GcCause cause) {
     free_lists_begin_sweep(&heap->lists);
     while (free_lists_sweep(&heap->lists)) {
     }
+    if (sizing_may_shrink(cause)) free_lists_shrink(&heap->lists, sizing_shrink(space_used(&heap->space)));
     free_list_heap_end_sweep(heap, id);
 }
 

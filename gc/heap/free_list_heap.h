@@ -28,8 +28,8 @@ Object *free_list_heap_allocate(FreeListHeap *heap, Mutator *mutator, size_t siz
 // Grows the heap for an object of `size` bytes, without waiting for a collection.
 void free_list_heap_make_room(FreeListHeap *heap, Growth growth, size_t size);
 
-// In a pause: sweeps all of the heap, and then ends as below.
-void free_list_heap_sweep(FreeListHeap *heap, unsigned id);
+// In a pause: sweeps all of the heap, shrinks it if the cause allows that, and then ends as below.
+void free_list_heap_sweep(FreeListHeap *heap, unsigned id, GcCause cause);
 
 // Grows the heap to suit its live data, and reports the free memory.
 void free_list_heap_end_sweep(FreeListHeap *heap, unsigned id);

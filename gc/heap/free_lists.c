@@ -184,6 +184,18 @@ void free_lists_reset(FreeLists *lists) {
     lists->space->holes = lists->holes_to_find = 0;
 }
 
+// Small holes cannot go back, so the budget must leave some room beyond them.
+void free_lists_shrink(FreeLists *lists, Shrinkage shrinkage) {
+    assert(gc_is_paused() && lists->budget > 0 && lists->unswept.start == lists->unswept.end);
+    size_t least = footprint(lists) + footprint(lists) / 8;
+    STORE_RELAXED(&lists->budget, MIN(lists->budget, align_up(MAX(shrinkage.capacity, least), SPACE_GRANULE)));
+    char *kept = lists->space->start + MIN(shrinkage.resident, lists->budget);
+    for (unsigned list = list_for(LARGE_HOLE); list < FREE_LIST_COUNT; list++)
+        for (const Hole *hole = lists->lists[list]; hole; hole = hole->next)
+            memory_release_heap(MAX(spare_pages(hole).start, kept), spare_pages(hole).end);
+    memory_release_heap(MAX(lists->space->top, kept), lists->space->limit);
+}
+
 // ---- Allocation ----
 
 static Range take_above_top(FreeLists *lists, size_t least, size_t most) {

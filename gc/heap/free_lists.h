@@ -8,6 +8,7 @@
 
 #include <pthread.h>
 
+#include "gc/heap/sizing.h"
 #include "gc/heap/walk.h"
 
 // Each size below this has a list of its own, so the many small holes are never searched. The larger ones have a list
@@ -48,6 +49,9 @@ size_t free_lists_unswept_garbage(const FreeLists *lists);
 
 // In a pause that has compacted the space: forgets the holes, and any sweep under way.
 void free_lists_reset(FreeLists *lists);
+
+// After a whole sweep, for a space with a budget: lowers that towards the capacity, and gives free pages back.
+void free_lists_shrink(FreeLists *lists, Shrinkage shrinkage);
 
 static inline Unswept free_lists_unswept(const FreeLists *lists) {
     return (Unswept){lists->live, lists->unswept.start, lists->unswept.end};

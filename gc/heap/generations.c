@@ -123,11 +123,30 @@ void generations_grow(Generations *heap, size_t live) {
     grow_both(heap, sizing_after_collection(GROWTH_STOP_THE_WORLD, live));
 }
 
+void generations_enlarge_young(Generations *heap) {
+    grow_young(heap, &gc_options, 2 * (space_capacity(&heap->eden) + 2 * space_capacity(heap->from)));
+}
+
+// The young generation is empty, so with no -Xms to keep it needs no pages at all.
+void generations_shrink(Generations *heap) {
+    if (heap->has_overflowed) return;
+    size_t initial_old = gc_options.initial_heap_size - gc_options.new_size;
+    bool keeps_initial = gc_options.min_heap_size == gc_options.initial_heap_size;
+    size_t old = MAX(sizing_largest_for(space_used(&heap->old)), initial_old);
+    space_shrink(&heap->old, old, keeps_initial ? initial_old : 0);
+    size_t young = old > initial_old ? space_capacity(&heap->old) / gc_options.new_ratio : 0;
+    young = MIN(MAX(young, gc_options.new_size), gc_options.max_new_size);
+    size_t survivor = survivor_size(&gc_options, young), eden = young - 2 * survivor;
+    space_shrink(&heap->eden, eden, keeps_initial ? eden : 0);
+    space_shrink(heap->from, survivor, keeps_initial ? survivor : 0);
+    space_shrink(heap->to, survivor, keeps_initial ? survivor : 0);
+}
+
 void generations_finish_young(Generations *heap, size_t copied, size_t promoted, Pins pins) {
     assert(gc_is_paused());
     heap->survival = (double)copied / (double)MAX(young_used(heap), 1);
     size_t larger = sizing_under_pressure(GROWTH_STOP_THE_WORLD, space_capacity(&heap->old), 0);
-    if ((double)copied > SURVIVAL_TO_GROW * (double)space_capacity(&heap->eden))
+    if (gc_options.use_adaptive_size_policy && (double)copied > SURVIVAL_TO_GROW * (double)space_capacity(&heap->eden))
         grow_both(heap, MIN(larger, heap->old_size_on_demand));
     space_empty_around(&heap->eden, pins);
     space_empty_around(heap->from, pins);

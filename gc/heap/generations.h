@@ -8,6 +8,7 @@
 
 #include "gc/heap/ages.h"
 #include "gc/heap/free_lists.h"
+#include "gc/heap/sizing.h"
 
 // The order of the spaces in a snapshot.
 enum { GENERATIONS_OLD, GENERATIONS_EDEN, GENERATIONS_FROM, GENERATIONS_TO, GENERATIONS_SPACE_COUNT };
@@ -39,6 +40,12 @@ Object *generations_allocate(Generations *heap, Mutator *mutator, size_t size, A
 // Grows the old generation to leave room above `live` bytes, and the young one in proportion.
 void generations_grow(Generations *heap, size_t live);
 
+// After a full collection: the opposite.
+void generations_shrink(Generations *heap);
+
+// Doubles the young generation, as far as its limit allows.
+void generations_enlarge_young(Generations *heap);
+
 // Whether a young collection would help an object of `size` bytes, or 0, and is likely to find room for what it
 // promotes.
 bool generations_can_collect_young(const Generations *heap, size_t size);
@@ -52,8 +59,9 @@ void generations_finish_full(Generations *heap, size_t young_live);
 
 HeapSnapshot generations_snapshot(const Generations *heap);
 
-#define GENERATIONS_FLAGS \
-    "NewSize", "MaxNewSize", "NewRatio", "SurvivorRatio", "MaxTenuringThreshold", "PretenureSizeThreshold"
+#define GENERATIONS_FLAGS                                                                                   \
+    "NewSize", "MaxNewSize", "NewRatio", "SurvivorRatio", "MaxTenuringThreshold", "PretenureSizeThreshold", \
+        "TargetSurvivorRatio", SIZING_FLAGS
 
 // The management beans' view, from HotSpot's names for the three pools and the two kinds of collection.
 #define GENERATIONS_DESCRIPTION(eden, survivor, old, young_manager, old_manager)                         \

@@ -7,8 +7,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "gc/collector.h"
 #include "support/container.h"
 #include "support/cpu.h"
+#include "support/prefault.h"
 
 // The heap is committed in pieces of this size.
 #define GRANULE (8 * MB)
@@ -109,6 +111,30 @@ void memory_prefer_huge_pages(void *start, size_t size) {
 void memory_release(char *start, char *end) {
     uintptr_t first = align_up((uintptr_t)start, CPU_PAGE_SIZE), after = align_down((uintptr_t)end, CPU_PAGE_SIZE);
     if (first < after) madvise((void *)first, after - first, MADV_DONTNEED);
+}
+
+static char *place_in(Mapping table, const char *address) {
+    size_t offset = (size_t)(address - committed.heap.start);
+    return table.start + (size_t)((unsigned __int128)offset * table.size / committed.heap.size);
+}
+
+void memory_release_heap(char *start, char *end) {
+    start = (char *)align_up((uintptr_t)start, CPU_PAGE_SIZE);
+    if (start >= end) return;
+    prefault_cancel();
+    memory_release(start, end);
+    pthread_mutex_lock(&committed.lock);
+    for (size_t i = 0; i < committed.side_tables.count; i++) {
+        Mapping table = committed.side_tables.items[i];
+        memory_release(place_in(table, start), place_in(table, end));
+    }
+    pthread_mutex_unlock(&committed.lock);
+}
+
+void memory_pre_touch_heap(char *start, char *end) {
+    if (!gc_options.always_pre_touch || start >= end) return;
+    memory_commit_heap(start, end);
+    prefault_now(start, end);
 }
 
 size_t memory_addressable(void) {

@@ -36,6 +36,12 @@ void memory_prefer_huge_pages(void *start, size_t size);
 // Gives the whole pages of a range back to the system. They read as zeros again.
 void memory_release(char *start, char *end);
 
+// The same for a range of the heap that holds no object, and for the side tables' parts for it.
+void memory_release_heap(char *start, char *end);
+
+// Under -XX:+AlwaysPreTouch, gets the pages of a range that the heap has grown by. Otherwise it does nothing.
+void memory_pre_touch_heap(char *start, char *end);
+
 // The limit on the process's address space, which ulimit -v sets. Without one it is SIZE_MAX.
 size_t memory_addressable(void);
 

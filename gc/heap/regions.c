@@ -2,6 +2,10 @@
 
 #include "gc/heap/memory.h"
 
+#define RELEASE_STEP (8 * MB)
+
+static char *address_of(const Regions *regions, size_t index) { return regions->base + (index << regions->shift); }
+
 void regions_initialize(Regions *regions, const GcOptions *options, size_t region_size,
                         void (*kind_changed)(Region *)) {
     assert(region_size == next_power_of_two(region_size) && options->max_heap_size % region_size == 0);
@@ -19,6 +23,7 @@ void regions_initialize(Regions *regions, const GcOptions *options, size_t regio
     };
     memory_prefer_huge_pages(gc_heap.start, range_size(gc_heap));
     bitmap_initialize(&regions->bitmap, gc_heap.start, range_size(gc_heap));
+    memory_pre_touch_heap(gc_heap.start, address_of(regions, regions->capacity));
 }
 
 // ---- Roles ----
@@ -48,11 +53,10 @@ void regions_grow(Regions *regions, size_t count) {
     size_t capacity = LOAD_RELAXED(&regions->capacity), wanted = MIN(count, regions->max_count);
     while (capacity < wanted && !COMPARE_AND_SWAP(&regions->capacity, &capacity, wanted)) {
     }
+    memory_pre_touch_heap(address_of(regions, capacity), address_of(regions, wanted));
 }
 
 // ---- Taking and freeing ----
-
-static char *address_of(const Regions *regions, size_t index) { return regions->base + (index << regions->shift); }
 
 // The lowest run of free regions, or NULL. Records are set up when they are first used, so a small program pays little.
 static Region *find_free(Regions *regions, size_t count) {
@@ -128,6 +132,31 @@ void region_free(Region *first) {
         }
         region_set_kind(region, REGION_FREE);
     } while (region++->space.limit < end);
+}
+
+// ---- Shrinking ----
+
+// Releases some of the run of free regions that may start here, and returns where to go on. Those that were never used
+// may have got their pages ahead of time.
+static size_t release_some(Regions *regions, size_t first) {
+    size_t end = first, limit = MIN(first + regions_needed(regions, RELEASE_STEP), regions->reserved_count);
+    for (; end < limit && (end >= regions->touched || regions->all[end].kind == REGION_FREE); end++)
+        if (end < regions->touched) regions->all[end].space.fresh = address_of(regions, end);
+    memory_release_heap(address_of(regions, first), address_of(regions, end));
+    return MAX(end, first + 1);
+}
+
+// The lowest free regions are taken first, so those keep their pages.
+void regions_shrink(Regions *regions, Shrinkage shrinkage, pthread_mutex_t *lock) {
+    size_t capacity = MIN(LOAD_RELAXED(&regions->capacity), regions_needed(regions, shrinkage.capacity));
+    STORE_RELAXED(&regions->capacity, capacity);
+    size_t end = LOAD_ACQUIRE(&regions->touched);
+    end = MAX(end, region_index_of(regions, LOAD_RELAXED(&regions->frontier.requested)));
+    for (size_t index = MIN(regions_needed(regions, shrinkage.resident), capacity); index < end;) {
+        if (lock) pthread_mutex_lock(lock);
+        index = release_some(regions, index);
+        if (lock) pthread_mutex_unlock(lock);
+    }
 }
 
 // ---- Marks ----

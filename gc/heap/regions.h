@@ -9,6 +9,7 @@
 #pragma once
 
 #include "gc/heap/bitmap.h"
+#include "gc/heap/sizing.h"
 #include "gc/heap/space.h"
 
 typedef enum {
@@ -104,6 +105,14 @@ void region_clear_marks(const Region *region);
 
 // Raises the capacity to at least this many regions, or as far as -Xmx allows.
 void regions_grow(Regions *regions, size_t count);
+
+static inline Shrinkage regions_shrinkage(const Regions *regions) {
+    return sizing_shrink(regions_in_use(regions) << regions->shift);
+}
+
+// Lowers the capacity, and gives the pages of free ones back. `lock`, if not NULL, is the
+// one that guards the taking of regions. It is held for a few regions at a time.
+void regions_shrink(Regions *regions, Shrinkage shrinkage, pthread_mutex_t *lock);
 
 typedef VECTOR(Region *) RegionList;
 

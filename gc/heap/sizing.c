@@ -31,6 +31,15 @@ size_t sizing_share_of_memory(size_t memory, double small_machine_percent, doubl
     return MAX((size_t)((double)memory * percent / 100), SMALL_HEAP);
 }
 
+// A default gives way to the user's choice for the other ratio.
+static void choose_free_ratios(GcOptions *options) {
+    uint64_t *min = &options->min_heap_free_ratio, *max = &options->max_heap_free_ratio;
+    if (!gc_flag_was_given(options, "MinHeapFreeRatio")) *min = MIN(*min, *max);
+    if (!gc_flag_was_given(options, "MaxHeapFreeRatio")) *max = MAX(*min, *max);
+    if (*min > *max)
+        fail("-XX:MinHeapFreeRatio is %" PRIu64 ", and must be from 0 to MaxHeapFreeRatio, %" PRIu64, *min, *max);
+}
+
 void sizing_choose_heap(GcOptions *options) {
     size_t initial = options->initial_heap_size, max = options->max_heap_size;
     check_heap_size("-Xmx", max, HEAP_SMALLEST_MAX);
@@ -53,6 +62,12 @@ void sizing_choose_heap(GcOptions *options) {
     }
     options->initial_heap_size = align_up(initial, CPU_HUGE_PAGE_SIZE);
     options->max_heap_size = align_up(max, CPU_HUGE_PAGE_SIZE);
+    options->min_heap_size = initial_heap_is_default ? MIN(SMALLEST_DEFAULT_HEAP, initial) : options->initial_heap_size;
+    if (options->soft_max_heap_size > options->max_heap_size)
+        fail("-XX:SoftMaxHeapSize is %zuk, and must be from 0 to -Xmx, %zuk", options->soft_max_heap_size / KB,
+             options->max_heap_size / KB);
+    if (!options->soft_max_heap_size) options->soft_max_heap_size = options->max_heap_size;
+    choose_free_ratios(options);
 }
 
 // The young generation needs its three spaces, and must leave room for an old one.
@@ -112,4 +127,47 @@ size_t sizing_choose_generations(GcOptions *options) {
     options->new_size = MIN(initial, max);
     options->max_new_size = max;
     return usual_old_size;
+}
+
+// ---- While the program runs ----
+
+// The size of a heap of which this percentage is free.
+static size_t size_with_free(size_t live, uint64_t percent) {
+    return percent >= 100 ? HEAP_LARGEST : live * 100 / (100 - percent);
+}
+
+size_t sizing_after_collection(Growth growth, size_t live) {
+    size_t least = size_with_free(live, gc_options.min_heap_free_ratio);
+    if (gc_flag_was_given(&gc_options, "MinHeapFreeRatio")) return least;
+    size_t usual = (size_t)((double)live * growth.live_factor);
+    if (!gc_flag_was_given(&gc_options, "MaxHeapFreeRatio")) return usual;
+    return MIN(usual, sizing_largest_for(live));
+}
+
+static bool misses_goal(double share) { return share * (double)(1 + gc_options.gc_time_ratio) > 1; }
+
+void time_share_add_pause(TimeShare *time, int64_t start, int64_t end) {
+    double share = time->last_end ? (double)(end - start) / (double)MAX(end - time->last_end, 1) : 0;
+    time->share += 0.4 * (share - time->share);
+    time->misses_in_a_row = misses_goal(share) ? time->misses_in_a_row + 1 : 0;
+    time->last_end = end;
+}
+
+bool time_share_misses_goal(const TimeShare *time, bool pauses_are_brief) {
+    enum { PERSISTENT = 4 };
+    return pauses_are_brief ? time->misses_in_a_row >= PERSISTENT : misses_goal(time->share);
+}
+
+bool sizing_may_shrink(GcCause cause) {
+    return cause == GC_CAUSE_SYSTEM_GC || cause == GC_CAUSE_IDLE || cause == GC_CAUSE_TIMER ||
+           cause == GC_CAUSE_G1_PERIODIC || gc_flag_was_given(&gc_options, "MaxHeapFreeRatio");
+}
+
+size_t sizing_largest_for(size_t live) { return size_with_free(live, gc_options.max_heap_free_ratio); }
+
+Shrinkage sizing_shrink(size_t live) {
+    size_t size = sizing_largest_for(live);
+    size_t capacity = MAX(size, gc_options.initial_heap_size);
+    size_t resident = gc_flag_was_given(&gc_options, "MaxHeapFreeRatio") ? size : live;
+    return (Shrinkage){capacity, gc_options.always_pre_touch ? capacity : MAX(resident, gc_options.min_heap_size)};
 }

@@ -44,7 +44,20 @@ void space_grow(Space *space, size_t capacity) {
     char *end = space->start + MIN(align_up(capacity, SPACE_GRANULE), space_reserved(space));
     if (end <= space->end) return;
     memory_commit_heap(space->end, end);
+    memory_pre_touch_heap(space->end, end);
     STORE_RELEASE(&space->end, end);
+}
+
+static char *end_for(const Space *space, size_t size) {
+    return space->start + MIN(align_up(MAX(size, space_extent(space)), SPACE_GRANULE), space_capacity(space));
+}
+
+void space_shrink(Space *space, size_t capacity, size_t resident) {
+    assert(gc_is_paused());
+    STORE_RELAXED(&space->end, end_for(space, capacity));
+    char *kept = gc_options.always_pre_touch ? space->end : end_for(space, resident);
+    memory_release_heap(kept, space->limit);
+    space->fresh = MIN(space->fresh, kept);
 }
 
 void space_set_top(Space *space, char *top) {

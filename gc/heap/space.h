@@ -90,6 +90,9 @@ bool space_is_filler(const Object *object);
 // Raises the capacity to at least `capacity`, or as far as the limit allows. One thread at a time may call it.
 void space_grow(Space *space, size_t capacity);
 
+// Lowers the capacity towards `capacity`, but not below the top, and gives back the unused pages above `resident`.
+void space_shrink(Space *space, size_t capacity, size_t resident);
+
 // Moves the top after a collection. What is given up is poisoned.
 void space_set_top(Space *space, char *top);
 

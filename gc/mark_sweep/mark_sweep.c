@@ -34,9 +34,8 @@ static void mark_and_sweep(Request request) {
     marker_mark_live(&marker, request_clears_all_soft(request));
 
     pause_phase(&pause, "Phase 2: Sweep dead objects");
-    Range marked = space_objects(&heap.space);
-    free_list_heap_sweep(&heap, pause.id);
-    bitmap_clear(&heap.live, marked.start, marked.end);
+    free_list_heap_sweep(&heap, pause.id, request.cause);
+    bitmap_clear(&heap.live, heap.space.start, heap.space.top); // Nothing above the last live object is marked.
     references_advance_clock();
     pause_end(&pause);
 }
@@ -95,7 +94,7 @@ const Collector mark_sweep_collector = {
     .name = "MarkSweep",
     .title = "Mark Sweep",
     .never_moves = true,
-    .tuning_flags = TUNING_FLAGS("GCStressConcurrent"),
+    .tuning_flags = TUNING_FLAGS(SIZING_FLAGS, "GCStressConcurrent"),
     .description =
         &(const HeapDescription){
             .pools = {{"Mark Sweep Heap", 0, .has_usage_threshold = true}},

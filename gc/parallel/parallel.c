@@ -14,13 +14,24 @@
 #include "gc/schedule/slow_path.h"
 #include "gc/schedule/workers.h"
 #include "gc/serial/serial.h"
+#include "support/clock.h"
 
 static GenerationalHeap heap;
+static TimeShare young_time;
 
 // ---- Collecting ----
 
-// The steps are Serial's. The evacuator spreads each over its workers.
-static bool collect_young(Request request) { return serial_collect_young(&heap, request); }
+// The steps are Serial's. The evacuator spreads each over its workers. A young pause costs what survives, however large
+// eden is. So if the pauses take too much of the time, eden grows and they come less often.
+static bool collect_young(Request request) {
+    int64_t start = clock_monotonic();
+    if (!serial_collect_young(&heap, request)) return false;
+    time_share_add_pause(&young_time, start, clock_monotonic());
+    bool is_brief = heap.evacuator.copied_young < LITTLE_TO_COPY;
+    if (gc_options.use_adaptive_size_policy && request.size > 0 && time_share_misses_goal(&young_time, is_brief))
+        generations_enlarge_young(&heap.generations);
+    return true;
+}
 
 // Several workers soon wait for memory more than they compute. So this compaction reads each object once, where
 // Serial's reads it twice: it adjusts the references in a few chunks, and moves those while they are in the cache.
@@ -36,7 +47,7 @@ static void mark_compact(Pause *pause, bool clear_all_soft) {
     pause_phase(pause, "Compaction Phase");
     compactor_adjust_and_move_objects(&heap.compactor);
     pause_phase(pause, "Post Compact");
-    generational_end_full(&heap);
+    generational_end_full(&heap, pause);
 }
 
 static void collect_full(Request request) {
@@ -69,7 +80,8 @@ static void log_event(const Event *event) {
 const Collector parallel_collector = {
     .name = "Parallel",
     .respects_pins = true,
-    .tuning_flags = TUNING_FLAGS(GENERATIONS_FLAGS, "ParallelGCThreads", "UseParallelOldGC"),
+    .tuning_flags = TUNING_FLAGS(GENERATIONS_FLAGS, "ParallelGCThreads", "UseParallelOldGC", "UseAdaptiveSizePolicy",
+                                 "GCTimeRatio", "UseGCOverheadLimit"),
     .description =
         GENERATIONS_DESCRIPTION("PS Eden Space", "PS Survivor Space", "PS Old Gen", "PS Scavenge", "PS MarkSweep"),
     .log = log_event,

@@ -40,7 +40,7 @@ static void count_and_release(Request request) {
     events_emit(&(Event){.kind = EVENT_COUNTED, .id = pause.id, .counting = &work});
 
     pause_phase(&pause, "Phase 3: Sweep released objects");
-    free_list_heap_sweep(heap, pause.id);
+    free_list_heap_sweep(heap, pause.id, request.cause);
     references_advance_clock();
     pause_end(&pause);
 }
@@ -52,7 +52,7 @@ static void trace(Request request) {
     marker_mark_live(&marker, request_clears_all_soft(request));
 
     pause_phase(&pause, "Phase 2: Sweep dead objects");
-    free_list_heap_sweep(heap, pause.id);
+    free_list_heap_sweep(heap, pause.id, request.cause);
     bitmap_clear(&heap->live, heap->space.start, heap->space.top);
 
     pause_phase(&pause, "Phase 3: Count live objects");
@@ -103,7 +103,7 @@ const Collector ref_count_collector = {
     .name = "RefCount",
     .title = "Reference Counting",
     .never_moves = true,
-    .tuning_flags = TUNING_FLAGS("CollectCycles"),
+    .tuning_flags = TUNING_FLAGS(SIZING_FLAGS, "CollectCycles"),
     .description =
         &(const HeapDescription){
             .pools = {{"Reference Counting Heap", 0, .has_usage_threshold = true}},

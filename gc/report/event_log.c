@@ -42,10 +42,10 @@ static void log_initialized(void) {
     log_print(LOG_INFO, init, "Compressed Oops: %s",
               gc_options.use_compressed_oops ? "Enabled (Zero based)" : "Disabled");
     if (gc_options.region_size) log_print(LOG_INFO, init, "Heap Region Size: %zuM", gc_options.region_size / MB);
-    log_capacity("Min", gc_options.initial_heap_size); // The heap never shrinks.
+    log_capacity("Min", gc_options.initial_heap_size);
     log_capacity("Initial", gc_options.initial_heap_size);
     log_capacity("Max", gc_options.max_heap_size);
-    log_print(LOG_INFO, init, "Pre-touch: Disabled");
+    log_print(LOG_INFO, init, "Pre-touch: %s", gc_options.always_pre_touch ? "Enabled" : "Disabled");
     if (gc_options.parallel_gc_threads)
         log_print(LOG_INFO, init, "Parallel Workers: %" PRIu64, gc_options.parallel_gc_threads);
     if (gc_options.conc_gc_threads)

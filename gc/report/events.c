@@ -52,6 +52,9 @@ const char *events_cause_name(GcCause cause) {
         [GC_CAUSE_ALLOCATION_RATE] = "Allocation Rate",
         [GC_CAUSE_ALLOCATION_STALL] = "Allocation Stall",
         [GC_CAUSE_PROACTIVE] = "Proactive",
+        [GC_CAUSE_IDLE] = "Idle",
+        [GC_CAUSE_TIMER] = "Timer",
+        [GC_CAUSE_G1_PERIODIC] = "G1 Periodic Collection",
         [GC_CAUSE_METADATA_THRESHOLD] = "Metadata GC Threshold",
         [GC_CAUSE_METADATA_CLEAR_SOFT] = "Metadata GC Clear Soft References",
     };

@@ -2,6 +2,7 @@
 
 #include "gc/heap/sizing.h"
 #include "gc/host.h"
+#include "gc/schedule/cycle.h"
 #include "support/processors.h"
 
 // ---- When to collect ----
@@ -66,11 +67,22 @@ bool allocator_wants_usual(ConcurrentAllocator *allocator, Request *request) {
 
 // ---- The collector's side ----
 
+static size_t soft_max_count(const Regions *regions) { return gc_options.soft_max_heap_size >> regions->shift; }
+
+static void collect_and_shrink(Cycle *cycle) {
+    ConcurrentAllocator *allocator = cycle->driver->owner;
+    allocator->collect(cycle);
+    Regions *regions = &allocator->heap->regions;
+    if (sizing_may_shrink(cycle->request.cause))
+        regions_shrink(regions, regions_shrinkage(regions), &allocator->heap->lock);
+}
+
 void allocator_initialize(ConcurrentAllocator *allocator, RegionHeap *heap, GcOptions *options,
                           void (*collect)(Cycle *cycle)) {
     if (!options->conc_gc_threads) options->conc_gc_threads = MAX(processors_available() / 4, 1);
-    *allocator =
-        (ConcurrentAllocator){{collect, choose, .owner = allocator}, heap, .pacer.window_start = clock_monotonic()};
+    *allocator = (ConcurrentAllocator){
+        {collect_and_shrink, choose, .owner = allocator}, heap, collect, .pacer.window_start = clock_monotonic()};
+    heap->regions.capacity = MIN(heap->regions.capacity, MAX(soft_max_count(&heap->regions), 1));
 }
 
 static void wake_first(Waiter *stalled) {
@@ -93,14 +105,20 @@ void allocator_cycle_begins(ConcurrentAllocator *allocator) {
 }
 
 // The capacity is no limit. It only says when to collect, and grows so that the collector can rest most of the time.
+// Above -XX:SoftMaxHeapSize it gets no rest, and the pages that the program has taken beyond that go back.
 void allocator_cycle_ends(ConcurrentAllocator *allocator) {
     Regions *regions = &allocator->heap->regions;
     pthread_mutex_lock(&allocator->driver.lock);
     pacer_cycle_ended(&allocator->pacer);
     size_t in_use = regions_in_use(regions), survivors = in_use - MIN(pacer_since_cycle(&allocator->pacer), in_use);
-    regions_grow(regions, sizing_after_collection(GROWTH_CONCURRENT, survivors) + 2 * headroom(allocator));
+    size_t wanted = sizing_after_collection(GROWTH_CONCURRENT, survivors) + 2 * headroom(allocator);
+    regions_grow(regions, MIN(wanted, soft_max_count(regions)));
+    size_t soft_limit = MAX(soft_max_count(regions), in_use + 1);
     wake_first(allocator->stalled);
     pthread_mutex_unlock(&allocator->driver.lock);
+    if (LOAD_RELAXED(&regions->capacity) > soft_limit)
+        regions_shrink(regions, (Shrinkage){soft_limit << regions->shift, soft_limit << regions->shift},
+                       &allocator->heap->lock);
 }
 
 // ---- The program's side ----

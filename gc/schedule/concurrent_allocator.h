@@ -15,11 +15,15 @@
 typedef struct {
     Driver driver;
     RegionHeap *heap;
+    void (*collect)(Cycle *cycle);
     Pacer pacer; // It counts regions.
     Waiter *stalled;
     unsigned efforts_spent;       // On the stall, since the program last got memory.
     uint64_t started_last_resort; // The driver's count of cycles when the last of that kind began.
 } ConcurrentAllocator;
+
+#define CONCURRENT_ALLOCATOR_FLAGS \
+    "ConcGCThreads", "GCStressConcurrent", "SoftMaxHeapSize", "GCIdleDelay", "ZCollectionInterval"
 
 // Chooses ConcGCThreads if the user did not. The driver will call `collect`.
 void allocator_initialize(ConcurrentAllocator *allocator, RegionHeap *heap, GcOptions *options,

@@ -19,15 +19,13 @@ static void clear_flag(Driver *driver, bool *flag) {
     pthread_cond_broadcast(&driver->changed);
 }
 
-// Sets one flag, if it is not NULL, after waiting until the other is clear.
-static void set_flag_after(Driver *driver, bool *flag, const bool *other) {
+void driver_start_working(Driver *driver) {
     pthread_mutex_lock(&driver->lock);
-    while (*other) pthread_cond_wait(&driver->changed, &driver->lock);
-    if (flag) *flag = true;
+    while (driver->suspended) pthread_cond_wait(&driver->changed, &driver->lock);
+    driver->working = true;
     pthread_mutex_unlock(&driver->lock);
 }
 
-void driver_start_working(Driver *driver) { set_flag_after(driver, &driver->working, &driver->suspended); }
 void driver_stop_working(Driver *driver) { clear_flag(driver, &driver->working); }
 
 // The driver looks at `suspended` only now and then, so that must be set before the wait.
@@ -57,7 +55,8 @@ static void begin_cycle(Driver *driver, unsigned id) {
     STORE_RELAXED(&driver->running, true);
 }
 
-static void await_cycle(Driver *driver, Request *request) {
+static void await_cycle(Driver *driver) {
+    Request *request = &driver->request;
     while (!driver->running) {
         bool is_chosen = driver->choose && driver->choose(driver->owner, request);
         if (!is_chosen && driver->askers) *request = driver->askers->request;
@@ -83,8 +82,9 @@ static void *drive(void *argument) {
     Driver *driver = argument;
     workers_count_cpu_time();
     pthread_mutex_lock(&driver->lock);
-    for (Request request = {0};;) {
-        await_cycle(driver, &request);
+    for (;;) {
+        await_cycle(driver);
+        Request request = driver->request;
         pthread_mutex_unlock(&driver->lock);
         driver_start_working(driver);
         driver->run(&(Cycle){driver, driver->id, request, .work = WORK_MAJOR, .prefix = ""});
@@ -108,9 +108,10 @@ void driver_wake(Driver *driver) {
 
 // ---- Asking for a cycle ----
 
-void driver_start(Driver *driver, unsigned id) {
+void driver_start(Driver *driver, unsigned id, GcCause cause) {
     assert(gc_is_paused());
     pthread_mutex_lock(&driver->lock);
+    driver->request = (Request){cause, .scope = COLLECT_CONCURRENT};
     begin_cycle(driver, id);
     driver_wake(driver);
     pthread_mutex_unlock(&driver->lock);
@@ -143,13 +144,24 @@ void driver_collect(Mutator *mutator, GcCause cause, CollectionScope scope) {
         events_emit_stall(STALL_FOR_MEMORY, start);
 }
 
+uint64_t driver_await_rest(Driver *driver, Mutator *mutator) {
+    host_enter_safe(mutator);
+    pthread_mutex_lock(&driver->lock);
+    for (uint64_t latest = driver->started; driver->running && driver->started == latest;)
+        pthread_cond_wait(&driver->changed, &driver->lock);
+    uint64_t ended = driver->started - driver->running;
+    pthread_mutex_unlock(&driver->lock);
+    host_leave_safe(mutator);
+    return ended;
+}
+
 // Verifying takes most of a collection's time, with the world stopped. The program then gets as much for itself.
 static void *ask_for_cycles(void *argument) {
     Driver *driver = argument;
     workers_count_cpu_time();
     bool verifies = gc_options.verify_before_gc || gc_options.verify_after_gc;
     for (int64_t time = 0;;) {
-        set_flag_after(driver, NULL, &driver->running);
+        driver_await_rest(driver, NULL);
         usleep(STRESS_GAP + (verifies ? (useconds_t)(time / 1000) : 0));
         int64_t start = clock_monotonic();
         gc_collector->collect(NULL, GC_CAUSE_STRESS, COLLECT_CONCURRENT);

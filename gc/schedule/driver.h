@@ -38,7 +38,8 @@ typedef struct Driver {
     pthread_cond_t changed;
     Waiter *askers;
     uint64_t started; // Cycles so far.
-    unsigned id;      // Of the latest.
+    unsigned id;      // Of the latest,
+    Request request;  // and why it runs.
     bool has_thread, has_stress_thread;
     bool running, aborted; // The first holds from the start of a cycle until `run` has returned.
     bool working;          // The thread is between two yields.
@@ -47,6 +48,9 @@ typedef struct Driver {
 
 // As Collector.collect. It waits for a cycle that starts after the call.
 void driver_collect(Mutator *mutator, GcCause cause, CollectionScope scope);
+
+// Waits for the end of any cycle that is running, and returns how many have ended so far.
+uint64_t driver_await_rest(Driver *driver, Mutator *mutator);
 
 // For -XX:+GCStressConcurrent. Starts, once, a thread that asks for the next cycle soon after one has ended.
 void driver_start_stress(Driver *driver);
@@ -57,7 +61,7 @@ void driver_suspend(Driver *driver);
 void driver_resume(Driver *driver);
 
 // Has the thread run a cycle with this number.
-void driver_start(Driver *driver, unsigned id);
+void driver_start(Driver *driver, unsigned id, GcCause cause);
 
 // Returns whether there was a cycle to abort. The caller clears up after it.
 bool driver_abort(Driver *driver);

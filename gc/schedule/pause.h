@@ -13,6 +13,8 @@ typedef struct {
     bool has_failed; // The plan sets it if it leaves the heap for the next pause to repair, and so unfit to verify.
 } Pause;
 
+static inline GcCause pause_cause(const Pause *pause) { return pause->whole.event.cause; }
+
 // The heap's lock is held to collect, and for any allocation that is more than bumping a pointer. In these functions
 // `mutator` is NULL for a thread of the collector's own.
 void pause_lock_heap(Mutator *mutator);

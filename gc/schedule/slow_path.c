@@ -1,7 +1,9 @@
 #include "gc/schedule/slow_path.h"
 
 #include "gc/heap/pins.h"
+#include "gc/schedule/driver.h"
 #include "gc/schedule/pause.h"
+#include "support/clock.h"
 
 static void stop_world(Mutator *mutator, const char *operation) {
     if (!gc_collector->respects_pins && !gc_collector->never_moves) pins_exclude(mutator);
@@ -17,8 +19,33 @@ static bool collect_young(Request request) {
     return gc_collector->slow_path.collect_young && gc_collector->slow_path.collect_young(request);
 }
 
-static Object *allocate_after_full(Mutator *mutator, size_t size, Effort effort) {
+// A heap that is all but full can go on for ever, with a full collection after every few allocations. An error tells
+// the user more than such a crawl does. The figures are HotSpot's.
+static bool is_past_overhead_limit(int64_t start) {
+    enum { TIME_PERCENT = 98, FREE_PERCENT = 2, IN_A_ROW = 5 };
+    static int64_t last_end;
+    static unsigned count;
+    int64_t end = clock_monotonic();
+    HeapUsage heap = gc_usage();
+    bool is_futile =
+        (end - start) * 100 > (end - last_end) * TIME_PERCENT && (heap.max - heap.used) * 100 < heap.max * FREE_PERCENT;
+    last_end = end;
+    count = is_futile && count < IN_A_ROW ? count + 1 : 0;
+    return gc_options.use_gc_overhead_limit && count == IN_A_ROW;
+}
+
+static void collect_full(size_t size, Effort effort) {
     gc_collector->slow_path.collect_full((Request){GC_CAUSE_ALLOCATION_FAILURE, COLLECT_FULL, effort, size});
+}
+
+static Object *allocate_after_full(Mutator *mutator, size_t size) {
+    int64_t start = clock_monotonic();
+    collect_full(size, EFFORT_THOROUGH);
+    bool gives_up = is_past_overhead_limit(start);
+    Object *object = gives_up ? NULL : gc_collector->slow_path.allocate(mutator, size, ATTEMPT_AFTER_FULL);
+    mutator->met_overhead_limit = gives_up && !*gc_collector->slow_path.spared_soft;
+    if (object || !*gc_collector->slow_path.spared_soft) return object;
+    collect_full(size, EFFORT_LAST_RESORT);
     return gc_collector->slow_path.allocate(mutator, size, ATTEMPT_AFTER_FULL);
 }
 
@@ -31,20 +58,31 @@ Object *slow_path_allocate(Mutator *mutator, size_t size) {
         stop_world(mutator, "CollectForAllocation");
         if (collect_young((Request){GC_CAUSE_ALLOCATION_FAILURE, COLLECT_YOUNG, EFFORT_USUAL, size}))
             object = gc_collector->slow_path.allocate(mutator, size, ATTEMPT_AFTER_YOUNG);
-        if (!object) object = allocate_after_full(mutator, size, EFFORT_THOROUGH);
-        if (!object && *gc_collector->slow_path.spared_soft)
-            object = allocate_after_full(mutator, size, EFFORT_LAST_RESORT);
+        if (!object) object = allocate_after_full(mutator, size);
         resume_world();
     }
     pause_unlock_heap();
     return object;
 }
 
-void slow_path_collect(Mutator *mutator, GcCause cause, CollectionScope scope) {
+// Returns whether the collection was a full one.
+static bool collect(Mutator *mutator, GcCause cause, CollectionScope scope) {
     Request request = {cause, scope, .effort = EFFORT_USUAL};
     pause_lock_heap(mutator);
     stop_world(mutator, "CollectOnRequest");
-    if (scope == COLLECT_FULL || !collect_young(request)) gc_collector->slow_path.collect_full(request);
+    bool is_full = scope == COLLECT_FULL || !collect_young(request);
+    if (is_full) gc_collector->slow_path.collect_full(request);
     resume_world();
     pause_unlock_heap();
+    return is_full;
+}
+
+void slow_path_collect(Mutator *mutator, GcCause cause, CollectionScope scope) { collect(mutator, cause, scope); }
+
+// A plan may need some other pauses before it can start the next cycle. One that is running now may have begun before
+// the caller dropped its garbage, and so does not count.
+void slow_path_collect_concurrently(Mutator *mutator, GcCause cause) {
+    uint64_t ended = driver_await_rest(gc_collector->driver, mutator);
+    while (!collect(mutator, cause, COLLECT_CONCURRENT) && driver_await_rest(gc_collector->driver, mutator) == ended) {
+    }
 }

@@ -17,6 +17,9 @@
 Object *slow_path_allocate(Mutator *mutator, size_t size);
 void slow_path_collect(Mutator *mutator, GcCause cause, CollectionScope scope);
 
+// For a plan with concurrent cycles: runs one from its start, and waits for its end.
+void slow_path_collect_concurrently(Mutator *mutator, GcCause cause);
+
 // Fills in a Collector, from the functions of its `slow_path` and the ReferenceProcessor of its full collection.
 #define STOPS_THE_WORLD(try_allocate, collect_young, collect_full, references) \
     .allocate = slow_path_allocate, .collect = slow_path_collect,              \

@@ -59,7 +59,7 @@ void serial_mark_compact(GenerationalHeap *heap, Pause *pause, bool clear_all_so
 
     pause_phase(pause, "Phase 4: Move objects");
     compactor_move_objects(&heap->compactor);
-    generational_end_full(heap);
+    generational_end_full(heap, pause);
 }
 
 // ---- The plan ----

@@ -185,7 +185,7 @@ static BarrierSet initialize(GcOptions *options) {
 const Collector shenandoah_collector = {
     .name = "Shenandoah",
     .respects_pins = true,
-    .tuning_flags = TUNING_FLAGS("ConcGCThreads", "ParallelGCThreads", "GCStressConcurrent"),
+    .tuning_flags = TUNING_FLAGS(CONCURRENT_ALLOCATOR_FLAGS, "ParallelGCThreads", "ExplicitGCInvokesConcurrent"),
     .description = &shenandoah_description,
     .log = shenandoah_log,
     .driver = &allocator.driver,

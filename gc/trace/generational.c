@@ -117,7 +117,7 @@ static void reuse_gap(Space *space, FreeLists *lists, Range gap) {
     free_lists_give_back(lists, gap);
 }
 
-void generational_end_full(GenerationalHeap *heap) {
+void generational_end_full(GenerationalHeap *heap, const Pause *pause) {
     AUTO_FREE Filling *filling = heap->filling;
     while (filling->space < COUNT_OF(heap->spaces)) step_ahead(filling);
     if (heap->generations.free_lists) free_lists_reset(heap->generations.free_lists);
@@ -133,6 +133,7 @@ void generational_end_full(GenerationalHeap *heap) {
     }
     free(filling->obstacles.items);
     generations_finish_full(&heap->generations, filling->young_live);
+    if (sizing_may_shrink(pause_cause(pause))) generations_shrink(&heap->generations);
     references_advance_clock();
 }
 

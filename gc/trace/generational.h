@@ -37,4 +37,4 @@ void generational_end_young(GenerationalHeap *heap, const Pause *pause);
 void generational_place(GenerationalHeap *heap);
 
 // After they have moved: gives the spaces their new tops and sizes.
-void generational_end_full(GenerationalHeap *heap);
+void generational_end_full(GenerationalHeap *heap, const Pause *pause);

@@ -39,7 +39,7 @@ void mostly_concurrent_initial_mark(MostlyConcurrent *state) {
     marker_begin(state->marker);
     mark_from_young(state);
     state->is_marking = true;
-    driver_start(&state->driver, pause.id);
+    driver_start(&state->driver, pause.id, GC_CAUSE_NONE);
     pause_end(&pause);
 }
 

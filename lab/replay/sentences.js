@@ -120,6 +120,9 @@ const CAUSES = new Map([
     ["Allocation Stall", "A thread is waiting for memory"],
     ["Warmup", "The heap is filling for the first time"],
     ["Proactive", "A major collection would now cost little"],
+    ["Idle", "The program is idle, so the heap can shrink"],
+    ["Timer", "No collection has run for -XX:ZCollectionInterval"],
+    ["G1 Periodic Collection", "No pause has run for -XX:G1PeriodicGCInterval"],
     ["Stress", "A stress flag asks for a collection"],
 ]);
 

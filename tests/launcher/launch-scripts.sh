@@ -17,14 +17,14 @@ shows ' ClassUnloading += false ' -Xnoclassgc -XX:+PrintFlagsFinal -version
 # Flags without an effect leave stdout to the program.
 prints hello -XX:+ResizeTLAB -XX:CICompilerCount=2 -Xverify:none -Xnoagent "${hello[@]}"
 holds test -z "$err"
-prints hello -XX:GCTimeRatio=9 -XX:AdaptiveSizePolicyWeight=90 -Xminf0.1 -Xmaxf0.3 -XX:+ExplicitGCInvokesConcurrent \
+prints hello -XX:GCTimeLimit=9 -XX:AdaptiveSizePolicyWeight=90 -Xminf0.1 -Xmaxf0.3 -XX:+ExplicitGCInvokesConcurrent \
     -XX:+PrintClassHistogram "${hello[@]}"
-holds test "$(grep -c '\[warning\].* has no effect' <<<"$err")" -eq 6
+holds test "$(grep -c '\[warning\].* has no effect' <<<"$err")" -eq 3
 for quiet in -Xlog:disable -Xlog:all=off; do
-    prints hello "$quiet" -XX:GCTimeRatio=9 "${hello[@]}"
+    prints hello "$quiet" -XX:GCTimeLimit=9 "${hello[@]}"
     holds test -z "$err"
 done
-shows '\[warning\].*GCTimeRatio' -Xlog:all=warning -XX:GCTimeRatio=9 "${hello[@]}"
+shows '\[warning\].*GCTimeLimit' -Xlog:all=warning -XX:GCTimeLimit=9 "${hello[@]}"
 holds test -z "$err"
 prints hello -XX:+PrintGCDateStamps -XX:+IgnoreUnrecognizedVMOptions "${hello[@]}"
 refuses 'Did you mean -XX:\+ResizeTLAB' -XX:+ResizeTLBA "${hello[@]}"

@@ -9,6 +9,7 @@
 #define LONGEST_ARRAY (INT32_MAX - 2)
 
 static Object *throw_out_of_heap(Thread *thread, size_t size) {
+    if (thread->mutator.met_overhead_limit) return throw_out_of_memory(thread, OUT_OF_GC_TIME);
     return throw_out_of_memory(thread, gc_is_fragmented(size) ? OUT_OF_LARGE_HOLES : OUT_OF_HEAP);
 }
 

@@ -15,6 +15,7 @@ static const char *const out_of_memory_messages[OUT_OF_MEMORY_KINDS] = {
     [OUT_OF_HEAP] = "Java heap space",
     [OUT_OF_LARGE_HOLES] =
         "Java heap space: fragmentation leaves no hole large enough, and this collector never compacts",
+    [OUT_OF_GC_TIME] = "GC overhead limit exceeded",
     [OUT_OF_ARRAY_LIMIT] = "Requested array size exceeds VM limit",
     [OUT_OF_METASPACE] = "Metaspace",
 };

@@ -34,6 +34,7 @@ void *throw_unsupported(Thread *thread, const char *feature);
 typedef enum {
     OUT_OF_HEAP,
     OUT_OF_LARGE_HOLES,
+    OUT_OF_GC_TIME,
     OUT_OF_ARRAY_LIMIT,
     OUT_OF_METASPACE,
     OUT_OF_MEMORY_KINDS

@@ -117,6 +117,23 @@ void option_compile_at_once(UNUSED const Option *option, const char *typed, UNUS
     option_threshold_scaling(flag_find("CompileThresholdScaling"), typed, "0.0001");
 }
 
+void option_seconds(const Option *option, const char *typed, const char *value) {
+    char *end;
+    double seconds = strtod(value, &end);
+    if (*end || !(seconds >= 0 && seconds <= INT32_MAX))
+        fail("invalid number in %s: give seconds from 0 to %d, such as 5 or 0.5", typed, INT32_MAX);
+    option_set_text(option, typed, value);
+}
+
+// -Xminf0.25 is the older way to say -XX:MinHeapFreeRatio=25.
+void option_free_fraction(const Option *option, const char *typed, const char *value) {
+    char *end;
+    double fraction = strtod(value, &end);
+    if (*end || end == value || !(fraction >= 0 && fraction <= 1))
+        fail("invalid number in %s: give one from 0 to 1, such as 0.4", typed);
+    *(uint64_t *)option->target = (uint64_t)(fraction * 1000) / 10;
+}
+
 // -XX:MaxRAMFraction=4 is the older way to say -XX:MaxRAMPercentage=25, which wins if both are given.
 void option_fraction(const Option *option, const char *typed, const char *value) {
     double percent = 100.0 / (double)read_number(option, typed, value + (*value == '='));

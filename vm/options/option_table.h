@@ -61,8 +61,8 @@ extern ParserSettings parser_settings;
 // The actions. Those named `set` store into the row's target.
 OptionAction option_set_true, option_set_false, option_set_boolean, option_set_number, option_set_text,
     option_set_optional_text;
-OptionAction option_percentage, option_young_size, option_stack_size, option_verify, option_collector,
-    option_jrockit_collector, option_refuse;
+OptionAction option_percentage, option_seconds, option_free_fraction, option_young_size, option_stack_size,
+    option_verify, option_collector, option_jrockit_collector, option_refuse;
 OptionAction option_compressed_oops, option_fraction, option_processor_count, option_commands;
 OptionAction option_threshold_scaling, option_compile_at_once;
 OptionAction option_agent, option_options_file, option_old_log_flag, option_pass_over;

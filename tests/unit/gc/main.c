@@ -17,8 +17,9 @@ int main(int argc, char **argv) {
                        thread_tests(), reference_tests(),  pin_tests()};
     add_cases(suite, common, COUNT_OF(common));
     if (!only) {
-        TCase *special[] = {serial_tests(), verifier_tests(),  option_tests(), log_tests(),   concurrent_tests(),
-                            g1_tests(),     free_list_tests(), phase_tests(),  stall_tests(), ref_count_tests()};
+        TCase *special[] = {serial_tests(),     verifier_tests(),  option_tests(),    log_tests(),
+                            concurrent_tests(), g1_tests(),        free_list_tests(), phase_tests(),
+                            stall_tests(),      ref_count_tests(), sizing_tests()};
         add_cases(suite, special, COUNT_OF(special));
     }
     SRunner *runner = srunner_create(suite);

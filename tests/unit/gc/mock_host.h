@@ -126,4 +126,4 @@ void check_process(void (*body)(int argument), int argument, int status, const c
 TCase *access_tests(void), *graph_tests(void), *thread_tests(void), *allocation_tests(void), *reference_tests(void),
     *serial_tests(void), *verifier_tests(void), *option_tests(void), *log_tests(void), *concurrent_tests(void),
     *g1_tests(void), *free_list_tests(void), *phase_tests(void), *stall_tests(void), *ref_count_tests(void),
-    *pin_tests(void);
+    *pin_tests(void), *sizing_tests(void);
