@@ -20,14 +20,18 @@ void access_prepare_store_slowly(BarrierSet set, HeapSlot *slot) {
     if (access_store_needs_preparing(set & BARRIER_STORE_COLOUR, slot)) gc_barriers.colours.prepare_store(slot);
 }
 
-Object *access_peek_weak_as(BarrierSet set, HeapSlot *slot) {
+static Object *read_weak(BarrierSet set, HeapSlot *slot) {
     if (set & BARRIER_WEAK_UNSETTLED && LOAD_ACQUIRE(&gc_barriers.weak.unsettled))
         return gc_barriers.weak.load(set, slot);
     return access_load_as(set, slot);
 }
 
+Object *access_peek_weak_as(BarrierSet set, HeapSlot *slot) {
+    return read_weak(set & ~(BarrierSet)BARRIER_WEAK_SNAPSHOT, slot);
+}
+
 Object *access_load_weak_as(BarrierSet set, HeapSlot *slot) {
-    Object *object = access_peek_weak_as(set, slot);
+    Object *object = read_weak(set, slot);
     if (set & BARRIER_WEAK_SNAPSHOT) snapshot_keep_alive(object);
     return object;
 }
@@ -42,7 +46,7 @@ static Object *exchange_coloured(BarrierSet set, HeapSlot *slot, Object *expecte
         if (found != expected) return found;
         access_prepare_store(set, slot);
         uintptr_t bits = coloured_read(slot);
-        if (!(bits & gc_barriers.colours.bad_for_load) && coloured_address(bits) == expected &&
+        if (!(bits & LOAD_RELAXED(&gc_barriers.colours.bad_for_load)) && coloured_address(bits) == expected &&
             COMPARE_AND_SWAP((uintptr_t *)slot, &bits, coloured_good(value)))
             return found;
     }
@@ -116,10 +120,13 @@ static bool slots_may_be_stale(void) { return gc_barriers.set & BARRIER_COLOURED
 
 void access_copy(HeapSlot *to, HeapSlot *from, size_t count) {
     size_t size = count * slot_size();
-    // Coloured slots always go one by one, so the usual set for them has a loop of its own.
-    const BarrierSet by_colour = BARRIER_COLOURED | BARRIER_LOAD_COLOUR | BARRIER_STORE_COLOUR;
-    if ((gc_barriers.set & (BARRIER_COLOURED | BARRIER_ANY_LOAD | BARRIER_ANY_STORE)) == by_colour)
-        return copy_one_by_one(by_colour, to, from, size);
+    // Coloured slots always go one by one, so the usual sets for them have loops of their own.
+    enum { COLOURED = BARRIER_COLOURED | BARRIER_LOAD_COLOUR };
+    switch (gc_barriers.set & (BARRIER_COLOURED | BARRIER_ANY_LOAD | BARRIER_ANY_STORE)) {
+    case COLOURED | BARRIER_STORE_COLOUR: return copy_one_by_one(COLOURED | BARRIER_STORE_COLOUR, to, from, size);
+    case COLOURED | BARRIER_STORE_SNAPSHOT: return copy_one_by_one(COLOURED | BARRIER_STORE_SNAPSHOT, to, from, size);
+    default: break;
+    }
     if (slots_may_be_stale()) return copy_one_by_one(gc_barriers.set, to, from, size);
     bool prepares = gc_barriers.snapshot.active || gc_barriers.set & BARRIER_STORE_FIELD_LOG;
     for (size_t offset = 0; prepares && offset < size; offset += slot_size())

@@ -23,7 +23,7 @@ ALWAYS_INLINE bool access_try_load_as(BarrierSet set, const HeapSlot *slot, Obje
     if (UNLIKELY(set & BARRIER_COLOURED)) {
         uintptr_t bits = coloured_read(slot);
         *value = coloured_address(bits);
-        if (set & BARRIER_LOAD_COLOUR && UNLIKELY(bits & gc_barriers.colours.bad_for_load)) return false;
+        if (set & BARRIER_LOAD_COLOUR && UNLIKELY(bits & LOAD_RELAXED(&gc_barriers.colours.bad_for_load))) return false;
     } else {
         *value = slot_read(barrier_is_narrow(set), slot);
     }
@@ -42,7 +42,7 @@ static inline Object *access_load(HeapSlot *slot) { return access_load_as(gc_bar
 // ---- Stores ----
 
 ALWAYS_INLINE bool access_store_needs_preparing(BarrierSet set, const HeapSlot *slot) {
-    return (set & BARRIER_STORE_SNAPSHOT && UNLIKELY(gc_barriers.snapshot.active)) ||
+    return (set & BARRIER_STORE_SNAPSHOT && UNLIKELY(LOAD_RELAXED(&gc_barriers.snapshot.active))) ||
            (set & BARRIER_STORE_FIELD_LOG && UNLIKELY(!field_is_logged(slot))) ||
            (set & BARRIER_STORE_COLOUR && UNLIKELY(coloured_read(slot) & gc_barriers.colours.bad_for_store));
 }
@@ -84,7 +84,7 @@ void access_clone(Object *copy, Object *original);
 
 // Whether a weak slot can be loaded as any other.
 ALWAYS_INLINE bool access_weak_is_plain(BarrierSet set) {
-    return !(set & BARRIER_WEAK_SNAPSHOT && UNLIKELY(gc_barriers.snapshot.active)) &&
+    return !(set & BARRIER_WEAK_SNAPSHOT && UNLIKELY(LOAD_RELAXED(&gc_barriers.snapshot.active))) &&
            !(set & BARRIER_WEAK_UNSETTLED && UNLIKELY(LOAD_ACQUIRE(&gc_barriers.weak.unsettled)));
 }
 

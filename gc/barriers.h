@@ -50,8 +50,9 @@ enum { NARROW_SHIFT = 3, COLOUR_BITS = 8 };
 enum { CARD_SHIFT = 9, CARD_CLEAN = 0, CARD_DIRTY = 1 };
 enum { LOGGED_BIT_SHIFT = 2, LOGGED_BYTE_SHIFT = LOGGED_BIT_SHIFT + 3 };
 
-// The descriptor. A member marked "varies" changes only while the world is stopped, so compiled code must read it anew
-// after each safepoint. All others are constant after gc_initialize, and may be built into code.
+// The descriptor. A member marked "varies" may change at any time, and the collector relies on a thread's having seen
+// that by its next safepoint. So each barrier reads it anew, after the accesses that come before it. All others are
+// constant after gc_initialize, and may be built into code.
 typedef struct {
     BarrierSet set;
 
@@ -85,9 +86,9 @@ typedef struct {
     } cards;
 
     struct {
-        // Varies, and is also cleared while the program runs. A weak slot may hold a dead object, to be read as null.
+        // Varies. A weak slot may hold a dead object, to be read as null.
         bool unsettled;
-        Object *(*load)(BarrierSet set, HeapSlot *slot);
+        Object *(*load)(BarrierSet set, HeapSlot *slot); // For a peek, the set lacks BARRIER_WEAK_SNAPSHOT.
     } weak;
 } Barriers;
 
@@ -140,14 +141,14 @@ ALWAYS_INLINE Object *slot_compare_and_exchange(bool narrow, HeapSlot *slot, Obj
 ALWAYS_INLINE uintptr_t coloured_read(const HeapSlot *slot) { return LOAD_REFERENCE((const uintptr_t *)slot); }
 ALWAYS_INLINE Object *coloured_address(uintptr_t bits) { return (Object *)(bits >> COLOUR_BITS); }
 ALWAYS_INLINE uintptr_t coloured_good(const Object *object) {
-    return (uintptr_t)object << COLOUR_BITS | gc_barriers.colours.good;
+    return (uintptr_t)object << COLOUR_BITS | LOAD_RELAXED(&gc_barriers.colours.good);
 }
 
 // ---- The fast paths that read the descriptor's state ----
 
 // Keeps an object, if it is not null, alive through any snapshot marking that is under way.
 ALWAYS_INLINE void snapshot_keep_alive(Object *object) {
-    if (gc_barriers.snapshot.active && object) gc_barriers.snapshot.log(object);
+    if (LOAD_ACQUIRE(&gc_barriers.snapshot.active) && object) gc_barriers.snapshot.log(object);
 }
 
 ALWAYS_INLINE bool forwarding_is_needed(const Object *object) {

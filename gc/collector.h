@@ -50,6 +50,7 @@ struct Collector {
     // It moves no pinned array. If this is false, each collection first waits until none is pinned.
     bool respects_pins;
     bool never_moves;          // And so respects them too.
+    bool scans_recent_roots;   // It uses ROOTS_RECENT, as the evacuator does.
     bool shrinks_after_cycles; // It stops the world for a full collection, but needs none to give memory back.
 
     const HeapDescription *description; // Its pools and its kinds of collection, for the management beans.

@@ -60,6 +60,7 @@ typedef enum {
     EVENT_PHASE_START, // name
     EVENT_PHASE_END,   // name, duration
     EVENT_STEP_END,    // name, duration; a phase that has no event for its start
+    EVENT_WORK_SHARED, // shared
     EVENT_PROMOTION_FAILED,
     EVENT_CYCLE_ABORTED, // name
     EVENT_COUNTED,       // counting
@@ -67,6 +68,7 @@ typedef enum {
     EVENT_AGES,            // id, ages
     EVENT_FRAGMENTATION,   // id, fragmentation
     EVENT_CYCLE_OUTCOME,   // id, heap, before; after a cycle of the old generation, whole or aborted
+    EVENT_HANDSHAKES,      // id, handshakes; after a cycle that has no pauses
     EVENT_STALL,           // stall, duration; on the thread that has waited
     EVENT_OCCUPANCY,       // heap; from a collector that has no pauses to report it with
     EVENT_REQUEST_IGNORED, // cause
@@ -92,6 +94,21 @@ typedef struct {
     size_t new_objects, changed_slots, freed_objects;
 } CountingWork;
 
+// How a pause was shared among workers, in the units of gc/schedule/workers.h.
+typedef struct {
+    unsigned workers;
+    size_t serial, parallel; // Outside the workers' tasks, and within them.
+    size_t longest;          // The sum over the tasks of what the busiest worker did.
+} SharedWork;
+
+// What the rounds of handshakes of one cycle have cost. The times are in nanoseconds.
+typedef struct {
+    unsigned rounds;
+    int64_t longest_answer;          // By any one thread.
+    int64_t longest_round;           // For the collector, which waits for all.
+    size_t pages_chosen, pages_kept; // For relocation; and of those, the ones that were in use too early to move.
+} HandshakeCost;
+
 // The comments above tell which members each kind sets. The pointers are good only during the call.
 typedef struct {
     EventKind kind;
@@ -104,6 +121,8 @@ typedef struct {
     const struct AgeTable *ages;
     const Fragmentation *fragmentation;
     const CountingWork *counting;
+    const SharedWork *shared;
+    const HandshakeCost *handshakes;
     const char *note; // What went wrong in a pause, or NULL.
     unsigned count;
     StallKind stall;

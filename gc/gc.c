@@ -205,3 +205,5 @@ void gc_collect_young(Mutator *mutator, GcCause cause) { gc_collector->collect(m
 bool gc_cycle_is_running(void) { return gc_collector->driver && LOAD_RELAXED(&gc_collector->driver->running); }
 
 HeapUsage gc_usage(void) { return gc_collector->snapshot().total; }
+
+bool gc_scans_recent_roots(void) { return gc_collector->scans_recent_roots; }

@@ -35,6 +35,7 @@ typedef struct {
     bool single_generation_concurrent; // -Xgc:singlecon
     bool collect_cycles;               // Back reference counting up with a trace.
     bool stress_concurrent;            // Run concurrent cycles back to back.
+    bool workers_in_lockstep;
     bool use_legacy_gc_logging, legacy_log_has_times;
     VECTOR(const char *)
     tuning_flags; // The names of those that the user gave, among the flags that not all collectors have.
@@ -132,6 +133,9 @@ bool gc_is_fragmented(size_t size);
 // it takes one of the thread's roots, and returns the array. See gc/heap/pins.h.
 Object *gc_pin(Mutator *mutator, Object *const *root);
 void gc_unpin(Mutator *mutator, const Object *array);
+
+// Whether the collector asks for the recent roots (gc/host.h). Otherwise the host need not keep track of them.
+bool gc_scans_recent_roots(void);
 
 // Collects the whole heap.
 void gc_collect(Mutator *mutator, GcCause cause);

@@ -49,14 +49,55 @@ typedef void RootVisitor(Object **root, RootKind kind, void *context);
 
 // ---- For a stopped world ----
 
+// It may pass over those that have not run since an earlier pause, if they have no TLAB and no pins.
 void host_visit_mutators(void (*visit)(Mutator *mutator, void *context), void *context);
 
-// Every root, with those of all classes. A trace that starts from these leaves every class alive.
-void host_visit_roots(RootVisitor *visit, void *context);
+typedef bool LivenessTest(Object *object, void *context);
 
-// A trace of the whole heap can unload classes. It starts from these roots instead, which leave out the classes that
-// may die, and follows each shape's `keeper`. The visitor may meet a root several times.
-void host_visit_strong_roots(RootVisitor *visit, void *context);
+typedef enum {
+    ROOTS_ALL, // But for the weak ones. A trace that starts from these leaves every class alive.
+    // A trace of the whole heap can unload classes. It starts from these roots instead, which leave out the classes
+    // that may die, and follows each shape's `keeper`. The visitor may meet a root several times.
+    ROOTS_STRONG,
+    ROOTS_WEAK, // They keep nothing alive: interned strings and JNI weak references. The visitor clears the dead ones.
+    // Most classes, interned strings and idle threads refer only to old objects, and a young collection should cost
+    // nothing for them. So the host keeps a remembered set of its own. These are the roots of ALL and of WEAK that have
+    // been written since the last such scan, or were still young after it; and perhaps some others.
+    ROOTS_RECENT,
+    ROOTS_RECENT_WEAK,
+} RootSet;
+
+// The host cuts the roots into parts, such as one thread's, and each worker claims some.
+typedef struct {
+    RootSet set;
+    LivenessTest *is_young; // For the recent roots. It is asked after the visit, with the visitor's context.
+    size_t next_part;
+} RootScan;
+
+// Each worker calls this with the same scan. The weak roots may also be scanned beside the mutators.
+void host_share_roots(RootScan *scan, RootVisitor *visit, void *context);
+
+// For the host. Every worker goes through all the parts in the same order, and visits those that it has claimed.
+typedef struct {
+    RootScan *scan; // With NULL, every part is the caller's.
+    size_t passed, claimed;
+} Parts;
+
+// The caller holds no lock that another worker needs.
+bool parts_next_is_mine(Parts *parts);
+
+// For a collector with one worker.
+static inline void host_visit_roots(RootVisitor *visit, void *context) {
+    host_share_roots(&(RootScan){.set = ROOTS_ALL}, visit, context);
+}
+
+static inline void host_visit_strong_roots(RootVisitor *visit, void *context) {
+    host_share_roots(&(RootScan){.set = ROOTS_STRONG}, visit, context);
+}
+
+static inline void host_visit_weak_roots(RootVisitor *visit, void *context) {
+    host_share_roots(&(RootScan){.set = ROOTS_WEAK}, visit, context);
+}
 
 // Has each thread's strong roots visited after the pause instead: by the thread itself, before it does anything else,
 // or by host_finish_thread_roots. So visitors run on several threads at once, with no context, and may meet a Root
@@ -65,19 +106,32 @@ void host_defer_thread_roots(RootVisitor *visit);
 
 // ---- The rest may also run beside the mutators, on one thread at a time. Roots then need their barriers. ----
 
-// Returns when no thread's deferred visit is left.
+// A *round* of handshakes changes phase with no stop. Each mutator *answers* at its next safepoint, and none waits for
+// another. One that is safe answers before it runs again, unless the collector has done so on its behalf. A mutator has
+// *arrived* once it cannot run without having answered. Either function may be NULL.
+typedef struct {
+    void (*arrive)(Mutator *mutator);
+    void (*answer)(Mutator *mutator, bool is_own); // `is_own` says that the mutator's own thread is calling.
+} Round;
+
+void host_post_round(const Round *round);
+void host_await_arrivals(void);
+
+// For an answer: the mutator's strong roots, with no context.
+void host_visit_thread_roots(Mutator *mutator, RootVisitor *visit);
+
+// Returns when no thread's answer or deferred visit is left.
 void host_finish_thread_roots(void);
+
+// The longest time that a mutator has spent on one of those since the last call, in nanoseconds.
+int64_t host_take_longest_answer(void);
 
 // The strong roots that belong to no thread, and the roots of the classes that may die.
 void host_visit_global_roots(RootVisitor *visit, void *context);
 void host_visit_unloadable_roots(RootVisitor *visit, void *context);
 
-// Roots that keep nothing alive: interned strings and JNI weak references. The visitor sets the dead ones to NULL.
-void host_visit_weak_roots(RootVisitor *visit, void *context);
-
 // Ends a trace from the strong roots, once its references are settled. It frees the classes whose keepers are dead,
 // with their roots and their shapes: from here on, not even the size of a dead object can be read.
-typedef bool LivenessTest(Object *object, void *context);
 void host_unload_classes(LivenessTest *is_live, void *context);
 
 // Where the fields of java.lang.ref.Reference and SoftReference lie. Asked only once such an object has been met.

@@ -4,7 +4,7 @@
 
 test:
 	@$(MAKE) --keep-going test-unit test-launcher test-lessons test-package test-lab test-pages test-programs \
-	    test-clients test-faults test-collector-lesson test-differential test-altered 2>&1 | scripts/tally
+	    test-clients test-faults test-models test-collector-lesson test-differential test-altered 2>&1 | scripts/tally
 
 # The part of `test` that depends on the JDK.
 test-jdk:
@@ -54,6 +54,12 @@ test-unit: $(UNIT_AREAS:%=test-unit-%)
 $(UNIT_AREAS:%=test-unit-%): test-unit-%: $(BUILD)/tests/unit/%
 	@CK_DEFAULT_TIMEOUT=120 $<
 
+# ---- The order of the pauseless collector's handshakes, on models ----
+
+.PHONY: test-models
+test-models:
+	@tests/models/run
+
 # ---- The command line ----
 
 test-launcher: all
@@ -101,7 +107,8 @@ bench-lab: $(LAB)
 # Each run is a folder of tests/programs and then options for the VM, joined by commas.
 SERIAL := -XX:+UseSerialGC
 G1 := -XX:+UseG1GC
-CONCURRENT_COLLECTORS := $(G1) -XX:+UseConcMarkSweepGC -Xgc:singlecon -XX:+UseZGC -XX:+UseShenandoahGC
+CONCURRENT_COLLECTORS := $(G1) -XX:+UseConcMarkSweepGC -Xgc:singlecon -XX:+UseZGC -XX:+UseShenandoahGC \
+    -XX:+UsePauselessGC
 comma := ,
 # Compiles nearly all that runs, and at the same points in each run.
 EAGER := -Xbatch,-XX:CompileThresholdScaling=0.01
@@ -158,7 +165,7 @@ test-modes: all $(TOOLS)
 RACE_PROGRAMS := $(patsubst %,concurrent-heap/%.java,AskedThreads BusyWeakReads MapUnderThreadChurn MovingMonitors) \
     $(patsubst %,references/%.java,FinalizerResurrection WeakTables) heap/OldToYoung.java
 RACE_RUNS := $(call runs,$(RACE_PROGRAMS),-XX:+UseParallelGC $(CONCURRENT_COLLECTORS)) \
-    $(call runs,concurrent-heap/CasOnMovingObjects.java,-XX:+UseZGC -XX:+UseShenandoahGC)
+    $(call runs,concurrent-heap/CasOnMovingObjects.java,-XX:+UseZGC -XX:+UseShenandoahGC -XX:+UsePauselessGC)
 .PHONY: test-races
 ifeq ($(VARIANT),races)
 $(BUILD)/obj/vm/interpreter/handlers/%.o $(BUILD)/obj/native/intrinsics/%.o $(BUILD)/obj/vm/compiler/handlers.o: \
@@ -166,7 +173,7 @@ $(BUILD)/obj/vm/interpreter/handlers/%.o $(BUILD)/obj/native/intrinsics/%.o $(BU
 # A suppression needs the stack of the earlier access, which only a long history keeps.
 export TSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/races.supp history_size=7 allocator_may_return_null=1 atexit_sleep_ms=0
 test-races: all $(TOOLS) $(BUILD)/tests/unit/gc test-unit-vm
-	@for collector in Parallel G1 ConcMarkSweep MarkSweep Z Shenandoah; do \
+	@for collector in Parallel G1 ConcMarkSweep MarkSweep Z Shenandoah Pauseless; do \
 	    CK_RUN_CASE=threads CK_TIMEOUT_MULTIPLIER=5 $(BUILD)/tests/unit/gc $$collector || exit; done
 	@$(JAVA) $(TOOL_OPTIONS) RunPrograms $(GARI) $(RACE_RUNS:%=tests/programs/%)
 else

@@ -13,6 +13,7 @@
 #include "vm/compiler_door.h"
 #include "vm/jdk/known.h"
 #include "vm/objects/objects.h"
+#include "vm/objects/recent_roots.h"
 #include "vm/objects/references.h"
 #include "vm/objects/strings.h"
 #include "vm/options/options.h"
@@ -31,13 +32,14 @@ void host_leave_safe(Mutator *self) {
     if (self) safepoint_leave(thread_of_mutator(self));
 }
 
-void host_stop_world(Mutator *self, const char *reason) { safepoint_stop_world(thread_of_mutator(self), reason); }
+void host_stop_world(Mutator *self, const char *reason) { safepoint_stop_awake(thread_of_mutator(self), reason); }
 void host_resume_world(void) { safepoint_resume_world(); }
 
 const char *host_thread_name(void) { return current_thread ? current_thread->name : NULL; }
 
 void host_visit_mutators(void (*visit)(Mutator *mutator, void *context), void *context) {
-    for (Thread *thread = safepoint_threads(); thread; thread = thread->next) visit(&thread->mutator, context);
+    Thread *const *threads;
+    for (size_t i = safepoint_awake_threads(&threads); i-- > 0;) visit(&threads[i]->mutator, context);
 }
 
 static void visit_root(Object **root, RootKind kind, RootVisitor *visit, void *context) {
@@ -58,6 +60,7 @@ static void visit_thread(Thread *thread, RootVisitor *visit, void *context) {
     visit_root(&thread->exception, ROOT_THREAD, visit, context);
     visit_root(&thread->scoped_value_cache, ROOT_THREAD, visit, context);
     visit_root(&thread->awaited.encoded, ROOT_HELD, visit, context);
+    visit_root(&thread->waiting_object.encoded, ROOT_HELD, visit, context);
 }
 
 // A static method has no receiver to keep its class alive.
@@ -68,60 +71,123 @@ static void visit_running_classes(Thread *thread, RootVisitor *visit, void *cont
     }
 }
 
-// Static fields are reached through the mirrors.
-static void visit_classes(bool permanent, RootVisitor *visit, void *context) {
-    pthread_mutex_lock(&classes_lock);
+// Static fields are reached through the mirrors. Each loader is a part.
+static void visit_classes(bool permanent, Parts *parts, RootVisitor *visit, void *context) {
     for (Loader *loader = &boot_loader; loader; loader = loader->next) {
+        if ((permanent && !loader->is_permanent) || !parts_next_is_mine(parts)) continue;
         if (loader->is_permanent == permanent) {
             visit_root(&loader->object.encoded, ROOT_CLASS, visit, context);
             visit_root(&loader->kept.encoded, ROOT_CLASS, visit, context);
         }
-        for (Class *class = loader->defined; class && (loader->is_permanent || !permanent); class = class->next) {
+        for (Class *class = loader->defined; class; class = class->next) {
             if (class->is_permanent != permanent) continue;
             visit_root(&class->mirror.encoded, ROOT_CLASS, visit, context);
             visit_root(&class->constants.encoded, ROOT_CLASS, visit, context);
         }
     }
+}
+
+static void visit_classes_beside_mutators(bool permanent, RootVisitor *visit, void *context) {
+    pthread_mutex_lock(&classes_lock);
+    visit_classes(permanent, &(Parts){0}, visit, context);
     pthread_mutex_unlock(&classes_lock);
     if (vm_compiler) vm_compiler->visit_roots(permanent, visit, context);
 }
 
 void host_visit_global_roots(RootVisitor *visit, void *context) {
-    visit_classes(true, visit, context);
-    globals_visit(HANDLE_GLOBAL, visit, context);
+    visit_classes_beside_mutators(true, visit, context);
+    globals_visit(HANDLE_GLOBAL, &(Parts){0}, visit, context);
     references_visit(visit, context);
 }
 
-void host_visit_unloadable_roots(RootVisitor *visit, void *context) { visit_classes(false, visit, context); }
-
-void host_visit_roots(RootVisitor *visit, void *context) {
-    for (Thread *thread = safepoint_threads(); thread; thread = thread->next) visit_thread(thread, visit, context);
-    host_visit_global_roots(visit, context);
-    host_visit_unloadable_roots(visit, context);
+void host_visit_unloadable_roots(RootVisitor *visit, void *context) {
+    visit_classes_beside_mutators(false, visit, context);
 }
 
-void host_visit_strong_roots(RootVisitor *visit, void *context) {
+// ---- The scans that workers share. ----
+
+static void share_strong_roots(Parts *parts, bool keeps_all_classes, RootVisitor *visit, void *context) {
+    visit_classes(true, parts, visit, context);
+    if (keeps_all_classes) visit_classes(false, parts, visit, context);
+    if (vm_compiler && parts_next_is_mine(parts)) vm_compiler->visit_roots(true, visit, context);
+    if (vm_compiler && keeps_all_classes && parts_next_is_mine(parts)) vm_compiler->visit_roots(false, visit, context);
     for (Thread *thread = safepoint_threads(); thread; thread = thread->next) {
+        if (!parts_next_is_mine(parts)) continue;
         visit_thread(thread, visit, context);
-        visit_running_classes(thread, visit, context);
+        if (!keeps_all_classes) visit_running_classes(thread, visit, context);
     }
-    host_visit_global_roots(visit, context);
+    globals_visit(HANDLE_GLOBAL, parts, visit, context);
+    if (parts_next_is_mine(parts)) references_visit(visit, context);
 }
 
-static void visit_in_handshake(Thread *thread, void *visit) {
-    visit_thread(thread, visit, NULL);
-    visit_running_classes(thread, visit, NULL);
+typedef struct {
+    LivenessTest *is_young;
+    RootVisitor *visit;
+    void *context;
+    bool has_young;
+} YoungSearch;
+
+static void visit_and_look_for_young(Object **root, RootKind kind, void *context) {
+    YoungSearch *search = context;
+    search->visit(root, kind, search->context);
+    search->has_young |= search->is_young(*root, search->context);
 }
 
-void host_defer_thread_roots(RootVisitor *visit) { handshake_post_all(visit_in_handshake, visit); }
-void host_finish_thread_roots(void) { handshake_catch_up_all(); }
+// A thread that has yet to start gets its roots from another.
+static void visit_awake_thread(Thread *thread, YoungSearch search) {
+    visit_thread(thread, visit_and_look_for_young, &search);
+    bool is_idle = thread_is_safe(thread) && thread->cpu_clock != 0 && thread->mutator.pins.count == 0;
+    thread->is_dormant = is_idle && !search.has_young;
+}
+
+static void share_recent_roots(Parts *parts, bool weak, RootVisitor *visit, void *context) {
+    LivenessTest *is_young = parts->scan->is_young;
+    for (size_t part = 0; part < RECENT_ROOT_PARTS; part++)
+        if (parts_next_is_mine(parts)) recent_roots_visit(part, weak, is_young, visit, context);
+    if (weak) return;
+    Thread *const *threads;
+    for (size_t i = safepoint_awake_threads(&threads); i-- > 0;)
+        if (parts_next_is_mine(parts)) visit_awake_thread(threads[i], (YoungSearch){is_young, visit, context, false});
+    if (parts_next_is_mine(parts)) references_visit(visit, context);
+}
+
+void host_share_roots(RootScan *scan, RootVisitor *visit, void *context) {
+    Parts parts = {.scan = scan};
+    switch (scan->set) {
+    case ROOTS_ALL:
+    case ROOTS_STRONG: return share_strong_roots(&parts, scan->set == ROOTS_ALL, visit, context);
+    case ROOTS_RECENT:
+    case ROOTS_RECENT_WEAK: return share_recent_roots(&parts, scan->set == ROOTS_RECENT_WEAK, visit, context);
+    case ROOTS_WEAK: interned_strings_visit(&parts, visit, context); globals_visit(HANDLE_WEAK, &parts, visit, context);
+    }
+}
+
+// ---- Beside the mutators. ----
+
+void host_visit_thread_roots(Mutator *mutator, RootVisitor *visit) {
+    visit_thread(thread_of_mutator(mutator), visit, NULL);
+    visit_running_classes(thread_of_mutator(mutator), visit, NULL);
+}
+
+static void visit_in_handshake(Thread *thread, void *visit) { host_visit_thread_roots(&thread->mutator, visit); }
+void host_defer_thread_roots(RootVisitor *visit) { handshake_post_round(NULL, visit_in_handshake, visit); }
+
+static void arrive(Thread *thread, void *context) {
+    const Round *round = context;
+    if (round->arrive) round->arrive(&thread->mutator);
+}
+
+static void answer(Thread *thread, void *context) {
+    const Round *round = context;
+    if (round->answer) round->answer(&thread->mutator, thread == current_thread);
+}
+
+void host_post_round(const Round *round) { handshake_post_round(arrive, answer, (void *)round); }
+void host_await_arrivals(void) { handshake_await_arrivals(); }
+void host_finish_thread_roots(void) { handshake_finish_round(); }
+int64_t host_take_longest_answer(void) { return handshake_take_longest_answer(); }
 
 void host_unload_classes(LivenessTest *is_live, void *context) { classes_unload(is_live, context); }
-
-void host_visit_weak_roots(RootVisitor *visit, void *context) {
-    interned_strings_visit(visit, context);
-    globals_visit(HANDLE_WEAK, visit, context);
-}
 
 const char *host_shape_name(const Shape *shape) { return class_java_name((const Class *)shape); }
 

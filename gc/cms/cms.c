@@ -146,6 +146,7 @@ const Collector cms_collector = {
     .name = "ConcMarkSweep",
     .title = "Concurrent Mark Sweep",
     .respects_pins = true,
+    .scans_recent_roots = true,
     .tuning_flags = TUNING_FLAGS(GENERATIONS_FLAGS, "ParallelGCThreads", "UseParNewGC",
                                  "CMSInitiatingOccupancyFraction", "GCStressConcurrent", "ExplicitGCInvokesConcurrent"),
     .description =

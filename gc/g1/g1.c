@@ -135,8 +135,8 @@ static void check_pause_options(GcOptions *options) {
 static BarrierSet initialize(GcOptions *options) {
     check_pause_options(options);
     sizing_check_generation_options(options);
-    workers_choose_count(options);
-    options->conc_gc_threads = 1;
+    unsigned workers = workers_choose_count(options);
+    if (!options->conc_gc_threads) options->conc_gc_threads = MAX((workers + 2) / 4, 1);
     g1_heap_initialize(options);
     remembered_sets_initialize();
     policy_initialize(options);
@@ -150,12 +150,13 @@ static BarrierSet initialize(GcOptions *options) {
 const Collector g1_collector = {
     .name = "G1",
     .respects_pins = true,
+    .scans_recent_roots = true,
     .shrinks_after_cycles = true,
-    .tuning_flags =
-        TUNING_FLAGS("NewSize", "MaxNewSize", "NewRatio", "SurvivorRatio", "MaxTenuringThreshold", "ParallelGCThreads",
-                     "G1HeapRegionSize", "MaxGCPauseMillis", "GCPauseIntervalMillis", "InitiatingHeapOccupancyPercent",
-                     "GCStressConcurrent", SIZING_FLAGS, "GCTimeRatio", "TargetSurvivorRatio",
-                     "ExplicitGCInvokesConcurrent", "G1NewSizePercent", "G1MaxNewSizePercent", "G1PeriodicGCInterval"),
+    .tuning_flags = TUNING_FLAGS("NewSize", "MaxNewSize", "NewRatio", "SurvivorRatio", "MaxTenuringThreshold",
+                                 "ParallelGCThreads", "ConcGCThreads", "G1HeapRegionSize", "MaxGCPauseMillis",
+                                 "GCPauseIntervalMillis", "InitiatingHeapOccupancyPercent", "GCStressConcurrent",
+                                 SIZING_FLAGS, "GCTimeRatio", "TargetSurvivorRatio", "ExplicitGCInvokesConcurrent",
+                                 "G1NewSizePercent", "G1MaxNewSizePercent", "G1PeriodicGCInterval"),
     .description = &g1_description,
     .log = g1_log,
     .driver = &g1_driver,

@@ -47,6 +47,11 @@ void g1_heap_initialize(const GcOptions *options) {
     card_table_initialize();
 }
 
+void g1_for_each_region(ItemTask *task, void *context) {
+    workers_for_each((unsigned)gc_options.parallel_gc_threads, regions->touched,
+                     regions->region_size / MARKED_BYTES_PER_UNIT, task, context);
+}
+
 void g1_heap_free(Region *region) {
     Range contents = region_contents(region);
     card_table_set(contents.start, contents.end, CARD_CLEAN);

@@ -53,6 +53,9 @@ static inline size_t regions_not_young(void) {
     return regions_in_use(regions) - regions->counts[REGION_EDEN] - regions->counts[REGION_SURVIVOR];
 }
 
+// In a pause, on all workers. The task reads about as much as the region's marks.
+void g1_for_each_region(ItemTask *task, void *context);
+
 void region_set_flags(const Region *region, uint8_t flags);
 
 // Frees a region, with those that continue it, and cleans their cards.

@@ -38,31 +38,32 @@ void marking_cycle_start(GcCause cause) {
     driver_start(&g1_driver, pause_next_id(), cause);
 }
 
+static unsigned concurrent_workers(void) { return (unsigned)gc_options.conc_gc_threads; }
+
 static void scan_root_regions(Cycle *cycle) {
-    while (cycle_yield(cycle) && marker_scan_root_range(&g1_marker)) {
+    while (cycle_yield(cycle) && !marker_scan_root_ranges(&g1_marker, concurrent_workers(), cycle_yield_flag(cycle))) {
     }
 }
 
-void marking_cycle_finish_root_regions(void) {
-    while (marker_scan_root_range(&g1_marker)) {
-    }
-}
+void marking_cycle_finish_root_regions(void) { marker_scan_root_ranges(&g1_marker, g1_marker.worker_count, NULL); }
 
 static void mark_from_roots(Cycle *cycle) {
-    while (cycle_yield(cycle) && (marker_step(&g1_marker) || satb_drain_some(&satb))) {
+    while (cycle_yield(cycle) &&
+           (!marker_run_until(&g1_marker, concurrent_workers(), cycle_yield_flag(cycle)) || satb_drain_some(&satb))) {
     }
 }
 
 // ---- Remark ----
 
-static void count_live_or_free(Region *region) {
+static bool was_marked(const Region *region) { return region->kind == REGION_OLD || region->kind == REGION_HUMONGOUS; }
+
+static void count_live(size_t index, UNUSED void *context) {
+    Region *region = &regions->all[index];
+    if (!was_marked(region)) return;
     Range objects = region_objects(region);
     char *mark_top = *region_mark_top(region) ? *region_mark_top(region) : objects.start;
     region->live = bitmap_count(&regions->bitmap, objects.start, mark_top) + (size_t)(objects.end - mark_top);
-    if (region->live == 0)
-        g1_heap_free(region);
-    else if (region->kind == REGION_OLD)
-        g1_region(region)->unscrubbed = (Range){objects.start, mark_top};
+    if (region->kind == REGION_OLD) g1_region(region)->unscrubbed = (Range){objects.start, mark_top};
 }
 
 static void remark(UNUSED Cycle *cycle) {
@@ -72,8 +73,10 @@ static void remark(UNUSED Cycle *cycle) {
     marker_finish(&g1_marker);
 
     young_pause_retire_old_region();
+    g1_for_each_region(count_live, NULL);
+    workers_count(regions->touched);
     FOR_EACH_REGION(region, regions) {
-        if (region->kind == REGION_OLD || region->kind == REGION_HUMONGOUS) count_live_or_free(region);
+        if (was_marked(region) && region->live == 0) g1_heap_free(region);
     }
     bool has_candidates = policy_choose_candidates();
     FOR_EACH_REGION(region, regions) {
@@ -142,7 +145,7 @@ static void run_pause(Cycle *cycle, Work work, const char *name, CycleStep *step
 static void mark(Cycle *cycle) {
     if (cycle_is_aborted(cycle)) return;
     Interval marking = interval_begin(EVENT_CONCURRENT_START, cycle->id, cycle->work, "Concurrent Mark", GC_CAUSE_NONE);
-    events_emit(&(Event){.kind = EVENT_WORKERS, .id = cycle->id, .name = "marking", .count = 1});
+    events_emit(&(Event){.kind = EVENT_WORKERS, .id = cycle->id, .name = "marking", .count = concurrent_workers()});
     cycle_phase(cycle, "Concurrent Mark From Roots", mark_from_roots);
     run_pause(cycle, WORK_MARK_END, "Pause Remark", remark);
     if (!cycle_is_aborted(cycle)) interval_end(&marking);
@@ -169,7 +172,9 @@ void marking_cycle_abort(void) {
 
 void marking_cycle_initialize(const GcOptions *options) {
     g1_driver.run = run_cycle;
-    g1_marker = (Marker){
-        &regions->bitmap, (unsigned)options->parallel_gc_threads, {g1_heap.mark_tops, regions->shift}, .log = &satb};
+    g1_marker = (Marker){&regions->bitmap,
+                         (unsigned)MAX(options->parallel_gc_threads, options->conc_gc_threads),
+                         {g1_heap.mark_tops, regions->shift},
+                         .log = &satb};
     gc_barriers.snapshot.log = log_object;
 }

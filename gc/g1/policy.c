@@ -232,6 +232,7 @@ bool policy_choose_candidates(void) {
 // Eden starts small again, or it would touch the pages that have just gone back.
 static void shrink_if_due(GcCause cause) {
     if (!sizing_may_shrink(cause)) return;
+    pause_time = (TimeShare){0};
     size_t capacity = regions->capacity;
     regions_shrink(regions, regions_shrinkage(regions), NULL);
     if (regions->capacity < capacity) eden_target = within_user_limits(MAX(MIN(eden_target, first_eden()), 1));

@@ -62,15 +62,20 @@ static void merge_card(char *card) {
     if (region->kind >= REGION_OLD && card < region->space.top) *card_of(card) = CARD_DIRTY;
 }
 
-void remembered_sets_merge_groups(GroupSet groups) {
-    assert(gc_is_paused());
-    if (!groups) return;
-    char *end = regions_touched(regions).end;
-    for (char *card = regions->base; card < end; card += CARD_SIZE) {
+static void merge_groups_in_region(size_t index, void *context) {
+    GroupSet groups = *(GroupSet *)context;
+    const Space *space = &regions->all[index].space;
+    for (char *card = space->start; card < space->end; card += CARD_SIZE) {
         if (LIKELY(!(*groups_at(card) & groups))) continue;
         *groups_at(card) &= ~groups;
         merge_card(card);
     }
+}
+
+void remembered_sets_merge_groups(GroupSet groups) {
+    assert(gc_is_paused());
+    if (!groups) return;
+    g1_for_each_region(merge_groups_in_region, &groups);
     for (int group = 0; group < MOST_GROUPS; group++)
         if (groups >> group & 1) group_sizes[group] = 0;
 }

@@ -12,6 +12,9 @@
 #include "gc/schedule/pause.h"
 #include "support/clock.h"
 
+// One thread goes through the table of regions, five times in all.
+enum { UNITS_PER_REGION = 2 };
+
 static Evacuator evacuator;
 static AgeTable ages;
 
@@ -27,15 +30,23 @@ static bool is_collected(const Region *region) {
 
 void young_pause_retire_old_region(void) { destinations[TO_OLD] = NULL; }
 
+static Range take_from_destination(Destination destination, size_t least, size_t most) {
+    Region *region = LOAD_ACQUIRE(&destinations[destination]);
+    return region ? space_take(&region->space, least, most, region->space.end) : (Range){0};
+}
+
+// Only a new region needs the lock.
 static Range take_buffer(UNUSED void *context, Destination destination, size_t least, size_t most) {
+    Range buffer = take_from_destination(destination, least, most);
+    if (buffer.start) return buffer;
     pthread_mutex_lock(&destination_lock);
-    Region *region = destinations[destination];
-    Range buffer = region ? space_take(&region->space, least, most, region->space.end) : (Range){0};
+    Region *region;
+    buffer = take_from_destination(destination, least, most);
     if (!buffer.start && (destination == TO_OLD || survivor_regions_left > 0) &&
         (region = regions_take(regions, destination == TO_OLD ? REGION_OLD : REGION_SURVIVOR))) {
         survivor_regions_left -= destination == TO_SURVIVOR;
-        destinations[destination] = region;
         buffer = space_take(&region->space, least, most, region->space.end);
+        STORE_RELEASE(&destinations[destination], region);
     }
     pthread_mutex_unlock(&destination_lock);
     return buffer;
@@ -90,26 +101,24 @@ static void merge_heap_roots(GroupSet groups) {
 
 // A region with objects that failed evacuation cannot be freed. It becomes old where it is, and all else in it becomes
 // fillers. Those objects' cards are dirtied, so that the next pause enters their references in the remembered sets.
-static void retain_failed_regions(void) {
-    SavedHeader *failed = evacuator.failed.items, *end = failed + evacuator.failed.count;
-    qsort(failed, evacuator.failed.count, sizeof *failed, compare_addresses);
-    while (failed < end) {
-        assert(is_collected(region_of(regions, failed->object)));
-        Region *region = region_of(regions, failed->object);
-        char *filled = region->space.start;
-        card_table_set(region->space.start, region->space.top, CARD_CLEAN);
-        for (; failed < end && region_of(regions, failed->object) == region; failed++) {
-            char *object = (char *)failed->object;
-            size_t size = object_size(failed->object);
-            if (UNLIKELY(watch_is_on)) watch_freed((Range){filled, object});
-            space_fill((Range){filled, object});
-            card_table_record_object(object, size);
-            card_table_set(object, object + size, CARD_DIRTY);
-            filled = object + size;
-        }
-        space_set_top(&region->space, filled);
-        region_set_kind(region, REGION_OLD);
+static void fill_around_failed(Range area, const Bitmap *failures) {
+    Region *region = region_of(regions, area.start);
+    assert(is_collected(region));
+    char *filled = region->space.start;
+    card_table_set(region->space.start, region->space.top, CARD_CLEAN);
+    WALK_MARKED(object, failures, area) {
+        if (UNLIKELY(watch_is_on)) watch_freed((Range){filled, object});
+        space_fill((Range){filled, object});
+        card_table_record_object(object, (size_t)(object_end - object));
+        card_table_set(object, object_end, CARD_DIRTY);
+        filled = object_end;
     }
+    space_set_top(&region->space, filled);
+}
+
+static void retain_failed_regions(void) {
+    for (size_t i = 0; i < evacuator.failed_areas.count; i++)
+        region_set_kind(&regions->all[evacuator.failed_areas.items[i]], REGION_OLD);
 }
 
 static void free_dead_regions(void) {
@@ -131,6 +140,7 @@ void young_pause(GcCause cause, bool marking_requested) {
 
     marking_cycle_finish_root_regions();
     GroupSet groups = kind == YOUNG_MIXED ? policy_take_groups() : 0;
+    evacuator.moves_old = groups != 0;
     choose_collection_set(groups, &record);
     size_t survivor_capacity = survivor_regions_left << regions->shift;
     pause_step_done(&pause, "Pre Evacuate Collection Set");
@@ -142,7 +152,7 @@ void young_pause(GcCause cause, bool marking_requested) {
     record.copy_time = pause_step_done(&pause, "Evacuate Collection Set");
 
     bool had_room = evacuator_finish(&evacuator);
-    if (evacuator.failed.count > 0) {
+    if (evacuator.failed_count > 0) {
         pause.whole.event.note = had_room                     ? "Evacuation Failure: Pinned"
                                  : evacuator.pinned_count > 0 ? "Evacuation Failure: Allocation / Pinned"
                                                               : "Evacuation Failure: Allocation";
@@ -155,6 +165,7 @@ void young_pause(GcCause cause, bool marking_requested) {
     policy_record_young(kind, &record);
     ages_choose_threshold(&ages, survivor_capacity);
     references_advance_clock();
+    workers_count(UNITS_PER_REGION * regions->touched);
     pause_step_done(&pause, "Other");
     events_emit(&(Event){.kind = EVENT_AGES, .id = pause.id, .ages = &ages});
     pause_end(&pause);
@@ -162,6 +173,11 @@ void young_pause(GcCause cause, bool marking_requested) {
 
 void young_pause_initialize(const GcOptions *options) {
     ages.threshold = ages.max_threshold = (unsigned)options->max_tenuring_threshold;
-    evacuator = (Evacuator){g1_heap.areas, (unsigned)options->parallel_gc_threads, &ages, take_buffer,
-                            return_buffer, .remember = remembered_sets_add};
+    evacuator = (Evacuator){g1_heap.areas,
+                            (unsigned)options->parallel_gc_threads,
+                            &ages,
+                            take_buffer,
+                            return_buffer,
+                            .remember = remembered_sets_add,
+                            .retain = fill_around_failed};
 }

@@ -31,7 +31,7 @@ static void stamp_whole(RegionHeap *heap, const Region *first, uint64_t value, u
 
 void region_heap_set_age(RegionHeap *heap, Region *region, unsigned age) {
     assert(age <= AGE_OLD && region->kind != REGION_FREE);
-    stamp_whole(heap, region, heap->epoch | (age == AGE_OLD ? STAMP_OLD : 0), age);
+    stamp_whole(heap, region, LOAD_RELAXED(&heap->epoch) | (age == AGE_OLD ? STAMP_OLD : 0), age);
 }
 
 void region_heap_initialize(RegionHeap *heap, const GcOptions *options) {
@@ -110,9 +110,11 @@ void region_heap_finish_humongous(RegionHeap *heap, Mutator *mutator, Object *ob
 // ---- For the collector ----
 
 uint64_t region_heap_next_epoch(RegionHeap *heap) {
-    assert(gc_is_paused());
+    pthread_mutex_lock(&heap->lock);
     STORE_RELAXED(&heap->filling, NULL);
-    return ++heap->epoch;
+    STORE_RELAXED(&heap->epoch, heap->epoch + 1);
+    pthread_mutex_unlock(&heap->lock);
+    return heap->epoch;
 }
 
 void region_heap_await_humongous(const RegionHeap *heap) {

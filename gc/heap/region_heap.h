@@ -56,7 +56,7 @@ void region_heap_finish_humongous(RegionHeap *heap, Mutator *mutator, Object *ob
 
 // ---- For the collector ----
 
-// In a pause. Returns the new epoch. The plan closes its own copy targets.
+// Returns the new epoch. It holds for a thread once that has given up its TLAB. The plan closes its own copy targets.
 uint64_t region_heap_next_epoch(RegionHeap *heap);
 
 // Waits until no humongous object is unfinished. A full compaction could not tell what to do with one.

@@ -42,10 +42,19 @@ Object *tlab_allocate(Mutator *mutator, Space *space, size_t largest, size_t siz
     return tlab_refill(mutator, (Range){buffer, buffer + refill}, size);
 }
 
-static void retire(Mutator *mutator, UNUSED void *context) {
-    assert(gc_is_paused());
+void tlab_retire(Mutator *mutator) {
     mutator->top = mutator->end = NULL;
     mutator->allocated = 0;
 }
 
-void tlab_retire_all(void) { host_visit_mutators(retire, NULL); }
+static void retire(Mutator *mutator, void *count) {
+    tlab_retire(mutator);
+    ++*(size_t *)count;
+}
+
+size_t tlab_retire_all(void) {
+    assert(gc_is_paused());
+    size_t count = 0;
+    host_visit_mutators(retire, &count);
+    return count;
+}

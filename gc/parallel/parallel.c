@@ -80,6 +80,7 @@ static void log_event(const Event *event) {
 const Collector parallel_collector = {
     .name = "Parallel",
     .respects_pins = true,
+    .scans_recent_roots = true,
     .tuning_flags = TUNING_FLAGS(GENERATIONS_FLAGS, "ParallelGCThreads", "UseParallelOldGC", "UseAdaptiveSizePolicy",
                                  "GCTimeRatio", "UseGCOverheadLimit"),
     .description =

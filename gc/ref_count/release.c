@@ -101,7 +101,7 @@ static size_t sort_out_references(void) {
 }
 
 static void process_references(ReferenceProcessor *references, bool clear_all_soft) {
-    references_begin(references, (Tracer){survivor, keep_alive, references}, clear_all_soft);
+    references_begin(references, (Tracer){survivor, keep_alive, .context = references}, clear_all_soft);
     size_t live_count = sort_out_references();
     for (size_t i = 0; i < live_count; i++) discover(references, counted_references.items[i]);
     revive_the_rest(references);

@@ -97,6 +97,30 @@ void event_log_concurrent(LogTags tags, const Event *event) {
     if (event->kind == EVENT_CONCURRENT_END) event_log_end(tags, event);
 }
 
+static size_t percent_used(HeapUsage heap) { return (heap.used * 100 + heap.max / 2) / heap.max; }
+
+void event_log_collection(LogTags tags, const Event *event) {
+    if (!log_enabled(LOG_INFO, tags)) return;
+    AUTO_FREE char *title = event_log_title(event);
+    if (!event->before) return log_print(LOG_INFO, tags, "GC(%u) %s", event->id, title);
+    HeapUsage before = event->before->total, after = event->heap->total;
+    log_print(LOG_INFO, tags, "GC(%u) %s %zuM(%zu%%)->%zuM(%zu%%) %.3fs", event->id, title, before.used / MB,
+              percent_used(before), after.used / MB, percent_used(after), (double)event->duration / NANOS_PER_SECOND);
+}
+
+// The figures before and after a cycle do not show it.
+void event_log_allocated(const char *prefix, const Event *event) {
+    HeapUsage allocated = {.used = event->heap->allocated - event->before->allocated, .max = event->heap->total.max};
+    log_print(LOG_INFO, LOG_GC | LOG_HEAP, "GC(%u) %sAllocated: %zuM (%zu%%)", event->id, prefix, allocated.used / MB,
+              percent_used(allocated));
+}
+
+void event_log_heap_in_megabytes(const char *name, HeapUsage heap) {
+    log_print(LOG_INFO, LOG_GC | LOG_EXIT, "Heap");
+    log_print(LOG_INFO, LOG_GC | LOG_EXIT, " %-15s used %zuM, capacity %zuM, max capacity %zuM", name, heap.used / MB,
+              heap.committed / MB, heap.max / MB);
+}
+
 static void log_ages(unsigned id, const AgeTable *ages) {
     if (ages->is_fixed)
         log_print(LOG_DEBUG, LOG_GC | LOG_AGE, "GC(%u) Using tenuring threshold: %u", id, ages->threshold);
@@ -152,6 +176,11 @@ static void log_stall(const Event *event) {
         log_print(LOG_INFO, LOG_GC, "%s Stall (%s) %.3fms", kinds[event->stall], thread, milliseconds(event->duration));
 }
 
+static void log_shared_work(unsigned id, const SharedWork *work) {
+    log_print(LOG_DEBUG, LOG_GC | LOG_TASK, "GC(%u) Work: %zu serial, %zu shared, %zu by the busiest of %u workers", id,
+              work->serial, work->parallel, work->longest, work->workers);
+}
+
 static void log_exit(void) {
     if (!log_enabled(LOG_INFO, LOG_GC | LOG_EXIT)) return;
     HeapUsage metadata = host_metadata_usage();
@@ -192,6 +221,7 @@ void event_log(const Event *event) {
         log_print(LOG_INFO, LOG_GC | LOG_PHASES, "GC(%u)   %s: %.2fms", event->id, event->name,
                   milliseconds(event->duration));
         break;
+    case EVENT_WORK_SHARED: log_shared_work(event->id, event->shared); break;
     case EVENT_CYCLE_ABORTED: event_log_start(LOG_GC, event); break;
     case EVENT_AGES: log_ages(event->id, event->ages); break;
     case EVENT_PROMOTION_FAILED:

@@ -17,6 +17,12 @@ char *event_log_title(const Event *event);
 void event_log_start(LogTags tags, const Event *event);
 void event_log_end(LogTags tags, const Event *event);
 
+// In ZGC's form: the start or the end of a collection or of a generation's part in it, what the program has allocated
+// meanwhile, and the heap at exit.
+void event_log_collection(LogTags tags, const Event *event);
+void event_log_allocated(const char *prefix, const Event *event);
+void event_log_heap_in_megabytes(const char *name, HeapUsage heap);
+
 // For such a listener. Each passes over the events that are not its business.
 void event_log_concurrent(LogTags tags, const Event *event);
 void event_log_fragmentation(LogTags tags, const Event *event);

@@ -34,5 +34,8 @@ static inline bool cycle_is_aborted(const Cycle *cycle) { return cycle->driver->
 // Lets a waiting pause run. Returns false if the cycle has been aborted, and must touch nothing more.
 bool cycle_yield(Cycle *cycle);
 
+// Is set while a pause waits for a yield. Workers watch it, since only the driver can yield.
+static inline const bool *cycle_yield_flag(const Cycle *cycle) { return &cycle->driver->suspended; }
+
 // Yields until this time on the monotonic clock.
 void cycle_sleep_until(Cycle *cycle, int64_t time);

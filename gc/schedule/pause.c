@@ -6,6 +6,7 @@
 #include "gc/heap/tlab.h"
 #include "gc/host.h"
 #include "gc/schedule/driver.h"
+#include "gc/schedule/workers.h"
 #include "support/clock.h"
 
 // There is one world to stop, so these belong to the process and not to a plan.
@@ -60,7 +61,8 @@ static Pause begin(unsigned id, Work work, const char *name, GcCause cause) {
     assert(gc_is_paused());
     EventKind kind = work & WORK_BRIEF ? EVENT_BRIEF_PAUSE_START : EVENT_PAUSE_START;
     Pause pause = {id, .whole = interval_begin(kind, id, work, name, cause)};
-    tlab_retire_all();
+    workers_begin_counting();
+    workers_count(tlab_retire_all());
     verify(&pause, gc_options.verify_before_gc && (!is_brief(&pause) || work & WORK_MARK_START), "Verifying Before GC");
     pause.phase_start = clock_monotonic();
     // Those pauses that start a trace.
@@ -99,6 +101,8 @@ void pause_phase(Pause *pause, const char *name) {
 void pause_end(Pause *pause) {
     assert(gc_is_paused());
     end_phase(pause);
+    SharedWork shared = workers_end_counting();
+    if (shared.workers > 1) events_emit(&(Event){.kind = EVENT_WORK_SHARED, .id = pause->id, .shared = &shared});
     last_pause_failed = pause->has_failed;
     verify(pause, gc_options.verify_after_gc && !is_brief(pause), "Verifying After GC");
     interval_end(&pause->whole);

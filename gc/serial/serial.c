@@ -89,6 +89,7 @@ static void log_event(const Event *event) {
 const Collector serial_collector = {
     .name = "Serial",
     .respects_pins = true,
+    .scans_recent_roots = true,
     .tuning_flags = TUNING_FLAGS(GENERATIONS_FLAGS),
     .description = GENERATIONS_DESCRIPTION("Eden Space", "Survivor Space", "Tenured Gen", "Copy", "MarkSweepCompact"),
     .log = log_event,

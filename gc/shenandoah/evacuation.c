@@ -4,10 +4,6 @@
 #include "gc/heap/memory.h"
 #include "gc/schedule/workers.h"
 
-// Says that an object has failed evacuation. It is one of the bits that only a reference-counting collector uses
-// otherwise.
-#define HEADER_FAILED ((uint64_t)1 << HEADER_COUNT_SHIFT)
-
 enum {
     SPARSE_PERCENT = 75, // A region is worth emptying if at most this much of it is live.
     RESERVE_PERCENT = 5, // Of the heap is always kept from the program, for copies.
@@ -22,7 +18,6 @@ static bool *is_collected, *has_failures; // By region.
 static CopyTarget target;
 static bool failed;
 static uint64_t update_epoch; // Regions of earlier epochs may refer to old copies.
-static size_t next_region;
 
 static size_t least_reserve(void) { return (regions->max_count * RESERVE_PERCENT + 99) / 100; }
 
@@ -111,16 +106,14 @@ void evacuation_start(void) {
     if (gc_barriers.forwarding.active) host_defer_thread_roots(evacuate_root);
 }
 
-static void evacuate_regions(UNUSED unsigned worker, void *persists) {
-    for (size_t i; (i = workers_claim(&next_region)) < collection_set.count;) {
-        if (evacuation_has_failed() && !*(bool *)persists) return;
-        WALK_MARKED(object, &regions->bitmap, region_objects(collection_set.items[i])) evacuate((Object *)object);
-    }
+static void evacuate_region(size_t index, void *persists) {
+    if (evacuation_has_failed() && !*(bool *)persists) return;
+    WALK_MARKED(object, &regions->bitmap, region_objects(collection_set.items[index])) evacuate((Object *)object);
 }
 
 void evacuation_run(unsigned worker_count, bool persists) {
-    next_region = 0;
-    workers_run(worker_count, evacuate_regions, &persists);
+    workers_for_each(worker_count, collection_set.count, regions->region_size / MOVED_BYTES_PER_UNIT, evacuate_region,
+                     &persists);
 }
 
 bool evacuation_has_failed(void) { return LOAD_RELAXED(&failed); }
@@ -150,11 +143,9 @@ static bool needs_updating(const Region *region) {
            (!is_collected[index] || has_failures[index]);
 }
 
-static void update_regions(UNUSED unsigned worker, UNUSED void *context) {
-    for (size_t i; (i = workers_claim(&next_region)) < LOAD_ACQUIRE(&regions->touched);) {
-        if (!needs_updating(&regions->all[i])) continue;
-        slots_are_narrow() ? update_region(true, &regions->all[i]) : update_region(false, &regions->all[i]);
-    }
+static void update_region_if_needed(size_t index, UNUSED void *context) {
+    const Region *region = &regions->all[index];
+    if (needs_updating(region)) slots_are_narrow() ? update_region(true, region) : update_region(false, region);
 }
 
 void evacuation_start_updating(void) {
@@ -169,8 +160,8 @@ void evacuation_update(unsigned worker_count) {
     host_visit_global_roots(evacuate_root, NULL);
     host_visit_unloadable_roots(evacuate_root, NULL);
     host_visit_weak_roots(evacuate_root, NULL);
-    next_region = 0;
-    workers_run(worker_count, update_regions, NULL);
+    workers_for_each(worker_count, LOAD_ACQUIRE(&regions->touched), regions->region_size / TRACED_BYTES_PER_UNIT,
+                     update_region_if_needed, NULL);
 }
 
 // ---- Ending ----

@@ -32,21 +32,21 @@ typedef struct {
     ChunkTask *task, *next_task; // The second, if any, finds the claimed chunks still in the cache.
 } Phase;
 
-static void run_chunks(UNUSED unsigned worker, void *context) {
+static void run_chunks(size_t claim, void *context) {
     const Phase *phase = context;
     Compactor *compactor = phase->compactor;
-    size_t count = compactor->chunks.count;
-    for (size_t first; (first = workers_claim(&compactor->next_chunk) * CHUNKS_PER_CLAIM) < count;) {
-        size_t end = MIN(first + CHUNKS_PER_CLAIM, count);
-        for (size_t i = first; i < end; i++) phase->task(compactor, &compactor->chunks.items[i]);
-        for (size_t i = first; i < end && phase->next_task; i++)
-            phase->next_task(compactor, &compactor->chunks.items[i]);
-    }
+    Chunk *first = compactor->chunks.items + claim * CHUNKS_PER_CLAIM;
+    Chunk *end = MIN(first + CHUNKS_PER_CLAIM, compactor->chunks.items + compactor->chunks.count);
+    for (Chunk *chunk = first; chunk < end; chunk++) phase->task(compactor, chunk);
+    for (Chunk *chunk = first; chunk < end && phase->next_task; chunk++) phase->next_task(compactor, chunk);
 }
 
+// Every phase reads the chunks' marks.
 static void run_phase(Phase phase) {
-    phase.compactor->next_chunk = 0;
-    workers_run(phase.compactor->worker_count, run_chunks, &phase);
+    const Compactor *compactor = phase.compactor;
+    size_t claims = align_up(compactor->chunks.count, CHUNKS_PER_CLAIM) / CHUNKS_PER_CLAIM;
+    workers_for_each(compactor->worker_count, claims, CHUNKS_PER_CLAIM * compactor->chunk_size / MARKED_BYTES_PER_UNIT,
+                     run_chunks, &phase);
 }
 
 static void for_each_chunk(Compactor *compactor, ChunkTask *task) { run_phase((Phase){compactor, task, NULL}); }
@@ -113,6 +113,7 @@ static void pin_chunks(Compactor *compactor) {
 void compactor_place(Compactor *compactor, Placer *place, void *context) {
     pin_chunks(compactor);
     for_each_chunk(compactor, measure_chunk);
+    workers_count(compactor->chunks.count);
     compactor->dense_end = NULL;
     for (Chunk *chunk = compactor->chunks.items; chunk < compactor->chunks.items + compactor->chunks.count; chunk++) {
         if (chunk->live == 0) continue;
@@ -169,6 +170,7 @@ ALWAYS_INLINE void adjust_slot(bool narrow, HeapSlot *slot, void *context) {
 
 static void adjust_root(Object **root, UNUSED RootKind kind, void *context) {
     *root = (Object *)new_address(context, (char *)*root);
+    workers_count(1);
 }
 
 ALWAYS_INLINE void adjust_run_as(Compactor *compactor, bool narrow, Range run, char **fetched) {
@@ -186,15 +188,27 @@ ALWAYS_INLINE void adjust_run_as(Compactor *compactor, bool narrow, Range run, c
 }
 
 static void adjust_chunk(Compactor *compactor, Chunk *chunk) {
+    workers_count(chunk->live / TRACED_BYTES_PER_UNIT);
     char *fetched = chunk->objects.start;
     for (Range run = chunk->objects; next_run(compactor, chunk, &run); run.start = run.end)
         slots_are_narrow() ? adjust_run_as(compactor, true, run, &fetched)
                            : adjust_run_as(compactor, false, run, &fetched);
 }
 
+typedef struct {
+    Compactor *compactor;
+    RootScan strong, weak;
+} RootAdjustment;
+
+static void adjust_roots(UNUSED unsigned worker, void *context) {
+    RootAdjustment *adjustment = context;
+    host_share_roots(&adjustment->strong, adjust_root, adjustment->compactor);
+    host_share_roots(&adjustment->weak, adjust_root, adjustment->compactor);
+}
+
 void compactor_adjust_roots(Compactor *compactor) {
-    host_visit_roots(adjust_root, compactor);
-    host_visit_weak_roots(adjust_root, compactor);
+    workers_run(compactor->worker_count, adjust_roots,
+                &(RootAdjustment){compactor, {.set = ROOTS_ALL}, {.set = ROOTS_WEAK}});
 }
 
 void compactor_adjust_pointers(Compactor *compactor) {
@@ -221,6 +235,7 @@ static void await_room(Compactor *compactor, const Chunk *chunk) {
 
 static void move_chunk(Compactor *compactor, Chunk *chunk) {
     if (chunk->live > 0 && chunk->objects.end > compactor->dense_end) {
+        workers_count(chunk->live / MOVED_BYTES_PER_UNIT);
         await_room(compactor, chunk);
         char *target = chunk->destination;
         for (Range run = chunk->objects; next_run(compactor, chunk, &run); run.start = run.end) {

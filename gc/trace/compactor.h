@@ -24,7 +24,7 @@ typedef struct {
     size_t chunk_size; // A plan may lower it to another power of two, of at least a card.
     size_t pin_span;   // A pinned array also pins what lies before it, back to a multiple of this. At least a chunk.
     VECTOR(struct Chunk) chunks;
-    size_t next_chunk, moved_chunks;
+    size_t moved_chunks;
     char *dense_end; // The dense prefix, in which nothing moves, ends here.
 } Compactor;
 

@@ -2,8 +2,8 @@
 //
 // A copied object leaves a forwarding address in its old header, so that every reference to it finds the one copy.
 // Workers that race for an object each make room for it; the one whose address gets into the header copies it.
-// An object that is pinned, or fits nowhere, fails evacuation. It is forwarded to itself, and gets its header back at
-// the end.
+// An object that is pinned, or fits nowhere, fails evacuation. A bit in its header says so until the end of the pause,
+// and one in a bitmap lets the workers find it again. So a failure costs about as much as a copy.
 #include "gc/trace/evacuator.h"
 
 #include "gc/heap/forwarding_header.h"
@@ -31,7 +31,7 @@ typedef struct Copier {
     Worklist work; // Slots that refer into the collection set.
     Buffer buffers[DESTINATION_COUNT];
     unsigned threshold;
-    size_t cards_scanned, copied_old, promoted_young, aged[AGE_COUNT];
+    size_t cards_scanned, failed_count, copied_old, promoted_young, aged[AGE_COUNT];
     char padding[CPU_CACHE_LINE];
 } Copier;
 
@@ -111,7 +111,11 @@ static NOINLINE void undo_allocation(Copier *copier, Destination destination, Ra
 
 // ---- Copying ----
 
-ALWAYS_INLINE Object *forwardee(const Areas *areas, uint64_t header) { return header_forwardee(header, areas->base); }
+ALWAYS_INLINE bool is_settled(uint64_t header) { return header & (HEADER_FORWARDED | HEADER_FAILED); }
+
+ALWAYS_INLINE Object *settled_place(const Areas *areas, Object *object, uint64_t header) {
+    return LIKELY(header & HEADER_FORWARDED) ? header_forwardee(header, areas->base) : object;
+}
 
 // Returns false if another worker was first, with what that one wrote in *header.
 ALWAYS_INLINE bool forward(const Areas *areas, bool parallel, Object *object, uint64_t *header, const char *copy) {
@@ -146,12 +150,19 @@ ALWAYS_INLINE void scan(Copier *copier, bool narrow, Object *object, const Shape
                          copier);
 }
 
-static NOINLINE Object *forward_to_self(Copier *copier, Object *object, uint64_t header) {
+static NOINLINE Object *fail_evacuation(Copier *copier, Object *object, uint64_t header) {
     Evacuator *evacuator = copier->evacuator;
-    if (!forward(&copier->areas, true, object, &header, (char *)object)) return forwardee(&copier->areas, header);
-    pthread_mutex_lock(&evacuator->team.lock);
-    VECTOR_PUSH(&evacuator->failed, (SavedHeader){object, header});
-    pthread_mutex_unlock(&evacuator->team.lock);
+    if (!COMPARE_AND_SWAP(&object->header, &header, header | HEADER_FAILED))
+        return settled_place(&copier->areas, object, header);
+    bitmap_claim(&evacuator->failures, object, OBJECT_ALIGNMENT);
+    copier->failed_count++;
+    size_t area = (size_t)((char *)object - copier->areas.base) >> copier->areas.shift;
+    bool *is_known = &evacuator->has_failures[area];
+    if (!LOAD_RELAXED(is_known) && !__atomic_exchange_n(is_known, true, __ATOMIC_RELAXED)) {
+        pthread_mutex_lock(&evacuator->lock);
+        VECTOR_PUSH(&evacuator->failed_areas, area);
+        pthread_mutex_unlock(&evacuator->lock);
+    }
     scan(copier, slots_are_narrow(), object, header_shape(header));
     return object;
 }
@@ -159,17 +170,17 @@ static NOINLINE Object *forward_to_self(Copier *copier, Object *object, uint64_t
 ALWAYS_INLINE Object *evacuate(Copier *copier, bool narrow, bool parallel, Object *object) {
     assert(object && areas_get(&copier->areas, object) & AREA_COLLECTED);
     uint64_t header = LOAD_REFERENCE(&object->header); // It may refer to a copy that another worker has placed.
-    if (header & HEADER_FORWARDED) return forwardee(&copier->areas, header);
+    if (is_settled(header)) return settled_place(&copier->areas, object, header);
     const Shape *shape = header_shape(header);
     size_t size = object_size_as(object, shape);
     bool young = areas_get(&copier->areas, object) & AREA_YOUNG;
     char *copy = young && header_age(header) < copier->threshold ? allocate(copier, TO_SURVIVOR, size) : NULL;
     Destination destination = copy ? TO_SURVIVOR : TO_OLD;
     if (!copy) copy = allocate(copier, TO_OLD, size);
-    if (UNLIKELY(!copy)) return forward_to_self(copier, object, header);
+    if (UNLIKELY(!copy)) return fail_evacuation(copier, object, header);
     if (UNLIKELY(!forward(&copier->areas, parallel, object, &header, copy))) {
         undo_allocation(copier, destination, (Range){copy, copy + size});
-        return forwardee(&copier->areas, header);
+        return settled_place(&copier->areas, object, header);
     }
 
     if (destination == TO_SURVIVOR) {
@@ -213,33 +224,60 @@ static void drain(Copier *copier, bool parallel) {
 
 void evacuator_add_old(Evacuator *evacuator, Range range, Unswept unswept) {
     assert((uintptr_t)range.start % CARD_SIZE == 0);
-    for (char *start = range.start; start < range.end; start += STRIPE_SIZE)
-        VECTOR_PUSH(&evacuator->stripes, (CardStripe){{start, MIN(start + STRIPE_SIZE, range.end)}, unswept});
+    if (range.start == range.end) return;
+    VECTOR_PUSH(&evacuator->old, (OldRange){range, unswept, evacuator->stripe_count});
+    evacuator->stripe_count += align_up(range_size(range), STRIPE_SIZE) / STRIPE_SIZE;
 }
 
+static const OldRange *range_of_stripe(const Evacuator *evacuator, size_t stripe) {
+    const OldRange *low = evacuator->old.items;
+    for (size_t count = evacuator->old.count; count > 1; count -= count / 2)
+        if (low[count / 2].first_stripe <= stripe) low += count / 2;
+    return low;
+}
+
+static void scan_stripe(Copier *copier, size_t stripe) {
+    const OldRange *old = range_of_stripe(copier->evacuator, stripe);
+    Range run = {.start = old->range.start + (stripe - old->first_stripe) * STRIPE_SIZE};
+    char *end = MIN(run.start + STRIPE_SIZE, old->range.end);
+    for (; card_table_take_dirty(&run.start, &run.end, end); run.start = run.end) {
+        slots_are_narrow() ? walk_card_slots(true, old->unswept, run, examine_slot, copier)
+                           : walk_card_slots(false, old->unswept, run, examine_slot, copier);
+        copier->cards_scanned += align_up(range_size(run), CARD_SIZE) / CARD_SIZE;
+        workers_count(range_size(run) / TRACED_BYTES_PER_UNIT);
+    }
+    workers_count(STRIPE_SIZE / CARDED_BYTES_PER_UNIT);
+}
+
+// A helper may have no part in the next step, so what it has found goes on offer.
 static void scan_stripes(unsigned worker, void *context) {
     Evacuator *evacuator = context;
     Copier *copier = &evacuator->copiers[worker];
-    for (size_t i; (i = workers_claim(&evacuator->next_stripe)) < evacuator->stripes.count;) {
-        CardStripe stripe = evacuator->stripes.items[i];
-        for (Range run = stripe.range; card_table_take_dirty(&run.start, &run.end, stripe.range.end);
-             run.start = run.end) {
-            slots_are_narrow() ? walk_card_slots(true, stripe.unswept, run, examine_slot, copier)
-                               : walk_card_slots(false, stripe.unswept, run, examine_slot, copier);
-            copier->cards_scanned += align_up(range_size(run), CARD_SIZE) / CARD_SIZE;
-        }
-    }
+    team_join(&evacuator->team);
+    for (size_t i; (i = workers_claim(&evacuator->next_stripe)) < evacuator->stripe_count;) scan_stripe(copier, i);
     worklist_reverse(&copier->work);
+    if (worker > 0) worklist_leave(&copier->work, &evacuator->team);
+}
+
+static void run_team(Evacuator *evacuator, WorkerTask *task) {
+    team_begin(&evacuator->team, evacuator->worker_count);
+    workers_run(evacuator->worker_count, task, evacuator);
+}
+
+static void make_tables(Evacuator *evacuator) {
+    evacuator->copiers = allocate_zeroed(evacuator->worker_count, sizeof(Copier));
+    evacuator->has_failures = memory_reserve_table((range_size(gc_heap) >> evacuator->areas.shift) + 1);
+    bitmap_initialize(&evacuator->failures, gc_heap.start, range_size(gc_heap));
 }
 
 void evacuator_scan_cards(Evacuator *evacuator) {
     assert(gc_is_paused());
-    if (!evacuator->copiers) evacuator->copiers = allocate_zeroed(evacuator->worker_count, sizeof(Copier));
+    if (!evacuator->copiers) make_tables(evacuator);
     for (Copier *copier = evacuator->copiers; copier < evacuator->copiers + evacuator->worker_count; copier++)
         *copier = (Copier){evacuator, evacuator->areas, copier->work, .threshold = evacuator->ages->threshold};
-    evacuator->next_stripe = evacuator->failed.count = 0;
-    if (evacuator->stripes.count > 0) workers_run(evacuator->worker_count, scan_stripes, evacuator);
-    evacuator->stripes.count = 0;
+    evacuator->next_stripe = evacuator->failed_areas.count = 0;
+    run_team(evacuator, scan_stripes);
+    evacuator->stripe_count = evacuator->old.count = 0;
 }
 
 static Object *survivor(Object *object, void *context) {
@@ -249,46 +287,77 @@ static Object *survivor(Object *object, void *context) {
         note_reference(copier, NULL, object, flags);
         return object;
     }
-    uint64_t header = object_header(object);
-    return header & HEADER_FORWARDED ? forwardee(&copier->areas, header) : NULL;
+    uint64_t header = LOAD_REFERENCE(&object->header);
+    return is_settled(header) ? settled_place(&copier->areas, object, header) : NULL;
 }
+
+// The plan must also hear of the roots that lead into a remembered area, in each pause.
+static bool is_young(Object *object, void *copier) { return areas_get(&((Copier *)copier)->areas, object) != 0; }
 
 static void evacuate_root(Object **root, UNUSED RootKind kind, void *context) {
     Object *known = survivor(*root, context);
     *root = known ? known : evacuate(context, slots_are_narrow(), true, *root);
+    workers_count(1);
 }
 
 static Object *keep_alive(Object *object, void *context) {
     evacuate_root(&object, ROOT_VM, context);
-    drain(context, false);
     return object;
 }
 
-static void copy_reachable(unsigned worker, void *context) {
-    Evacuator *evacuator = context;
-    Copier *copier = &evacuator->copiers[worker];
-    if (worker == 0) host_visit_roots(evacuate_root, copier);
+static void drain_with_team(Copier *copier) {
     do {
-        drain(copier, evacuator->worker_count > 1);
-    } while (worklist_steal(&copier->work, &evacuator->team));
+        drain(copier, copier->evacuator->worker_count > 1);
+    } while (worklist_steal(&copier->work, &copier->evacuator->team));
 }
+
+static void copy_from_roots(unsigned worker, void *context) {
+    Evacuator *evacuator = context;
+    team_join(&evacuator->team);
+    host_share_roots(&evacuator->roots, evacuate_root, &evacuator->copiers[worker]);
+    drain_with_team(&evacuator->copiers[worker]);
+}
+
+static void copy_rest(unsigned worker, void *context) {
+    Evacuator *evacuator = context;
+    team_join(&evacuator->team);
+    drain_with_team(&evacuator->copiers[worker]);
+}
+
+static void trace_rest(void *copier) { run_team(((Copier *)copier)->evacuator, copy_rest); }
 
 static void keep_pinned_in_place(Evacuator *evacuator) {
     evacuator->pins = pins_gather();
     for (size_t i = 0; i < evacuator->pins.count; i++) {
         Object *array = evacuator->pins.arrays[i];
         if (areas_get(&evacuator->areas, array) & AREA_COLLECTED)
-            forward_to_self(evacuator->copiers, array, array->header);
+            fail_evacuation(evacuator->copiers, array, array->header);
     }
-    evacuator->pinned_count = evacuator->failed.count;
+    evacuator->pinned_count = evacuator->copiers->failed_count;
 }
 
 void evacuator_copy(Evacuator *evacuator) {
-    assert(gc_is_paused() && evacuator->stripes.count == 0);
+    assert(gc_is_paused() && evacuator->stripe_count == 0);
     keep_pinned_in_place(evacuator);
-    references_begin(&evacuator->references, (Tracer){survivor, keep_alive, &evacuator->copiers[0]}, false);
-    team_begin(&evacuator->team, evacuator->worker_count);
-    workers_run(evacuator->worker_count, copy_reachable, evacuator);
+    evacuator->roots = (RootScan){evacuator->moves_old ? ROOTS_ALL : ROOTS_RECENT, .is_young = is_young};
+    evacuator->references.worker_count = evacuator->worker_count;
+    Tracer tracer = {survivor, keep_alive, evacuator->copiers, trace_rest, evacuator->moves_old ? NULL : is_young};
+    references_begin(&evacuator->references, tracer, false);
+    run_team(evacuator, copy_from_roots);
+}
+
+static void restore_failed(size_t item, void *context) {
+    Evacuator *evacuator = context;
+    size_t index = evacuator->failed_areas.items[item];
+    char *start = evacuator->areas.base + (index << evacuator->areas.shift);
+    Range area = {start, start + ((size_t)1 << evacuator->areas.shift)};
+    WALK_MARKED(object, &evacuator->failures, area) {
+        ((Object *)object)->header &= ~HEADER_FAILED;
+        workers_count(1);
+    }
+    if (evacuator->retain) evacuator->retain(area, &evacuator->failures);
+    bitmap_clear(&evacuator->failures, area.start, area.end);
+    evacuator->has_failures[index] = false;
 }
 
 static void sum_up(Evacuator *evacuator, Copier *copier) {
@@ -296,6 +365,7 @@ static void sum_up(Evacuator *evacuator, Copier *copier) {
     retire_buffer(copier, TO_SURVIVOR);
     retire_buffer(copier, TO_OLD);
     evacuator->cards_scanned += copier->cards_scanned;
+    evacuator->failed_count += copier->failed_count;
     evacuator->copied_young += copier->promoted_young;
     evacuator->copied_old += copier->copied_old;
     evacuator->promoted += copier->promoted_young;
@@ -308,9 +378,9 @@ static void sum_up(Evacuator *evacuator, Copier *copier) {
 bool evacuator_finish(Evacuator *evacuator) {
     references_process(&evacuator->references);
     memset(evacuator->ages->bytes, 0, sizeof evacuator->ages->bytes);
+    evacuator->failed_count = 0;
     evacuator->cards_scanned = evacuator->copied_young = evacuator->copied_old = evacuator->promoted = 0;
     for (unsigned i = 0; i < evacuator->worker_count; i++) sum_up(evacuator, &evacuator->copiers[i]);
-    for (size_t i = 0; i < evacuator->failed.count; i++)
-        evacuator->failed.items[i].object->header = evacuator->failed.items[i].header;
-    return evacuator->failed.count == evacuator->pinned_count;
+    workers_for_each(evacuator->worker_count, evacuator->failed_areas.count, 1, restore_failed, evacuator);
+    return evacuator->failed_count == evacuator->pinned_count;
 }

@@ -34,15 +34,12 @@ ALWAYS_INLINE uint8_t areas_get(const Areas *areas, const void *address) {
 
 typedef enum { TO_SURVIVOR, TO_OLD, DESTINATION_COUNT } Destination;
 
-typedef struct {
-    Object *object;
-    uint64_t header;
-} SavedHeader;
-
+// Old memory is cut into stripes, which are numbered through all its ranges.
 typedef struct {
     Range range;
     Unswept unswept;
-} CardStripe;
+    size_t first_stripe;
+} OldRange;
 
 typedef struct {
     // ---- Set by the plan. Any worker may call the functions. ----
@@ -56,15 +53,24 @@ typedef struct {
     // A reference into a remembered area. `slot` is NULL if the holder is young or a root.
     void (*remember)(HeapSlot *slot, Object *target);
 
+    // May be NULL. An area in which objects have failed evacuation. Their starts are in `failures`.
+    void (*retain)(Range area, const Bitmap *failures);
+    bool moves_old; // The collection set has old areas, so the recent roots will not do.
+
     // ---- The outcome. ----
     size_t cards_scanned, copied_young, copied_old, promoted; // The last three in bytes.
-    VECTOR(SavedHeader) failed; // The objects that failed evacuation, in no order: pinned, or for lack of room.
-    Pins pins;                  // All pinned arrays.
-    size_t pinned_count;        // Those among the failed.
+    size_t failed_count; // Objects that were pinned, or for which there was no room.
+    size_t pinned_count; // Those of the first kind.
+    Pins pins;           // All pinned arrays.
+    VECTOR(size_t) failed_areas;
 
     ReferenceProcessor references;
-    VECTOR(CardStripe) stripes;
-    size_t next_stripe;
+    VECTOR(OldRange) old;
+    size_t stripe_count, next_stripe;
+    RootScan roots;
+    Bitmap failures;      // Clear between pauses.
+    bool *has_failures;   // By area.
+    pthread_mutex_t lock; // Guards failed_areas.
     Team team;
     struct Copier *copiers;
 } Evacuator;

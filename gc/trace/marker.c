@@ -129,7 +129,7 @@ static void drain(MarkWorker *worker, bool parallel, size_t budget) {
     if (UNLIKELY(watch_is_on)) return drain_watched(worker, parallel, budget);
     switch (worker->extent) {
     case EXTENT_ALL: return drain_within(worker, EXTENT_ALL, parallel, SIZE_MAX);
-    case EXTENT_LIMITS: return drain_within(worker, EXTENT_LIMITS, false, budget);
+    case EXTENT_LIMITS: return drain_within(worker, EXTENT_LIMITS, parallel, budget);
     case EXTENT_STAMPS: return drain_within(worker, EXTENT_STAMPS, parallel, budget);
     case EXTENT_COLOURED: return drain_within(worker, EXTENT_COLOURED, parallel, budget);
     }
@@ -142,6 +142,7 @@ static bool has_work(const MarkWorker *worker) { return worker->work.items.count
 static void shade_root(Object **root, UNUSED RootKind kind, void *context) {
     MarkWorker *worker = context;
     shade(worker, worker->extent, *root);
+    workers_count(1);
 }
 
 static bool is_live(Object *object, void *context) {
@@ -156,19 +157,26 @@ static Object *keep_alive(Object *object, void *context) {
     if (marker->state == MARKS_PROVISIONAL && !is_live(object, context))
         __atomic_store_n(&marker->state, MARKS_RESURRECTING, __ATOMIC_SEQ_CST);
     shade_root(&object, ROOT_VM, context);
-    drain(context, false, SIZE_MAX);
     return object;
 }
 
+static void trace_rest(void *context) {
+    Marker *marker = ((MarkWorker *)context)->marker;
+    marker_run(marker, gc_is_paused() ? marker->worker_count : (unsigned)gc_options.conc_gc_threads, INT64_MAX);
+}
+
 static void begin(Marker *marker, Extent extent, bool clear_all_soft) {
-    assert(gc_is_paused() && marker->state == MARKS_SETTLED);
+    assert((gc_is_paused() || extent == EXTENT_COLOURED) && marker->state == MARKS_SETTLED);
     if (!marker->workers) marker->workers = allocate_zeroed(marker->worker_count, sizeof(MarkWorker));
     for (MarkWorker *worker = marker->workers; worker < marker->workers + marker->worker_count; worker++) {
         *worker = (MarkWorker){marker, *marker->bitmap, extent, .work = worker->work};
         worker->work.items.count = worker->work.runs.count = 0;
     }
     marker->root_ranges.count = 0;
-    references_begin(&marker->references, (Tracer){survivor, keep_alive, marker->workers}, clear_all_soft);
+    team_discard_offers(&marker->team);
+    marker->references.worker_count = marker->worker_count;
+    references_begin(&marker->references, (Tracer){survivor, keep_alive, marker->workers, .trace_rest = trace_rest},
+                     clear_all_soft);
 }
 
 static void process_references_and_classes(Marker *marker) {
@@ -181,33 +189,60 @@ static void process_references_and_classes(Marker *marker) {
 
 typedef struct {
     Marker *marker;
-    bool parallel;
+    unsigned worker_count;
+    RootScan *roots; // To grey first, or NULL.
     int64_t deadline;
+    const bool *stop;
 } Run;
+
+static bool must_stop(const Run *run) {
+    return (run->stop && LOAD_RELAXED(run->stop)) || (run->deadline != INT64_MAX && clock_monotonic() > run->deadline);
+}
+
+// Returns whether nothing is left grey.
+static bool run_team(Run run, WorkerTask *task) {
+    assert(run.worker_count <= run.marker->worker_count);
+    team_begin(&run.marker->team, run.worker_count);
+    workers_run(run.worker_count, task, &run);
+    return !team_has_offers(&run.marker->team);
+}
+
+static MarkWorker *join(const Run *run, unsigned index) {
+    MarkWorker *worker = &run->marker->workers[index];
+    team_join(&run->marker->team);
+    if (run->roots) host_share_roots(run->roots, shade_root, worker);
+    return worker;
+}
 
 static void mark_reachable(unsigned index, void *context) {
     const Run *run = context;
-    MarkWorker *worker = &run->marker->workers[index];
+    MarkWorker *worker = join(run, index);
     do {
         while (has_work(worker)) {
-            drain(worker, run->parallel, STEP_OBJECTS);
-            if (clock_monotonic() > run->deadline) return worklist_leave(&worker->work, &run->marker->team);
+            drain(worker, run->worker_count > 1, STEP_OBJECTS);
+            if (must_stop(run)) return worklist_leave(&worker->work, &run->marker->team);
         }
     } while (worklist_steal(&worker->work, &run->marker->team));
 }
 
 bool marker_run(Marker *marker, unsigned worker_count, int64_t deadline) {
-    assert(worker_count <= marker->worker_count);
-    team_begin(&marker->team, worker_count);
-    workers_run(worker_count, mark_reachable, &(Run){marker, worker_count > 1, deadline});
-    return marker->team.offers.count == 0;
+    return run_team((Run){marker, worker_count, .deadline = deadline}, mark_reachable);
+}
+
+static Run run_from_roots(Marker *marker, RootScan *roots) {
+    *roots = (RootScan){.set = ROOTS_STRONG};
+    return (Run){marker, marker->worker_count, roots, .deadline = INT64_MAX};
+}
+
+static void mark_from_roots_to_end(Marker *marker) {
+    RootScan roots;
+    run_team(run_from_roots(marker, &roots), mark_reachable);
+    process_references_and_classes(marker);
 }
 
 void marker_mark_live(Marker *marker, bool clear_all_soft) {
     begin(marker, EXTENT_ALL, clear_all_soft);
-    host_visit_strong_roots(shade_root, marker->workers);
-    marker_run(marker, marker->worker_count, INT64_MAX);
-    process_references_and_classes(marker);
+    mark_from_roots_to_end(marker);
 }
 
 void marker_begin_by_stamps(Marker *marker, bool clear_all_soft) {
@@ -216,9 +251,15 @@ void marker_begin_by_stamps(Marker *marker, bool clear_all_soft) {
 
 // ---- Concurrent marking ----
 
+static void grey_roots(unsigned index, void *context) {
+    const Run *run = context;
+    worklist_leave(&join(run, index)->work, &run->marker->team);
+}
+
 void marker_begin(Marker *marker) {
+    RootScan roots;
     begin(marker, EXTENT_LIMITS, false);
-    host_visit_strong_roots(shade_root, marker->workers);
+    run_team(run_from_roots(marker, &roots), grey_roots);
 }
 
 void marker_shade(Marker *marker, Object *object) {
@@ -227,11 +268,11 @@ void marker_shade(Marker *marker, Object *object) {
 
 void marker_add_root_range(Marker *marker, Range range) {
     if (range.start == range.end) return;
-    pthread_mutex_lock(&marker->team.lock);
+    pthread_mutex_lock(&marker->lock);
     if (is_covered(marker->workers, EXTENT_LIMITS, (Object *)range.start))
         bitmap_set(marker->bitmap, range.start, range_size(range));
     VECTOR_PUSH(&marker->root_ranges, range);
-    pthread_mutex_unlock(&marker->team.lock);
+    pthread_mutex_unlock(&marker->lock);
 }
 
 // The object is marked already, or not covered. So no trace will come to it, and its slots are read here.
@@ -240,26 +281,42 @@ static void scan_root_object(MarkWorker *worker, Object *object) {
     if (space_is_filler(object)) return;
     if (shape->keeper) shade(worker, EXTENT_LIMITS, shape->keeper->encoded);
     slots_visit(slots_are_narrow(), object, shape, shade_slot_by_limits, worker);
+    workers_count(1);
 }
 
-bool marker_scan_root_range(Marker *marker) {
-    if (marker->root_ranges.count == 0) return false;
-    Range *range = &marker->root_ranges.items[marker->root_ranges.count - 1];
-    char *end = MIN(range->start + STEP_BYTES, range->end), *next = end;
-    walk_prefetch((Object *)range->start, end);
-    WALK_OBJECTS(object, (Unswept){0}, range->start, end) {
-        scan_root_object(marker->workers, object);
-        next = MAX(end, (char *)object + object_size(object));
+// Gives back what is left of a range, and takes the next. Only a walk can tell where to cut one.
+static bool exchange_root_range(Marker *marker, Range *range, bool wants_more) {
+    pthread_mutex_lock(&marker->lock);
+    if (range->start < range->end) VECTOR_PUSH(&marker->root_ranges, *range);
+    bool has_more = wants_more && marker->root_ranges.count > 0;
+    if (has_more) *range = marker->root_ranges.items[--marker->root_ranges.count];
+    pthread_mutex_unlock(&marker->lock);
+    return has_more;
+}
+
+static void scan_root_ranges(unsigned index, void *context) {
+    const Run *run = context;
+    MarkWorker *worker = join(run, index);
+    for (Range range = {0}; exchange_root_range(run->marker, &range, !must_stop(run)); workers_poll()) {
+        char *end = MIN(range.start + STEP_BYTES, range.end), *next = end;
+        walk_prefetch((Object *)range.start, end);
+        WALK_OBJECTS(object, (Unswept){0}, range.start, end) {
+            scan_root_object(worker, object);
+            next = MAX(end, (char *)object + object_size(object));
+        }
+        range.start = next;
     }
-    range->start = next;
-    if (range->start >= range->end) marker->root_ranges.count--;
-    return true;
+    worklist_leave(&worker->work, &run->marker->team);
 }
 
-bool marker_step(Marker *marker) {
-    if (!has_work(marker->workers)) return marker_scan_root_range(marker);
-    drain(marker->workers, false, STEP_OBJECTS);
-    return true;
+bool marker_scan_root_ranges(Marker *marker, unsigned worker_count, const bool *stop) {
+    if (marker->root_ranges.count > 0) run_team((Run){marker, worker_count, NULL, INT64_MAX, stop}, scan_root_ranges);
+    return marker->root_ranges.count == 0;
+}
+
+bool marker_run_until(Marker *marker, unsigned worker_count, const bool *stop) {
+    return marker_scan_root_ranges(marker, worker_count, stop) &&
+           run_team((Run){marker, worker_count, NULL, INT64_MAX, stop}, mark_reachable);
 }
 
 void marker_rescan(Marker *marker, Range cards) {
@@ -269,8 +326,6 @@ void marker_rescan(Marker *marker, Range cards) {
 }
 
 void marker_finish(Marker *marker) {
-    host_visit_strong_roots(shade_root, marker->workers);
-    while (marker_step(marker)) {
-    }
-    process_references_and_classes(marker);
+    marker_scan_root_ranges(marker, marker->worker_count, NULL);
+    mark_from_roots_to_end(marker);
 }

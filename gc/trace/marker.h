@@ -36,6 +36,7 @@ ALWAYS_INLINE bool marker_stamps_cover(const MarkStamps *stamps, size_t offset) 
 // How far the references of a concurrent marking have been processed. See gc/trace/snapshot_marking.h.
 typedef enum {
     MARKS_SETTLED,      // No weak slot holds a dead object.
+    MARKS_CLOSING,      // A marking is about to end with no pause. Reading a white object weakly calls that off.
     MARKS_PROVISIONAL,  // A finalizer may yet bring white objects back.
     MARKS_RESURRECTING, // That is under way, and an object may be marked before those that it refers to.
     MARKS_FINAL,        // The weak slots of white objects are being cleared.
@@ -43,7 +44,7 @@ typedef enum {
 
 typedef struct {
     Bitmap *bitmap;
-    unsigned worker_count; // For marker_mark_live and marker_run.
+    unsigned worker_count; // In a pause.
     MarkLimits limits;     // For concurrent marking.
     MarkStamps stamps;     // For marking by stamps.
     struct SatbLog *log;   // For a marking that works from a snapshot.
@@ -54,6 +55,7 @@ typedef struct {
     ReferenceProcessor references;
     Team team;
     struct MarkWorker *workers;
+    pthread_mutex_t lock; // Guards the root ranges.
     VECTOR(Range) root_ranges;
 } Marker;
 
@@ -61,7 +63,7 @@ typedef struct {
 // classes. It forgets any concurrent marking that was under way.
 void marker_mark_live(Marker *marker, bool clear_all_soft);
 
-// ---- Concurrent marking, by one thread at a time. The plan's barrier must make up for what the program changes. ----
+// ---- Concurrent marking. The plan's barrier must make up for what the program changes. ----
 
 // In a pause: greys the roots.
 void marker_begin(Marker *marker);
@@ -79,9 +81,10 @@ ALWAYS_INLINE bool marker_is_white(const Marker *marker, const Object *object) {
 // Adds a range all of whose objects are roots. It must not change until it has been scanned.
 void marker_add_root_range(Marker *marker, Range range);
 
-// Each does a small piece of work, and returns false if none was left. The second also follows root ranges.
-bool marker_scan_root_range(Marker *marker);
-bool marker_step(Marker *marker);
+// Both work on this many workers until nothing is left, and return true; or until `*stop` is set, if that is not NULL.
+// The first only reads the root ranges, and the second then marks.
+bool marker_scan_root_ranges(Marker *marker, unsigned worker_count, const bool *stop);
+bool marker_run_until(Marker *marker, unsigned worker_count, const bool *stop);
 
 // Reads again the slots that marked objects have in a run of cards.
 void marker_rescan(Marker *marker, Range cards);

@@ -27,8 +27,7 @@ void mostly_concurrent_save_cards(MostlyConcurrent *state) {
 // Young objects move at the next young collection, so they are read at once.
 static void mark_from_young(const MostlyConcurrent *state) {
     if (state->add_young_roots) state->add_young_roots();
-    while (marker_scan_root_range(state->marker)) {
-    }
+    marker_scan_root_ranges(state->marker, state->marker->worker_count, NULL);
 }
 
 void mostly_concurrent_initial_mark(MostlyConcurrent *state) {
@@ -45,7 +44,7 @@ void mostly_concurrent_initial_mark(MostlyConcurrent *state) {
 
 void mostly_concurrent_mark(Cycle *cycle) {
     const MostlyConcurrent *state = cycle->driver->owner;
-    while (cycle_yield(cycle) && marker_step(state->marker)) {
+    while (cycle_yield(cycle) && !marker_run_until(state->marker, 1, cycle_yield_flag(cycle))) {
     }
 }
 

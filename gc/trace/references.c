@@ -4,6 +4,7 @@
 
 #include "gc/heap/slots.h"
 #include "gc/heap/watch.h"
+#include "gc/schedule/workers.h"
 #include "support/clock.h"
 #include "support/log.h"
 
@@ -11,14 +12,42 @@
 static int64_t soft_clock;
 static size_t free_after_collection; // Bytes that the heap could still take then.
 
+// What one worker has found.
+typedef struct Findings {
+    struct List {
+        VECTOR(Root) references; // Roots, since a Reference may move before it is processed.
+        size_t next_batch;
+    } discovered[STRENGTH_PHANTOM + 1];
+    Object *pending_head, *pending_tail; // The References that it has found dead.
+    char padding[CPU_CACHE_LINE];
+} Findings;
+
+enum { BATCH = 128, UNITS_PER_REFERENCE = 2 };
+
+#define FOR_EACH_FINDINGS(each, references) \
+    for (Findings *each = (references)->findings; each < (references)->findings + (references)->worker_count; each++)
+
+static void forget(ReferenceProcessor *references, ReferenceStrength strength) {
+    FOR_EACH_FINDINGS(findings, references) {
+        findings->discovered[strength].references.count = findings->discovered[strength].next_batch = 0;
+    }
+}
+
 void references_begin(ReferenceProcessor *references, Tracer tracer, bool clear_all_soft) {
-    assert(!references->pending_head);
+    references->worker_count = MAX(references->worker_count, 1);
+    if (!references->findings) references->findings = allocate_zeroed(references->worker_count, sizeof(Findings));
     references->tracer = tracer;
     references->clear_all_soft = clear_all_soft;
     references->spared_soft = false;
     references->discovering = true;
     // A concurrent trace may have been abandoned.
-    for (size_t i = 0; i < COUNT_OF(references->discovered); i++) references->discovered[i].count = 0;
+    for (ReferenceStrength strength = STRENGTH_SOFT; strength <= STRENGTH_PHANTOM; strength++)
+        forget(references, strength);
+}
+
+static Findings *own_findings(const ReferenceProcessor *references) {
+    assert(this_worker.index < references->worker_count);
+    return &references->findings[this_worker.index];
 }
 
 static Object *survivor(const ReferenceProcessor *references, Object *object) {
@@ -55,67 +84,123 @@ bool references_discover(ReferenceProcessor *references, Object *reference, cons
     }
     Root entry = {0};
     root_store(&entry, reference);
-    pthread_mutex_lock(&references->lock);
-    VECTOR_PUSH(&references->discovered[shape->strength], entry);
-    pthread_mutex_unlock(&references->lock);
+    VECTOR_PUSH(&own_findings(references)->discovered[shape->strength].references, entry);
     return true;
 }
 
-static void add_pending(ReferenceProcessor *references, Object *reference) {
-    access_store(object_slot(reference, host_reference_layout().discovered), references->pending_head);
-    if (!references->pending_head) references->pending_tail = reference;
-    references->pending_head = reference;
+bool references_have_finalizers(const ReferenceProcessor *references) {
+    FOR_EACH_FINDINGS(findings, references) {
+        if (findings->discovered[STRENGTH_FINAL].references.count > 0) return true;
+    }
+    return false;
 }
 
-static void clear_dead(ReferenceProcessor *references, ReferenceStrength strength) {
-    for (size_t i = 0; i < references->discovered[strength].count; i++) {
-        Object *reference = root_load(&references->discovered[strength].items[i]), *referent = referent_of(reference);
-        if (!referent) continue; // The program has cleared it during a concurrent trace.
-        Object *surviving = survivor(references, referent);
-        if (!replace_referent(reference, referent, surviving) || surviving) continue;
-        add_pending(references, reference);
-        if (UNLIKELY(watch_is_on)) watch_cleared(reference);
+// ---- Processing ----
+
+static HeapSlot *discovered_slot(Object *reference) {
+    return object_slot(reference, host_reference_layout().discovered);
+}
+
+static void add_pending(ReferenceProcessor *references, Object *reference) {
+    Findings *findings = own_findings(references);
+    access_store(discovered_slot(reference), findings->pending_head);
+    if (!findings->pending_head) findings->pending_tail = reference;
+    findings->pending_head = reference;
+}
+
+// The steps get only References whose referent the program has not cleared during a concurrent trace.
+typedef void Step(ReferenceProcessor *references, Object *reference, Object *referent);
+
+// Each worker starts with its own list, and then helps with the others.
+static void share_lists(ReferenceProcessor *references, ReferenceStrength strength, Step *step) {
+    for (unsigned turn = 0; turn < references->worker_count; turn++) {
+        struct List *list =
+            &references->findings[(this_worker.index + turn) % references->worker_count].discovered[strength];
+        size_t count = list->references.count;
+        for (size_t first; count > 0 && (first = workers_claim(&list->next_batch) * BATCH) < count;) {
+            for (size_t i = first; i < MIN(first + BATCH, count); i++) {
+                Object *reference = root_load(&list->references.items[i]), *referent = referent_of(reference);
+                if (referent) step(references, reference, referent);
+                workers_count(UNITS_PER_REFERENCE);
+            }
+        }
     }
-    references->discovered[strength].count = 0;
+}
+
+static void run_on_workers(const ReferenceProcessor *references, WorkerTask *task, void *context) {
+    unsigned most = gc_is_paused() ? MOST_WORKERS : MAX((unsigned)gc_options.conc_gc_threads, 1);
+    workers_run(MIN(references->worker_count, most), task, context);
+}
+
+static void clear_if_dead(ReferenceProcessor *references, Object *reference, Object *referent) {
+    Object *surviving = survivor(references, referent);
+    if (!replace_referent(reference, referent, surviving) || surviving) return;
+    add_pending(references, reference);
+    if (UNLIKELY(watch_is_on)) watch_cleared(reference);
+}
+
+static void finalize_if_dead(ReferenceProcessor *references, Object *reference, Object *referent) {
+    if (survivor(references, referent)) return;
+    access_store(next_slot(reference), reference);
+    add_pending(references, reference);
+}
+
+static void resurrect(ReferenceProcessor *references, Object *reference, Object *referent) {
+    replace_referent(reference, referent, references->tracer.keep_alive(referent, references->tracer.context));
 }
 
 // All are judged before any is resurrected, or one finalizable object would hide another that it refers to.
-static void resurrect_finalizable(ReferenceProcessor *references) {
-    Root *finals = references->discovered[STRENGTH_FINAL].items;
-    size_t count = references->discovered[STRENGTH_FINAL].count;
-    for (size_t i = 0; i < count; i++) {
-        Object *reference = root_load(&finals[i]), *referent = referent_of(reference);
-        if (!referent || survivor(references, referent)) continue;
-        access_store(next_slot(reference), reference);
-        add_pending(references, reference);
-    }
-    for (size_t i = 0; i < count; i++) {
-        Object *reference = root_load(&finals[i]), *referent = referent_of(reference);
-        if (referent)
-            replace_referent(reference, referent, references->tracer.keep_alive(referent, references->tracer.context));
-    }
-    references->discovered[STRENGTH_FINAL].count = 0;
-}
-
-static void process_weak_root(Object **root, UNUSED RootKind kind, void *references) {
-    Object *object = root_load((Root *)root), *surviving = object ? survivor(references, object) : NULL;
-    if (surviving != object) root_compare_and_exchange((Root *)root, object, surviving);
+static void judge_to_finalizers(UNUSED unsigned worker, void *references) {
+    share_lists(references, STRENGTH_SOFT, clear_if_dead);
+    share_lists(references, STRENGTH_WEAK, clear_if_dead);
+    share_lists(references, STRENGTH_FINAL, finalize_if_dead);
 }
 
 void references_process_to_finalizers(ReferenceProcessor *references) {
     // A Reference that only a finalizable object reaches keeps its referent through this collection, as in HotSpot.
     references->discovering = false;
-    clear_dead(references, STRENGTH_SOFT);
-    clear_dead(references, STRENGTH_WEAK);
-    resurrect_finalizable(references);
+    run_on_workers(references, judge_to_finalizers, references);
+    if (!references_have_finalizers(references)) return;
+    FOR_EACH_FINDINGS(findings, references) findings->discovered[STRENGTH_FINAL].next_batch = 0;
+    share_lists(references, STRENGTH_FINAL, resurrect);
+    if (references->tracer.trace_rest) references->tracer.trace_rest(references->tracer.context);
+}
+
+typedef struct {
+    ReferenceProcessor *references;
+    RootScan weak_roots;
+} LastStep;
+
+static void process_weak_root(Object **root, UNUSED RootKind kind, void *references) {
+    Object *object = root_load((Root *)root), *surviving = object ? survivor(references, object) : NULL;
+    if (surviving != object) root_compare_and_exchange((Root *)root, object, surviving);
+    workers_count(1);
+}
+
+static bool is_young(Object *object, void *context) {
+    const ReferenceProcessor *references = context;
+    return references->tracer.is_young(object, references->tracer.context);
+}
+
+static void judge_rest(UNUSED unsigned worker, void *context) {
+    LastStep *step = context;
+    share_lists(step->references, STRENGTH_PHANTOM, clear_if_dead);
+    host_share_roots(&step->weak_roots, process_weak_root, step->references);
 }
 
 void references_process_rest(ReferenceProcessor *references) {
     assert(!references->discovering);
-    clear_dead(references, STRENGTH_PHANTOM);
-    host_visit_weak_roots(process_weak_root, references);
-    if (references->pending_head) host_add_pending_references(references->pending_head, references->pending_tail);
-    references->pending_head = references->pending_tail = NULL;
+    RootScan weak_roots = {references->tracer.is_young ? ROOTS_RECENT_WEAK : ROOTS_WEAK, .is_young = is_young};
+    run_on_workers(references, judge_rest, &(LastStep){references, weak_roots});
+    Object *head = NULL, *tail = NULL;
+    FOR_EACH_FINDINGS(findings, references) {
+        if (!findings->pending_head) continue;
+        if (head) access_store(discovered_slot(findings->pending_tail), head);
+        if (!head) tail = findings->pending_tail;
+        head = findings->pending_head;
+        findings->pending_head = findings->pending_tail = NULL;
+    }
+    if (head) host_add_pending_references(head, tail);
 }
 
 void references_advance_clock(void) {

@@ -10,20 +10,22 @@
 
 // What the processor asks of the trace that it serves.
 typedef struct {
-    // Returns where the object is now, or NULL if the trace has not reached it.
+    // Returns where the object is now, or NULL if the trace has not reached it. Any worker may ask.
     Object *(*survivor)(Object *object, void *context);
-    // Traces from the object to the end, and returns where it is now.
+    // Traces from the object, and returns where it is now. It may leave the rest of that to `trace_rest`.
     Object *(*keep_alive)(Object *object, void *context);
     void *context;
+    // These may be NULL. A trace that has the second is of the young generation, and needs only the recent weak roots.
+    void (*trace_rest)(void *context);
+    LivenessTest *is_young;
 } Tracer;
 
 // A zeroed one is ready for use.
 typedef struct {
+    unsigned worker_count; // The most that discover at once, if the owner sets it. They also share the processing.
     Tracer tracer;
-    pthread_mutex_t lock;                          // Several workers may discover at once.
-    VECTOR(Root) discovered[STRENGTH_PHANTOM + 1]; // Roots, since a Reference may move before it is processed.
+    struct Findings *findings; // One for each worker.
     bool discovering;
-    Object *pending_head, *pending_tail; // The References that this collection has found dead.
 
     bool clear_all_soft;
     bool spared_soft; // Whether the last trace kept a referent only because its SoftReference was used lately.
@@ -34,6 +36,8 @@ void references_begin(ReferenceProcessor *references, Tracer tracer, bool clear_
 // Offers a Reference that the trace has reached, at its final place for this trace. Returns false if the trace must
 // treat the referent as an ordinary field.
 bool references_discover(ReferenceProcessor *references, Object *reference, const Shape *shape);
+
+bool references_have_finalizers(const ReferenceProcessor *references);
 
 // The first processes soft, weak and final references, and after it no more objects come back to life. The second
 // processes the others and the weak roots, and gives the dead References to the host.

@@ -18,7 +18,7 @@ static void hand_in_own(void) {
     size_t i = 0;
     while (log->filling.items[i] != own) i++;
     log->filling.items[i] = log->filling.items[--log->filling.count];
-    if (gc_barriers.snapshot.active)
+    if (LOAD_RELAXED(&gc_barriers.snapshot.active))
         VECTOR_PUSH(&log->full, own);
     else
         free(own);
@@ -33,7 +33,7 @@ static bool is_white(const SatbLog *log, const Object *object) {
 }
 
 void satb_log(SatbLog *log, Object *object) {
-    assert(object && gc_barriers.snapshot.active);
+    assert(object);
     if (!is_white(log, object)) return;
     if (UNLIKELY(!own)) {
         own = reallocate(NULL, 1, sizeof(Buffer));
@@ -58,6 +58,7 @@ static size_t drain(const SatbLog *log, Buffer *buffer) {
     for (size_t i = first; i < buffer->drained; i++)
         for (size_t marker = 0; marker < log->markers.count; marker++)
             marker_shade(log->markers.items[marker], buffer->entries[i]);
+    workers_count((buffer->drained - first) / 4);
     return buffer->drained - first;
 }
 
@@ -73,19 +74,22 @@ bool satb_drain_some(SatbLog *log) {
 }
 
 void satb_start(Marker *marker) {
-    assert(gc_is_paused() && !marker->is_logged);
+    assert(!marker->is_logged && (gc_is_paused() || marker->log->markers.count == 0));
     VECTOR_PUSH(&marker->log->markers, marker);
-    gc_barriers.snapshot.active = marker->is_logged = true;
+    marker->is_logged = true;
+    STORE_RELEASE(&gc_barriers.snapshot.active, true);
 }
 
 void satb_stop(Marker *marker) {
-    assert(gc_is_paused());
+    assert(gc_is_paused() || !gc_barriers.snapshot.active);
     SatbLog *log = marker->log;
     marker->is_logged = false;
     for (size_t i = 0; i < log->markers.count; i++)
         if (log->markers.items[i] == marker) log->markers.items[i] = log->markers.items[--log->markers.count];
-    gc_barriers.snapshot.active = log->markers.count > 0;
-    if (gc_barriers.snapshot.active) return;
+    if (log->markers.count > 0) return;
+    STORE_RELAXED(&gc_barriers.snapshot.active, false);
+    pthread_mutex_lock(&log->lock);
     while (log->full.count > 0) free(log->full.items[--log->full.count]);
     for (size_t i = 0; i < log->filling.count; i++) log->filling.items[i]->count = log->filling.items[i]->drained = 0;
+    pthread_mutex_unlock(&log->lock);
 }

@@ -12,7 +12,7 @@
 
 // A zeroed one is ready for use.
 typedef struct SatbLog {
-    VECTOR(Marker *) markers; // Those that are under way. It changes only in pauses.
+    VECTOR(Marker *) markers; // Those that are under way. It changes only while no thread logs.
     pthread_mutex_t lock;
     VECTOR(struct SatbBuffer *) full, filling;
 } SatbLog;
@@ -20,7 +20,7 @@ typedef struct SatbLog {
 // The barriers' slow path. The plan's Barriers.snapshot.log calls it.
 void satb_log(SatbLog *log, Object *object);
 
-// In a pause. The end of the last marking throws away what has been logged.
+// No thread may be logging meanwhile. The end of the last marking throws away what has been logged.
 void satb_start(Marker *marker);
 void satb_stop(Marker *marker);
 

@@ -51,15 +51,36 @@ bool snapshot_marking_run(Marker *marker, Marker *other, int64_t deadline) {
 
 // ---- References ----
 
-void snapshot_marking_try_end(Marker *marker, const Pause *pause) {
-    if (!run(marker, NULL, 1, 1, clock_monotonic() + END_BUDGET)) return;
-    satb_stop(marker);
+static MarksState state_after_marking(const Marker *marker) {
+    return references_have_finalizers(&marker->references) ? MARKS_PROVISIONAL : MARKS_FINAL;
+}
+
+void snapshot_marking_verify(Marker *marker, const Pause *pause) {
     marker->has_just_ended = true;
     pause_verify_after(pause);
     marker->has_just_ended = false;
+}
+
+void snapshot_marking_try_end(Marker *marker, const Pause *pause) {
+    if (!run(marker, NULL, 1, 1, clock_monotonic() + END_BUDGET)) return;
+    satb_stop(marker);
+    snapshot_marking_verify(marker, pause);
     if (!marker->references.discovering) return;
-    marker->state = marker->references.discovered[STRENGTH_FINAL].count > 0 ? MARKS_PROVISIONAL : MARKS_FINAL;
+    marker->state = state_after_marking(marker);
     gc_barriers.weak.unsettled = true;
+}
+
+// A store logs before it overwrites, so an empty log and no grey object are proof enough that the snapshot is marked.
+// But a weak load gets its object first and logs it later. The round waits for those that began before the marking was
+// closing, and each later one calls the end off.
+bool snapshot_marking_try_end_unpaused(Marker *marker, void (*run_round)(void)) {
+    assert(gc_barriers.weak.unsettled);
+    __atomic_store_n(&marker->state, MARKS_CLOSING, __ATOMIC_SEQ_CST);
+    run_round();
+    snapshot_marking_run(marker, NULL, INT64_MAX);
+    if (!COMPARE_AND_SWAP(&marker->state, &(MarksState){MARKS_CLOSING}, state_after_marking(marker))) return false;
+    STORE_RELAXED(&gc_barriers.snapshot.active, false);
+    return true;
 }
 
 // Soft and weak references are cleared before any object comes back, so to them the marks are final from the start.
@@ -70,18 +91,20 @@ static bool outlasts_finalizers(const HeapSlot *slot) {
 }
 
 // The marks mean nothing once all is settled, so the answer stands only if the state is the same after it as before.
-static bool try_load_weak(const Marker *marker, BarrierSet set, HeapSlot *slot, Object **object) {
+static bool try_load_weak(Marker *marker, BarrierSet set, HeapSlot *slot, Object **object) {
     MarksState state = LOAD_ACQUIRE(&marker->state);
     *object = access_load_as(set, slot);
     if (!*object || state == MARKS_SETTLED) return true;
     bool is_white = marker_is_white(marker, *object);
+    if (state == MARKS_CLOSING)
+        return !is_white || !(set & BARRIER_WEAK_SNAPSHOT) || COMPARE_AND_SWAP(&marker->state, &state, MARKS_SETTLED);
     if (is_white) *object = NULL;
     __atomic_thread_fence(__ATOMIC_ACQUIRE);
     return state == LOAD_RELAXED(&marker->state) &&
            (state == MARKS_FINAL || (state == MARKS_PROVISIONAL && !is_white) || !outlasts_finalizers(slot));
 }
 
-Object *snapshot_marking_load_weak(const Marker *marker, BarrierSet set, HeapSlot *slot) {
+Object *snapshot_marking_load_weak(Marker *marker, BarrierSet set, HeapSlot *slot) {
     Object *object;
     if (try_load_weak(marker, set, slot, &object)) return object;
     int64_t start = clock_monotonic();

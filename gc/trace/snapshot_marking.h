@@ -20,7 +20,7 @@
 
 void snapshot_marking_initialize(Marker *marker, RegionHeap *heap, SatbLog *log, unsigned worker_count);
 
-// In a pause. The marking covers the stamps in [first, after). The plan has yet to log the roots.
+// The marking covers the stamps in [first, after). The plan has yet to log the roots.
 void snapshot_marking_begin(Marker *marker, uint64_t first, uint64_t after, bool clear_all_soft);
 
 // Marks from the log. Returns true when the log is empty, and false once the clock has passed `deadline`.
@@ -30,12 +30,19 @@ bool snapshot_marking_run(Marker *marker, Marker *other, int64_t deadline);
 // In a pause: ends the marking, unless more is left than a moment's work. `is_logged` then stays set.
 void snapshot_marking_try_end(Marker *marker, const Pause *pause);
 
+// The same with a round of handshakes in place of the pause, for a plan whose weak slots count as unsettled all through
+// the marking. After one more round, the plan calls satb_stop.
+bool snapshot_marking_try_end_unpaused(Marker *marker, void (*run_round)(void));
+
+// In a pause just after the end: checks the marks, if the user has asked for that.
+void snapshot_marking_verify(Marker *marker, const Pause *pause);
+
 // After a marking that has discovered references, in this order.
 void snapshot_marking_process_references(Marker *marker);
 void snapshot_marking_unload_classes(Marker *marker);
 
 // The slow path of a weak load until then. The plan's Barriers.weak.load calls it.
-Object *snapshot_marking_load_weak(const Marker *marker, BarrierSet set, HeapSlot *slot);
+Object *snapshot_marking_load_weak(Marker *marker, BarrierSet set, HeapSlot *slot);
 
 // A region at which objects start, and which the marking covers.
 static inline bool region_is_covered(const Region *region, const Marker *marker) {

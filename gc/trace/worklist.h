@@ -5,11 +5,12 @@
 #pragma once
 
 #include "gc/heap/slots.h"
+#include "gc/schedule/workers.h"
 #include "gc/trace/references.h"
 
 enum {
     WORKLIST_PIECE = 256, // In bytes.
-    WORKLIST_SHARE_PERIOD = 128,
+    WORKLIST_SHARE_PERIOD = 64,
 };
 
 typedef struct {
@@ -22,31 +23,41 @@ ALWAYS_INLINE void worklist_push(Worklist *work, void *item) { VECTOR_PUSH(&work
 ALWAYS_INLINE bool worklist_has_items(const Worklist *work) { return work->items.count > 0; }
 ALWAYS_INLINE void *worklist_pop(Worklist *work) { return work->items.items[--work->items.count]; }
 
-// Work stealing with private lists (Acar, Chargueraud and Rainey, 2013). A worker's list needs no atomic operation.
-// One that runs dry says so, and a busy one then lays out the older half of its work for it to take.
+// Work stealing with private lists (Acar, Chargueraud and Rainey, 2013). A worker's own list needs no atomic operation.
+// While any worker is idle, each busy one lays out the older half of its list as an *offer*, in a place of its own. A
+// thief takes a whole offer with one exchange. So no lock is taken, except by a thief that goes to sleep.
+//
+// Invariant: `pending` is the number of busy workers plus that of offers. Only a busy worker makes an offer, so once
+// that is zero the trace is over.
 typedef struct {
-    pthread_mutex_t lock;
+    Worklist *offers[MOST_WORKERS];
+    unsigned size; // The most workers that it has had.
+    unsigned pending, idle, sleeping;
+    pthread_mutex_t lock; // For sleeping.
     pthread_cond_t changed;
-    unsigned size, idle;
-    bool work_is_wanted;
-    VECTOR(Worklist) offers;
 } Team;
 
-// Prepares a zeroed or used team for one trace.
+// Prepares a zeroed or used team for a task. Offers that an earlier task has left are part of it.
 void team_begin(Team *team, unsigned size);
 
-void worklist_offer(Worklist *work, Team *team);
+// Each worker calls this first, and counts as busy from then on.
+static inline void team_join(Team *team) { __atomic_add_fetch(&team->pending, 1, __ATOMIC_SEQ_CST); }
+
+// Between tasks.
+bool team_has_offers(const Team *team);
+void team_discard_offers(Team *team);
+
+void worklist_look_at_team(Worklist *work, Team *team);
 
 // Is called after each object. Looking at the team only now and then keeps tiny amounts from going back and forth.
 ALWAYS_INLINE void worklist_share(Worklist *work, Team *team) {
-    if (UNLIKELY(++work->done % WORKLIST_SHARE_PERIOD == 0) && LOAD_RELAXED(&team->work_is_wanted))
-        worklist_offer(work, team);
+    if (UNLIKELY(++work->done % WORKLIST_SHARE_PERIOD == 0)) worklist_look_at_team(work, team);
 }
 
 // Refills an empty list. Returns false when all the team's lists are empty, which ends the trace.
 bool worklist_steal(Worklist *work, Team *team);
 
-// Leaves the team before the trace has ended. What is on the list stays on offer, for the others or for a later team.
+// Leaves the team before the trace has ended. What is on the list stays on offer, for the others or for a later task.
 void worklist_leave(Worklist *work, Team *team);
 
 // For items that were pushed first to last. Memory is read fastest in ascending order.

@@ -4,12 +4,16 @@
 // slot takes the slow path once for each relocation. The store barrier does two jobs with the first store to a slot: it
 // logs the old value for the markings, and remembers the slot if it is in the old generation.
 #include "gc/access.h"
-#include "gc/z/relocation.h"
 #include "gc/z/remembered.h"
+
+static Object *remap(uintptr_t bits) {
+    const RelocationSet *set = z_relocation_for(bits);
+    return set ? relocation_forward(set, coloured_address(bits)) : coloured_address(bits);
+}
 
 // A store that comes between makes the exchange fail, and leaves a good value.
 static Object *heal(HeapSlot *slot, uintptr_t bits) {
-    Object *object = relocation_remap(bits);
+    Object *object = remap(bits);
     COMPARE_AND_SWAP((uintptr_t *)slot, &bits, colours_healed(object));
     return object;
 }
@@ -24,7 +28,7 @@ Object *coloured_refresh(HeapSlot *slot) {
 }
 
 static void prepare_store(HeapSlot *slot) {
-    if (gc_barriers.snapshot.active) snapshot_keep_alive(relocation_remap(coloured_read(slot)));
+    if (gc_barriers.snapshot.active) snapshot_keep_alive(remap(coloured_read(slot)));
     if (range_contains(gc_heap, slot) && region_heap_is_old(&z.heap, slot)) remembered_add(slot); // Or it is a Root.
 }
 

@@ -2,7 +2,6 @@
 
 #include "gc/heap/memory.h"
 #include "gc/trace/trace_verifier.h"
-#include "gc/z/relocation.h"
 #include "gc/z/remembered.h"
 #include "gc/z/z_log.h"
 
@@ -35,17 +34,23 @@ static void shade_young_root(Object **root, RootKind kind, UNUSED void *context)
     marker_shade(&z.markers[YOUNG], refresh_root(root, kind));
 }
 
+// The pages that copies went to are closed, like the one that the program was filling.
+static void close_targets(Generation generation) {
+    for (unsigned age = 0; age <= AGE_OLD; age++)
+        if ((age == AGE_OLD) == (generation == OLD)) z.targets[age].region = NULL;
+}
+
 static void start_marking(Cycle *cycle) {
     const ZCycle *young = z_cycle(cycle);
     colours_swap(COLOURS_STORED);
     remembered_swap();
     uint64_t epoch = region_heap_next_epoch(&z.heap);
-    relocation_close_targets(YOUNG);
+    close_targets(YOUNG);
     snapshot_marking_begin(&z.markers[YOUNG], FIRST_EPOCH, epoch, false);
     z.markers[YOUNG].references.discovering = false;
     z.markers[YOUNG].stamps.logs_others = young->starts_old;
     if (young->starts_old) {
-        relocation_close_targets(OLD);
+        close_targets(OLD);
         snapshot_marking_begin(&z.markers[OLD], STAMP_OLD, STAMP_OLD | epoch, request_clears_all_soft(cycle->request));
     }
     host_defer_thread_roots(log_root);
@@ -93,7 +98,7 @@ static void process_non_strong(UNUSED Cycle *cycle) {
 
 // ---- Selecting ----
 
-static void drop_tables(Cycle *cycle) { relocation_drop_tables(z_cycle(cycle)->generation); }
+static void drop_tables(Cycle *cycle) { relocation_drop_tables(&z.relocation[z_cycle(cycle)->generation]); }
 
 static unsigned next_age(const ZCycle *cycle, const Region *page) {
     unsigned age = z.heap.ages[page->index] + 1U;
@@ -119,14 +124,15 @@ static void select_pages(Cycle *base) {
     if (cycle->generation == YOUNG) report_ages(cycle, marker);
     for (size_t i = 0; i < sparse.count; i++) {
         uint32_t *count = &object_counts[sparse.items[i]->index];
-        relocation_add_page(cycle->generation, sparse.items[i], *count, next_age(cycle, sparse.items[i]));
+        relocation_add_page(&z.relocation[cycle->generation], sparse.items[i], *count,
+                            next_age(cycle, sparse.items[i]));
         *count = 0;
     }
     FOR_EACH_REGION(page, regions) {
         if (!region_is_covered(page, marker)) continue;
         if (cycle->generation == OLD) remembered_forget_dead(page);
         uint32_t *count = &object_counts[page->index];
-        if (*count > 0) relocation_keep_page(cycle->generation, page, next_age(cycle, page));
+        if (*count > 0) relocation_keep_page(&z.relocation[cycle->generation], page, next_age(cycle, page));
         *count = 0;
         if (page->live == 0) region_heap_free(&z.heap, page);
     }
@@ -137,21 +143,37 @@ static void select_pages(Cycle *base) {
 
 static Generation relocating;
 
+static void remember_if_old(Object *copy, unsigned age) {
+    if (age == AGE_OLD) remembered_add_object(copy);
+}
+
+static void forget_if_old(Region *page) {
+    if (region_heap_is_old(&z.heap, page->space.start)) remembered_forget_all(page);
+}
+
+// A young page that is not relocated grows older where it is. Once it is old, its slots are remembered.
+static void age_in_place(Region *page, unsigned age) {
+    region_heap_set_age(&z.heap, page, age);
+    if (age == AGE_OLD)
+        WALK_MARKED(object, &regions->bitmap, region_contents(page)) remembered_add_object((Object *)object);
+}
+
 // A Root has a colour, and is healed when it is next read.
 static void forward_root(Object **root, RootKind kind, UNUSED void *context) {
-    if (!root_kind_is_encoded(kind)) *root = relocation_forward(relocating, *root);
+    if (!root_kind_is_encoded(kind)) *root = relocation_forward(&z.relocation[relocating], *root);
 }
 
 static void start_relocating(Cycle *cycle) {
     relocating = z_cycle(cycle)->generation;
-    relocation_spare_pinned(relocating);
+    Pins pins = pins_gather();
+    for (size_t i = 0; i < pins.count; i++) relocation_spare(&z.relocation[relocating], pins.arrays[i]);
     colours_swap(colours_of(relocating));
     host_defer_thread_roots(forward_root);
 }
 
 static void relocate(UNUSED Cycle *cycle) {
     host_finish_thread_roots();
-    relocation_run(relocating);
+    relocation_run(&z.relocation[relocating]);
 }
 
 static void select_and_relocate(Cycle *cycle, const char *operation) {
@@ -194,6 +216,12 @@ void z_generations_initialize(const GcOptions *options) {
     bool is_given = gc_flag_was_given(options, "MaxTenuringThreshold");
     tenuring_threshold =
         is_given ? MIN((unsigned)options->max_tenuring_threshold, AGE_OLDEST) : DEFAULT_TENURING_THRESHOLD;
+    for (unsigned age = 0; age <= AGE_OLD; age++) z.targets[age].age = age;
+    for (Generation generation = YOUNG; generation <= OLD; generation++) {
+        z.relocation[generation] = (RelocationSet){&z.allocator, z.targets, remember_if_old, forget_if_old,
+                                                   .kept = generation == YOUNG ? age_in_place : NULL};
+        relocation_initialize(&z.relocation[generation]);
+    }
     object_counts = memory_reserve_table(regions->reserved_count * sizeof(uint32_t));
     for (Marker *marker = z.markers; marker < z.markers + GENERATION_COUNT; marker++) {
         snapshot_marking_initialize(marker, &z.heap, &z.satb, (unsigned)options->conc_gc_threads);
@@ -203,7 +231,11 @@ void z_generations_initialize(const GcOptions *options) {
 
 // ---- Verifying ----
 
-static Object *resolve(UNUSED bool narrow, const HeapSlot *slot) { return relocation_look_up(coloured_read(slot)); }
+static Object *resolve(UNUSED bool narrow, const HeapSlot *slot) {
+    uintptr_t bits = coloured_read(slot);
+    const RelocationSet *set = z_relocation_for(bits);
+    return set ? relocation_look_up(set, coloured_address(bits)) : coloured_address(bits);
+}
 
 static const char *slot_fault(const HeapSlot *slot, const Object *target) {
     bool is_missed =

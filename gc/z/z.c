@@ -23,7 +23,6 @@
 // and z_run_old, in generations.c.
 #include "gc/heap/sizing.h"
 #include "gc/z/generations.h"
-#include "gc/z/relocation.h"
 #include "gc/z/remembered.h"
 #include "gc/z/z_log.h"
 #include "support/clock.h"
@@ -129,7 +128,6 @@ static BarrierSet initialize(GcOptions *options) {
     region_heap_initialize(&z.heap, options);
     allocator_initialize(&z.allocator, &z.heap, options, collect);
     remembered_initialize();
-    relocation_initialize();
     z_generations_initialize(options);
     return z_barriers_initialize();
 }

@@ -33,6 +33,8 @@ static void measure_run(const Run *run, double values[MEASURE_COUNT]) {
     values[MEASURE_WALL] = trial->wall_time;
     values[MEASURE_CPU] = trial->cpu_time;
     values[MEASURE_WAIT] = summary.stall_max > summary.all.max ? summary.stall_max : summary.all.max;
+    if (run->log.totals[READING_HANDSHAKE].count > 0)
+        values[MEASURE_WAIT] = fmax(values[MEASURE_WAIT], run->log.totals[READING_HANDSHAKE].most);
     values[MEASURE_MEMORY] = trial->peak_memory;
     values[MEASURE_MAX_PAUSE] = summary.all.max;
     values[MEASURE_OWN_WALL] = trial->wall_time - fmax(summary.all.total, 0);

@@ -9,7 +9,7 @@
 
 #define CONTENDERS_HELP                                                                                        \
     "  --gc LIST       the collectors (" USUAL_COLLECTORS "); also CMS, MarkSweep, Epsilon, RefCount,\n"       \
-    "                  and OpenJ9's gencon, balanced, optthruput, optavgpause\n"                               \
+    "                  Pauseless, LXR, and OpenJ9's gencon, balanced, optthruput, optavgpause\n"               \
     "  --flags FLAGS   a set of JVM flags to compare; give it once for each set, as in\n"                      \
     "                  --flags NewRatio=1 --flags 'NewRatio=2 -Xms1g'. A flag without a dash is one of -XX:\n" \
     "  --hotspot       add rows for the installed java\n"                                                      \

@@ -263,11 +263,15 @@ static void settle_coverage(Builder *builder) {
         logs_gc && isnan(builder->extent.first_id) && !builder->shows_collection && !log->unread_lines;
     log->logs_pauses = log->pauses.count > 0 || (never_collected && (!is_zgc || log->logs_details));
 
+    if (log->collector == COLLECTOR_PAUSELESS && builder->logs_cycles) log->logs_pauses = true;
+
     gc_log_add_up(log);
     if (log->stall_count == 0 && (is_zgc ? !builder->logs_cycles : !log->logs_pauses)) log->stall_count = NAN;
 
     bool sweeps = log->collector != COLLECTOR_G1 && has_kind(log, "Remark");
-    log->misses_allocation = ((is_zgc || sweeps) && !builder->logs_allocation) || log->collector == COLLECTOR_REF_COUNT;
+    log->misses_allocation =
+        ((is_zgc || sweeps || log->collector == COLLECTOR_PAUSELESS) && !builder->logs_allocation) ||
+        log->collector == COLLECTOR_REF_COUNT;
 }
 
 static void make_printable(Names *names) {

@@ -76,7 +76,8 @@ typedef enum {
     READING_CONCURRENT_MODE_FAILED,
     READING_ALLOCATION_FAILED, // Shenandoah logs this or the next, or both, for a stall.
     READING_CYCLE_CANCELLED,
-    READING_PACING, // The time for which Shenandoah slowed allocating threads down.
+    READING_PACING,    // The time for which Shenandoah slowed allocating threads down.
+    READING_HANDSHAKE, // The longest time that a thread spent in one, during a cycle of the pauseless collector.
     READING_HUMONGOUS_REGIONS,
     READING_METASPACE, // Its use after a collection.
     READING_KINDS

@@ -31,7 +31,8 @@ static bool encloses_previous(const UnifiedParser *parser, const GcLog *log, dou
 
 static Scope scope_of(UnifiedParser *parser, const Builder *builder, const Title *title, bool is_full) {
     if (is_full || begins(title->kind, "Mixed") || text_equals(title->kind, "Young (Mixed)")) return SCOPE_OLD;
-    if (text_equals(title->kind, "Count")) return SCOPE_OLD; // Reference counting has one generation.
+    if (builder->log.collector == COLLECTOR_LXR) return SCOPE_YOUNG; // What was older dies after the pause.
+    if (text_equals(title->kind, "Count")) return SCOPE_OLD;         // Reference counting has one generation.
     if (begins(title->kind, "Young")) return SCOPE_YOUNG;
     if (builder->log.collector == COLLECTOR_G1) return SCOPE_OTHER;
     parser->sweeping |= text_equals(title->kind, "Remark");
@@ -118,15 +119,16 @@ static bool find_heap_change(const char *text, HeapChange *change) {
     return at && scan_heap_change(&at, change);
 }
 
-// Only Shenandoah gives sizes for a concurrent phase.
+// Only Shenandoah and LXR give sizes for a concurrent phase.
 static void read_concurrent_phase(UnifiedParser *parser, Builder *builder, double id, const char *name) {
     if (parser->phases_id == id) parser->phases_id = NAN; // The steps so far were its own, and no pause's.
     parser->has_just_marked = begins(name, "Mark");
     HeapChange change;
     if (find_heap_change(name, &change)) {
-        bool frees_old = begins(name, "cleanup") && !strstr(name, "(Young)");
+        bool frees_old = (begins(name, "cleanup") && !strstr(name, "(Young)")) || begins(name, "Decrements");
         builder->allocated_aside += MAX(change.after - change.before, 0);
         builder_heap(builder, builder->now, change, frees_old ? SCOPE_OLD : SCOPE_OTHER);
+        if (begins(name, "Decrements")) builder_clue(builder, COLLECTOR_LXR, CLUE_CERTAIN);
     } else if (begins(name, "mode failure")) {
         builder_reading(builder, READING_CONCURRENT_MODE_FAILED, 1);
     } else if (begins(name, "Sweep") || begins(name, "Abortable Preclean")) {
@@ -153,7 +155,9 @@ static void read_trigger(UnifiedParser *parser, const char *at) {
 // during a major one, whose first size is then out of date.
 static void read_zgc_cycle(UnifiedParser *parser, Builder *builder, const Message *message, Scope scope) {
     HeapChange change;
-    builder_clue(builder, COLLECTOR_ZGC, CLUE_CERTAIN);
+    // The pauseless collector has these lines too, and names itself before a cycle ends.
+    builder_clue(builder, COLLECTOR_ZGC,
+                 strstr(message->text, "->") || !begins(message->text, "Garbage") ? CLUE_CERTAIN : CLUE_LIKELY);
     builder->logs_cycles |= !message->generation;
     if (!find_heap_change(message->text, &change)) {
         const char *at = strchr(message->text, '(');
@@ -319,6 +323,13 @@ static bool read_sizes(const UnifiedParser *parser, Builder *builder, const char
     return true;
 }
 
+// It comes before the line of its cycle, which has ZGC's form.
+static void read_handshake(Builder *builder, const char *at) {
+    double duration;
+    builder_clue(builder, COLLECTOR_PAUSELESS, CLUE_CERTAIN);
+    if (scan_duration(&at, &duration)) builder_reading(builder, READING_HANDSHAKE, duration);
+}
+
 static void read_message(UnifiedParser *parser, Builder *builder, const Message *message) {
     const char *at = message->text;
     if (scan_text(&at, "Pause "))
@@ -329,6 +340,8 @@ static void read_message(UnifiedParser *parser, Builder *builder, const Message 
         read_zgc_cycle(parser, builder, message, SCOPE_OLD);
     else if (begins(at, "Minor Collection (") || (message->generation && begins(at, "Young Generation ")))
         read_zgc_cycle(parser, builder, message, SCOPE_OTHER);
+    else if (scan_text(&at, "Longest Handshake "))
+        read_handshake(builder, at);
     else if (begins(at, "To-space exhausted"))
         builder_reading(builder, READING_EVACUATION_FAILED, 1);
     else if (scan_text(&at, "User="))

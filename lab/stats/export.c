@@ -3,7 +3,7 @@
 #include "lab/stats/findings.h"
 #include "lab/stats/words.h"
 
-enum { SPREAD_FIELDS = 7, FIELDS = SPREAD_FIELDS + 13 };
+enum { SPREAD_FIELDS = 8, FIELDS = SPREAD_FIELDS + 13 };
 
 typedef struct {
     Field items[FIELDS];
@@ -26,6 +26,8 @@ static Fields fields_of(const Summary *summary, const Spread *spread) {
         field_milliseconds("stall_total_ms", summary->stall_total),
         field_milliseconds("stall_max_ms", summary->stall_max),
         field_milliseconds("pacing_ms", log->collector == COLLECTOR_SHENANDOAH ? summary->pacing : 0),
+        field_milliseconds("handshake_max_ms",
+                           log->collector == COLLECTOR_PAUSELESS ? log->totals[READING_HANDSHAKE].most : 0),
         field_rounded("allocation_mb_per_s", summary->allocation_rate / (double)MB),
         {"allocation_is_lower_bound", log->misses_allocation, FIELD_TRUTH},
         {"unread_lines", (double)log->unread_lines, FIELD_COUNT},

@@ -172,6 +172,12 @@ static void find_stalls(Findings *findings, const Summary *summary) {
         add(findings, "Stalls", advice_on(TROUBLE_LATE_CYCLE, log),
             "An allocation failed %s, and its thread waited for the collector.",
             several(log->stall_count, "time").text);
+    Readings handshakes = log->totals[READING_HANDSHAKE];
+    if (handshakes.count > 0)
+        add_note(findings, "Handshakes", NULL,
+                 text_format(
+                     "Each thread changes phase by itself, in a handshake. That is in no pause, and took %s at most.",
+                     words_time(handshakes.most).text));
     if (summary->pacing > 0)
         add(findings, "Pacing", advice_on(TROUBLE_LATE_CYCLE, log),
             "Allocating threads were slowed down by %s in all. That is in no pause.", words_time(summary->pacing).text);

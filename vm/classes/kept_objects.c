@@ -4,6 +4,7 @@
 #include "vm/classes/resolve.h"
 #include "vm/jdk/known.h"
 #include "vm/objects/objects.h"
+#include "vm/objects/recent_roots.h"
 
 typedef struct {
     Root *owner;
@@ -20,7 +21,7 @@ static int32_t try_append(KeptList list, Object *value, Object *larger) {
     if (!array || position == array_length(array)) {
         if (!larger || array_length(larger) <= position) return -1;
         if (array) access_copy(array_slot(larger, 0), array_slot(array, 0), (size_t)position);
-        root_store(list.array, array = larger);
+        root_store_recent(list.array, array = larger, ROOT_CLASS);
         object_store(root_load(list.owner), list.field, array);
     }
     access_store(array_slot(array, (size_t)position), value);

@@ -3,6 +3,7 @@
 #include "vm/classes/modules.h"
 #include "vm/concurrency/monitor.h"
 #include "vm/objects/exceptions.h"
+#include "vm/objects/recent_roots.h"
 #include "vm/objects/strings.h"
 #include "vm/options/options.h"
 #include "vm/upcalls.h"
@@ -35,7 +36,7 @@ Loader *loader_of(Handle handle) {
     pthread_mutex_lock(&classes_lock);
     if (!*record) {
         Loader *loader = allocate_zeroed(1, sizeof(Loader));
-        root_store(&loader->object, object);
+        root_store_recent(&loader->object, object, ROOT_CLASS);
         loader->is_jdk =
             is_instance_of_jdk_class(object, SYMBOL("jdk/internal/loader/ClassLoaders$PlatformClassLoader"));
         loader->is_built_in = loader->is_jdk || is_instance_of_jdk_class(
@@ -63,7 +64,7 @@ char *loader_describe(Thread *thread, Loader *loader) {
 void loader_adopt(Class *class, Handle mirror) {
     assert(lock_is_held(&classes_lock));
     assert(!class->next);
-    root_store(&class->mirror, handle_get(mirror));
+    root_store_recent(&class->mirror, handle_get(mirror), ROOT_CLASS);
     class->shape.keeper = class->is_permanent ? NULL : &class->mirror;
     class->next = class->loader->defined;
     STORE_RELEASE(&class->loader->defined, class);

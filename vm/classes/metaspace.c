@@ -10,6 +10,7 @@
 #include "support/prefault.h"
 #include "vm/classes/construction.h"
 #include "vm/objects/exceptions.h"
+#include "vm/objects/recent_roots.h"
 #include "vm/options/options.h"
 #include "vm/threads/safepoint.h"
 
@@ -107,6 +108,8 @@ Class *class_new(Thread *thread, Loader *loader, bool is_permanent, Arena *arena
 
 void class_free(Class *class) {
     assert(class->is_dead || !class->next);
+    recent_roots_move(&class->mirror, NULL, ROOT_CLASS);
+    recent_roots_move(&class->constants, NULL, ROOT_CLASS);
     class_release_selectors(class);
     if (class->file) classfile_release_symbols(class->file);
     symbol_release(class->name);

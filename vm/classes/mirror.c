@@ -3,6 +3,7 @@
 #include "vm/classes/modules.h"
 #include "vm/jdk/known.h"
 #include "vm/objects/objects.h"
+#include "vm/objects/recent_roots.h"
 
 static bool started;
 
@@ -26,7 +27,7 @@ static void ensure_mirror(Thread *thread, Class *class) {
     if (class_mirror(class)) return;
     if (class_is_array(class)) ensure_mirror(thread, class->component);
     HANDLE_SCOPE(thread);
-    root_store(&class->mirror, handle_get(mirror_new(thread, class)));
+    root_store_recent(&class->mirror, handle_get(mirror_new(thread, class)), ROOT_CLASS);
 }
 
 void mirrors_start(Thread *thread) {

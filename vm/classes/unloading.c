@@ -5,6 +5,7 @@
 #include "vm/classes/construction.h"
 #include "vm/classes/modules.h"
 #include "vm/events.h"
+#include "vm/objects/recent_roots.h"
 
 typedef struct {
     LivenessTest *is_live;
@@ -50,6 +51,8 @@ static void free_dead(const Sweep *sweep) {
     }
     for (Loader *loader = sweep->loaders, *next; loader; loader = next) {
         next = loader->next;
+        recent_roots_move(&loader->object, NULL, ROOT_CLASS);
+        recent_roots_move(&loader->kept, NULL, ROOT_CLASS);
         modules_free(loader);
         map_release(&loader->classes);
         free(loader);

@@ -5,7 +5,6 @@
 #include "vm/jdk/version.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
-#include "vm/threads/handshake.h"
 #include "vm/threads/safepoint.h"
 
 // Sleeping, waiting and parked threads have this bit in their status.
@@ -39,9 +38,10 @@ void thread_set_status(Thread *thread, ThreadStatus status) {
         thread->waited_count += (status & THREAD_WAITING_BIT) != 0;
         thread->status = status;
     }
-    handshake_catch_up(thread);
+    Object *object = thread != current_thread && thread->waiter.kind != WAIT_NONE ? root_load(&thread->waiting_object)
+                                                                                  : thread->object;
     HANDLE_SCOPE(current_thread);
-    Handle attributes = thread_attributes(current_thread, handle_new(current_thread, thread->object));
+    Handle attributes = thread_attributes(current_thread, handle_new(current_thread, object));
     if (attributes) field_set_int(attributes, "threadStatus", status);
 }
 

@@ -24,8 +24,7 @@ Thread *thread_of(Object *object) { return LOAD_ACQUIRE(record_slot(object)); }
 
 static void bind_object(Thread *thread, Object *object) {
     assert(!thread->object && !thread_of(object));
-    handshake_catch_up(thread);
-    thread->object = thread->current = object;
+    handshake_give_object(thread, object);
     STORE_RELEASE(record_slot(object), thread);
 }
 

@@ -46,6 +46,7 @@ static void join_line(WaitQueue *queue, Waiter *waiter, Object *object, WaitKind
 void queue_join(WaitQueue *queue, Waiter *waiter, Object *object, WaitKind kind) {
     assert(waiter->kind == WAIT_NONE);
     if (waiter->thread) root_store(awaited_by(waiter), object);
+    if (waiter->thread) root_store(&waiter->thread->waiting_object, waiter->thread->object);
     waiter->hash = header_hash(object_header(object));
     join_line(queue, waiter, object, kind);
 }
@@ -60,5 +61,6 @@ void queue_leave(WaitQueue *queue, Waiter *waiter, WaitKind next) {
     waiter->next->previous = waiter->previous;
     if (next != WAIT_NONE) return join_line(queue, waiter, object, next);
     if (waiter->thread) root_store(awaited_by(waiter), NULL);
+    if (waiter->thread) root_store(&waiter->thread->waiting_object, NULL);
     STORE_RELEASE(&waiter->kind, WAIT_NONE);
 }

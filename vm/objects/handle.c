@@ -1,6 +1,8 @@
 // The store of global handles. Their Roots lie in blocks that never move.
 #include "vm/objects/handle.h"
 
+#include "vm/objects/recent_roots.h"
+
 enum { BLOCK_ROOTS = 256 };
 
 typedef struct Block {
@@ -18,6 +20,8 @@ static Store strong_store, weak_store;
 
 static Store *store_for(HandleKind kind) { return kind == HANDLE_WEAK ? &weak_store : &strong_store; }
 
+static RootKind root_kind_for(HandleKind kind) { return kind == HANDLE_WEAK ? ROOT_WEAK : ROOT_GLOBAL; }
+
 static void add_block(Store *store) {
     assert(lock_is_held(&lock));
     Block *block = allocate_zeroed(1, sizeof(Block));
@@ -34,8 +38,13 @@ Handle global_new(Object *object, HandleKind kind) {
     if (store->unused.count == 0) add_block(store);
     Root *root = store->unused.items[--store->unused.count];
     pthread_mutex_unlock(&lock);
-    root_store(root, object);
-    return (Handle)((uintptr_t)root | kind);
+    Handle global = (Handle)((uintptr_t)root | kind);
+    global_set(global, object);
+    return global;
+}
+
+void global_set(Handle global, Object *object) {
+    root_store_recent(handle_root(global), object, root_kind_for(handle_kind(global)));
 }
 
 void global_delete(Handle global) {
@@ -46,11 +55,11 @@ void global_delete(Handle global) {
     pthread_mutex_unlock(&lock);
 }
 
-void globals_visit(HandleKind kind, RootVisitor *visit, void *context) {
+void globals_visit(HandleKind kind, Parts *parts, RootVisitor *visit, void *context) {
     for (Block *block = LOAD_ACQUIRE(&store_for(kind)->blocks); block; block = block->next) {
+        if (!parts_next_is_mine(parts)) continue;
         for (Root *root = block->roots; root < block->roots + BLOCK_ROOTS; root++) {
-            if (LOAD_RELAXED(&root->encoded))
-                visit(&root->encoded, kind == HANDLE_WEAK ? ROOT_WEAK : ROOT_GLOBAL, context);
+            if (LOAD_RELAXED(&root->encoded)) visit(&root->encoded, root_kind_for(kind), context);
         }
     }
 }

@@ -62,6 +62,8 @@ static inline void handle_scope_close(HandleScope *scope) {
 
 // `kind` is HANDLE_GLOBAL or HANDLE_WEAK. Null gives NULL, which may be deleted.
 Handle global_new(Object *object, HandleKind kind);
+void global_set(Handle global, Object *object);
 void global_delete(Handle global);
 
-void globals_visit(HandleKind kind, RootVisitor *visit, void *context);
+// Each block of handles is a part.
+void globals_visit(HandleKind kind, Parts *parts, RootVisitor *visit, void *context);

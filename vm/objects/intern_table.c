@@ -2,6 +2,7 @@
 //
 // A concurrent collector walks it while the program interns more. So it is cut into shards, by hash, each with a lock
 // and a size of its own. A thread then waits for the walk, or the resizing, of one shard at most.
+#include "vm/objects/recent_roots.h"
 #include "vm/objects/strings.h"
 
 enum { SHARD_BITS = 8, SMALLEST_SHARD = 16 };
@@ -50,8 +51,11 @@ static void rebuild(Shard *shard) {
     shard->capacity = next_power_of_two(MAX(3 * live, SMALLEST_SHARD));
     shard->entries = allocate_zeroed(shard->capacity, sizeof(Entry));
     shard->used = 0;
-    for (size_t i = 0; i < old_capacity; i++)
-        if (!root_is_null(&old[i].string)) take_entry(shard, old[i].hash)->string = old[i].string;
+    for (size_t i = 0; i < old_capacity; i++) {
+        Root *place = root_is_null(&old[i].string) ? NULL : &take_entry(shard, old[i].hash)->string;
+        if (place) *place = old[i].string;
+        if (old[i].used) recent_roots_move(&old[i].string, place, ROOT_WEAK);
+    }
 }
 
 static Object *find_or_insert(Shard *shard, Object *string, uint32_t hash) {
@@ -60,7 +64,7 @@ static Object *find_or_insert(Shard *shard, Object *string, uint32_t hash) {
         Object *candidate = probe(shard, index)->hash == hash ? root_load_weak(&probe(shard, index)->string) : NULL;
         if (candidate && string_equals(candidate, string)) return candidate;
     }
-    root_store(&take_entry(shard, hash)->string, string);
+    root_store_recent(&take_entry(shard, hash)->string, string, ROOT_WEAK);
     return string;
 }
 
@@ -77,9 +81,10 @@ Handle string_intern(Thread *thread, Handle handle) {
 
 Handle string_literal(Thread *thread, const char *text) { return string_intern(thread, string_new(thread, text)); }
 
-// Every collection walks the table, so a shard that has lost most of its strings shrinks.
-void interned_strings_visit(RootVisitor *visit, void *context) {
+// Every collection of the whole heap walks the table, so a shard that has lost most of its strings shrinks.
+void interned_strings_visit(Parts *parts, RootVisitor *visit, void *context) {
     for (Shard *shard = shards; shard < shards + COUNT_OF(shards); shard++) {
+        if (!parts_next_is_mine(parts)) continue;
         pthread_mutex_lock(&shard->lock);
         size_t live = 0;
         for (size_t i = 0; i < shard->capacity; i++) {

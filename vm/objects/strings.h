@@ -54,4 +54,4 @@ Symbol string_to_internal_name(Handle string);
 // The name of a java.lang.Thread, to be freed. NULL for null, and before its constructor has stored one.
 char *thread_object_name(Object *thread_object);
 
-void interned_strings_visit(RootVisitor *visit, void *context);
+void interned_strings_visit(Parts *parts, RootVisitor *visit, void *context);

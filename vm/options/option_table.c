@@ -172,7 +172,7 @@ const Option option_table[] = {
     SIZE("PretenureSizeThreshold", options.gc.pretenure_size_threshold, "larger objects start in the old generation",
          TUNING),
     NUMBER("ParallelGCThreads", options.gc.parallel_gc_threads, "workers that share a pause", .max = 256, TUNING),
-    NUMBER("ConcGCThreads", options.gc.conc_gc_threads, "ZGC, Shenandoah: workers that run beside the program",
+    NUMBER("ConcGCThreads", options.gc.conc_gc_threads, "workers that run beside the program",
            .max = 256, TUNING),
     BOOLEAN("UseParallelOldGC", options.gc.use_parallel_old_gc, "Parallel: share the full collection too", TUNING),
     BOOLEAN("UseParNewGC", options.gc.use_par_new_gc, "CMS: share the young collection", TUNING),
@@ -204,6 +204,7 @@ const Option option_table[] = {
     BOOLEAN("VerifyAfterGC", options.gc.verify_after_gc, "check the heap after each collection"),
     BOOLEAN("UseWriteBarrier", options.gc.use_write_barrier, "off, stop at the first object that would be lost"),
     NUMBER("GCStressInterval", options.gc.stress_interval, "collect at every Nth allocation"),
+    BOOLEAN("GCWorkersInLockstep", options.gc.workers_in_lockstep, "run workers as if each had a processor, to count"),
     BOOLEAN("GCStressConcurrent", options.gc.stress_concurrent, "run concurrent cycles back to back", TUNING),
 
     HEADING("The JDK's tools"),

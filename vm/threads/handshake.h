@@ -6,8 +6,7 @@
 // meanwhile, it polls, and waits until the function has returned. HotSpot calls these thread-local handshakes (JEP
 // 312).
 //
-// A thread has room for one handshake. That is enough, because an asker stays running until it has its answer. No stop
-// can come in between, so a stop finds the room free for a handshake of its own.
+// A thread has room for one such handshake, and askers take turns. The collector's rounds, below, are apart from that.
 #pragma once
 
 #include "vm/threads/safepoint.h"
@@ -24,24 +23,41 @@ void handshake(Thread *thread, Thread *target, HandshakeFunction *function, void
 // The same for every thread that exists now. The function runs for several at once, so it makes no handles.
 void handshake_all(Thread *thread, HandshakeFunction *function, void *context);
 
-// ---- A handshake that nobody waits for. This is how a concurrent collector keeps stacks out of its pauses. ----
+// ---- Rounds. This is how a concurrent collector keeps stacks out of its pauses, or does without pauses. ----
+//
+// A round is a handshake with every thread, for which no thread waits. Each *answers* at its next poll, or before it
+// leaves the safe state. It has *arrived* once it cannot run Java without having answered: it is answering, or has been
+// seen safe. Rounds are numbered, and only one is open at a time.
+//
+// Invariant: a thread that has answered gets no reference from the roots of one that has not.
 
-// In a stopped world: posts a handshake with every thread, to be run after the stop and before that thread does
-// anything else. The next stop finds them all done.
-void handshake_post_all(HandshakeFunction *function, void *context);
+// `arrive`, which may be NULL, runs first. The world may be running, or stopped by the caller.
+void handshake_post_round(HandshakeFunction *arrive, HandshakeFunction *answer, void *context);
 
-// Runs that handshake for one thread, if it is still to do. This must precede any look at another thread's references.
-void handshake_catch_up(Thread *target);
+// Both are for the thread that posted it. The first returns when all have arrived, and the second then answers for
+// those that have yet to.
+void handshake_await_arrivals(void);
+void handshake_finish_round(void);
 
-// The same for all, by the thread that posted it.
-void handshake_catch_up_all(void);
+// The longest time that a thread has spent on answering since the last call, in nanoseconds.
+int64_t handshake_take_longest_answer(void);
+
+// Gives a thread that has not started its java.lang.Thread, from among the caller's roots.
+void handshake_give_object(Thread *target, Object *object);
+
+// Whether the thread has yet to answer the open round.
+bool handshake_is_owed(const Thread *thread);
 
 // For assertions: whether the caller may look at this thread's frames and references.
 static inline bool thread_stands_still(const Thread *target) {
-    return target == current_thread || world_is_stopped() || LOAD_RELAXED(&target->handshake) || !target->is_listed;
+    return target == current_thread || world_is_stopped() || LOAD_RELAXED(&target->handshake) || !target->is_listed ||
+           handshake_is_owed(target);
 }
 
 // ---- For safepoint.c. ----
+
+// Answers the open round, if that is still to do, for the calling thread or one in a stopped world.
+void handshake_answer_round(Thread *thread);
 
 // Runs the handshake that is waiting for the calling thread, if any.
 void handshake_serve(Thread *thread);

@@ -11,6 +11,9 @@ static struct {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     Thread *threads;
+    unsigned count;
+    Threads awake;
+    uint64_t round;
     bool stopping; // A thread has stopped the world, or is stopping it.
     // Threads that a stop has held up. The next stop waits until they have gone on, so that one thread calling
     // System.gc() in a loop cannot starve the others.
@@ -24,9 +27,19 @@ typedef struct {
     unsigned thread_count, runnable_count;
 } Stop;
 
+static __thread bool is_stopper;
 static bool is_stopped; // All threads have arrived.
 static Stop stop;
 static int64_t latest_end;
+
+static void wake(Thread *thread) {
+    assert(lock_is_held(&world.lock));
+    if (thread->is_dormant) VECTOR_PUSH(&world.awake, thread);
+    thread->is_dormant = false;
+}
+
+#define FOR_EACH_AWAKE(thread) \
+    for (Thread **at = world.awake.items, *thread; at != world.awake.items + world.awake.count && (thread = *at); at++)
 
 // ---- Being stopped. ----
 
@@ -43,8 +56,10 @@ void safepoint_block(Thread *thread) {
     safepoint_enter(thread);
     lock_running_world();
     STORE_RELAXED(&thread->safe, false);
+    wake(thread);
     thread_set_poll(thread, thread->is_summoned ? SAFEPOINT_REQUESTED : 0);
     pthread_mutex_unlock(&world.lock);
+    handshake_answer_round(thread);
     handshake_serve(thread);
 }
 
@@ -81,9 +96,8 @@ void safepoint_spin(unsigned round) {
 
 static void request_stop(const Thread *except, const char *reason) {
     assert(lock_is_held(&world.lock) && !world_is_stopped());
-    stop = (Stop){reason, latest_end, .requested = log_uptime()};
-    for (Thread *other = world.threads; other; other = other->next) {
-        stop.thread_count++;
+    stop = (Stop){reason, latest_end, .requested = log_uptime(), .thread_count = world.count};
+    FOR_EACH_AWAKE(other) {
         if (other == except) continue;
         stop.runnable_count += !LOAD_RELAXED(&other->safe);
         thread_set_poll(other, SAFEPOINT_REQUESTED);
@@ -91,24 +105,30 @@ static void request_stop(const Thread *except, const char *reason) {
 }
 
 // The stopper is safe until all the others are, since one of them may be waiting for a handshake with it.
-void safepoint_stop_world(Thread *thread, const char *reason) {
+static void stop_world(Thread *thread, const char *reason, bool wakes_all) {
     assert(!thread || thread == current_thread);
     if (thread) safepoint_enter(thread);
     pthread_mutex_lock(&world.lock);
     while (world.stopping || world.held > 0) pthread_cond_wait(&world.changed, &world.lock);
     world.stopping = true;
+    if (thread) wake(thread);
+    for (Thread *other = world.threads; wakes_all && other; other = other->next) wake(other);
     request_stop(thread, reason);
     pthread_mutex_unlock(&world.lock);
 
     cpu_full_fence();
-    for (Thread *other = world.threads; other; other = other->next) {
+    FOR_EACH_AWAKE(other) {
         for (unsigned round = 0; !thread_is_safe(other); round++) safepoint_spin(round);
     }
     if (thread) STORE_RELAXED(&thread->safe, false);
+    is_stopper = true;
     STORE_RELAXED(&is_stopped, true);
-    for (Thread *other = world.threads; other; other = other->next) handshake_catch_up(other);
+    FOR_EACH_AWAKE(other) handshake_answer_round(other);
     stop.reached = log_uptime();
 }
+
+void safepoint_stop_world(Thread *thread, const char *reason) { stop_world(thread, reason, true); }
+void safepoint_stop_awake(Thread *thread, const char *reason) { stop_world(thread, reason, false); }
 
 bool world_is_stopped(void) { return LOAD_RELAXED(&is_stopped); }
 
@@ -123,12 +143,19 @@ static void log_stop(const Stop *ended, int64_t leaving, int64_t end) {
 
 void safepoint_resume_world(void) {
     assert(world_is_stopped());
+    is_stopper = false;
     STORE_RELAXED(&is_stopped, false);
     Stop ended = stop;
     int64_t leaving = log_uptime();
     pthread_mutex_lock(&world.lock);
-    for (Thread *other = world.threads; other; other = other->next)
-        thread_set_poll(other, LOAD_RELAXED(&other->handshake) || other->is_summoned ? SAFEPOINT_REQUESTED : 0);
+    size_t still_awake = 0;
+    FOR_EACH_AWAKE(other) {
+        if (other->is_dormant) continue;
+        bool must_poll = LOAD_RELAXED(&other->handshake) || handshake_is_owed(other) || other->is_summoned;
+        thread_set_poll(other, must_poll ? SAFEPOINT_REQUESTED : 0);
+        world.awake.items[still_awake++] = other;
+    }
+    world.awake.count = still_awake;
     world.stopping = false;
     int64_t end = latest_end = log_uptime();
     pthread_mutex_unlock(&world.lock);
@@ -141,6 +168,12 @@ void safepoint_resume_world(void) {
 Thread *safepoint_threads(void) {
     assert(world_is_stopped());
     return world.threads;
+}
+
+size_t safepoint_awake_threads(Thread *const **threads) {
+    assert(world_is_stopped());
+    *threads = world.awake.items;
+    return world.awake.count;
 }
 
 Threads safepoint_copy_threads(void) {
@@ -157,6 +190,10 @@ void safepoint_add_thread(Thread *thread) {
     assert(!thread->is_listed && !LOAD_RELAXED(&thread->handshake));
     thread->next = world.threads;
     world.threads = thread;
+    STORE_RELEASE(&thread->arrived_round, world.round);
+    STORE_RELEASE(&thread->answered_round, world.round);
+    world.count++;
+    VECTOR_PUSH(&world.awake, thread);
     thread->is_listed = true;
     pthread_mutex_unlock(&world.lock);
 }
@@ -168,6 +205,11 @@ void safepoint_remove_thread(Thread *thread) {
     Thread **link = &world.threads;
     while (*link != thread) link = &(*link)->next;
     *link = thread->next;
+    world.count--;
+    wake(thread);
+    size_t place = world.awake.count - 1;
+    while (world.awake.items[place] != thread) place--;
+    world.awake.items[place] = world.awake.items[--world.awake.count];
     thread->is_listed = false;
     pthread_mutex_unlock(&world.lock);
     handshake_cancel(thread);
@@ -178,6 +220,7 @@ bool safepoint_post(Thread *target, const Handshake *handshake) {
     pthread_mutex_lock(&world.lock);
     bool is_busy = target->is_listed && LOAD_ACQUIRE(&target->handshake);
     if (target->is_listed && !is_busy) {
+        wake(target);
         STORE_RELEASE(&target->handshake, handshake);
         thread_set_poll(target, SAFEPOINT_REQUESTED);
     }
@@ -185,3 +228,18 @@ bool safepoint_post(Thread *target, const Handshake *handshake) {
     cpu_full_fence();
     return !is_busy;
 }
+
+void safepoint_open_round(Threads *threads) {
+    is_stopper ? (void)pthread_mutex_lock(&world.lock) : lock_running_world();
+    STORE_RELEASE(&world.round, world.round + 1);
+    threads->count = 0;
+    for (Thread *thread = world.threads; thread; thread = thread->next) {
+        wake(thread);
+        thread_set_poll(thread, SAFEPOINT_REQUESTED);
+        VECTOR_PUSH(threads, thread);
+    }
+    pthread_mutex_unlock(&world.lock);
+    cpu_full_fence();
+}
+
+uint64_t safepoint_round(void) { return LOAD_ACQUIRE(&world.round); }

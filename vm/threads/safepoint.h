@@ -65,6 +65,19 @@ void safepoint_resume_world(void);
 
 bool world_is_stopped(void);
 
+// ---- Dormant threads. ----
+//
+// A server may have thousands of threads that wait for hours, and a young collection should cost nothing for them. So
+// one that is safe, and refers to no young object, becomes *dormant*: its poll word stays set, and the collector's
+// stops pass it by. It wakes when it next polls. A handshake or any other stop wakes it too, since those may change its
+// frames.
+
+// As safepoint_stop_world, for the collector.
+void safepoint_stop_awake(Thread *thread, const char *reason);
+
+// In such a stop: the threads that were not dormant at its start. Setting `is_dormant` takes effect at its end.
+size_t safepoint_awake_threads(Thread *const **threads);
+
 // ---- The list of threads, youngest first. ----
 
 // In a stopped world: the first, from which `next` leads to the others.
@@ -85,6 +98,10 @@ static inline bool thread_is_safe(const Thread *thread) { return __atomic_load_n
 
 // Gives a thread the handshake and sets its poll word, unless it has ended. Returns false if it still has another.
 bool safepoint_post(Thread *target, const Handshake *handshake);
+
+// Counts a new round, sets every thread's poll word, and lists the threads. If another has stopped the world, it waits.
+void safepoint_open_round(Threads *threads);
+uint64_t safepoint_round(void);
 
 // One round of waiting for a thread to poll. One that has a processor does so within microseconds. One that has none
 // needs ours, so later rounds yield it.

@@ -85,6 +85,7 @@ struct Thread {
 
     // While it is in a monitor's queue.
     Root awaited;
+    Root waiting_object; // Its `object`, for the thread that notifies it. That may not read another's bare roots.
     Waiter waiter;
 
     Parker wakeup; // For monitors and sleep.
@@ -100,9 +101,11 @@ struct Thread {
 
     // See vm/threads/handshake.h.
     const Handshake *handshake;     // The one that is waiting for this thread, or NULL.
-    pthread_mutex_t handshake_lock; // Is held while its function runs.
-    bool is_summoned;               // See safepoint_summon.
-    bool is_listed;                 // It is in the list of threads.
+    pthread_mutex_t handshake_lock; // Is held while its function, or a round's, runs.
+    uint64_t arrived_round, answered_round;
+    bool is_dormant;  // See vm/threads/safepoint.h.
+    bool is_summoned; // See safepoint_summon.
+    bool is_listed;   // It is in the list of threads.
 
     char name[64]; // For the log, which cannot always read the heap.
     uint32_t hash_state;

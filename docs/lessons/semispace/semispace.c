@@ -92,7 +92,8 @@ static void copy_live_objects(Request request) {
     flip();
 
     pause_phase(&pause, "Phase 1: Copy live objects");
-    references_begin(&references, (Tracer){survivor, keep_alive, NULL}, request_clears_all_soft(request));
+    references_begin(&references, (Tracer){.survivor = survivor, .keep_alive = keep_alive},
+                     request_clears_all_soft(request));
     host_visit_strong_roots(forward_root, NULL);
     scan_copies();
 

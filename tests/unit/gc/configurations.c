@@ -19,6 +19,8 @@ static const Configuration rows[] = {
     {"Z", WIDE, 3, .has_young = true, .moves_concurrently = true},
     {"Shenandoah", NARROW, 1, .moves_concurrently = true},
     {"Shenandoah", WIDE, 3, .moves_concurrently = true},
+    {"Pauseless", WIDE, 1, .moves_concurrently = true},
+    {"Pauseless", WIDE, 3, .moves_concurrently = true},
 
     {"Serial", NARROW, 1, .has_young = true},
     {"Serial", WIDE, 1, .has_young = true},

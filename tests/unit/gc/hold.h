@@ -1,4 +1,5 @@
-// Holds a collection of ZGC or Shenandoah between two of its steps, so that a test can act at that very point.
+// Holds a collection of ZGC, Shenandoah or Pauseless between two of its steps, so that a test can act at that very
+// point.
 #pragma once
 
 #include "gc/collector.h"
@@ -14,6 +15,10 @@ void hold_start(GcOptions options);
 // of those points, counted from 0, or at the start of the phase with the name. Returns false if it has ended before.
 bool hold_at_point(CollectionScope scope, int point);
 void hold_at_phase(CollectionScope scope, const char *name);
+
+static inline const char *name_for(const char *z, const char *shenandoah, const char *pauseless) {
+    return gc_barriers.set & BARRIER_STORE_COLOUR ? z : gc_barriers.set & BARRIER_COLOURED ? pauseless : shenandoah;
+}
 
 // Lets it go on, and waits for its end.
 void hold_finish(void);

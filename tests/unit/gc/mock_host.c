@@ -22,6 +22,8 @@ static VECTOR(Mutator *) mutators;
 static int running;
 static bool stopped;
 
+static void run_deferred_visit(void);
+
 static void leave_heap(void) {
     pthread_mutex_lock(&world_lock);
     running--;
@@ -34,7 +36,7 @@ static void enter_heap(void) {
     while (stopped) pthread_cond_wait(&world_changed, &world_lock);
     running++;
     pthread_mutex_unlock(&world_lock);
-    host_finish_thread_roots();
+    run_deferred_visit();
 }
 
 void mock_poll(void) {
@@ -105,15 +107,43 @@ static void visit_stacks(RootVisitor *visit, void *context) {
 
 static RootVisitor *deferred_visitor;
 
+// All threads share `roots`, so they answer a round together, in a stop. That is one of the orders that it allows.
+// tests/models has the others.
+static const Round *open_round;
+static Mutator owner_of_roots;
+
+void host_post_round(const Round *round) {
+    host_stop_world(NULL, "Round");
+    for (size_t i = 0; round->arrive && i < mutators.count; i++) round->arrive(mutators.items[i]);
+    open_round = round;
+    pauses++;
+}
+
+void host_await_arrivals(void) {}
+int64_t host_take_longest_answer(void) { return 0; }
+
+void host_visit_thread_roots(Mutator *each, RootVisitor *visit) {
+    if (each == &owner_of_roots) visit_stacks(visit, NULL);
+}
+
+static void finish_round(const Round *round) {
+    for (size_t i = 0; round->answer && i < mutators.count; i++) round->answer(mutators.items[i], false);
+    if (round->answer) round->answer(&owner_of_roots, false);
+    open_round = NULL;
+    host_resume_world();
+}
+
 void host_defer_thread_roots(RootVisitor *visit) { deferred_visitor = visit; }
 
-void host_finish_thread_roots(void) {
+static void run_deferred_visit(void) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&lock);
     if (deferred_visitor) visit_stacks(deferred_visitor, NULL);
     deferred_visitor = NULL;
     pthread_mutex_unlock(&lock);
 }
+
+void host_finish_thread_roots(void) { open_round ? finish_round(open_round) : run_deferred_visit(); }
 
 void host_visit_global_roots(RootVisitor *visit, void *context) {
     visit_root(&global_root, ROOT_GLOBAL, visit, context);
@@ -124,18 +154,17 @@ void host_visit_unloadable_roots(RootVisitor *visit, void *context) {
     visit_root(&plugin_mirror, ROOT_CLASS, visit, context);
 }
 
-void host_visit_strong_roots(RootVisitor *visit, void *context) {
-    visit_stacks(visit, context);
-    host_visit_global_roots(visit, context);
-}
-
-void host_visit_roots(RootVisitor *visit, void *context) {
-    host_visit_strong_roots(visit, context);
-    host_visit_unloadable_roots(visit, context);
-}
-
-void host_visit_weak_roots(RootVisitor *visit, void *context) {
-    for (size_t i = 0; i < MOCK_ROOT_COUNT; i++) visit_root(&weak_roots[i], ROOT_WEAK, visit, context);
+// Every root counts as recent.
+void host_share_roots(RootScan *scan, RootVisitor *visit, void *context) {
+    Parts parts = {.scan = scan};
+    if (scan->set == ROOTS_WEAK || scan->set == ROOTS_RECENT_WEAK) {
+        for (size_t i = 0; i < MOCK_ROOT_COUNT; i++)
+            if (parts_next_is_mine(&parts)) visit_root(&weak_roots[i], ROOT_WEAK, visit, context);
+        return;
+    }
+    if (parts_next_is_mine(&parts)) visit_stacks(visit, context);
+    if (parts_next_is_mine(&parts)) host_visit_global_roots(visit, context);
+    if (scan->set != ROOTS_STRONG && parts_next_is_mine(&parts)) host_visit_unloadable_roots(visit, context);
 }
 
 void host_unload_classes(LivenessTest *is_live, void *context) {

@@ -1,6 +1,6 @@
-// The barriers of ZGC and Shenandoah against every phase. A collection is held at one point, the program does each
-// thing that some barrier exists for, and then nothing may be lost. The objects lie in sparse regions, so they all
-// move.
+// The barriers of ZGC, Shenandoah and Pauseless against every phase. A collection is held at one point, the program
+// does each thing that some barrier exists for, and then nothing may be lost. The objects lie in sparse regions, so
+// they all move.
 #include "tests/unit/gc/hold.h"
 
 enum { LENGTH = 3, ACTED = 1000 };
@@ -121,10 +121,11 @@ typedef struct {
     int points;
 } Case;
 
-// ZGC has 4 concurrent phases in a young cycle and 5 in an old one. Shenandoah has 9.
+// ZGC has 4 concurrent phases in a young cycle and 5 in an old one. Shenandoah has 9, and Pauseless 6.
 static const Case cases[] = {
     {0, COLLECT_YOUNG, false, 8}, {0, COLLECT_YOUNG, true, 8},  {0, COLLECT_FULL, false, 26},
     {1, COLLECT_FULL, true, 26},  {2, COLLECT_FULL, false, 18}, {3, COLLECT_FULL, true, 18},
+    {4, COLLECT_FULL, false, 12}, {5, COLLECT_FULL, true, 12},
 };
 
 static void run_case(const Case *row, int point) {
@@ -140,7 +141,7 @@ static void run_case(const Case *row, int point) {
     hold_finish();
 
     // The weak slots are read before any marking that could find their objects dead has ended.
-    bool weak_may_be_null = row->scope == COLLECT_FULL && point > 3;
+    bool weak_may_be_null = row->scope == COLLECT_FULL && point > (row->configuration < 4 ? 3 : 2);
     collect_young();
     check(weak_may_be_null);
     collect_young();
@@ -159,13 +160,17 @@ END_TEST
 
 // ---- A finalizer's object, while references are settled ----
 
+static void hold_before_references(void) {
+    hold_at_phase(COLLECT_FULL, name_for("O: Concurrent Process Non-Strong", "Concurrent weak references",
+                                         "Concurrent Process Non-Strong"));
+}
+
 START_TEST(a_dead_referent_reads_as_null_before_it_is_cleared) {
     hold_start(moving_options(_i, 16 * MB));
     roots[SCRATCH] = set_weak(new_list());
     roots[REFERENCE] = new_reference(STRENGTH_WEAK, &roots[SCRATCH]);
     roots[SCRATCH] = NULL;
-    bool is_z = gc_barriers.set & BARRIER_COLOURED;
-    hold_at_phase(COLLECT_FULL, is_z ? "O: Concurrent Process Non-Strong" : "Concurrent weak references");
+    hold_before_references();
     ck_assert_ptr_nonnull(get_field(roots[REFERENCE], REFERENCE_REFERENT));
     ck_assert_ptr_null(access_load_referent(object_slot(roots[REFERENCE], REFERENCE_REFERENT)));
     ck_assert_ptr_null(root_load_weak(&weak_roots[0]));
@@ -187,8 +192,7 @@ START_TEST(a_weak_root_waits_for_a_resurrection) {
     roots[SCRATCH] = set_weak(new_list());
     roots[REFERENCE] = new_reference(STRENGTH_FINAL, &roots[SCRATCH]);
     roots[SCRATCH] = NULL;
-    bool is_z = gc_barriers.set & BARRIER_COLOURED;
-    hold_at_phase(COLLECT_FULL, is_z ? "O: Concurrent Process Non-Strong" : "Concurrent weak references");
+    hold_before_references();
     pthread_t reader;
     ck_assert_int_eq(pthread_create(&reader, NULL, read_weak_root, NULL), 0);
     while (!LOAD_ACQUIRE(&roots[SHARED])) hold_yield();
@@ -206,8 +210,7 @@ START_TEST(a_weak_reference_does_not_wait_for_a_resurrection) {
     roots[REFERENCE] = new_reference(STRENGTH_FINAL, &roots[SCRATCH]);
     roots[HOLDER] = new_reference(STRENGTH_WEAK, &roots[SCRATCH]);
     roots[SCRATCH] = NULL;
-    bool is_z = gc_barriers.set & BARRIER_COLOURED;
-    hold_at_phase(COLLECT_FULL, is_z ? "O: Concurrent Process Non-Strong" : "Concurrent weak references");
+    hold_before_references();
     ck_assert_ptr_null(access_load_referent(object_slot(roots[HOLDER], REFERENCE_REFERENT)));
     hold_finish();
     ck_assert_ptr_null(get_field(roots[HOLDER], REFERENCE_REFERENT));

@@ -126,7 +126,7 @@ static void *allocate_a_region(void *place) {
 // A thread that stalls is at a safepoint, so a stop of the world waits until it has joined the queue.
 START_TEST(stalled_threads_are_served_in_order) {
     start(_i);
-    hold_at_phase(COLLECT_FULL, gc_barriers.set & BARRIER_COLOURED ? "O: Concurrent Relocate" : "Concurrent marking");
+    hold_at_phase(COLLECT_FULL, name_for("O: Concurrent Relocate", "Concurrent marking", "Concurrent Relocate"));
     fill_with_garbage(allocator->heap->reserve);
     pthread_t threads[STALLERS];
     for (unsigned i = 0; i < STALLERS; i++) {
@@ -159,7 +159,7 @@ static void *allocate_many_regions(UNUSED void *argument) {
 // The thread is woken when all the empty regions are free. Woken for each, it would stall again and again.
 START_TEST(a_thread_stalls_once_for_regions_that_are_freed_together) {
     start_with_heap(_i, 32 * MB);
-    hold_at_phase(COLLECT_YOUNG, gc_barriers.set & BARRIER_COLOURED ? "y: Concurrent Mark" : "Concurrent marking");
+    hold_at_phase(COLLECT_YOUNG, name_for("y: Concurrent Mark", "Concurrent marking", "Concurrent Mark"));
     events_listen(listen);
     fill_with_garbage(allocator->heap->reserve);
     pthread_t thread;

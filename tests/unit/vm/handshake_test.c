@@ -97,7 +97,7 @@ START_TEST(one_with_all_runs_once_for_each) {
     check_each_has_run(thread, 1);
 
     safepoint_stop_world(thread, "Test");
-    handshake_post_all(count_in_name, NULL);
+    handshake_post_round(NULL, count_in_name, NULL);
     safepoint_resume_world();
     check_each_has_run(thread, 2);
     helper_join(&running);
@@ -111,13 +111,38 @@ START_TEST(the_one_that_a_stop_has_posted_comes_first) {
     Helper safe = {.run = stay_safe};
     helper_start(&safe);
     safepoint_stop_world(thread, "Test");
-    handshake_post_all(count_in_name, NULL);
+    handshake_post_round(NULL, count_in_name, NULL);
     safepoint_resume_world();
     safepoint_poll(thread);
     char seen = 0;
     handshake(thread, safe.thread, read_count, &seen);
     ck_assert_int_eq(seen, 1);
     helper_join(&safe);
+}
+
+static void *run_round(void *has_ended) {
+    handshake_post_round(NULL, count_in_name, NULL);
+    handshake_finish_round();
+    STORE_RELEASE((bool *)has_ended, true);
+    return NULL;
+}
+
+START_TEST(a_slow_thread_delays_the_end_of_a_round_and_no_other_thread) {
+    Thread *thread = boot_vm();
+    Helper slow = {.run = never_poll}, quick = {.run = keep_polling};
+    helper_start(&slow);
+    helper_start(&quick);
+    bool has_ended = false;
+    pthread_t collector;
+    uint64_t number = safepoint_round() + 1;
+    ck_assert_int_eq(pthread_create(&collector, NULL, run_round, &has_ended), 0);
+    while (thread->answered_round < number) safepoint_poll(thread);
+    AWAIT(!handshake_is_owed(quick.thread));
+    ck_assert(handshake_is_owed(slow.thread) && !LOAD_ACQUIRE(&has_ended));
+    helper_join(&slow);
+    pthread_join(collector, NULL);
+    check_each_has_run(thread, 1);
+    helper_join(&quick);
 }
 
 // Asks about its partner, and now and then stops the world.
@@ -156,6 +181,7 @@ TCase *handshake_tests(void) {
     tcase_add_test(tests, a_thread_that_wakes_waits_until_it_is_over);
     tcase_add_test(tests, one_with_all_runs_once_for_each);
     tcase_add_test(tests, the_one_that_a_stop_has_posted_comes_first);
+    tcase_add_test(tests, a_slow_thread_delays_the_end_of_a_round_and_no_other_thread);
     tcase_add_test(tests, threads_that_ask_about_each_other_and_stop_the_world_all_get_their_answers);
     return tests;
 }

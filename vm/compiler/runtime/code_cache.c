@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "support/cpu.h"
+#include "vm/objects/recent_roots.h"
 
 pthread_mutex_t code_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -132,7 +133,7 @@ Root *cell_allocate(Object *object, bool permanent) {
     Cells *cells = &cache.cells[permanent];
     if (cells->unused.count == 0 && cells->top == cells->end) return NULL;
     Root *cell = cells->unused.count > 0 ? cells->unused.items[--cells->unused.count] : cells->top++;
-    root_store(cell, object);
+    root_store_recent(cell, object, ROOT_CODE);
     return cell;
 }
 

@@ -145,7 +145,7 @@ Object *code_keeper(Thread *thread, CompiledCode *compiled) {
     array_set(made, 0, class_handle(thread, compiled->code->method->owner));
     pthread_mutex_lock(&code_lock);
     if (!compiled->keeper) STORE_RELEASE(&compiled->keeper, global_new(handle_get(made), HANDLE_WEAK));
-    if (!(keeper = handle_get(compiled->keeper))) root_store(handle_root(compiled->keeper), keeper = handle_get(made));
+    if (!(keeper = handle_get(compiled->keeper))) global_set(compiled->keeper, keeper = handle_get(made));
     pthread_mutex_unlock(&code_lock);
     return keeper;
 }

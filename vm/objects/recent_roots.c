@@ -1,0 +1,51 @@
+#include "vm/objects/recent_roots.h"
+
+#include "support/map.h"
+
+// A Root maps to its kind, or to NULL once it has left the set.
+typedef struct {
+    pthread_mutex_t lock;
+    Map roots;
+} Part;
+
+static Part parts[2][RECENT_ROOT_PARTS]; // The weak Roots are the second row.
+
+static Part *lock_part(const Root *root, RootKind kind) {
+    assert(root_kind_is_encoded(kind));
+    Part *part = &parts[kind == ROOT_WEAK][((uintptr_t)root * HASH_MULTIPLIER >> 56) % RECENT_ROOT_PARTS];
+    pthread_mutex_lock(&part->lock);
+    return part;
+}
+
+static void remember(Root *root, RootKind kind) {
+    Part *part = lock_part(root, kind);
+    map_put(&part->roots, root, (void *)(uintptr_t)kind);
+    pthread_mutex_unlock(&part->lock);
+}
+
+void root_store_recent(Root *root, Object *value, RootKind kind) {
+    root_store(root, value);
+    if (gc_scans_recent_roots()) remember(root, kind);
+}
+
+void recent_roots_move(const Root *from, Root *to, RootKind kind) {
+    if (!gc_scans_recent_roots()) return;
+    Part *part = lock_part(from, kind);
+    bool is_recent = map_get(&part->roots, from) != NULL;
+    if (is_recent) map_put(&part->roots, from, NULL);
+    pthread_mutex_unlock(&part->lock);
+    if (is_recent && to) remember(to, kind);
+}
+
+void recent_roots_visit(size_t part, bool weak, LivenessTest *is_young, RootVisitor *visit, void *context) {
+    Map *roots = &parts[weak][part].roots, former = *roots;
+    *roots = (Map){0};
+    for (size_t i = 0; i < former.capacity; i++) {
+        Root *root = (Root *)former.entries[i].key;
+        void *kind = former.entries[i].value;
+        if (!kind || !root->encoded) continue;
+        visit(&root->encoded, (RootKind)(uintptr_t)kind, context);
+        if (root->encoded && is_young(root->encoded, context)) map_put(roots, root, kind);
+    }
+    map_release(&former);
+}
