@@ -9,7 +9,8 @@ import java.util.concurrent.locks.LockSupport;
  * not stop sending during a pause, so one pause of 100 ms delays every request of those 100 ms, and those that queue
  * behind them. A stall delays them just as much, though no log counts it as a pause.
  *
- * <p>The arguments are the requests a second (10000) and the seconds to run (5). Run it with {@code -Xmx512m}.
+ * <p>The arguments are the requests a second (10000) and the seconds to run (5). Run it with {@code -Xmx512m}. With
+ * {@code -Dtail=true} it also prints the 99.9th percentile.
  */
 public class FixedRateServer {
     private static final long NANOS_PER_SECOND = 1_000_000_000L;
@@ -56,8 +57,8 @@ public class FixedRateServer {
         return times;
     }
 
-    static double millis(long[] sorted, int percentile) {
-        return sorted[(int) ((sorted.length * (long) percentile + 99) / 100) - 1] / 1e6;
+    static double millis(long[] sorted, int perMille) {
+        return sorted[(int) ((sorted.length * (long) perMille + 999) / 1000) - 1] / 1e6;
     }
 
     static int argument(String[] args, int index, int usual) {
@@ -74,7 +75,10 @@ public class FixedRateServer {
         }
         long[] times = new FixedRateServer().run(rate, (int) requests);
         Arrays.sort(times);
-        System.out.printf(Locale.ROOT, "response p50 %.2f ms, p99 %.2f ms, max %.2f ms%n", millis(times, 50),
-                millis(times, 99), millis(times, 100));
+        System.out.printf(Locale.ROOT, "response p50 %.2f ms, p99 %.2f ms, max %.2f ms%n", millis(times, 500),
+                millis(times, 990), millis(times, 1000));
+        if (Boolean.getBoolean("tail")) {
+            System.out.printf(Locale.ROOT, "%.3f ms at p99.9%n", millis(times, 999));
+        }
     }
 }

@@ -92,6 +92,8 @@ typedef struct {
 // What a pause of reference counting has done.
 typedef struct {
     size_t new_objects, changed_slots, freed_objects;
+    size_t copied, kept_in_place,
+        defragmented; // In bytes: new objects that have survived, and old ones that were moved.
 } CountingWork;
 
 // How a pause was shared among workers, in the units of gc/schedule/workers.h.

@@ -60,6 +60,7 @@ typedef struct {
 typedef struct Mutator {
     char *top, *end;         // The free part of its thread-local allocation buffer (TLAB), already zeroed.
     size_t allocated;        // Bytes since the last pause. The next TLAB's size follows from it.
+    unsigned idle_pauses;    // How many in a row have found that to be 0.
     size_t unzeroed;         // How much of the object that is being allocated, from its start, has yet to be zeroed.
     bool met_overhead_limit; // Its last allocation failed because collecting had taken nearly all the time.
     VECTOR(Object *) pins;   // The host reports each as a root.

@@ -28,11 +28,12 @@ const char *host_thread_name(void);
 
 // ---- Roots ----
 
-// The first three kinds are a thread's own, and are bare addresses. The others are the `encoded` members of Roots.
+// The first four kinds are a thread's own, and are bare addresses. The others are the `encoded` members of Roots.
 typedef enum {
     ROOT_FRAME,
     ROOT_THREAD,
     ROOT_HANDLE,
+    ROOT_IDLE, // Among the recent roots: any root of a thread that is blocked, and has long allocated nothing.
     ROOT_HELD, // A Root that a thread keeps alive: the monitor that it waits for, or the class of a method that it
                // runs.
     ROOT_GLOBAL,

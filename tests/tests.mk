@@ -108,7 +108,7 @@ bench-lab: $(LAB)
 SERIAL := -XX:+UseSerialGC
 G1 := -XX:+UseG1GC
 CONCURRENT_COLLECTORS := $(G1) -XX:+UseConcMarkSweepGC -Xgc:singlecon -XX:+UseZGC -XX:+UseShenandoahGC \
-    -XX:+UsePauselessGC
+    -XX:+UsePauselessGC -XX:+UseLXRGC
 comma := ,
 # Compiles nearly all that runs, and at the same points in each run.
 EAGER := -Xbatch,-XX:CompileThresholdScaling=0.01
@@ -173,7 +173,7 @@ $(BUILD)/obj/vm/interpreter/handlers/%.o $(BUILD)/obj/native/intrinsics/%.o $(BU
 # A suppression needs the stack of the earlier access, which only a long history keeps.
 export TSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/races.supp history_size=7 allocator_may_return_null=1 atexit_sleep_ms=0
 test-races: all $(TOOLS) $(BUILD)/tests/unit/gc test-unit-vm
-	@for collector in Parallel G1 ConcMarkSweep MarkSweep Z Shenandoah Pauseless; do \
+	@for collector in Parallel G1 ConcMarkSweep MarkSweep Z Shenandoah Pauseless LXR; do \
 	    CK_RUN_CASE=threads CK_TIMEOUT_MULTIPLIER=5 $(BUILD)/tests/unit/gc $$collector || exit; done
 	@$(JAVA) $(TOOL_OPTIONS) RunPrograms $(GARI) $(RACE_RUNS:%=tests/programs/%)
 else
@@ -220,7 +220,8 @@ test-collector-lesson: all $(TOOLS) $(BUILD)/tests/unit/gc
 	@$(JAVA) $(TOOL_OPTIONS) -Dsources=true RunLessons $(BUILD) $(COLLECTOR_LESSON)
 
 # docs/performance.md describes the parts.
-BENCH ?= apps programs warm gc native pedidos startup threads interpreter scaling experiments latency costs
+BENCH ?= apps programs warm gc native pedidos startup threads interpreter scaling experiments latency costs \
+    memory bystanders sharing pauseless lxr
 ROUNDS ?= 3
 bench: all $(TOOLS)
 	@peer=$$(scripts/find-jdk 25 "$(PEER_JDK)") && \

@@ -124,19 +124,21 @@ typedef struct {
     LivenessTest *is_young;
     RootVisitor *visit;
     void *context;
-    bool has_young;
+    bool is_long_idle, has_young;
 } YoungSearch;
 
 static void visit_and_look_for_young(Object **root, RootKind kind, void *context) {
     YoungSearch *search = context;
-    search->visit(root, kind, search->context);
+    search->visit(root, search->is_long_idle ? ROOT_IDLE : kind, search->context);
     search->has_young |= search->is_young(*root, search->context);
 }
 
 // A thread that has yet to start gets its roots from another.
 static void visit_awake_thread(Thread *thread, YoungSearch search) {
-    visit_thread(thread, visit_and_look_for_young, &search);
+    enum { LONG_IDLE = 8 }; // In pauses.
     bool is_idle = thread_is_safe(thread) && thread->cpu_clock != 0 && thread->mutator.pins.count == 0;
+    search.is_long_idle = is_idle && thread->mutator.idle_pauses >= LONG_IDLE;
+    visit_thread(thread, visit_and_look_for_young, &search);
     thread->is_dormant = is_idle && !search.has_young;
 }
 
@@ -147,7 +149,8 @@ static void share_recent_roots(Parts *parts, bool weak, RootVisitor *visit, void
     if (weak) return;
     Thread *const *threads;
     for (size_t i = safepoint_awake_threads(&threads); i-- > 0;)
-        if (parts_next_is_mine(parts)) visit_awake_thread(threads[i], (YoungSearch){is_young, visit, context, false});
+        if (parts_next_is_mine(parts))
+            visit_awake_thread(threads[i], (YoungSearch){is_young, visit, context, false, false});
     if (parts_next_is_mine(parts)) references_visit(visit, context);
 }
 

@@ -37,3 +37,21 @@ void bitmap_clear(Bitmap *bitmap, const char *start, const char *end) {
     size_t after = align_up(bitmap_index(bitmap, end), BITMAP_CELL_BITS) / BITMAP_CELL_BITS;
     memset(&bitmap->cells[first], 0, (after - first) * sizeof(uint64_t));
 }
+
+static void fill_cell(uint64_t *cell, bool value, uint64_t bits) {
+    if (bits == UINT64_MAX)
+        STORE_RELAXED(cell, value ? bits : 0);
+    else if (value)
+        __atomic_fetch_or(cell, bits, __ATOMIC_RELAXED);
+    else
+        __atomic_fetch_and(cell, ~bits, __ATOMIC_RELAXED);
+}
+
+void bitmap_fill_shared(Bitmap *bitmap, bool value, const char *start, const char *end) {
+    if (start >= end) return;
+    size_t first = bitmap_index(bitmap, start), last = bitmap_index(bitmap, end) - 1;
+    uint64_t *cell = &bitmap->cells[first / BITMAP_CELL_BITS], *last_cell = &bitmap->cells[last / BITMAP_CELL_BITS];
+    uint64_t bits = UINT64_MAX << (first % BITMAP_CELL_BITS);
+    for (; cell < last_cell; cell++, bits = UINT64_MAX) fill_cell(cell, value, bits);
+    fill_cell(cell, value, bits & UINT64_MAX >> (BITMAP_CELL_BITS - 1 - last % BITMAP_CELL_BITS));
+}

@@ -59,6 +59,9 @@ ALWAYS_INLINE void bitmap_unset(Bitmap *bitmap, const void *address, size_t size
     *cell &= ~(bits & UINT64_MAX >> (BITMAP_CELL_BITS - 1 - last % BITMAP_CELL_BITS));
 }
 
+// Gives the bits of [start, end) this value, whatever they were. Other threads may be changing those around them.
+void bitmap_fill_shared(Bitmap *bitmap, bool value, const char *start, const char *end);
+
 // How many bytes of [start, end) are marked.
 size_t bitmap_count(const Bitmap *bitmap, const char *start, const char *end);
 

@@ -18,3 +18,24 @@ ALWAYS_INLINE Object *header_forwardee(uint64_t header, char *base) {
     assert(header & HEADER_FORWARDED);
     return (Object *)(base + (header & FORWARDING_MASK));
 }
+
+// The caller then writes the copy's header. Most objects are small, and two moves that may overlap copy them faster
+// than a call would.
+ALWAYS_INLINE void object_copy_bytes(char *to, const char *from, size_t size) {
+#ifdef __SANITIZE_THREAD__
+    // To TSan, a losing worker's failed compare-and-swap writes the header.
+    return (void)memcpy(to + OBJECT_HEADER_SIZE, from + OBJECT_HEADER_SIZE, size - OBJECT_HEADER_SIZE);
+#endif
+    if (size <= 16) {
+        memcpy(to, from, 8);
+        memcpy(to + size - 8, from + size - 8, 8);
+    } else if (size <= 32) {
+        memcpy(to, from, 16);
+        memcpy(to + size - 16, from + size - 16, 16);
+    } else if (size <= 64) {
+        memcpy(to, from, 32);
+        memcpy(to + size - 32, from + size - 32, 32);
+    } else {
+        memcpy(to, from, size);
+    }
+}

@@ -12,6 +12,9 @@
 
 enum { PREFERRED_REGION_COUNT = 1024 };
 
+// A smaller gap is not worth a trip to the slow path. One that is too small for a small object is given up.
+enum { SMALLEST_GAP = 256, SMALL_OBJECT = 2 * KB };
+
 static void stamp(RegionHeap *heap, const Region *region, uint64_t value, unsigned age) {
     size_t change = (age == AGE_OLD) - (size_t)(heap->ages[region->index] == AGE_OLD);
     __atomic_add_fetch(&heap->old_count, change, __ATOMIC_RELAXED);
@@ -51,7 +54,7 @@ HeapSnapshot region_heap_snapshot(const RegionHeap *heap) {
     size_t in_use = regions_in_use(regions), old = MIN(LOAD_RELAXED(&heap->old_count), in_use);
     const Region *region = LOAD_ACQUIRE(&heap->filling);
     size_t young_bytes = (in_use - old) << regions->shift, old_bytes = old << regions->shift;
-    young_bytes -= MIN(region ? space_free(&region->space) : 0, young_bytes);
+    young_bytes -= MIN((region ? space_free(&region->space) : 0) + LOAD_RELAXED(&heap->in_gaps), young_bytes);
     size_t committed = MAX(LOAD_RELAXED(&regions->capacity), in_use) << regions->shift;
     size_t max = regions->max_count << regions->shift;
     return (HeapSnapshot){
@@ -86,11 +89,32 @@ static Object *take_small(RegionHeap *heap, Mutator *mutator, size_t size) {
     return object;
 }
 
+static void drop_last_gap(RegionHeap *heap) {
+    STORE_RELAXED(&heap->in_gaps, heap->in_gaps - range_size(heap->gaps.items[--heap->gaps.count]));
+}
+
+static Object *take_from_gap(RegionHeap *heap, Mutator *mutator, size_t size) {
+    while (heap->gaps.count > 0 && size <= SMALL_OBJECT && range_size(heap->gaps.items[heap->gaps.count - 1]) < size)
+        drop_last_gap(heap);
+    Range *gap = heap->gaps.count > 0 ? &heap->gaps.items[heap->gaps.count - 1] : NULL;
+    if (!gap || range_size(*gap) < size || size > TLAB_LARGEST) return NULL;
+    size_t refill = tlab_choose_refill(mutator, heap->tlab_size, size);
+    Range taken = {gap->start, MIN(gap->start + MAX(refill, size), gap->end)};
+    gap->start = taken.end;
+    STORE_RELAXED(&heap->in_gaps, heap->in_gaps - range_size(taken));
+    heap->taken_from_gaps += range_size(taken);
+    memset(taken.start, 0, range_size(taken));
+    return refill ? tlab_refill(mutator, taken, size) : (Object *)taken.start;
+}
+
 Object *region_heap_take(RegionHeap *heap, Mutator *mutator, size_t size) {
     size_t count = regions_needed(&heap->regions, size);
-    Object *object = NULL;
     pthread_mutex_lock(&heap->lock);
-    if (count + heap->reserve + heap->spare <= heap->regions.counts[REGION_FREE])
+    Object *object = take_from_gap(heap, mutator, size);
+    if (object) {
+        count = heap->taken_from_gaps >> heap->regions.shift;
+        heap->taken_from_gaps -= count << heap->regions.shift;
+    } else if (count + heap->reserve + heap->spare <= heap->regions.counts[REGION_FREE])
         object =
             regions_is_humongous(&heap->regions, size) ? take_humongous(heap, size) : take_small(heap, mutator, size);
     if (object) STORE_RELAXED(&heap->taken_count, heap->taken_count + count);
@@ -112,6 +136,8 @@ void region_heap_finish_humongous(RegionHeap *heap, Mutator *mutator, Object *ob
 uint64_t region_heap_next_epoch(RegionHeap *heap) {
     pthread_mutex_lock(&heap->lock);
     STORE_RELAXED(&heap->filling, NULL);
+    heap->gaps.count = 0;
+    STORE_RELAXED(&heap->in_gaps, 0);
     STORE_RELAXED(&heap->epoch, heap->epoch + 1);
     pthread_mutex_unlock(&heap->lock);
     return heap->epoch;
@@ -146,6 +172,20 @@ void region_heap_set_reserve(RegionHeap *heap, size_t count) {
     pthread_mutex_lock(&heap->lock);
     STORE_RELAXED(&heap->reserve, count);
     pthread_mutex_unlock(&heap->lock);
+}
+
+void region_heap_recycle(RegionHeap *heap, const Region *region) {
+    const Bitmap *marks = &heap->regions.bitmap;
+    char *top = region->space.top;
+    for (Range gap = {.end = region->space.start}; (gap.start = bitmap_find(marks, false, gap.end, top)) < top;) {
+        gap.end = bitmap_find(marks, true, gap.start, top);
+        if (range_size(gap) < SMALLEST_GAP) continue;
+        space_poison(gap);
+        pthread_mutex_lock(&heap->lock);
+        VECTOR_PUSH(&heap->gaps, gap);
+        STORE_RELAXED(&heap->in_gaps, heap->in_gaps + range_size(gap));
+        pthread_mutex_unlock(&heap->lock);
+    }
 }
 
 void region_heap_free(RegionHeap *heap, Region *region) {

@@ -31,6 +31,8 @@ typedef struct {
 
     pthread_mutex_t lock; // Guards the taking and freeing of regions, and is never held across a safepoint.
     Region *filling;      // The region that TLABs come from, or NULL.
+    VECTOR(Range) gaps;   // Dead memory in regions that a marking has covered, to be used before the next one starts.
+    size_t in_gaps, taken_from_gaps;
     size_t tlab_size, old_count, unfinished_count, taken_count;
 } RegionHeap;
 
@@ -48,7 +50,8 @@ HeapSnapshot region_heap_snapshot(const RegionHeap *heap);
 // Allocates from the region that is being filled, without a lock. Returns NULL if that is not enough.
 Object *region_heap_bump(RegionHeap *heap, Mutator *mutator, size_t size);
 
-// Allocates from new regions, and returns NULL if there are none. A humongous object then needs the next function.
+// Allocates from a gap or from new regions, and returns NULL if there are none. A humongous object then needs the next
+// function.
 Object *region_heap_take(RegionHeap *heap, Mutator *mutator, size_t size);
 
 // Zeroes it, which may take long and so is a safepoint. Until then its regions belong to no epoch.
@@ -56,7 +59,8 @@ void region_heap_finish_humongous(RegionHeap *heap, Mutator *mutator, Object *ob
 
 // ---- For the collector ----
 
-// Returns the new epoch. It holds for a thread once that has given up its TLAB. The plan closes its own copy targets.
+// Returns the new epoch, and forgets the gaps. It holds for a thread once that has given up its TLAB. The plan closes
+// its own copy targets.
 uint64_t region_heap_next_epoch(RegionHeap *heap);
 
 // Waits until no humongous object is unfinished. A full compaction could not tell what to do with one.
@@ -72,4 +76,7 @@ typedef struct {
 char *region_heap_allocate_copy(RegionHeap *heap, CopyTarget *target, size_t size);
 void region_heap_set_age(RegionHeap *heap, Region *region, unsigned age);
 void region_heap_set_reserve(RegionHeap *heap, size_t count);
+// For a region that stays though it is sparse, and still has its marks: lets the program fill its larger gaps.
+void region_heap_recycle(RegionHeap *heap, const Region *region);
+
 void region_heap_free(RegionHeap *heap, Region *region);

@@ -6,6 +6,14 @@
 
 static char *address_of(const Regions *regions, size_t index) { return regions->base + (index << regions->shift); }
 
+// A Bitmap is indexed by address, with a bit for each word. In `taken`, the n-th word from address 0 stands for region
+// n.
+static char *word_for(size_t index) { return (char *)(index * OBJECT_ALIGNMENT); }
+
+static size_t find_region(const Regions *regions, bool is_taken, size_t first, size_t end) {
+    return (uintptr_t)bitmap_find(&regions->taken, is_taken, word_for(first), word_for(end)) / OBJECT_ALIGNMENT;
+}
+
 void regions_initialize(Regions *regions, const GcOptions *options, size_t region_size,
                         void (*kind_changed)(Region *)) {
     assert(region_size == next_power_of_two(region_size) && options->max_heap_size % region_size == 0);
@@ -21,6 +29,7 @@ void regions_initialize(Regions *regions, const GcOptions *options, size_t regio
         .frontier = frontier_at(gc_heap.start),
         .kind_changed = kind_changed,
     };
+    regions->taken.cells = memory_reserve_table(align_up(regions->reserved_count, BITMAP_CELL_BITS) / 8);
     memory_prefer_huge_pages(gc_heap.start, range_size(gc_heap));
     bitmap_initialize(&regions->bitmap, gc_heap.start, range_size(gc_heap));
     memory_pre_touch_heap(gc_heap.start, address_of(regions, regions->capacity));
@@ -37,6 +46,7 @@ void region_set_kind(Region *region, RegionKind kind) {
     STORE_RELAXED(&regions->counts[kind], regions->counts[kind] + 1);
     STORE_RELAXED(&region->kind, kind);
     region->space.name = names[kind];
+    bitmap_fill_shared(&regions->taken, kind != REGION_FREE, word_for(region->index), word_for(region->index + 1));
     if (kind == REGION_FREE) regions->lowest_free = MIN(regions->lowest_free, region->index);
     regions_grow(regions, regions_in_use(regions));
     regions->kind_changed(region);
@@ -60,12 +70,12 @@ void regions_grow(Regions *regions, size_t count) {
 
 // The lowest run of free regions, or NULL. Records are set up when they are first used, so a small program pays little.
 static Region *find_free(Regions *regions, size_t count) {
-    while (regions->lowest_free < regions->touched && regions->all[regions->lowest_free].kind != REGION_FREE)
-        regions->lowest_free++;
-    size_t first = regions->lowest_free;
-    for (size_t i = first; i < MIN(first + count, regions->touched); i++)
-        if (regions->all[i].kind != REGION_FREE) first = i + 1;
-    if (first + count > regions->reserved_count || count > regions->counts[REGION_FREE]) return NULL;
+    if (count > regions->counts[REGION_FREE]) return NULL;
+    size_t first = regions->lowest_free = find_region(regions, false, regions->lowest_free, regions->reserved_count);
+    for (size_t end; first + count <= regions->reserved_count &&
+                     (end = find_region(regions, true, first, first + count)) < first + count;)
+        first = find_region(regions, false, end, regions->reserved_count);
+    if (first + count > regions->reserved_count) return NULL;
     while (regions->touched < first + count) {
         char *start = address_of(regions, regions->touched), *end = start + regions->region_size;
         memory_commit_heap(start, end);

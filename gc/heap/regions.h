@@ -43,6 +43,7 @@ typedef struct Regions {
     size_t capacity;       // How many the heap has grown to.
     size_t counts[REGION_KIND_COUNT];
     Bitmap bitmap;
+    Bitmap taken; // A bit for each region that is not free.
     Frontier frontier;
     void (*kind_changed)(Region *region); // Lets the plan reset what it keeps about a region.
 } Regions;

@@ -44,6 +44,7 @@ Object *tlab_allocate(Mutator *mutator, Space *space, size_t largest, size_t siz
 
 void tlab_retire(Mutator *mutator) {
     mutator->top = mutator->end = NULL;
+    mutator->idle_pauses = mutator->allocated > 0 ? 0 : mutator->idle_pauses + 1;
     mutator->allocated = 0;
 }
 

@@ -11,7 +11,8 @@
 //     whose roots have been read may pick it up. So while a marking starts, loads are logged as well as stores, and
 //     what is allocated is grey and not black.
 //   - Relocating. A thread that has not answered may hold any address, and write through it. So until all have
-//     arrived, an object that is needed stays where it is, and so does its page. A later cycle empties that page.
+//     arrived, an object that is needed stays where it is, and so does its page. The program may fill its gaps, and a
+//     later cycle empties it.
 //
 // Invariants:
 //   - All threads that hold an object hold the same address. A slot may hold a former one, and then has a bad colour.
@@ -19,8 +20,6 @@
 //     in the SATB log.
 //
 // The phases are listed in `collect`. tests/models checks the order of their steps, over all interleavings.
-#include <sched.h>
-
 #include "gc/heap/memory.h"
 #include "gc/heap/tlab.h"
 #include "gc/heap/watch.h"
@@ -39,7 +38,7 @@ enum { SPARSE_PERCENT = 75, LAST_RESORT_PERCENT = 97 };
 
 // Threads that have processors arrive within microseconds of each other. Whoever is first waits at most this long, in
 // nanoseconds, since every page that it uses before the last has arrived must be kept.
-enum { LONGEST_LINGER = 100 * 1000 };
+enum { LONGEST_LINGER = 50 * 1000 };
 
 static RegionHeap heap;
 static Regions *const regions = &heap.regions;
@@ -149,7 +148,7 @@ static void select_pages(Cycle *cycle) {
     }
     FOR_EACH_REGION(page, regions) {
         if (!region_is_covered(page, &marker)) continue;
-        if (counts[page->index] > 0) relocation_keep_page(&relocation, page, 0);
+        if (counts[page->index] > 0) region_clear_marks(page);
         counts[page->index] = 0;
         if (page->live == 0) region_heap_free(&heap, page);
     }
@@ -168,7 +167,7 @@ static void forward_root(Object **root, RootKind kind, UNUSED void *context) {
 
 static void forward_own_roots(Mutator *mutator, bool is_own) {
     int64_t deadline = is_own ? clock_monotonic() + LONGEST_LINGER : 0;
-    while (LOAD_ACQUIRE(&relocation.is_too_early) && clock_monotonic() < deadline) sched_yield();
+    while (LOAD_ACQUIRE(&relocation.is_too_early) && clock_monotonic() < deadline) cpu_relax();
     host_visit_thread_roots(mutator, forward_root);
 }
 
@@ -184,6 +183,7 @@ static void start_relocating(UNUSED Cycle *cycle) {
     run_round(&(Round){spare_pinned, forward_own_roots}, allow_moving);
 }
 
+static void recycle(Region *page, UNUSED unsigned age) { region_heap_recycle(&heap, page); }
 static void relocate(UNUSED Cycle *cycle) { cost.pages_kept = relocation_run(&relocation); }
 
 // ---- The cycle ----
@@ -237,6 +237,7 @@ static BarrierSet initialize(GcOptions *options) {
     allocator_initialize(&allocator, &heap, options, collect);
     snapshot_marking_initialize(&marker, &heap, &satb, (unsigned)options->conc_gc_threads);
     marker.stamps.object_counts = memory_reserve_table(regions->reserved_count * sizeof(uint32_t));
+    relocation.kept = recycle;
     relocation_initialize(&relocation);
     colours_initialize(&relocation);
     gc_barriers.snapshot.log = log_object;

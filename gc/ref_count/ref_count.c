@@ -93,7 +93,7 @@ static void log_event(const Event *event) {
 
 static BarrierSet initialize(GcOptions *options) {
     free_list_heap_initialize(heap, options, changes_add_new_memory);
-    changes_initialize(gc_heap.start, range_size(gc_heap));
+    field_log_initialize();
     counts_initialize();
     trace_threshold = options->initial_heap_size / 2;
     return BARRIER_STORE_FIELD_LOG;

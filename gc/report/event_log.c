@@ -97,6 +97,13 @@ void event_log_concurrent(LogTags tags, const Event *event) {
     if (event->kind == EVENT_CONCURRENT_END) event_log_end(tags, event);
 }
 
+void event_log_concurrent_end(const Event *event) {
+    if (!(event->work & WORK_RECLAIM)) return event_log_end(LOG_GC, event);
+    log_print(LOG_INFO, LOG_GC, "GC(%u) %s %zuM->%zuM(%zuM) %.3fms", event->id, event->name,
+              event->before->total.used / MB, event->heap->total.used / MB, event->heap->total.committed / MB,
+              milliseconds(event->duration));
+}
+
 static size_t percent_used(HeapUsage heap) { return (heap.used * 100 + heap.max / 2) / heap.max; }
 
 void event_log_collection(LogTags tags, const Event *event) {

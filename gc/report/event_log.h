@@ -17,6 +17,9 @@ char *event_log_title(const Event *event);
 void event_log_start(LogTags tags, const Event *event);
 void event_log_end(LogTags tags, const Event *event);
 
+// In Shenandoah's form: the end of a step, with the heap's figures if it frees memory.
+void event_log_concurrent_end(const Event *event);
+
 // In ZGC's form: the start or the end of a collection or of a generation's part in it, what the program has allocated
 // meanwhile, and the heap at exit.
 void event_log_collection(LogTags tags, const Event *event);

@@ -19,12 +19,19 @@ static ptrdiff_t regions_left(const RegionHeap *heap) {
     return (ptrdiff_t)(regions_count(&heap->regions, REGION_FREE) - LOAD_RELAXED(&heap->reserve)) - SPARE_REGIONS;
 }
 
+// Gaps count as free, but not beyond what the free regions could make up for if they turn out too small.
+static size_t regions_filled(const RegionHeap *heap) {
+    size_t in_gaps =
+        MIN(LOAD_RELAXED(&heap->in_gaps) >> heap->regions.shift, 2 * regions_count(&heap->regions, REGION_FREE));
+    return regions_in_use(&heap->regions) - MIN(in_gaps, regions_in_use(&heap->regions));
+}
+
 // A cycle closes the region that is being filled, so the program may first use up its last one.
 static bool is_due(const ConcurrentAllocator *allocator) {
     const Regions *regions = &allocator->heap->regions;
     size_t reserve = LOAD_RELAXED(&allocator->heap->reserve) * regions->capacity / regions->max_count;
     return regions_left(allocator->heap) > 0 && pacer_since_cycle(&allocator->pacer) > 0 &&
-           regions_in_use(regions) + reserve + headroom(allocator) >= regions->capacity;
+           regions_filled(allocator->heap) + reserve + headroom(allocator) >= regions->capacity;
 }
 
 // A thread that came after the last resort began may have dropped its data since, so it gets one of its own.
@@ -110,7 +117,8 @@ void allocator_cycle_ends(ConcurrentAllocator *allocator) {
     Regions *regions = &allocator->heap->regions;
     pthread_mutex_lock(&allocator->driver.lock);
     pacer_cycle_ended(&allocator->pacer);
-    size_t in_use = regions_in_use(regions), survivors = in_use - MIN(pacer_since_cycle(&allocator->pacer), in_use);
+    size_t in_use = regions_in_use(regions), filled = regions_filled(allocator->heap);
+    size_t survivors = filled - MIN(pacer_since_cycle(&allocator->pacer), filled);
     size_t wanted = sizing_after_collection(GROWTH_CONCURRENT, survivors) + 2 * headroom(allocator);
     regions_grow(regions, MIN(wanted, soft_max_count(regions)));
     size_t soft_limit = MAX(soft_max_count(regions), in_use + 1);
@@ -127,9 +135,11 @@ void allocator_cycle_ends(ConcurrentAllocator *allocator) {
 static Object *take(ConcurrentAllocator *allocator, Mutator *mutator, size_t size) {
     assert(lock_is_held(&allocator->driver.lock));
     Object *object = region_heap_bump(allocator->heap, mutator, size);
+    size_t taken_before = allocator->heap->taken_count;
     if (object || !(object = region_heap_take(allocator->heap, mutator, size))) return object;
+    if (allocator->heap->taken_count == taken_before) return object; // From a gap.
     allocator->efforts_spent = 0;
-    pacer_consume(&allocator->pacer, regions_needed(&allocator->heap->regions, size));
+    pacer_consume(&allocator->pacer, allocator->heap->taken_count - taken_before);
     pacer_sample_rate(&allocator->pacer);
     if (!allocator->driver.running && is_due(allocator)) driver_wake(&allocator->driver);
     return object;

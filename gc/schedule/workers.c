@@ -2,7 +2,7 @@
 #include "gc/schedule/workers.h"
 
 #include <pthread.h>
-#include <sched.h>
+#include <semaphore.h>
 
 #include "gc/collector.h"
 #include "gc/host.h"
@@ -67,10 +67,23 @@ static __thread size_t units_at_start, time_at_start; // The second is by the lo
 static __thread size_t idle_time;
 
 static size_t clocks[MOST_WORKERS]; // In lockstep: how far each worker has come. SIZE_MAX if it is not working.
+static sem_t turns[MOST_WORKERS];   // Only one runs at a time, and passes the turn to the one that is furthest behind.
 static SharedWork counted;
 static size_t units_before_pause, callers_shared_units;
 
 static size_t units_in_task(void) { return this_worker.units - units_at_start; }
+
+static unsigned furthest_behind(void) {
+    unsigned last = 0;
+    for (unsigned i = 1; i < pool.in_lockstep; i++)
+        if (clocks[i] < clocks[last]) last = i;
+    return last;
+}
+
+static void await_turn(unsigned index) {
+    while (sem_wait(&turns[index]) != 0) {
+    }
+}
 
 // Returns with the pool's lock.
 static void take_part(unsigned index, size_t time) {
@@ -81,7 +94,8 @@ static void take_part(unsigned index, size_t time) {
     idle_time = 0;
     pool.task(index, pool.context);
     is_in_task = false;
-    STORE_RELAXED(&clocks[index], SIZE_MAX);
+    clocks[index] = SIZE_MAX;
+    if (pool.in_lockstep && clocks[furthest_behind()] != SIZE_MAX) sem_post(&turns[furthest_behind()]);
     pthread_mutex_lock(&pool.lock);
     pool.units += units_in_task();
     pool.longest = MAX(pool.longest, time + units_in_task() + idle_time);
@@ -95,7 +109,8 @@ static void *serve(UNUSED void *argument) {
         unsigned index = pool.unassigned--;
         pool.unfinished++;
         pthread_mutex_unlock(&pool.lock);
-        take_part(index, pool.in_lockstep ? LOAD_RELAXED(&clocks[index]) : 0);
+        if (pool.in_lockstep) await_turn(index);
+        take_part(index, pool.in_lockstep ? WORTH_HELP : 0);
         if (--pool.unfinished == 0) pthread_cond_signal(&pool.finished);
     }
     return NULL;
@@ -106,7 +121,10 @@ static void call_helpers_if_worthwhile(void) {
     for (; pool.started < pool.uncalled; pool.started++) workers_start_thread("GC Thread", serve, NULL);
     pthread_mutex_lock(&pool.lock);
     pool.in_lockstep = gc_options.workers_in_lockstep ? pool.uncalled + 1 : 0;
-    for (unsigned i = 0; i < pool.in_lockstep; i++) STORE_RELAXED(&clocks[i], WORTH_HELP);
+    for (unsigned i = 0; i < pool.in_lockstep; i++) {
+        clocks[i] = WORTH_HELP;
+        sem_init(&turns[i], 0, 0);
+    }
     pool.unassigned = pool.uncalled;
     pool.uncalled = 0;
     pthread_mutex_unlock(&pool.lock);
@@ -117,14 +135,16 @@ void workers_poll(void) {
     call_helpers_if_worthwhile();
     if (LIKELY(!is_in_task || !pool.in_lockstep)) return;
     size_t now = time_at_start + units_in_task() + idle_time;
-    STORE_RELAXED(&clocks[this_worker.index], now);
-    for (unsigned i = 0; i < pool.in_lockstep; i++)
-        while (now > LOCKSTEP && LOAD_RELAXED(&clocks[i]) < now - LOCKSTEP) sched_yield();
+    clocks[this_worker.index] = now;
+    unsigned last = furthest_behind();
+    if (clocks[last] + LOCKSTEP >= now) return;
+    sem_post(&turns[last]);
+    await_turn(this_worker.index);
 }
 
 bool workers_idle_in_lockstep(void) {
     if (!is_in_task || !pool.in_lockstep) return false;
-    idle_time += LOCKSTEP / 2;
+    idle_time += LOCKSTEP;
     workers_poll();
     return true;
 }

@@ -2,20 +2,11 @@
 
 #include "gc/heap/region_heap.h"
 #include "gc/report/event_log.h"
-#include "support/clock.h"
 
 static void log_trigger(const Event *event) {
     HeapUsage heap = event->heap->total;
     log_print(LOG_INFO, LOG_GC, "Trigger: %s, with %zuM of %zuM in use", events_cause_name(event->cause),
               heap.used / MB, heap.committed / MB);
-}
-
-// Only the steps that free memory show the heap's figures.
-static void log_step_end(const Event *event) {
-    if (!(event->work & WORK_RECLAIM)) return event_log_end(LOG_GC, event);
-    log_print(LOG_INFO, LOG_GC, "GC(%u) %s %zuM->%zuM(%zuM) %.3fms", event->id, event->name,
-              event->before->total.used / MB, event->heap->total.used / MB, event->heap->total.committed / MB,
-              (double)event->duration / NANOS_PER_MILLI);
 }
 
 static void log_summary(HeapUsage heap) {
@@ -37,7 +28,7 @@ void shenandoah_log(const Event *event) {
     case EVENT_BRIEF_PAUSE_START:
     case EVENT_CONCURRENT_START: event_log_start(LOG_GC | LOG_START, event); break;
     case EVENT_BRIEF_PAUSE_END:
-    case EVENT_CONCURRENT_END: log_step_end(event); break;
+    case EVENT_CONCURRENT_END: event_log_concurrent_end(event); break;
     case EVENT_EXIT: log_summary(event->heap->total); break;
     default: break;
     }

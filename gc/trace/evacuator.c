@@ -14,7 +14,10 @@
 #define BUFFER_SIZE (32 * KB)
 #define LARGE_OBJECT (BUFFER_SIZE / 8)
 
-#define STRIPE_SIZE (256 * KB)
+// The dirty cards may all lie close together, so each worker should get many stripes. But each costs a claim.
+#define SMALLEST_STRIPE (16 * KB)
+#define LARGEST_STRIPE MB
+enum { STRIPES_PER_WORKER = 64 };
 
 enum { PREFETCH_DISTANCE = 8 }; // In slots on the worklist.
 
@@ -125,26 +128,6 @@ ALWAYS_INLINE bool forward(const Areas *areas, bool parallel, Object *object, ui
     return true;
 }
 
-// Most objects are small, and two moves that may overlap copy them faster than a call would.
-ALWAYS_INLINE void copy_bytes(char *to, const char *from, size_t size) {
-#ifdef __SANITIZE_THREAD__
-    // To TSan, a losing worker's failed compare-and-swap writes the header. The caller replaces the copy's anyway.
-    return (void)memcpy(to + OBJECT_HEADER_SIZE, from + OBJECT_HEADER_SIZE, size - OBJECT_HEADER_SIZE);
-#endif
-    if (size <= 16) {
-        memcpy(to, from, 8);
-        memcpy(to + size - 8, from + size - 8, 8);
-    } else if (size <= 32) {
-        memcpy(to, from, 16);
-        memcpy(to + size - 16, from + size - 16, 16);
-    } else if (size <= 64) {
-        memcpy(to, from, 32);
-        memcpy(to + size - 32, from + size - 32, 32);
-    } else {
-        memcpy(to, from, size);
-    }
-}
-
 ALWAYS_INLINE void scan(Copier *copier, bool narrow, Object *object, const Shape *shape) {
     worklist_scan_object(&copier->work, narrow, object, shape, &copier->evacuator->references, examine_and_prefetch,
                          copier);
@@ -190,7 +173,7 @@ ALWAYS_INLINE Object *evacuate(Copier *copier, bool narrow, bool parallel, Objec
         card_table_record_object(copy, size);
         *(young ? &copier->promoted_young : &copier->copied_old) += size;
     }
-    copy_bytes(copy, (char *)object, size);
+    object_copy_bytes(copy, (char *)object, size);
     ((Object *)copy)->header = header;
     scan(copier, narrow, (Object *)copy, shape);
     return (Object *)copy;
@@ -225,8 +208,17 @@ static void drain(Copier *copier, bool parallel) {
 void evacuator_add_old(Evacuator *evacuator, Range range, Unswept unswept) {
     assert((uintptr_t)range.start % CARD_SIZE == 0);
     if (range.start == range.end) return;
-    VECTOR_PUSH(&evacuator->old, (OldRange){range, unswept, evacuator->stripe_count});
-    evacuator->stripe_count += align_up(range_size(range), STRIPE_SIZE) / STRIPE_SIZE;
+    VECTOR_PUSH(&evacuator->old, (OldRange){range, .unswept = unswept});
+    evacuator->old_size += range_size(range);
+}
+
+static void cut_stripes(Evacuator *evacuator) {
+    size_t size = evacuator->old_size / evacuator->worker_count / STRIPES_PER_WORKER;
+    size = evacuator->stripe_size = next_power_of_two(MIN(MAX(size, SMALLEST_STRIPE), LARGEST_STRIPE));
+    for (OldRange *old = evacuator->old.items; old != evacuator->old.items + evacuator->old.count; old++) {
+        old->first_stripe = evacuator->stripe_count;
+        evacuator->stripe_count += align_up(range_size(old->range), size) / size;
+    }
 }
 
 static const OldRange *range_of_stripe(const Evacuator *evacuator, size_t stripe) {
@@ -238,15 +230,16 @@ static const OldRange *range_of_stripe(const Evacuator *evacuator, size_t stripe
 
 static void scan_stripe(Copier *copier, size_t stripe) {
     const OldRange *old = range_of_stripe(copier->evacuator, stripe);
-    Range run = {.start = old->range.start + (stripe - old->first_stripe) * STRIPE_SIZE};
-    char *end = MIN(run.start + STRIPE_SIZE, old->range.end);
+    size_t size = copier->evacuator->stripe_size;
+    Range run = {.start = old->range.start + (stripe - old->first_stripe) * size};
+    char *end = MIN(run.start + size, old->range.end);
     for (; card_table_take_dirty(&run.start, &run.end, end); run.start = run.end) {
         slots_are_narrow() ? walk_card_slots(true, old->unswept, run, examine_slot, copier)
                            : walk_card_slots(false, old->unswept, run, examine_slot, copier);
         copier->cards_scanned += align_up(range_size(run), CARD_SIZE) / CARD_SIZE;
         workers_count(range_size(run) / TRACED_BYTES_PER_UNIT);
     }
-    workers_count(STRIPE_SIZE / CARDED_BYTES_PER_UNIT);
+    workers_count(1 + size / CARDED_BYTES_PER_UNIT);
 }
 
 // A helper may have no part in the next step, so what it has found goes on offer.
@@ -276,8 +269,9 @@ void evacuator_scan_cards(Evacuator *evacuator) {
     for (Copier *copier = evacuator->copiers; copier < evacuator->copiers + evacuator->worker_count; copier++)
         *copier = (Copier){evacuator, evacuator->areas, copier->work, .threshold = evacuator->ages->threshold};
     evacuator->next_stripe = evacuator->failed_areas.count = 0;
+    cut_stripes(evacuator);
     run_team(evacuator, scan_stripes);
-    evacuator->stripe_count = evacuator->old.count = 0;
+    evacuator->old_size = evacuator->stripe_count = evacuator->old.count = 0;
 }
 
 static Object *survivor(Object *object, void *context) {

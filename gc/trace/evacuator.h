@@ -66,7 +66,7 @@ typedef struct {
 
     ReferenceProcessor references;
     VECTOR(OldRange) old;
-    size_t stripe_count, next_stripe;
+    size_t old_size, stripe_size, stripe_count, next_stripe;
     RootScan roots;
     Bitmap failures;      // Clear between pauses.
     bool *has_failures;   // By area.

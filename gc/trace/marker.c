@@ -14,7 +14,7 @@ enum { STEP_OBJECTS = 512, STEP_BYTES = 32 * KB };
 
 // Which objects a marking covers, and how it reads a slot. A test for that in the inner loop would cost time, so the
 // loop is compiled once for each.
-typedef enum { EXTENT_ALL, EXTENT_LIMITS, EXTENT_STAMPS, EXTENT_COLOURED } Extent;
+typedef enum { EXTENT_ALL, EXTENT_LIMITS, EXTENT_STAMPS, EXTENT_COLOURED, EXTENT_COUNTS } Extent;
 
 // One worker's state.
 typedef struct MarkWorker {
@@ -32,6 +32,7 @@ ALWAYS_INLINE size_t offset_of(const MarkWorker *worker, const Object *object) {
 ALWAYS_INLINE bool is_covered(const MarkWorker *worker, Extent extent, const Object *object) {
     const MarkLimits *limits = &worker->marker->limits;
     if (extent == EXTENT_LIMITS) return (const char *)object < limits->tops[offset_of(worker, object) >> limits->shift];
+    if (extent == EXTENT_COUNTS) return count_get(worker->marker->counts.table, object) > 0;
     return extent == EXTENT_ALL || marker_stamps_cover(&worker->marker->stamps, offset_of(worker, object));
 }
 
@@ -62,9 +63,21 @@ ALWAYS_INLINE void shade_coloured_slot(UNUSED bool narrow, HeapSlot *slot, void 
     shade(worker, EXTENT_COLOURED, gc_barriers.colours.refresh(slot));
 }
 
+ALWAYS_INLINE void remember_if_chosen(const MarkWorker *worker, HeapSlot *slot, const Object *object) {
+    const MarkCounts *counts = &worker->marker->counts;
+    if (object && UNLIKELY(counts->is_chosen[offset_of(worker, object) >> counts->shift])) counts->remember(slot);
+}
+
+ALWAYS_INLINE void shade_slot_by_counts(bool narrow, HeapSlot *slot, void *worker) {
+    Object *object = slot_read(narrow, slot);
+    remember_if_chosen(worker, slot, object);
+    shade(worker, EXTENT_COUNTS, object);
+}
+
 ALWAYS_INLINE SlotVisitor *shader(Extent extent) {
     return extent == EXTENT_ALL      ? shade_slot
            : extent == EXTENT_LIMITS ? shade_slot_by_limits
+           : extent == EXTENT_COUNTS ? shade_slot_by_counts
            : extent == EXTENT_STAMPS ? shade_slot_by_stamps
                                      : shade_coloured_slot;
 }
@@ -76,8 +89,8 @@ ALWAYS_INLINE void count_object(const MarkWorker *worker, bool parallel, const O
 }
 
 ALWAYS_INLINE void mark(MarkWorker *worker, bool narrow, Extent extent, bool parallel, Object *object) {
-    // Between the steps of a marking by limits, a pause may also have freed the object since it was greyed.
-    if (!is_white(worker, extent == EXTENT_LIMITS ? extent : EXTENT_ALL, object)) return;
+    // Between the steps of a marking by limits or by counts, the object may also have been freed since it was greyed.
+    if (!is_white(worker, extent == EXTENT_LIMITS || extent == EXTENT_COUNTS ? extent : EXTENT_ALL, object)) return;
     const Shape *shape = object_shape(object);
     size_t size = object_size_as(object, shape);
     if (!parallel)
@@ -86,6 +99,8 @@ ALWAYS_INLINE void mark(MarkWorker *worker, bool narrow, Extent extent, bool par
         return;
     if (extent < EXTENT_STAMPS) card_table_record_object(object, size);
     if (extent == EXTENT_COLOURED) count_object(worker, parallel, object);
+    if (extent == EXTENT_COUNTS && UNLIKELY(shape->kind == SHAPE_REFERENCE))
+        remember_if_chosen(worker, slots_referent(object), slot_read(narrow, slots_referent(object)));
     if (UNLIKELY(shape->keeper)) shader(extent)(false, root_slot((Root *)shape->keeper), worker);
     worklist_scan_object(&worker->work, narrow, object, shape, &worker->marker->references, shader(extent), worker);
 }
@@ -131,6 +146,7 @@ static void drain(MarkWorker *worker, bool parallel, size_t budget) {
     case EXTENT_ALL: return drain_within(worker, EXTENT_ALL, parallel, SIZE_MAX);
     case EXTENT_LIMITS: return drain_within(worker, EXTENT_LIMITS, parallel, budget);
     case EXTENT_STAMPS: return drain_within(worker, EXTENT_STAMPS, parallel, budget);
+    case EXTENT_COUNTS: return drain_within(worker, EXTENT_COUNTS, parallel, budget);
     case EXTENT_COLOURED: return drain_within(worker, EXTENT_COLOURED, parallel, budget);
     }
 }
@@ -258,7 +274,7 @@ static void grey_roots(unsigned index, void *context) {
 
 void marker_begin(Marker *marker) {
     RootScan roots;
-    begin(marker, EXTENT_LIMITS, false);
+    begin(marker, marker->counts.table.bias ? EXTENT_COUNTS : EXTENT_LIMITS, false);
     run_team(run_from_roots(marker, &roots), grey_roots);
 }
 

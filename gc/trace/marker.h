@@ -10,6 +10,7 @@
 // needs a write barrier to see to it, by one of two methods: gc/trace/mostly_concurrent.h and gc/trace/satb.h.
 #pragma once
 
+#include "gc/heap/count_table.h"
 #include "gc/heap/walk.h"
 #include "gc/trace/worklist.h"
 
@@ -33,6 +34,15 @@ ALWAYS_INLINE bool marker_stamps_cover(const MarkStamps *stamps, size_t offset) 
     return LOAD_RELAXED(&stamps->of_areas[offset >> stamps->shift]) - stamps->first < stamps->after - stamps->first;
 }
 
+// A third way, for a heap with reference counts: it covers the objects that have one. Such an object may die of its
+// count while it is grey. The marking can also find the slots that refer into chosen areas, for an evacuation.
+typedef struct {
+    CountTable table;
+    const bool *is_chosen; // By area.
+    unsigned shift;
+    void (*remember)(HeapSlot *slot); // Any worker may call it. The slot may also be a Root.
+} MarkCounts;
+
 // How far the references of a concurrent marking have been processed. See gc/trace/snapshot_marking.h.
 typedef enum {
     MARKS_SETTLED,      // No weak slot holds a dead object.
@@ -47,6 +57,7 @@ typedef struct {
     unsigned worker_count; // In a pause.
     MarkLimits limits;     // For concurrent marking.
     MarkStamps stamps;     // For marking by stamps.
+    MarkCounts counts;     // For marking by counts.
     struct SatbLog *log;   // For a marking that works from a snapshot.
     bool is_logged;        // The log is on for it.
     bool has_just_ended;   // So the verifier can check that nothing reachable is white.
@@ -65,13 +76,15 @@ void marker_mark_live(Marker *marker, bool clear_all_soft);
 
 // ---- Concurrent marking. The plan's barrier must make up for what the program changes. ----
 
-// In a pause: greys the roots.
+// In a pause: greys the roots. The marking is by counts if the marker has those, and else by limits.
 void marker_begin(Marker *marker);
 
 void marker_shade(Marker *marker, Object *object);
 
 // Whether the marking covers the object and has not marked it. Any thread may ask.
 ALWAYS_INLINE bool marker_is_white(const Marker *marker, const Object *object) {
+    if (marker->counts.table.bias)
+        return count_get(marker->counts.table, object) && !bitmap_test(marker->bitmap, object);
     size_t offset = (size_t)((const char *)object - marker->bitmap->base);
     bool covered = marker->stamps.of_areas ? marker_stamps_cover(&marker->stamps, offset)
                                            : (const char *)object < marker->limits.tops[offset >> marker->limits.shift];

@@ -13,7 +13,7 @@
 enum { BUFFERS_PER_SLICE = 256 };
 
 void snapshot_marking_initialize(Marker *marker, RegionHeap *heap, SatbLog *log, unsigned worker_count) {
-    *marker = (Marker){&heap->regions.bitmap, worker_count, .stamps = {heap->stamps, heap->regions.shift}, log};
+    *marker = (Marker){&heap->regions.bitmap, worker_count, .stamps = {heap->stamps, heap->regions.shift}, .log = log};
 }
 
 // ---- Marking ----

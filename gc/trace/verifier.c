@@ -66,9 +66,9 @@ static const char *reference_fault(const VerifiedHeap *heap, const Object *targe
 
 const char *verifier_root_name(RootKind kind) {
     static const char *const kinds[] = {
-        [ROOT_FRAME] = "frame", [ROOT_THREAD] = "thread", [ROOT_HANDLE] = "handle",
-        [ROOT_HELD] = "thread", [ROOT_GLOBAL] = "global", [ROOT_CLASS] = "class",
-        [ROOT_CODE] = "code",   [ROOT_VM] = "VM",         [ROOT_WEAK] = "weak",
+        [ROOT_FRAME] = "frame", [ROOT_THREAD] = "thread", [ROOT_HANDLE] = "handle", [ROOT_HELD] = "thread",
+        [ROOT_IDLE] = "thread", [ROOT_GLOBAL] = "global", [ROOT_CLASS] = "class",   [ROOT_CODE] = "code",
+        [ROOT_VM] = "VM",       [ROOT_WEAK] = "weak",
     };
     return kinds[kind];
 }

@@ -1,8 +1,7 @@
 // Passing work from a busy worker to an idle one.
 #include "gc/trace/worklist.h"
 
-// Fewer items than this are not worth another worker's while.
-enum { FEWEST_ITEMS_TO_SHARE = 2 };
+enum { LONGEST_PATH = 128 };
 
 // How often a thief looks at all the offers before it goes to sleep.
 enum { TRIES_BEFORE_SLEEP = 300 };
@@ -49,13 +48,19 @@ static void stop_being_busy(Team *team) {
 
 // ---- Offering ----
 
-// The oldest items are nearest the roots, and so likely to lead to the most work.
+// A short list is the path from a root, and each item on it leads to about as much work as all the later ones together.
+// Its older half would be nearly everything, so it is dealt out in turn. A long one is cut, which keeps neighbours
+// together.
 static Worklist split_off_half(Worklist *work) {
     Worklist half = {0};
-    size_t count = work->items.count >= FEWEST_ITEMS_TO_SHARE ? work->items.count / 2 : 0;
-    for (size_t i = 0; i < count; i++) worklist_push(&half, work->items.items[i]);
-    work->items.count -= count;
-    if (count > 0) memmove(work->items.items, work->items.items + count, work->items.count * sizeof(void *));
+    size_t count = work->items.count, kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (count <= LONGEST_PATH ? i % 2 == 1 : i < count / 2)
+            worklist_push(&half, work->items.items[i]);
+        else
+            work->items.items[kept++] = work->items.items[i];
+    }
+    work->items.count = kept;
     for (size_t i = 0; i < work->runs.count; i++) {
         SlotRun *run = &work->runs.items[i];
         char *middle = run->start + align_down(range_size(*run) / 2, WORKLIST_PIECE);

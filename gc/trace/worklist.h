@@ -24,7 +24,7 @@ ALWAYS_INLINE bool worklist_has_items(const Worklist *work) { return work->items
 ALWAYS_INLINE void *worklist_pop(Worklist *work) { return work->items.items[--work->items.count]; }
 
 // Work stealing with private lists (Acar, Chargueraud and Rainey, 2013). A worker's own list needs no atomic operation.
-// While any worker is idle, each busy one lays out the older half of its list as an *offer*, in a place of its own. A
+// While any worker is idle, each busy one lays out half of its list as an *offer*, in a place of its own. A
 // thief takes a whole offer with one exchange. So no lock is taken, except by a thief that goes to sleep.
 //
 // Invariant: `pending` is the number of busy workers plus that of offers. Only a busy worker makes an offer, so once
@@ -89,7 +89,8 @@ ALWAYS_INLINE bool worklist_resume_run(Worklist *work, bool narrow, SlotVisitor 
     return true;
 }
 
-// Visits the slots that keep other objects alive. A referent is one of them unless `references` takes charge of it.
+// Visits the slots that keep other objects alive. A referent is one of them unless `references`, which may be NULL,
+// takes charge of it.
 ALWAYS_INLINE void worklist_scan_object(Worklist *work, bool narrow, Object *object, const Shape *shape,
                                         ReferenceProcessor *references, SlotVisitor *visit, void *context) {
     assert(shape_is_readable(shape));
@@ -99,6 +100,6 @@ ALWAYS_INLINE void worklist_scan_object(Worklist *work, bool narrow, Object *obj
     if (LIKELY(shape->kind == SHAPE_INSTANCE)) return;
     if (shape->kind != SHAPE_REFERENCE)
         worklist_scan_run(work, narrow, slots_run(narrow, object, shape), visit, context);
-    else if (!references_discover(references, object, shape))
+    else if (!references || !references_discover(references, object, shape))
         visit(narrow, slots_referent(object), context);
 }

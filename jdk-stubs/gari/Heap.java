@@ -15,8 +15,8 @@ public final class Heap {
 
     /**
      * The name of the part of the heap that holds the object: "eden", "survivor" or "old" under Serial, Parallel and
-     * CMS; those or "humongous" under G1; "young" or "old" under ZGC; "heap" or "humongous" under Shenandoah; and "heap"
-     * where there is only one space.
+     * CMS; those or "humongous" under G1; "young" or "old" under ZGC; those or "humongous" under LXR; "heap" or
+     * "humongous" under Shenandoah and Pauseless; and "heap" where there is only one space.
      */
     public static native String spaceOf(Object object);
 

@@ -43,7 +43,7 @@ prints 1 -XX:+UseZGC -XX:-UseCompressedOops -Xmx32m -XX:ActiveProcessorCount=1 M
 capped prints 'unable to create native thread, and then able' Outsized threads
 
 # Addresses that are only reserved do not count as data.
-for collector in Serial Parallel G1 ConcMarkSweep MarkSweep RefCount Z Shenandoah; do
+for collector in Serial Parallel G1 ConcMarkSweep MarkSweep RefCount Z Shenandoah Pauseless LXR; do
     after 'ulimit -d 500000' prints collected "-XX:+Use${collector}GC" -XX:ActiveProcessorCount=2 -Xms16m -Xmx8g \
         Mishaps collect
 done

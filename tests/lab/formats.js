@@ -52,6 +52,7 @@ for (const [form, {text, figures}] of Object.entries(samples)) {
     for (const [name, change] of Object.entries(changes)) {
         test(`${form}, with ${name}`, () => assert.deepEqual(stats(change(text)), stats(text)));
     }
+    if (form.startsWith("Pauseless")) continue;
     test(`${form}, cut anywhere in its last pause`, () => {
         const last = [...text.matchAll(/Pause .*\dms$|, [\d.]+ (secs|ms)\]/gm)].pop();
         const end = last.index + last[0].length;

@@ -92,6 +92,8 @@ const STORIES = {
     G1: GENERATIONAL,
     Z: /free to run.*marks Node “a”.*“a” is copied to region.*The old Node “a” refers to the young/s,
     Shenandoah: /free to run.*marks Node “a”.*“a” is copied to region.*“dropped” was left behind/s,
+    Pauseless: /marks Node “a”.*“a” is copied to region/s,
+    LXR: /bring the reference counts up to date.*“a” is promoted.*“b” was left behind.*collect the whole heap/s,
     MarkSweep: /marks Node “a”.*“dropped” is swept/s,
     RefCount: /releases each object whose count is zero.*“dropped” is swept/s,
     Epsilon: /this collector does nothing/,

@@ -84,6 +84,24 @@ const samples = {
 `,
         figures: {collector: "Shenandoah", pauses: 3, total_ms: 40.3, stalls: 1, stall_total_ms: null, pacing_ms: 68, allocation_mb_per_s: 60},
     },
+    "Pauseless, which has handshakes in place of pauses": {
+        text: `[1.000s][info][gc] GC(0) Longest Handshake 0.250ms
+[1.000s][info][gc] GC(0) Garbage Collection (Warmup) 96M(9%)->43M(4%) 0.159s
+[1.500s][info][gc] Allocation Stall (main) 2.000ms
+[2.000s][info][gc] GC(1) Longest Handshake 0.050ms
+[2.000s][info][gc] GC(1) Garbage Collection (Allocation Rate) 278M(27%)->79M(8%) 0.221s
+`,
+        figures: {collector: "Pauseless", pauses: 0, stalls: 1, stall_total_ms: 2, handshake_max_ms: 0.25},
+    },
+    "LXR, which frees after its pauses": {
+        text: `[1.000s][info][gc] GC(0) Pause Count (Allocation Failure) 40M->20M(90M) 2.000ms
+[1.010s][info][gc] GC(0) Concurrent Decrements 20M->10M(90M) 9.000ms
+[2.000s][info][gc] GC(1) Pause Count (Concurrent Start) (Allocation Failure) 40M->20M(90M) 3.000ms
+[2.050s][info][gc] GC(1) Concurrent Mark 49.000ms
+[2.052s][info][gc] GC(2) Pause Count (Concurrent End) 22M->20M(90M) 1.000ms
+`,
+        figures: {collector: "LXR", pauses: 3, total_ms: 6},
+    },
     "-verbose:gc": {
         text: `1.000: [GC 20480K->10240K(90000K), 0.0100000 secs]
 1.960: [Full GC 40960K->5120K(90000K), 0.0400000 secs]

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154 # The variables are those of ./run, and of collectors.sh.
-# The logs and options of ZGC and Shenandoah, and the safepoint log.
+# The logs and options of ZGC, Shenandoah, Pauseless and LXR, and the safepoint log.
 
 write Outrun.java 'public class Outrun {
     static Object[] kept;
@@ -53,9 +53,31 @@ warns 'ConcGCThreads has no effect under -XX:.UseSerialGC' -XX:+UseSerialGC -XX:
 prints hello -XX:+UseZGC -XX:+ZGenerational -XX:ConcGCThreads=3 -cp classes Probe
 refuses 'ConcGCThreads.* 0 to 256' -XX:+UseZGC -XX:ConcGCThreads=257 Probe
 
+# ---- Pauseless ----
+
+launch -XX:+UsePauselessGC -Xmx32m '-Xlog:gc*,safepoint::none' -Xint -cp classes Probe collect
+in_order "$out" 'Using Pauseless' "Concurrent Mark Start $took" "Concurrent Mark $took" \
+    "Concurrent Process Non-Strong $took" "Concurrent Relocate Start $took" "Concurrent Relocate $took" \
+    "Handshake rounds: [0-9]+, the longest $took" "Longest Handshake $took" "Garbage Collection \(System.gc\(\)\) $share"
+holds lacks 'Pause |Safepoint "Pauseless' "$out"
+cycles 'Concurrent Relocate' -XX:+UsePauselessGC
+holds has '^Pauseless Cycles, .*Pauseless Heap' "$out"
+launch -XX:+UsePauselessGC "${outrun[@]}"
+in_order "$out" "Garbage Collection \(Allocation Stall\) $share" "Allocation Stall \(main\) $took" caught
+holds lacks 'Pause ' "$out"
+
+# ---- LXR ----
+
+launch -XX:+UseLXRGC "${logged[@]}"
+in_order "$out" 'Using LXR' "  Increments: [0-9.]+ms" 'Counted [0-9]+ changed fields; young: [0-9]+K copied, [^@]*' \
+    "Pause Count \(Allocation Failure\) $change" "Phase 5: Count live objects $took" "Pause Full \(System.gc\(\)\) $change"
+cycles 'Concurrent Decrements [^ ]*' -XX:+UseLXRGC
+in_order "$log" "Pause Count \(Concurrent Start\) \(Stress\) $change" "Concurrent Decrements $change"
+holds has 'LXR Counting, .*LXR Heap' "$out"
+
 # ---- Safepoints ----
 
-for collector in Serial Parallel G1 ConcMarkSweep MarkSweep Z Shenandoah; do
+for collector in Serial Parallel G1 ConcMarkSweep MarkSweep Z Shenandoah LXR; do
     shows '^Safepoint "[A-Za-z0-9]+", Time since last: [0-9]+ ns, Reaching safepoint: [0-9]+ ns, At safepoint: [0-9]+ ns' \
         "-XX:+Use${collector}GC" -Xlog:safepoint::none -Xmx32m -cp classes Probe collect
 done
@@ -70,6 +92,24 @@ write Hoard.java 'public class Hoard {
     public static void main(String[] args) { while (true) kept = new Object[] {kept, new byte[10_000]}; }
 }'
 javac -d cycles Hoard.java
-for collector in Z Shenandoah; do
+for collector in Z Shenandoah Pauseless LXR; do
     dies 'OutOfMemoryError: Java heap space.*at Hoard.main' "-XX:+Use${collector}GC" -Xmx32m -cp cycles Hoard
+done
+
+# ---- What a young pause leaves alone, by the count of its work ----
+
+javac -d bystanders "$here/../bench/scaling/Bystanders.java"
+
+# young_work KIND COUNT leaves the least work of the last young pauses in $units.
+young_work() {
+    launch -XX:+UseParallelGC -XX:ParallelGCThreads=2 -Xmn4m -Xms64m -Xmx64m -XX:MaxTenuringThreshold=2 \
+        -Xlog:gc+task=debug::none -cp bystanders Bystanders "$@"
+    units=$(tail -n 20 <<<"$out" | awk '/Work:/ { print $3 + $5 }' | sort -n | head -n 1)
+}
+
+for bystanders in classes:500 strings:5000 threads:20; do
+    young_work "${bystanders%:*}" "${bystanders#*:}"
+    fewer=$units
+    young_work "${bystanders%:*}" $((10 * ${bystanders#*:}))
+    holds test "$units" -lt $((fewer + 150))
 done

@@ -69,7 +69,7 @@ refuses 'TraceBytecodes' -XX:+TraceBytecodes -cp traced Traced
 # ---- Roots and ages ----
 
 node='Rooted.Node@0x[0-9a-f]+'
-for collector in Serial Parallel ConcMarkSweep G1 Z Shenandoah MarkSweep RefCount; do
+for collector in Serial Parallel ConcMarkSweep G1 Z Shenandoah Pauseless LXR MarkSweep RefCount; do
     shows '^GC\(0\) Roots at .*Pause' "-XX:+Use${collector}GC" -Xlog:gc+roots=debug::none -XX:+VerifyAfterGC -Xmx32m \
         -cp traced Rooted roots
     holds has "^GC\(0\)   frame Rooted.roots: local kept = $node in thread main$" "$out"

@@ -29,6 +29,14 @@ public class Bench {
                 case "scaling" -> new Scaling(contest).run();
                 case "experiments" -> new Experiments(contest).run();
                 case "latency" -> new Latency(contest.gari()).run();
+                case "memory" -> new Footprints(contest, targets).run();
+                case "bystanders" -> new Scaling(contest).bystanders(targets);
+                case "sharing" -> new Sharing(contest.gari()).run();
+                case "pauseless" -> {
+                    speed.pauseless();
+                    new Latency(contest.gari()).pauseless(targets);
+                }
+                case "lxr" -> new TightHeap(contest, targets).run();
                 case "costs" -> new Costs(contest).run();
                 default -> throw new IllegalArgumentException("BENCH names an unknown part: " + part);
             }

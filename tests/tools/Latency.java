@@ -16,6 +16,16 @@ record Latency(String gari) {
         }
     }
 
+    void pauseless(Targets targets) throws Exception {
+        LoggedRun run = LoggedRun.of(gari, Contest.use("Pauseless") + " -Xms3g -Xmx3g", "tests/bench/latency/LiveSet.java",
+                "1024 100 15");
+        long stops = run.out().lines().filter(line -> line.contains("Safepoint \"Pauseless")).count();
+        System.out.printf("%nPauseless with 1 GB live and 100 threads: %d cycles, %d safepoints, longest handshake %.3f ms, "
+                + "%d stalls, %.1f%% in gaps%n", run.durations("Longest Handshake").length, stops,
+                run.percentile("Longest Handshake", 100), run.durations("\\w+ Stall").length, run.printed("percent lost"));
+        targets.atMost(0, "Pauseless, safepoints of its own", "none: count", stops);
+    }
+
     private void liveSet(String collector, int megabytes, String heap, int threads, int seconds) throws Exception {
         LoggedRun run = LoggedRun.of(gari, Contest.use(collector) + " -Xms" + heap + " -Xmx" + heap,
                 "tests/bench/latency/LiveSet.java", megabytes + " " + threads + " " + seconds);

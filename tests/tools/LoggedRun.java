@@ -14,6 +14,11 @@ record LoggedRun(String out) {
         return new LoggedRun(Program.built(source).withArguments(arguments).run(vm).succeeded().out());
     }
 
+    /** What came after the program had printed this line. */
+    LoggedRun after(String line) {
+        return new LoggedRun(out.substring(out.indexOf(line + "\n")));
+    }
+
     /** The milliseconds of each record whose name starts like that, shortest first. */
     double[] durations(String name) {
         return Pattern.compile(" " + name + "\\b.* ([0-9.]+)ms").matcher(out).results()

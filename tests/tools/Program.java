@@ -56,6 +56,11 @@ record Program(Path source, String text) {
         return new Program(source, text + "\n// args: " + arguments);
     }
 
+    /** They come after its own, and so win. */
+    Program withFlags(String flags) {
+        return new Program(source, text + "\n// flags: " + flags);
+    }
+
     String name() {
         return source.getFileName().toString().replaceFirst("\\.java$", "");
     }

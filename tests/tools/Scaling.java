@@ -14,6 +14,26 @@ record Scaling(Contest contest) {
         }
     }
 
+    /** What has no part in a young pause must not make it longer. */
+    void bystanders(Targets targets) throws Exception {
+        System.out.printf("%nThe median young pause in ms%n%-38s %8s %8s %6s%n", "", "few", "10 times", "ratio");
+        for (String collector : List.of("Serial", "Parallel", "G1", "LXR")) {
+            beside(targets, collector, "classes", 2_000);
+            beside(targets, collector, "strings", 50_000);
+            beside(targets, collector, "threads", 100);
+        }
+    }
+
+    private void beside(Targets targets, String collector, String things, int few) throws Exception {
+        String options = Contest.use(collector) + " -Xms256m -Xmx256m" + (collector.equals("LXR") ? "" : " -Xmn8m");
+        Contest.Medians pause = contest.inTurn(few, 10 * few,
+                count -> LoggedRun.of(contest.gari(), options, "tests/bench/scaling/Bystanders.java", things + " " + count))
+                .medians(run -> run.after("measuring").percentile("Pause", 50));
+        String work = "%s, %d %s".formatted(collector, few, things);
+        System.out.printf("%-38s %8.3f %8.3f %6.2f%n", work, pause.first(), pause.second(), 1 / pause.ratio());
+        targets.atMost(1.5, "young pause, " + work, "none: 10 times", 1 / pause.ratio());
+    }
+
     private void compare(String collector, String kind, String change, Sizes small, Sizes large) throws Exception {
         Contest.Medians pause = contest.inTurn(small, large, sizes -> run(collector, sizes))
                 .medians(run -> run.percentile("Pause " + kind, 50));

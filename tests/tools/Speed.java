@@ -61,6 +61,11 @@ record Speed(Contest contest, Targets targets) {
         }
     }
 
+    void pauseless() throws Exception {
+        List<Double> speeds = compare("gc", "seconds", gari(Contest.use("Pauseless")), gari(Contest.use("Z")), Speed::seconds);
+        targets.atLeast(0.8, "gc under Pauseless, speed: geometric mean", "gari's ZGC", geometricMean(speeds));
+    }
+
     void applications() throws Exception {
         expect(1.2, 0.8, "applications", SHIPPED, compare("applications", "seconds", gari(), hotSpot(), Speed::seconds));
         expect(1, 1, "applications", "gari -Xint", compare("applications", "seconds", gari(), gari("-Xint"), Speed::seconds));
@@ -113,7 +118,7 @@ record Speed(Contest contest, Targets targets) {
         return ratios;
     }
 
-    private static double geometricMean(List<Double> values) {
+    static double geometricMean(List<Double> values) {
         return Math.exp(values.stream().mapToDouble(Math::log).average().orElseThrow());
     }
 }

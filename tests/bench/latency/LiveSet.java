@@ -4,7 +4,8 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * {@code LiveSet MEGABYTES THREADS SECONDS} keeps that much data and replaces it at random, while that many other
- * threads wait 600 frames deep. It prints the percentage of its time that it lost in gaps of over 10 ms.
+ * threads wait 600 frames deep. It prints the percentage of its time that it lost in gaps of over 10 ms, and how
+ * many entries it replaced.
  */
 public class LiveSet {
     private static final int ENTRIES_PER_MB = 4096;
@@ -38,14 +39,17 @@ public class LiveSet {
         SplittableRandom random = new SplittableRandom(1);
         long duration = Long.parseLong(args[2]) * 1_000_000_000;
         long lost = 0;
+        long replaced = 0;
         long start = System.nanoTime();
         for (long before = start, now; before - start < duration; before = now) {
             int index = random.nextInt(entries.length);
             if (entries[index].index() != index) throw new IllegalStateException("entry " + index + " is damaged");
             entries[index] = new Entry(index);
+            replaced++;
             now = System.nanoTime();
             if (now - before > GAP_NANOS) lost += now - before;
         }
         System.out.println(100.0 * lost / duration + " percent lost");
+        System.out.println(replaced + " replaced");
     }
 }

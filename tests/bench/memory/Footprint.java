@@ -3,7 +3,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Prints the resident megabytes: at the peak, and after the data is dropped. Arguments: MODE [MEGABYTES]. */
+/** Prints the resident megabytes: at the peak, and after the data is dropped. Arguments: MODE [SIZE]. */
 public class Footprint {
     static List<byte[]> data = new ArrayList<>();
     static Object sink;
@@ -27,6 +27,6 @@ public class Footprint {
         if (args[0].equals("idle")) {
             for (int i = 0; i < 3 && megabytes("VmRSS") > size / 2; i++) Thread.sleep(7000);
         }
-        System.out.println("peak " + megabytes("VmHWM") + " end " + megabytes("VmRSS"));
+        System.out.println(megabytes("VmHWM") + " MB at the peak, " + megabytes("VmRSS") + " MB at the end");
     }
 }

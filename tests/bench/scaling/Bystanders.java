@@ -1,4 +1,5 @@
 import java.lang.invoke.MethodHandles;
+import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.concurrent.locks.LockSupport;
 public class Bystanders {
     static class Sample {}
 
+    static final List<GarbageCollectorMXBean> BEANS = ManagementFactory.getGarbageCollectorMXBeans();
     static final List<Object> kept = new ArrayList<>();
     static final Object[] recent = new Object[2000];
 
@@ -20,7 +22,9 @@ public class Bystanders {
     }
 
     static long pauses() {
-        return ManagementFactory.getGarbageCollectorMXBeans().get(0).getCollectionCount();
+        long count = 0;
+        for (GarbageCollectorMXBean bean : BEANS) count += bean.getCollectionCount();
+        return count;
     }
 
     static void allocateFor(long count) {

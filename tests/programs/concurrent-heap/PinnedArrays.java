@@ -2,7 +2,7 @@
 // It neither waits for them nor runs out of memory, and the arrays stay under the native code's pointers.
 // The expected output is the JNI specification's best case: most of HotSpot's collectors would wait here for ever.
 // flags: -Xmx24m
-// only: Serial Parallel G1 ConcMarkSweep MarkSweep RefCount Z Shenandoah
+// only: Serial Parallel G1 ConcMarkSweep MarkSweep RefCount Z Shenandoah Pauseless LXR
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.FutureTask;

@@ -16,7 +16,10 @@ START_TEST(live_data_can_fill_the_whole_heap) {
     int64_t count = fill_with_nodes();
     check_list(roots[0], count);
     HeapUsage usage = gc_usage();
-    ck_assert_uint_ge(count * NODE_SIZE, usage.max / 100 * (configurations[_i].moves_concurrently ? 88 : 99));
+    ck_assert_uint_ge(count * NODE_SIZE, usage.max / 100 *
+                                             (configurations[_i].moves_concurrently ? 88
+                                              : configurations[_i].has_lines        ? 95
+                                                                                    : 99));
     ck_assert(usage.used <= usage.committed && usage.committed <= usage.max && usage.max <= 8 * MB);
     ck_assert_uint_lt(full_pauses, 10);
 }

@@ -30,6 +30,8 @@ static const Configuration rows[] = {
     {"MarkSweep", WIDE, .workers = 1},
     {"RefCount", NARROW, 1, .has_young = true},
     {"RefCount", WIDE, 1, .has_young = true},
+    {"LXR", NARROW, 4, .has_young = true, .has_lines = true},
+    {"LXR", WIDE, 1, .has_young = true, .has_lines = true},
 };
 
 Configuration *configurations;
@@ -82,6 +84,12 @@ int mock_collecting_configurations(void) {
 }
 
 int mock_configurations(void) { return configuration_count; }
+
+bool mock_has_collector(const char *name) {
+    for (int i = 0; i < configuration_count; i++)
+        if (text_equals(configurations[i].collector, name)) return true;
+    return false;
+}
 
 GcOptions mock_configuration(int index, size_t heap_size) {
     const Configuration *row = &configurations[index];

@@ -252,6 +252,16 @@ START_TEST(threads_change_their_graphs_while_objects_move) {
 }
 END_TEST
 
+START_TEST(threads_change_their_graphs_while_counts_and_traces_run) {
+    GcOptions options = mock_options_for("LXR", _i % 2, 32 * MB);
+    options.parallel_gc_threads = options.conc_gc_threads = 1 + _i % 3;
+    options.verify_before_gc = options.verify_after_gc = _i < 2;
+    options.stress_concurrent = true;
+    mock_start(options);
+    for (int round = 0; pauses < 100; round++) run_threads(_i + round * SEEDS, 10000, _i % 2);
+}
+END_TEST
+
 START_TEST(a_long_list_needs_no_deep_stack) {
     enum { LENGTH = 1000000 };
     mock_start(mock_configuration(_i, 128 * MB));
@@ -291,5 +301,7 @@ TCase *thread_tests(void) {
     tcase_add_loop_test(tests, threads_share_the_heap, 0, mock_configurations());
     tcase_add_loop_test(tests, threads_change_their_graphs_during_cycles, 0, mock_concurrent_configurations() * SEEDS);
     tcase_add_loop_test(tests, threads_change_their_graphs_while_objects_move, 0, mock_moving_configurations() * SEEDS);
+    tcase_add_loop_test(tests, threads_change_their_graphs_while_counts_and_traces_run, 0,
+                        mock_has_collector("LXR") ? SEEDS : 0);
     return tests;
 }

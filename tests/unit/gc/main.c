@@ -19,7 +19,7 @@ int main(int argc, char **argv) {
     if (!only) {
         TCase *special[] = {serial_tests(),     verifier_tests(),  option_tests(),    log_tests(),
                             concurrent_tests(), g1_tests(),        free_list_tests(), phase_tests(),
-                            stall_tests(),      ref_count_tests(), sizing_tests()};
+                            stall_tests(),      ref_count_tests(), sizing_tests(),    lxr_tests()};
         add_cases(suite, special, COUNT_OF(special));
     }
     SRunner *runner = srunner_create(suite);

@@ -297,7 +297,8 @@ static void count_event(const Event *event) {
     if (event->kind != EVENT_PAUSE_END) return;
     pauses++;
     promotion_failures += event->note != NULL;
-    young_pauses += text_starts_with(event->name, "Pause Young") || text_equals(event->name, "Pause Count");
+    young_pauses += text_starts_with(event->name, "Pause Young") ||
+                    (text_starts_with(event->name, "Pause Count") && event->cause != GC_CAUSE_NONE);
     mixed_pauses += text_equals(event->name, "Pause Young (Mixed)");
     full_pauses += text_equals(event->name, "Pause Full");
 }

@@ -38,6 +38,7 @@ typedef struct {
     unsigned workers;
     bool has_young;          // A young collection is less than a full one.
     bool moves_concurrently; // It moves objects beside the program, in regions that it counts whole.
+    bool has_lines;          // It reuses memory by the line, and clears references only in a trace.
     const char *marking;     // The name of its concurrent marking phase, or NULL.
 } Configuration;
 
@@ -51,6 +52,7 @@ int mock_concurrent_configurations(void);
 int mock_collecting_configurations(void);
 int mock_moving_configurations(void); // They follow the first of those.
 int mock_configurations(void);
+bool mock_has_collector(const char *name);
 
 // Both give a heap of fixed size that is verified around every collection.
 GcOptions mock_configuration(int index, size_t heap_size);
@@ -126,4 +128,4 @@ void check_process(void (*body)(int argument), int argument, int status, const c
 TCase *access_tests(void), *graph_tests(void), *thread_tests(void), *allocation_tests(void), *reference_tests(void),
     *serial_tests(void), *verifier_tests(void), *option_tests(void), *log_tests(void), *concurrent_tests(void),
     *g1_tests(void), *free_list_tests(void), *phase_tests(void), *stall_tests(void), *ref_count_tests(void),
-    *pin_tests(void), *sizing_tests(void);
+    *pin_tests(void), *sizing_tests(void), *lxr_tests(void);

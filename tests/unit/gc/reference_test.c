@@ -6,8 +6,9 @@ enum { REFERENT, SOFT, WEAK, FINAL, PHANTOM, OTHER };
 static void (*collect)(void);
 
 static void start(int index) {
-    // ZGC settles references only in a major collection.
-    collect = index % 2 || configurations[index / 2].moves_concurrently ? collect_full : collect_young;
+    // ZGC and LXR settle references only when they trace the whole heap.
+    const Configuration *row = &configurations[index / 2];
+    collect = index % 2 || row->moves_concurrently || row->has_lines ? collect_full : collect_young;
     mock_start(mock_configuration(index / 2, 16 * MB));
     collect_full(); // The soft references' policy needs one collection to learn how much is free.
     new_node(-1);   // Garbage, so that a compaction moves the rest.
