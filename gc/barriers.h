@@ -11,7 +11,8 @@
 //           2. encodes the value and writes the slot;
 //           3. marks the card.
 //
-// No safepoint may come between these steps, and no slow path reaches one. A new object needs barriers like any other.
+// No safepoint may come between these steps, and no slow path reaches one. A new object needs barriers like any other,
+// except that a null which is overwritten needs no snapshot, and as `cards` says.
 #pragma once
 
 #include "gc/object.h"
@@ -83,6 +84,9 @@ typedef struct {
 
     struct {
         uintptr_t bias; // The card of an address is the byte at bias + (address >> CARD_SHIFT).
+        // TLABs lie in young memory, and cards are read only in pauses. So until its thread's next safepoint, an object
+        // from a TLAB needs no marks; and one from elsewhere needs them only once, before or after its stores.
+        bool spare_new_objects;
     } cards;
 
     struct {

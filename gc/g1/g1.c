@@ -144,6 +144,7 @@ static BarrierSet initialize(GcOptions *options) {
     marking_cycle_initialize(options);
     full_pause_initialize(options);
     tlab_size = tlab_choose_size(options, options->initial_heap_size);
+    gc_barriers.cards.spare_new_objects = true;
     return BARRIER_STORE_CARD | BARRIER_STORE_SNAPSHOT | BARRIER_WEAK_SNAPSHOT;
 }
 

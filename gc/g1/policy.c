@@ -30,6 +30,7 @@ static struct {
 static size_t eden_target, smallest_young, largest_young; // The last two are the user's, or 0.
 static int64_t last_pause_end;
 static TimeShare pause_time;
+static double last_share;   // Of the time since the pause before, that the last young pause took.
 static bool is_all_garbage; // The last young pause found hardly anything alive.
 static Pacer pacer;
 
@@ -89,6 +90,7 @@ static void learn_from(const PauseRecord *pause, int64_t end) {
     }
     learn(&average.fixed_time, (double)(end - pause->start - variable_time));
     time_share_add_pause(&pause_time, pause->start, end);
+    last_share = (double)(end - pause->start) / (double)MAX(end - last_pause_end, 1);
     if (pause->eden_regions == 0 || pause->young_bytes == 0) return;
     learn(&average.survival, (double)pause->work->copied_young / (double)pause->young_bytes);
     is_all_garbage = pause->work->copied_young < LITTLE_TO_COPY;
@@ -157,9 +159,12 @@ static size_t first_eden(void) {
 static void choose_eden_target(void) {
     size_t smallest = MAX(percent_of_heap(gc_options.g1_new_size_percent), 1);
     size_t wanted = MAX(eden_within_goal(), smallest);
-    // A program touches all of eden. So while the pauses are cheap, it takes no memory that -Xms has not paid for.
-    if (is_all_garbage && !time_share_misses_goal(&pause_time, is_all_garbage))
-        wanted = MIN(wanted, MAX(eden_target, regions_needed(regions, gc_options.min_heap_size)));
+    // A program touches all of eden. So it takes memory that -Xms has not paid for only as far as that makes its pauses
+    // cheap: a fifth of what GCTimeRatio allows. A pause with nothing to copy is cheap unless it keeps missing that.
+    double excess = is_all_garbage ? 0 : 5 * last_share * (double)(1 + gc_options.gc_time_ratio);
+    if (!time_share_misses_goal(&pause_time, is_all_garbage))
+        wanted = MIN(wanted, MAX((size_t)((double)eden_target * MAX(excess, 1)),
+                                 regions_needed(regions, gc_options.min_heap_size)));
     // The heap grows if it keeps eden small, and that makes for too many pauses.
     bool too_busy = time_share_misses_goal(&pause_time, is_all_garbage) || eden_within_room() < first_eden();
     if (too_busy && eden_within_room() < wanted)

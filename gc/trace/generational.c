@@ -161,5 +161,6 @@ BarrierSet generational_initialize(GenerationalHeap *heap, GcOptions *options, u
     bitmap_initialize(&heap->bitmap, gc_heap.start, range_size(gc_heap));
     heap->marker = (Marker){.bitmap = &heap->bitmap, .worker_count = full_workers};
     compactor_initialize(&heap->compactor, &heap->bitmap, full_workers);
+    gc_barriers.cards.spare_new_objects = true;
     return BARRIER_STORE_CARD;
 }

@@ -64,6 +64,18 @@ public class Compiled {
         return sum;
     }
 
+    /** The interpreter turns such loops round, which must not give them a second entry. */
+    static long tangled(int count) {
+        long sum = 0;
+        int i = 0;
+        while (i < count) {
+            int j = i++ & 7;
+            while (j == 1 || j % 2 == 0 && j < 9) j += 2;
+            if (j > 5) sum += j;
+        }
+        return sum;
+    }
+
     public static void main(String[] args) throws Exception {
         long sum = 0;
         for (int i = 0; i < 20_000; i++) sum += hot(i, new Shape());
@@ -76,6 +88,7 @@ public class Compiled {
             case "beans" -> System.out.println(ManagementFactory.getCompilationMXBean() == null ? "no bean"
                     : ManagementFactory.getCompilationMXBean().getTotalCompilationTime() >= 0 && codeInUse() > 5000);
             case "unloading" -> churnClasses();
+            case "tangled" -> tangled(500_000);
             case "pid" -> System.out.println(ProcessHandle.current().pid());
             case "fickle" -> {
                 for (int round = 0; round < 300_000; round++) {

@@ -44,7 +44,7 @@ for line in '^---- building the graph' '^---- lowering' 'guard .*path not taken'
     holds has "$line" "$out"
 done
 shows 'leaves at Compiled::hot @ [0-9]+ \(line [0-9]+\): path not taken before' -Xlog:deoptimization "${program[@]}"
-shows '^Not compiled: 0$' -XX:+CITime "${program[@]}"
+shows '^Not compiled: 0$' -XX:+CITime "${program[@]}" tangled
 
 shows "$sum" -XX:+DumpPerfMapAtExit "${program[@]}" pid
 holds grep -qE '^[0-9a-f]+ [0-9a-f]+ Compiled::hot$' "/tmp/perf-${out##*$'\n'}.map"

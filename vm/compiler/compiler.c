@@ -40,6 +40,7 @@ const Compiler *compiler_open(void) {
     target_initialize();
     door.interpreter_entry = stubs.interpret;
     boundary_of_call.instructions[1].handler = stubs.resume;
+    vm_listen(VM_READY, policy_note_start);
     vm_listen(VM_CLASSES_UNLOADED, on_unloading);
     if (options.compiler.prints_totals) vm_listen(VM_EXIT, on_exit_of_vm);
     return &door;

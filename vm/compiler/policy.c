@@ -18,6 +18,10 @@ enum {
 
 static int32_t scaled(int32_t budget) { return (int32_t)MIN(budget * options.compiler.threshold_scaling, 1e9); }
 
+// What the JDK runs while it starts is over too soon to be worth a compiler's thread.
+static bool has_started;
+void policy_note_start(UNUSED const VmEvent *event) { STORE_RELAXED(&has_started, true); }
+
 int32_t policy_first_budget(void) { return scaled(COLD_BUDGET); }
 bool policy_is_cautious(const Code *code) { return code->profile->compilations > CAUTIOUS_AFTER; }
 
@@ -42,7 +46,9 @@ static void choose_compilation(Thread *thread, Code *code, size_t instruction) {
 void policy_budget_spent(Thread *thread, Code *code, size_t instruction) {
     Profile *profile = profile_of(code);
     STORE_RELAXED(&code->budget, scaled(PROFILING_BUDGET));
-    if (!profile) {
+    if (!profile && !LOAD_RELAXED(&has_started) && options.compiler.threshold_scaling >= 1) {
+        STORE_RELAXED(&code->budget, policy_first_budget());
+    } else if (!profile) {
         profile_start(code);
     } else if (command_applies(COMMAND_EXCLUDE, code->method) || !command_applies(COMMAND_COMPILE_ONLY, code->method) ||
                LOAD_RELAXED(&profile->compilations) >= 2 * LAST_COMPILATION) {

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "vm/compiler/profile.h"
+#include "vm/events.h"
 #include "vm/interpreter/handler.h"
 
 // Each Code has a budget, from which a call takes this much, and a round of a loop one.
 enum { CALL_COST = 4 };
 
+VmListener policy_note_start;
 int32_t policy_first_budget(void);
 
 // The budget has run out at the instruction, which is an entry or a loop's header.

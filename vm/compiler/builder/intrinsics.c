@@ -217,6 +217,7 @@ static bool try_first(Use *use, Question question, Node *value, float probabilit
 }
 
 static bool may_try_first(const Use *use) {
+    if (use->builder->scope->at < code_body(use->builder->scope->code)) return false;
     return facts_of(use->builder, use->first).is_non_null && !builder_has_failed(use->builder, REASON_INTRINSIC);
 }
 

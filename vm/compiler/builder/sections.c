@@ -61,18 +61,20 @@ static Section *visit(Graph *graph, Sections *sections, uint32_t copy, uint32_t 
 // Compilers lay a loop out in one piece, from its header to the last jump back. If one did not, the copies are merely
 // less useful.
 static void find_enclosing_loops(Graph *graph, Sections *sections, uint32_t entry) {
-    enum { MOST_COPIES = 6 };
+    enum { MOST_COPIES = 12 };
     const Code *code = sections->outline->code;
-    uint32_t *ends = GRAPH_NEW(graph, uint32_t, entry);
+    uint32_t *ends = GRAPH_NEW(graph, uint32_t, code->instruction_count); // By header.
     for (uint32_t at = entry; at < code->instruction_count; at++) {
         const Instruction *ip = &code->instructions[at];
-        for (uint32_t i = jump_count(code, ip); i-- > 0;) {
-            size_t target = instruction_number(code, jump_target(code, ip, i));
-            if (target < entry) ends[target] = at;
-        }
+        for (uint32_t i = jump_count(code, ip); i-- > 0;)
+            if (jump_target(code, ip, i) <= ip) ends[instruction_number(code, jump_target(code, ip, i))] = at;
     }
-    for (uint32_t header = 0; header < entry && sections->enclosing.count < MOST_COPIES; header++)
-        if (ends[header]) LIST_PUSH(graph, &sections->enclosing, (Range){header, ends[header]});
+    for (uint32_t header = 0; header < entry && sections->enclosing.count < MOST_COPIES; header++) {
+        // A loop that starts inside it may reach further.
+        uint32_t end = ends[header];
+        for (uint32_t inner = header; inner <= end; inner++) end = MAX(end, ends[inner]);
+        if (end) LIST_PUSH(graph, &sections->enclosing, (Range){header, end});
+    }
 }
 
 static void find_loop_ends(Sections *sections) {

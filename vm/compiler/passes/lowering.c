@@ -1,6 +1,7 @@
 // The last changes to the graph, which fit it to the machine.
 #include "vm/compiler/passes/passes.h"
 
+#include "vm/compiler/runtime/runtime.h"
 #include "vm/compiler/x86_64/target.h"
 
 // A new object is zeroed already, and until the next safepoint no collector can have seen it. `written` has a bit for
@@ -14,7 +15,7 @@ typedef struct {
 static bool note_store(NewObject *newest, Node *store) {
     const Node *value = node_input(store, 2);
     if (node_input(store, 0) != newest->allocation || !node_is_constant(node_input(store, 1)) || !store->alias ||
-        store->memory == MEMORY_UNKNOWN || (uint64_t)access_offset(store) >= 64 * 4) {
+        store->memory == MEMORY_UNKNOWN || (uint64_t)access_offset(store) >= INITIALIZED_BYTES) {
         // Once it can be reached another way, nothing more is known.
         if (value == newest->allocation || store->inputs[0] == newest->allocation) newest->allocation = NULL;
         return false;

@@ -48,6 +48,15 @@ static Handle allocate(Thread *thread, RuntimeCall call, Class *class, int32_t c
     return array_new_multi(thread, class, count, memcpy(lengths, free_slots, (size_t)count * sizeof *lengths));
 }
 
+// The object may not be young, and the stores that initialize it will mark no card.
+static Object *with_marked_cards(Object *object) {
+    if (object && gc_barriers.set & BARRIER_STORE_CARD) {
+        card_mark(object_slot(object, 0));
+        card_mark(object_slot(object, MIN(object_size(object), INITIALIZED_BYTES) - 1));
+    }
+    return object;
+}
+
 static Handle make_exception(Thread *thread, RuntimeCall call, Slot x, Slot y) {
     switch (call) {
     case RUNTIME_NULL_POINTER: throw_null_pointer(thread); break;
@@ -75,7 +84,7 @@ Handler *runtime_run(Thread *thread, Frame *boundary, RuntimeCall call) {
         safepoint_answer_summons(thread);
         break;
     case RUNTIME_NEW ... RUNTIME_NEW_MULTI_ARRAY:
-        x->ref = handle_get(allocate(thread, call, (Class *)x->i, (int32_t)y.i, boundary->slots));
+        x->ref = with_marked_cards(handle_get(allocate(thread, call, (Class *)x->i, (int32_t)y.i, boundary->slots)));
         break;
     case RUNTIME_REGISTER_FINALIZER: object_register_finalizer(thread, handle_new(thread, x->ref)); break;
     case RUNTIME_LOCK:

@@ -26,6 +26,9 @@ typedef enum {
     RUNTIME_CALL_COUNT
 } RuntimeCall;
 
+// Only a store this near to the start of a new object can count as initializing it.
+enum { INITIALIZED_BYTES = 256 };
+
 // The Codes of the boundary Frames above compiled frames. Below one of the second lie the saved registers.
 extern Code boundary_of_call, boundary_of_runtime;
 

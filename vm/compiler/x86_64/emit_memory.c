@@ -146,7 +146,8 @@ static void mark_card(Emitter *e, Operand slot) {
 static void emit_store_reference(Emitter *e, Operand slot) {
     prepare_store(e, slot);
     emit_op(&e->as, X86_STORE | reference_width(), encode_reference(e, 2, RAX), slot);
-    if (!node_is_constant(e->node->inputs[2])) mark_card(e, slot);
+    bool is_spared = e->node->is_initializing && gc_barriers.cards.spare_new_objects;
+    if (!node_is_constant(e->node->inputs[2]) && !is_spared) mark_card(e, slot);
 }
 
 // ---- Numbers. ----

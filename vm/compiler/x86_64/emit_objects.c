@@ -12,15 +12,28 @@ static void emit_slow_allocation(Emitter *e, const SidePath *path) {
     emit_jump(&e->as, CC_ALWAYS, path->back);
 }
 
+// RDX has the object's end.
+static void emit_prefetch(Assembler *as, bool is_one_line) {
+    Label *next = label_new(as);
+    label_bind(as, next);
+    emit_op(as, X86_PREFETCH, 0, at_offset(RDX, TLAB_LARGEST));
+    if (is_one_line) return;
+    emit_with_constant(as, X86_SUB | WIDE, in_register(RDX), CPU_CACHE_LINE);
+    emit_op(as, X86_CMP | WIDE, RDX, in_register(RAX));
+    emit_jump(as, CC_A, next);
+}
+
 void emit_allocation(Emitter *e) {
     Assembler *as = &e->as;
     const Shape *shape = &e->node->class->shape;
     const Node *length = e->node->kind == N_NEW_ARRAY ? e->node->inputs[0] : NULL;
     SidePath *path = side_path(e, emit_slow_allocation);
     emit_op(as, X86_LOAD | WIDE, RAX, IN_THREAD(mutator.top));
-    if (!length || node_is_constant(length)) {
-        emit_op(as, X86_LEA | WIDE, RDX,
-                at_offset(RAX, (int64_t)(length ? array_size(shape, (int32_t)length->value) : shape->instance_size)));
+    size_t size = !length                    ? shape->instance_size
+                  : node_is_constant(length) ? array_size(shape, (int32_t)length->value)
+                                             : 0;
+    if (size > 0) {
+        emit_op(as, X86_LEA | WIDE, RDX, at_offset(RAX, (int64_t)size));
     } else {
         emit_op(as, X86_LEA | WIDE, RDX,
                 at_indexed(RAX, input_at(e, 0), shape->element_shift, ARRAY_HEADER_SIZE + OBJECT_ALIGNMENT - 1));
@@ -29,7 +42,7 @@ void emit_allocation(Emitter *e) {
     emit_op(as, X86_CMP | WIDE, RDX, IN_THREAD(mutator.end));
     emit_jump(as, CC_A, path->entry);
     emit_op(as, X86_STORE | WIDE, RDX, IN_THREAD(mutator.top));
-    emit_op(as, X86_PREFETCH, 0, at_offset(RAX, TLAB_LARGEST));
+    emit_prefetch(as, size > 0 && size <= CPU_CACHE_LINE);
     emit_load_constant(as, RDX, (int64_t)shape_header(shape));
     emit_op(as, X86_STORE | WIDE, RDX, at_offset(RAX, offsetof(Object, header)));
     if (length && node_is_constant(length))
