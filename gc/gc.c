@@ -175,6 +175,7 @@ Object *gc_allocate_unzeroed(Mutator *mutator, size_t size, size_t *unzeroed) {
         object = gc_collector->allocate(mutator, size);
         pins_admit();
     }
+    if (object) mutator->granted += size;
     *unzeroed = mutator->unzeroed;
     mutator->unzeroed = 0;
     return object;

@@ -61,10 +61,16 @@ typedef struct Mutator {
     char *top, *end;         // The free part of its thread-local allocation buffer (TLAB), already zeroed.
     size_t allocated;        // Bytes since the last pause. The next TLAB's size follows from it.
     unsigned idle_pauses;    // How many in a row have found that to be 0.
+    size_t granted;          // All the bytes that it has ever been given, with the free part of its TLAB.
     size_t unzeroed;         // How much of the object that is being allocated, from its start, has yet to be zeroed.
     bool met_overhead_limit; // Its last allocation failed because collecting had taken nearly all the time.
     VECTOR(Object *) pins;   // The host reports each as a root.
 } Mutator;
+
+// The size of all objects that it has allocated. It is the caller's own, or stands still.
+static inline size_t gc_allocated_bytes(const Mutator *mutator) {
+    return mutator->granted - (size_t)(mutator->end - mutator->top);
+}
 
 typedef enum {
     GC_CAUSE_NONE, // A pause that belongs to a concurrent cycle.

@@ -30,6 +30,7 @@ size_t tlab_choose_refill(Mutator *mutator, size_t largest, size_t size) {
 
 Object *tlab_refill(Mutator *mutator, Range buffer, size_t size) {
     assert(size <= range_size(buffer) && object_header((Object *)buffer.start) == 0);
+    mutator->granted = gc_allocated_bytes(mutator) + range_size(buffer) - size;
     mutator->top = buffer.start + size;
     mutator->end = buffer.end;
     return (Object *)buffer.start;
@@ -43,6 +44,7 @@ Object *tlab_allocate(Mutator *mutator, Space *space, size_t largest, size_t siz
 }
 
 void tlab_retire(Mutator *mutator) {
+    mutator->granted = gc_allocated_bytes(mutator);
     mutator->top = mutator->end = NULL;
     mutator->idle_pauses = mutator->allocated > 0 ? 0 : mutator->idle_pauses + 1;
     mutator->allocated = 0;

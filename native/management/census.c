@@ -3,6 +3,7 @@
 #include "vm/concurrency/java_thread.h"
 #include "vm/events.h"
 #include "vm/objects/objects.h"
+#include "vm/threads/handshake.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Census census;
@@ -23,7 +24,22 @@ static void note_start(const VmEvent *event) {
     count_thread(thread, 1);
 }
 
+// The sum over all threads that have ever run. Each adds what is new when it is asked, and when it ends.
+static int64_t allocated_bytes;
+
+static void report_allocation(Thread *target, UNUSED void *context) {
+    size_t bytes = gc_allocated_bytes(&target->mutator);
+    __atomic_add_fetch(&allocated_bytes, (int64_t)(bytes - target->reported_bytes), __ATOMIC_RELAXED);
+    target->reported_bytes = bytes;
+}
+
+int64_t census_allocated_bytes(Thread *thread) {
+    handshake_all(thread, report_allocation, NULL);
+    return LOAD_RELAXED(&allocated_bytes);
+}
+
 static void note_end(const VmEvent *event) {
+    report_allocation(event->thread, NULL);
     if (__atomic_exchange_n(&event->thread->platform_id, 0, __ATOMIC_SEQ_CST)) count_thread(event->thread, -1);
 }
 

@@ -2,7 +2,7 @@
 // not stop the world. Only platform threads count.
 #pragma once
 
-#include "support/base.h"
+#include "vm/types.h"
 
 typedef struct {
     int32_t live, daemons, peak;
@@ -15,3 +15,6 @@ void census_attach(void);
 
 Census census_read(void);
 void census_reset_peak(void);
+
+// What all threads have allocated, those that have ended too.
+int64_t census_allocated_bytes(Thread *thread);

@@ -9,12 +9,11 @@
 #include "vm/compiler_door.h"
 #include "vm/tools_door.h"
 
-// All else stays false: allocated bytes.
 static void declare_support(JNIEnv *env, jclass class) {
-    static const char *const supported[] = {"compTimeMonitoringSupport",      "currentThreadCpuTimeSupport",
-                                            "otherThreadCpuTimeSupport",      "objectMonitorUsageSupport",
-                                            "synchronizerUsageSupport",       "threadContentionMonitoringSupport",
-                                            "remoteDiagnosticCommandsSupport"};
+    static const char *const supported[] = {"compTimeMonitoringSupport",    "currentThreadCpuTimeSupport",
+                                            "otherThreadCpuTimeSupport",    "objectMonitorUsageSupport",
+                                            "synchronizerUsageSupport",     "threadContentionMonitoringSupport",
+                                            "threadAllocatedMemorySupport", "remoteDiagnosticCommandsSupport"};
     for (size_t i = 0; i < COUNT_OF(supported) - !vm_tools; i++) { // The last one is the tools'.
         jfieldID field = (*env)->GetStaticFieldID(env, class, supported[i], "Z");
         if (!field) return;
@@ -66,7 +65,7 @@ const Builtin runtime_bean_builtins[] = {
     {MANAGEMENT, "initOptionalSupportFields", NULL, declare_support},
     // These are the first states of switches that the thread bean keeps itself.
     {MANAGEMENT, "isThreadCpuTimeEnabled", NULL, answer_true},
-    {MANAGEMENT, "isThreadAllocatedMemoryEnabled", NULL, answer_false},
+    {MANAGEMENT, "isThreadAllocatedMemoryEnabled", NULL, answer_true},
     {MANAGEMENT, "isThreadContentionMonitoringEnabled", NULL, answer_false},
     {MANAGEMENT, "getProcessId", NULL, process_id},
     {MANAGEMENT, "getUptime0", NULL, uptime},

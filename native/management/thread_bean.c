@@ -63,8 +63,48 @@ static void user_times(JNIEnv *env, UNUSED jclass class, jlongArray ids, jlongAr
     read_clocks(inspect_user_time, longs(ids), longs(times), array_length(handle_get(ids)));
 }
 
-// The kernel's clocks always run. The bean itself stops reading them.
-static void switch_clocks(void) {}
+// The kernel's clocks always run, and bytes are always counted. The bean itself stops reading them.
+static void switch_nothing(void) {}
+
+// ---- Allocated bytes. A thread's count is exact only while it stands still. ----
+
+typedef struct {
+    int64_t id, bytes;
+} AllocationQuestion;
+
+static void read_allocation(Thread *target, void *context) {
+    AllocationQuestion *question = context;
+    if (id_of(target) == question->id) question->bytes = (int64_t)gc_allocated_bytes(&target->mutator);
+}
+
+// A handshake is no safepoint for the asker, so the arrays stay where they are.
+static void read_allocations(Thread *thread, const int64_t *ids, int64_t *bytes, int32_t count) {
+    Map threads = threads_by_id();
+    for (int32_t i = 0; i < count; i++) {
+        AllocationQuestion question = {ids[i], -1};
+        Thread *target = find_thread(&threads, ids[i]);
+        if (target) handshake(thread, target, read_allocation, &question);
+        bytes[i] = question.bytes;
+    }
+    map_release(&threads);
+}
+
+static jlong allocated_bytes(JNIEnv *env, UNUSED jclass class, jlong id) {
+    ENTER_VM(env);
+    int64_t bytes = (int64_t)gc_allocated_bytes(&thread->mutator);
+    if (id != 0) read_allocations(thread, &id, &bytes, 1);
+    return bytes;
+}
+
+static void allocated_bytes_of_each(JNIEnv *env, UNUSED jclass class, jlongArray ids, jlongArray bytes) {
+    ENTER_VM(env);
+    read_allocations(thread, longs(ids), longs(bytes), array_length(handle_get(ids)));
+}
+
+static jlong allocated_bytes_of_all(JNIEnv *env) {
+    ENTER_VM(env);
+    return census_allocated_bytes(thread);
+}
 
 // ---- Contention times. The bean resets them whenever it turns them on. ----
 
@@ -206,7 +246,11 @@ const Builtin thread_bean_builtins[] = {
     {THREADS, "getThreadTotalCpuTime1", NULL, cpu_times},
     {THREADS, "getThreadUserCpuTime0", NULL, user_time},
     {THREADS, "getThreadUserCpuTime1", NULL, user_times},
-    {THREADS, "setThreadCpuTimeEnabled0", NULL, switch_clocks},
+    {THREADS, "setThreadCpuTimeEnabled0", NULL, switch_nothing},
+    {THREADS, "getThreadAllocatedMemory0", NULL, allocated_bytes},
+    {THREADS, "getThreadAllocatedMemory1", NULL, allocated_bytes_of_each},
+    {THREADS, "getTotalThreadAllocatedMemory", NULL, allocated_bytes_of_all},
+    {THREADS, "setThreadAllocatedMemoryEnabled0", NULL, switch_nothing},
     {THREADS, "setThreadContentionMonitoringEnabled0", NULL, measure_contention},
     {THREADS, "resetContentionTimes0", NULL, reset_contention},
     {THREADS, "getThreadInfo1", NULL, get_thread_info},

@@ -81,6 +81,8 @@ void options_supply_properties(void) {
     options_set_property("java.vm.specification.version", text_format("%d", jdk->version));
     options_set_property("jdk.debug", "release");
     supply("sun.nio.MaxDirectMemorySize", "-1"); // The JDK then takes the size of the heap.
+    // JMH sends its compiler hints only to a VM whose name it knows, and without them its figures are false.
+    supply("jmh.compilerhints.mode", "FORCE_ON");
     supply_launch_properties();
     // The compiler prefers this to java.class.path, and so finds gari.Heap. A folder opens faster than a jar.
     if (launch.mode == LAUNCH_SOURCE)

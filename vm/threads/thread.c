@@ -70,6 +70,7 @@ Thread *thread_new(size_t stack_size, bool daemon) {
 
     parker_park(&thread->permit, 0); // The record's last owner may have left a permit.
     thread->mutator = (Mutator){0};
+    thread->reported_bytes = 0;
     thread->frame_floor = (uintptr_t)memory + stack_size / 2;
     thread_set_poll(thread, 0);
     thread->safe = true;

@@ -97,7 +97,8 @@ struct Thread {
     int64_t blocked_count, waited_count;
     int64_t blocked_nanos, waited_nanos, status_since; // See thread_contention_times.
     clockid_t cpu_clock;                               // Zero until its OS thread runs.
-    int64_t platform_id; // For the beans: its ID while it is a live platform thread, and else 0.
+    size_t reported_bytes; // How much of its allocation the beans have added to their total.
+    int64_t platform_id;   // For the beans: its ID while it is a live platform thread, and else 0.
 
     // See vm/threads/handshake.h.
     const Handshake *handshake;     // The one that is waiting for this thread, or NULL.
