@@ -106,6 +106,8 @@ $(BUILD)/obj/vm/interpreter/handlers/%.o $(BUILD)/obj/native/intrinsics/%.o $(BU
     COMPILE_FLAGS += -O2 -foptimize-sibling-calls -fno-stack-protector -fomit-frame-pointer -fno-sanitize=all \
     $(HANDLER_FLAGS)
 
+$(BUILD)/obj/native/intrinsics/loops.o: HANDLER_FLAGS := -O3
+
 $(BUILD)/obj/%.o: %.c Makefile
 	$(call step,CC)
 	$(Q)$(CC) $(COMPILE_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@

@@ -15,7 +15,7 @@ void mapped_fault_escape(void);
 
 // An intrinsic that may fault. The guard has a handler to itself, so that an access to the heap
 // pays only for the test of `is_off_heap`.
-#define GUARDED_INTRINSIC(name, is_off_heap)                                                                 \
+#define GUARDED_INTRINSIC(name, is_off_heap, ...)                                                            \
     ALWAYS_INLINE bool name##_body(Call call);                                                               \
     static bool name##_access(const Call *call) { return name##_body(*call); }                               \
     static NOINLINE bool name##_guard(Instruction *ip, Slot *slots, Frame *frame, Thread *thread) {          \
@@ -34,5 +34,5 @@ void mapped_fault_escape(void);
         if (UNLIKELY(!name##_body(call))) CONTINUE_IN(intrinsic_declined);                                   \
         NEXT();                                                                                              \
     }                                                                                                        \
-    DEFINE_INTRINSIC(name, name##_run, );                                                                    \
+    DEFINE_INTRINSIC(name, name##_run, __VA_ARGS__);                                                         \
     ALWAYS_INLINE bool name##_body(Call call)

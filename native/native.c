@@ -2,6 +2,7 @@
 #include "native/native.h"
 
 #include "native/intrinsics/intrinsics.h"
+#include "native/intrinsics/libraries.h"
 #include "native/jni/bridge.h"
 #include "native/jni/functions.h"
 #include "native/jvm/libraries.h"
@@ -16,5 +17,6 @@ const NativeInterface native_interface = {
     .start = start,
     .call = bridge_call,
     .finish_call = bridge_finish_call,
+    .prepare_class = libraries_load_for,
     .find_intrinsic = intrinsics_find,
 };

@@ -16,6 +16,9 @@
 #define CPU_PAGE_SIZE ((size_t)4096)
 #define CPU_HUGE_PAGE_SIZE ((size_t)2 << 20)
 
+// Compiles a function twice, and lets the dynamic linker choose the one with 256-bit vectors if the processor has them.
+#define CPU_VECTORISED __attribute__((target_clones("avx2", "default")))
+
 // Keeps every earlier store ahead of every later load.
 static inline void cpu_full_fence(void) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 

@@ -64,6 +64,9 @@ typedef struct NativeInterface {
     // local frame, and makes a Slot of the bits that the function has returned.
     Slot (*finish_call)(Thread *thread, uint64_t result, LocalFrame *locals);
 
+    // A class of the boot loader is about to be initialized. This loads any library that its intrinsics need.
+    void (*prepare_class)(Thread *thread, const Class *class);
+
     // The intrinsic for a method of the boot loader, or NULL. Asked when the method is translated.
     const Intrinsic *(*find_intrinsic)(const Method *method);
 } NativeInterface;

@@ -12,9 +12,9 @@ typedef struct Entry {
 static Map by_name;
 
 static void build_index(void) {
-    static const IntrinsicRow *const tables[] = {unsafe_intrinsics, object_intrinsics, array_intrinsics,
-                                                 string_intrinsics, math_intrinsics,   big_integer_intrinsics,
-                                                 buffer_intrinsics, thread_intrinsics};
+    static const IntrinsicRow *const tables[] = {
+        unsafe_intrinsics,      object_intrinsics, array_intrinsics,  string_intrinsics, math_intrinsics,
+        big_integer_intrinsics, buffer_intrinsics, digest_intrinsics, cipher_intrinsics, thread_intrinsics};
     static Arena arena;
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const IntrinsicRow *row = tables[i]; row->name; row++) {

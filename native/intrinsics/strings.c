@@ -2,6 +2,7 @@
 // UTF-16.
 #include "vm/objects/strings.h"
 #include "native/intrinsics/intrinsics.h"
+#include "native/intrinsics/loops.h"
 
 // NULL also if the load barrier has work to do. The real method then does it, and the intrinsic needs no call.
 ALWAYS_INLINE Object *try_load(Object *object, size_t offset) {
@@ -49,19 +50,21 @@ INTRINSIC(hash_code) {
     int32_t hash = FIELD_AT(int32_t, string, known_field.String_hash);
     Object *bytes = UNLIKELY(hash == 0) ? latin1_bytes(string) : NULL;
     if (bytes && array_length(bytes) <= PIECE_LENGTH) {
-        for (int32_t i = 0; i < array_length(bytes); i++) hash = 31 * hash + bytes_of(bytes)[i];
+        hash = loop_hash_latin1(0, bytes_of(bytes), (size_t)array_length(bytes));
         FIELD_AT(int32_t, string, known_field.String_hash) = hash;
     }
     return hash != 0 && give_int(call, hash);
 }
 
+// Strings of one coder are compared as bytes, up to the first that differs.
 INTRINSIC(compare_to, EFFECTS_READS) {
-    Object *a = latin1_bytes(argument(call, 0).ref), *b = latin1_bytes(argument(call, 1).ref);
-    if (!a || !b) return false;
-    for (int32_t i = 0, common = MIN(array_length(a), array_length(b)); i < common; i++) {
-        if (bytes_of(a)[i] != bytes_of(b)[i]) return give_int(call, bytes_of(a)[i] - bytes_of(b)[i]);
-    }
-    return give_int(call, array_length(a) - array_length(b));
+    Object *string = argument(call, 0).ref, *other = argument(call, 1).ref, *a = any_bytes(string),
+           *b = any_bytes(other);
+    if (!a || !b || string_coder(string) != string_coder(other)) return false;
+    int32_t common = MIN(array_length(a), array_length(b)), coder = string_coder(string);
+    int32_t at = (int32_t)loop_find_difference(bytes_of(a), bytes_of(b), (size_t)common);
+    if (at == common) return give_int(call, (array_length(a) - array_length(b)) >> coder);
+    return give_int(call, coded_char_at(a, coder, at >> coder) - coded_char_at(b, coder, at >> coder));
 }
 
 ALWAYS_INLINE bool starts_with_at(Call call, int64_t offset) {
@@ -174,6 +177,14 @@ INTRINSIC(index_of_char, EFFECTS_READS) {
            give_position(call, text, memchr(bytes_of(text) + from, (int)wanted, (size_t)count));
 }
 
+INTRINSIC(index_of_utf16_char, EFFECTS_READS) {
+    Object *text = argument(call, 0).ref;
+    int64_t wanted = argument(call, 1).i, from = argument(call, 2).i, count = argument(call, 3).i - from;
+    if ((uint64_t)wanted > UINT16_MAX || !array_has_range(text, 2 * from, 2 * count)) return false;
+    int64_t at = (int64_t)loop_find_char((uint16_t *)array_elements(text) + from, (size_t)count, (uint16_t)wanted);
+    return give_long(call, at < count ? from + at : -1);
+}
+
 // (text, character, from)
 INTRINSIC(last_index_of_char, EFFECTS_READS) {
     Object *text = argument(call, 0).ref;
@@ -195,35 +206,40 @@ ALWAYS_INLINE int32_t ascii_prefix(Call call) {
     int64_t first = argument(call, 1).i, count = argument(call, 2).i;
     if (!array_has_range(argument(call, 0).ref, first, count)) return -1;
     FOR_EACH_PIECE_OF(call, start, length, count) {
-        const uint8_t *bytes = bytes_of(argument(call, 0).ref) + first;
-        for (size_t i = start; i < start + length; i++)
-            if (bytes[i] >= 0x80) return (int32_t)i;
+        size_t at = loop_find_negative((int8_t *)bytes_of(argument(call, 0).ref) + first + start, length);
+        if (at < length) return (int32_t)(start + at);
     }
     return (int32_t)count;
 }
 
-INTRINSIC(count_positives, EFFECTS_READS) {
+INTRINSIC(count_positives, EFFECTS_READS, .polls = true) {
     int32_t length = ascii_prefix(call);
     return length >= 0 && give_int(call, length);
 }
 
-INTRINSIC(has_negatives, EFFECTS_READS) {
+INTRINSIC(has_negatives, EFFECTS_READS, .polls = true) {
     int32_t length = ascii_prefix(call);
     return length >= 0 && give_int(call, length < argument(call, 2).i);
 }
 
-// Whether (from, its start, to, its start, count) is in range.
-ALWAYS_INLINE bool has_both_ranges(Call call) {
-    return array_has_range(argument(call, 0).ref, argument(call, 1).i, argument(call, 4).i) &&
-           array_has_range(argument(call, 2).ref, argument(call, 3).i, argument(call, 4).i);
+// Whether the array and the start that are these arguments have room for so many chars. It may be an array of bytes.
+ALWAYS_INLINE bool has_chars(Call call, int array, int start, int64_t count) {
+    Object *chars = argument(call, array).ref;
+    int shift = chars ? 1 - object_shape(chars)->element_shift : 0;
+    return array_has_range(chars, argument(call, start).i * (1 << shift), count * (1 << shift));
 }
 
-INTRINSIC(inflate) {
-    if (!has_both_ranges(call)) return false;
-    FOR_EACH_PIECE_OF(call, start, length, argument(call, 4).i) {
-        const uint8_t *from = bytes_of(argument(call, 0).ref) + argument(call, 1).i + start;
-        uint16_t *to = (uint16_t *)array_elements(argument(call, 2).ref) + argument(call, 3).i + start;
-        for (size_t i = 0; i < length; i++) to[i] = from[i];
+ALWAYS_INLINE uint16_t *chars_at(Call call, int array, int start) {
+    return (uint16_t *)array_elements(argument(call, array).ref) + argument(call, start).i;
+}
+
+// This and the next take (from, its start, to, its start, count).
+INTRINSIC(inflate, .polls = true) {
+    int64_t count = argument(call, 4).i;
+    if (!array_has_range(argument(call, 0).ref, argument(call, 1).i, count) || !has_chars(call, 2, 3, count))
+        return false;
+    FOR_EACH_PIECE_OF(call, start, length, count) {
+        loop_widen(chars_at(call, 2, 3) + start, bytes_of(argument(call, 0).ref) + argument(call, 1).i + start, length);
     }
     return true;
 }
@@ -231,22 +247,38 @@ INTRINSIC(inflate) {
 // Narrows chars to bytes if all are below `limit`. The JDKs differ in what they return otherwise, so the real method
 // then starts over, and stores the same bytes again.
 ALWAYS_INLINE bool narrow(Call call, unsigned limit) {
-    if (!has_both_ranges(call)) return false;
     int64_t count = argument(call, 4).i;
+    if (!has_chars(call, 0, 1, count) || !array_has_range(argument(call, 2).ref, argument(call, 3).i, count) ||
+        argument(call, 0).ref == argument(call, 2).ref)
+        return false;
     FOR_EACH_PIECE_OF(call, start, length, count) {
-        const uint16_t *from = (const uint16_t *)array_elements(argument(call, 0).ref) + argument(call, 1).i + start;
         uint8_t *to = bytes_of(argument(call, 2).ref) + argument(call, 3).i + start;
-        for (size_t i = 0; i < length; i++) {
-            uint16_t wide = from[i];
-            if (wide >= limit) return false;
-            to[i] = (uint8_t)wide;
-        }
+        if (!loop_narrow(to, chars_at(call, 0, 1) + start, length, limit)) return false;
     }
     return give_long(call, count);
 }
 
-INTRINSIC(compress) { return narrow(call, 0x100); }
-INTRINSIC(encode_ascii) { return narrow(call, 0x80); }
+INTRINSIC(compress, .polls = true) { return narrow(call, 0x100); }
+INTRINSIC(encode_ascii, .polls = true) { return narrow(call, 0x80); }
+
+// (UTF-16 bytes, start, end, chars, their start)
+INTRINSIC(copy_utf16, .polls = true) {
+    int64_t count = argument(call, 2).i - argument(call, 1).i;
+    if (!has_chars(call, 0, 1, count) || !has_chars(call, 3, 4, count)) return false;
+    FOR_EACH_PIECE_OF(call, start, length, count) {
+        memcpy(chars_at(call, 3, 4) + start, chars_at(call, 0, 1) + start, length * sizeof(uint16_t));
+    }
+    return true;
+}
+
+// (chars, start, count)
+INTRINSIC(new_utf16, EFFECTS_READS) {
+    int64_t count = argument(call, 2).i;
+    bool fits = count <= PIECE_LENGTH && has_chars(call, 0, 1, count);
+    Object *bytes = fits ? array_try_new(call.thread, class_primitive_array('B'), (int32_t)count * 2) : NULL;
+    if (bytes) memcpy(bytes_of(bytes), chars_at(call, 0, 1), (size_t)count * 2);
+    return bytes && give_ref(call, bytes);
+}
 
 ALWAYS_INLINE uint16_t *utf16_char(Call call) {
     Object *array = argument(call, 0).ref;
@@ -280,6 +312,11 @@ const IntrinsicRow string_intrinsics[] = {
     {"java/lang/StringLatin1", "lastIndexOf", "([BII)I", last_index_of_char},
     {"java/lang/StringLatin1", "indexOf", "([BI[BII)I", index_of_string},
     {"java/lang/StringLatin1", "inflate", "([BI[CII)V", inflate},
+    {"java/lang/StringLatin1", "inflate", "([BI[BII)V", inflate},
+    {"java/lang/StringUTF16", "indexOfChar", "([BIII)I", index_of_utf16_char},
+    {"java/lang/StringUTF16", "getChars", "([BII[CI)V", copy_utf16},
+    {"java/lang/StringUTF16", "toBytes", "([CII)[B", new_utf16},
+    {"java/lang/StringUTF16", "compress", "([BI[BII)I", compress},
     {"java/lang/StringUTF16", "compress", "([CI[BII)I", compress},
     {"java/lang/StringUTF16", "getChar", "([BI)C", get_utf16_char},
     {"java/lang/StringUTF16", "putChar", "([BII)V", put_utf16_char},

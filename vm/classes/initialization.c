@@ -6,6 +6,7 @@
 #include "support/map.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/resolve.h"
+#include "vm/natives.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
 #include "vm/threads/safepoint.h"
@@ -112,6 +113,7 @@ bool class_initialize(Thread *thread, Class *class) {
     if (state == CLASS_FAILED) throw_failed_before(thread, class);
     if (state != CLASS_LINKED) return state != CLASS_FAILED;
 
+    if (class->loader == &boot_loader) vm_natives->prepare_class(thread, class);
     Method *initializer = class_declared_method(class, SYMBOL("<clinit>"), SYMBOL("()V"));
     if (assign_constant_fields(thread, class) && initialize_supertypes(thread, class) && initializer)
         call_with_slots(thread, initializer, NULL);

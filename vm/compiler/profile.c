@@ -5,6 +5,7 @@
 #include "vm/compiler/runtime/code_cache.h"
 #include "vm/compiler/runtime/compiled_code.h"
 #include "vm/interpreter/binding.h"
+#include "vm/interpreter/intrinsic.h"
 
 const char *const reason_names[REASON_COUNT] = {
 #define X(name, text) text,
@@ -35,7 +36,8 @@ static void watch_cold_code(Code *code) {
             if (jump_target(code, ip, i) <= ip)
                 bind_interceptor(code, (Instruction *)jump_target(code, ip, i), op_count_round);
     }
-    bind_interceptor(code, code->instructions, op_count_call);
+    // Compiled callers hand such an intrinsic its long work. Compiled itself, the method could only run its bytecode.
+    if (!code->intrinsic || !code->intrinsic->polls) bind_interceptor(code, code->instructions, op_count_call);
     if (code->intrinsic) bind_interceptor(code, code->instructions + code_body(code), op_count_call);
     pthread_mutex_unlock(&binding_lock);
 }

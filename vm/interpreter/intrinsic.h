@@ -28,9 +28,10 @@ typedef bool IntrinsicFunction(Slot *slots, const Method *method, Thread *thread
 
 struct Intrinsic {
     const char *id;
-    Effects effects;
     IntrinsicFunction *function;
     Handler *handler; // The same function, specialised to find its arguments by an instruction's operands.
+    Effects effects;
+    bool polls; // Its function declines long work, which its handler does in pieces.
 };
 
 typedef struct {
@@ -81,9 +82,9 @@ Handler intrinsic_declined;
         static const Instruction in_order = {.a = 0, .b = 0, .c = 1, .d = 0};        \
         return run((Call){(Instruction *)&in_order, slots, NULL, thread, method});   \
     }                                                                                \
-    static const Intrinsic name[1] = {{#name, __VA_ARGS__ + EFFECTS_ANY, name##_function, name##_handler}}
+    static const Intrinsic name[1] = {{.id = #name, name##_function, name##_handler, __VA_ARGS__}}
 
-// Its Effects may follow the name.
+// Its Effects, and `.polls = true`, may follow the name.
 #define INTRINSIC(name, ...)                                                                                 \
     ALWAYS_INLINE bool name##_body(Call call);                                                               \
     static HANDLER(name##_handler) {                                                                         \
@@ -92,3 +93,9 @@ Handler intrinsic_declined;
     }                                                                                                        \
     DEFINE_INTRINSIC(name, name##_body, __VA_ARGS__);                                                        \
     ALWAYS_INLINE bool name##_body(UNUSED Call call)
+
+// One with arrays or structs of its own, whose addresses a handler may not take.
+#define LARGE_INTRINSIC(name, ...)                             \
+    static NOINLINE bool name##_work(Call call);               \
+    INTRINSIC(name, __VA_ARGS__) { return name##_work(call); } \
+    static NOINLINE bool name##_work(Call call)

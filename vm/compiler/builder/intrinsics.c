@@ -9,6 +9,7 @@
 #include "vm/jdk/known.h"
 #include "vm/objects/objects.h"
 #include "vm/options/options.h"
+#include "vm/stack/callers.h"
 
 typedef struct Expansion Expansion;
 
@@ -330,6 +331,15 @@ static bool thread_member(Use *use) {
     return give_node(use, graph_add(use->graph, load));
 }
 
+// Reflection.getCallerClass, which has an answer while compiling if the method that asks has been inlined.
+static bool caller_class(Use *use) {
+    const Scope *scope = use->builder->scope;
+    if (!scope->code->method->caller_sensitive) return false;
+    do scope = scope->caller;
+    while (scope && method_is_reflection_plumbing(scope->code->method));
+    return scope && give_node(use, constant_object(use->builder, class_mirror(scope->code->method->owner)));
+}
+
 static bool do_nothing(UNUSED Use *use) { return true; }
 static bool first_argument(Use *use) { return give_node(use, use->first); }
 
@@ -382,6 +392,8 @@ static const Expansion of_method_handles[] = {
     {"isCompileConstant", is_compile_constant, 0, 0}, {"profileBoolean", first_argument, 0, 0},
     {0},
 };
+
+static const Expansion of_reflection[] = {{"getCallerClass", caller_class, 0, 0}, {0}};
 // clang-format on
 
 static const Expansion *find_row(const Expansion *row, const char *id) {
@@ -409,6 +421,8 @@ bool expand_intrinsic(Builder *builder, Method *method, Node **arguments, Node *
     else if (method->owner->name == SYMBOL("java/lang/Integer") || method->owner->name == SYMBOL("java/lang/Long") ||
              method->owner->name == SYMBOL("java/lang/Short") || method->owner->name == SYMBOL("java/lang/Character"))
         row = find_row(of_boxes, method->name);
+    else if (method->owner->loader == &boot_loader && method->owner->name == SYMBOL("jdk/internal/reflect/Reflection"))
+        row = find_row(of_reflection, method->name);
     if (!row || !row->expand) return false;
     Node *first = method->argument_slots > 0 ? arguments[0] : NULL;
     uint32_t second = first && (first->type == TYPE_LONG || first->type == TYPE_DOUBLE) ? 2 : 1;
