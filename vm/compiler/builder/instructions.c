@@ -71,10 +71,10 @@ static void put_fields(Builder *builder, const Instruction *ip) {
     if (ip->y) build_construct_object(builder, object);
 }
 
-// The lengths are passed where a callee's arguments would be.
+// The lengths are passed where a callee's arguments would be. That place changes when a continuation moves the frame.
 static Node *new_multi_array(Builder *builder, const Instruction *ip) {
     Graph *graph = builder->graph;
-    Node *slots = add_load(builder, 'J', MEMORY_FIXED, graph_thread(graph), offsetof(Thread, free_slots));
+    Node *slots = add_load(builder, 'J', MEMORY_UNKNOWN, graph_thread(graph), offsetof(Thread, free_slots));
     for (int32_t i = 0; i < ip->x; i++) {
         Node *length = read_slot(builder, (uint32_t)(ip->b + i), TYPE_INT);
         graph_add(graph, new_access(builder, 'I', MEMORY_UNKNOWN, slots, i * (int64_t)sizeof(int32_t), length));

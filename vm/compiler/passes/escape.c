@@ -88,9 +88,10 @@ static uint32_t field_number(Analysis *analysis, Candidate *candidate, const Nod
     return candidate->fields.count - 1;
 }
 
+// Unsafe, whose offset is a long, may read several fields at once, or one as another type.
 static void note_uses(Analysis *analysis, Node *user) {
     bool is_access = (user->kind == N_LOAD || user->kind == N_STORE) && user->alias && user->memory != MEMORY_UNKNOWN &&
-                     node_is_constant(node_input(user, 1));
+                     node_is_constant(node_input(user, 1)) && user->inputs[1]->type == TYPE_INT;
     for (uint32_t i = 0; i < user->input_count; i++) {
         Candidate *candidate = candidate_of(analysis, node_input(user, i));
         if (!candidate || (user->kind == N_PHI && user->detail)) continue;

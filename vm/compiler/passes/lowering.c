@@ -37,6 +37,8 @@ static void find_initializing_stores(Block *block) {
             node->block = NULL;
         else if (node_is(node, SAFEPOINT | CLOBBERS) || node->kind == N_INTRINSIC)
             newest.allocation = NULL;
+        else if (node->kind == N_SELECT && node->type == TYPE_REFERENCE) // It may be a second name for the object.
+            newest.allocation = NULL;
         else if (node->kind == N_CHECKPOINT)
             node->block = NULL;
     }

@@ -214,7 +214,7 @@ static Node *add_load(Graph *graph, Type type, MemoryKind memory, Node *base, in
 static void combine_lanes(Plan *plan, const VectorStep *step, Node *phi) {
     Graph *graph = plan->main.graph;
     Node *last = phi->inputs[1], *sum = copy_of(&plan->main, phi);
-    Node *slots = add_load(graph, TYPE_LONG, MEMORY_FIXED, graph_thread(graph), offsetof(Thread, free_slots));
+    Node *slots = add_load(graph, TYPE_LONG, MEMORY_UNKNOWN, graph_thread(graph), offsetof(Thread, free_slots));
     for (int64_t i = 0; i < plan->vector->lanes; i++) {
         int64_t offset = vector_result_offset(plan->vector, step) + i * (phi->type == TYPE_INT ? 4 : 8);
         Node *lane = add_load(graph, phi->type, MEMORY_UNKNOWN, slots, offset);

@@ -49,7 +49,7 @@ static void connect_within_blocks(Allocation *allocation, Value *value) {
 }
 
 static void connect_edge(Allocation *allocation, const Block *from, const Block *to) {
-    bool at_exit = from->successors.count == 1;
+    bool at_exit = block_last(from)->kind == N_GOTO; // A switch may have one successor too.
     MoveList *list = at_exit ? &allocation->exit_moves[from->number] : &allocation->entry_moves[to->number];
     uint32_t end = allocation->block_starts[from->number + 1] - 1, start = allocation->block_starts[to->number];
     for (size_t word = 0; word < allocation->words; word++) {
