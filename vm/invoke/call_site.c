@@ -80,7 +80,7 @@ Class *call_site_define(Thread *thread, Class *host, ClassWriter *writer) {
         .source = class_java_name(host),
         .protection_domain = handle_new(thread, object_load(class_mirror(host), known_field.Class_protectionDomain)),
         .hidden = true,
-        .weak = true, // The class whose call site is linked to it keeps it.
+        .weak = host->is_weak, // It lives as long as the class whose call site is linked to it.
         .nest_host = nest_host,
         .trusted = true,
     };

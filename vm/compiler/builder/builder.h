@@ -179,6 +179,9 @@ Node *build_get_field(Builder *builder, Node *holder, const Field *field);
 void build_put_field(Builder *builder, Node *holder, const Field *field, Node *value);
 Node *build_load_element(Builder *builder, char type, Node *array, Node *index);
 void build_store_element(Builder *builder, char type, Node *array, Node *index, Node *value);
+// Between arrays of one class, which do not overlap and are long enough.
+void build_copy_elements(Builder *builder, char type, Node *to, Node *from, uint32_t count);
+
 Node *build_new(Builder *builder, Class *class);
 Node *build_unconstructed(Builder *builder, Class *class);
 void allocate_late(Builder *builder, uint32_t slot);

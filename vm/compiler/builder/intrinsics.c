@@ -85,6 +85,17 @@ static bool power(Use *use) {
     return squares && give_node(use, ADD_NODE(use->graph, N_MUL, TYPE_DOUBLE, use->first, use->first));
 }
 
+// The product fits if its high half is only the sign of its low half.
+static bool multiply_exactly(Use *use) {
+    Graph *graph = use->graph;
+    if (use->second->type != TYPE_LONG || builder_has_failed(use->builder, REASON_INTRINSIC)) return false;
+    Node *low = ADD_NODE(graph, N_MUL, TYPE_LONG, use->first, use->second);
+    Node *high = ADD_NODE(graph, N_MUL_HIGH, TYPE_LONG, use->first, use->second);
+    guard(use->builder, (Question){IS_EQ, high, ADD_NODE(graph, N_SHR, TYPE_LONG, low, graph_int(graph, 63))},
+          REASON_INTRINSIC);
+    return give_node(use, low);
+}
+
 // ---- Unsafe. Its arguments are the receiver, a base, an offset of two slots, and then the values. ----
 
 enum { BASE = 1, OFFSET = 2, VALUE = 4 };
@@ -310,6 +321,24 @@ static bool new_array(Use *use) {
     return give_node(use, build_new_array(use->builder, class, use->second));
 }
 
+static bool refers_to(Use *use) {
+    Graph *graph = use->graph;
+    Node *referent = add_load(use->builder, ACCESS_PEEK, MEMORY_UNKNOWN, use->first, known_field.Reference_referent);
+    return give_node(use, graph_select(graph, IS_EQ, referent, use->second, graph_int(graph, 1), graph_int(graph, 0)));
+}
+
+// A short array, such as an enum's values, is copied element by element. Escape analysis can then see through the copy.
+static bool clone_array(Use *use) {
+    enum { LONGEST = 16 };
+    Facts facts = facts_of(use->builder, use->first);
+    Node *length = facts.is_exact && class_is_array(facts.class) ? length_of(use->builder, use->first) : NULL;
+    if (!length || !node_is_constant(length) || (uint64_t)length->value > LONGEST) return false;
+    Node *copy = build_new_array(use->builder, facts.class, length);
+    char letter = descriptor_type(facts.class->name + 1);
+    build_copy_elements(use->builder, letter == 'Z' ? 'B' : letter, copy, use->first, (uint32_t)length->value);
+    return give_node(use, copy);
+}
+
 // The cache of java.lang.Integer is the field `cache` of Integer$IntegerCache, and so for the others.
 static bool box(Use *use) {
     Class *class = use->method->owner;
@@ -364,13 +393,15 @@ static const Expansion by_intrinsic[] = {
     {"get_class", get_class, 0, 0}, {"identity_hash", identity_hash, 0, 0}, {"cast", cast, 0, 0},
     {"is_array", class_query, 0, 0}, {"is_primitive", class_query, 0, 1}, {"is_interface", class_query, 0, 2},
     {"is_hidden", class_query, 0, 3}, {"is_instance", is_instance, 0, 0}, {"is_assignable_from", is_assignable_from, 0, 0},
-    {"new_array", new_array, 0, 0}, {"no_effect", do_nothing, 0, 0},
+    {"new_array", new_array, 0, 0}, {"refers_to", refers_to, 0, 0}, {"clone_object", clone_array, 0, 0},
+    {"no_effect", do_nothing, 0, 0},
     {"current_java_thread", thread_member, true, offsetof(Thread, current)},
     {"carrier_thread", thread_member, true, offsetof(Thread, object)},
     {"scoped_value_cache", thread_member, false, offsetof(Thread, scoped_value_cache)},
     {"reachability_fence", do_nothing, 0, 0}, // The caller's local is a root in any case.
     {"hash_code", string_hash, 0, 0}, {"equals", string_equals, 0, 0},
     {"get_utf16_char", utf16_char, 0, false}, {"put_utf16_char", utf16_char, 0, true},
+    {"fill_words", NULL, 0, 0}, {"fill_longs", NULL, 0, 0},
     {"require_non_null", NULL, 0, 0}, {"check_index", NULL, 0, 0}, {"real_min", NULL, 0, 0}, {"real_max", NULL, 0, 0},
     {"length", NULL, 0, 0}, {"is_empty", NULL, 0, 0}, {"char_at", NULL, 0, 0}, {"append_char", NULL, 0, 0},
     {"get_next_", NULL, 0, 0}, {"put_next_", NULL, 0, 0}, {"get_at_", NULL, 0, 0}, {"put_at_", NULL, 0, 0},
@@ -385,6 +416,7 @@ static const Expansion of_unsafe[] = {
     {0},
 };
 
+static const Expansion of_math[] = {{"multiplyExact", multiply_exactly, 0, 0}, {0}};
 static const Expansion of_boxes[] = {{"valueOf", box, 0, 0}, {0}};
 
 // These ask the compiler a question, or keep a profile for it.
@@ -418,6 +450,8 @@ bool expand_intrinsic(Builder *builder, Method *method, Node **arguments, Node *
                        code->intrinsic->id);
     else if (method->owner->name == SYMBOL("java/lang/invoke/MethodHandleImpl"))
         row = find_row(of_method_handles, method->name);
+    else if (method->owner->name == SYMBOL("java/lang/Math"))
+        row = find_row(of_math, method->name);
     else if (method->owner->name == SYMBOL("java/lang/Integer") || method->owner->name == SYMBOL("java/lang/Long") ||
              method->owner->name == SYMBOL("java/lang/Short") || method->owner->name == SYMBOL("java/lang/Character"))
         row = find_row(of_boxes, method->name);

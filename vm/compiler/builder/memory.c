@@ -111,6 +111,13 @@ void build_store_element(Builder *builder, char type, Node *array, Node *index, 
     add_element_access(builder, type, array, index, value, check);
 }
 
+void build_copy_elements(Builder *builder, char type, Node *to, Node *from, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        Node *index = graph_int(builder->graph, i);
+        add_element_access(builder, type, to, index, add_element_access(builder, type, from, index, NULL, NULL), NULL);
+    }
+}
+
 // ---- Allocation. ----
 
 static Node *add_allocation(Builder *builder, Node *node, Class *class) {

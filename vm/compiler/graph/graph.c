@@ -42,6 +42,7 @@ Type type_of_letter(char letter) {
     case '[':
     case ACCESS_ROOT:
     case ACCESS_REFERENT:
+    case ACCESS_PEEK:
     case ACCESS_POINTER: return TYPE_REFERENCE;
     default: return TYPE_INT;
     }

@@ -134,8 +134,9 @@ typedef enum {
 
 typedef enum { ROUND_TO_EVEN, ROUND_DOWN, ROUND_UP } Rounding;
 
-// An AccessType is a descriptor's letter, or one of these other ways in which a reference is kept.
-enum { ACCESS_ROOT = 'R', ACCESS_REFERENT = 'W', ACCESS_POINTER = 'P' };
+// An AccessType is a descriptor's letter, or one of these other ways in which a reference is kept. A peek reads a
+// referent only to compare it, and does not keep it alive.
+enum { ACCESS_ROOT = 'R', ACCESS_REFERENT = 'W', ACCESS_PEEK = 'K', ACCESS_POINTER = 'P' };
 
 // What may be assumed of the memory that a node accesses.
 typedef enum {

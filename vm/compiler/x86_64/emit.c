@@ -32,7 +32,8 @@ static ConditionCode test_reals(Emitter *e, Test test) {
     const Node *b = e->node->inputs[1];
     emit_op(&e->as, b->type == TYPE_FLOAT ? X86_UCOMISS : X86_UCOMISD, input_at(e, 0),
             node_is_constant(b) ? literal(e, b->value) : in_register(input_at(e, 1)));
-    if (test == IS_EQ || test == IS_NE) {
+    if (test <= IS_NE && e->node->inputs[0] == b) return test == IS_EQ ? CC_NP : CC_P;
+    if (test <= IS_NE) {
         emit_op(&e->as, X86_SET + CC_E, 0, in_register(RAX));
         emit_op(&e->as, X86_SET + CC_NP, 0, in_register(RDX));
         emit_op(&e->as, X86_TEST8, RAX, in_register(RDX));

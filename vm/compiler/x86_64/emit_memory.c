@@ -17,12 +17,15 @@ static void jump_if_set(Emitter *e, const bool *flag, const Label *label) {
 // ---- Loading a reference. ----
 
 static BarrierSet barriers_of(const Node *node) {
+    if (node->detail == ACCESS_PEEK) return gc_barriers.set & ~(BarrierSet)BARRIER_WEAK_SNAPSHOT;
     return node->kind == N_OBJECT || node->detail == ACCESS_ROOT ? barrier_for_roots(gc_barriers.set) : gc_barriers.set;
 }
 
+static bool is_weak_load(const Node *node) { return node->detail == ACCESS_REFERENT || node->detail == ACCESS_PEEK; }
+
 static void emit_slow_load(Emitter *e, const SidePath *path) {
-    bool is_weak = e->node->kind == N_LOAD && e->node->detail == ACCESS_REFERENT;
-    call_barrier(e, is_weak ? helpers.weak_load_barrier : helpers.load_barrier, barriers_of(e->node), path->operand);
+    call_barrier(e, is_weak_load(e->node) ? helpers.weak_load_barrier : helpers.load_barrier, barriers_of(e->node),
+                 path->operand);
     emit_move(e, path->reg, RAX);
     emit_jump(&e->as, CC_ALWAYS, path->back);
 }
@@ -49,8 +52,9 @@ static SidePath *load_path(Emitter *e, void (*emit_path)(Emitter *e, const SideP
     return path;
 }
 
-static void emit_load_reference(Emitter *e, Operand slot, bool is_weak) {
+static void emit_load_reference(Emitter *e, Operand slot) {
     Assembler *as = &e->as;
+    bool is_weak = is_weak_load(e->node);
     BarrierSet set = barriers_of(e->node);
     // A slow path needs the slot's address again.
     Location out = result_at(e), reg = set & BARRIER_ANY_LOAD && (out == slot.base || out == slot.index) ? RAX : out;
@@ -76,7 +80,7 @@ static void emit_load_reference(Emitter *e, Operand slot, bool is_weak) {
 
 void emit_load_object(Emitter *e) {
     e->graph->objects.items[e->node->value].is_kept = true;
-    emit_load_reference(e, at_target((Target){.object = (int32_t)e->node->value}), false);
+    emit_load_reference(e, at_target((Target){.object = (int32_t)e->node->value}));
 }
 
 // ---- Storing one. ----
@@ -162,7 +166,7 @@ static void emit_load(Emitter *e, Operand place) {
     if (opcode)
         emit_op(&e->as, opcode, result_at(e), place);
     else
-        emit_load_reference(e, place, e->node->detail == ACCESS_REFERENT);
+        emit_load_reference(e, place);
 }
 
 static void emit_store(Emitter *e, Operand place) {
