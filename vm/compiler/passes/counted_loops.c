@@ -6,7 +6,7 @@
 #include "vm/compiler/passes/counted_loops.h"
 
 static bool find_step(const Loop *loop, Node *phi, CountedLoop *counted) {
-    if (phi->kind != N_PHI || phi->block != loop->header || phi->type != TYPE_INT) return false;
+    if (phi->kind != N_PHI || phi->block != loop->header) return false;
     Node *next = node_input(phi, 1);
     for (uint32_t i = 2; i < phi->input_count; i++)
         if (node_input(phi, i) != next) return false;
@@ -29,13 +29,13 @@ static bool bounds_counter(const Loop *loop, Question question, const Block *hol
     return counts_down == (question.test == IS_GT || question.test == IS_GE);
 }
 
-bool find_counted_loop(const Loop *loop, CountedLoop *counted) {
+static bool find_counter(const Loop *loop, Type widest, CountedLoop *counted) {
     const BlockList *latches = &loop->header->predecessors;
     Block *block = latches->items[1];
     for (uint32_t i = 2; i < latches->count; i++) block = common_dominator(block, latches->items[i]);
     for (; block != loop->header; block = block->dominator) {
         const Node *branch = block_last(block->dominator);
-        if (block->predecessors.count != 1 || branch->kind != N_BRANCH || node_input(branch, 0)->type != TYPE_INT)
+        if (block->predecessors.count != 1 || branch->kind != N_BRANCH || node_input(branch, 0)->type > widest)
             continue;
         Test test = branch->detail ^ (block != block->dominator->successors.items[0]);
         if (bounds_counter(loop, (Question){test, branch->inputs[0], node_input(branch, 1)}, block, counted) ||
@@ -44,6 +44,8 @@ bool find_counted_loop(const Loop *loop, CountedLoop *counted) {
     }
     return false;
 }
+
+bool find_counted_loop(const Loop *loop, CountedLoop *counted) { return find_counter(loop, TYPE_INT, counted); }
 
 void open_preheader(Graph *graph, const Loop *loop) {
     graph_enter(graph, loop_preheader(loop));
@@ -74,12 +76,25 @@ static void add_guard(const Predication *self, Test test, Node *a, Node *b) {
     graph_add(self->graph, guard);
 }
 
+// A MemorySegment is indexed by longs. Those can overflow too, but not while each factor and term is this small.
+#define LARGEST_LONG_COUNTER ((int64_t)1 << 40)
+
+static bool is_small(const Node *constant) { return constant->value > -(1 << 16) && constant->value < 1 << 16; }
+
+static void require_moderate(const Predication *self, Node *value) {
+    if (value->type != TYPE_LONG) return;
+    add_guard(self, IS_LT, value, graph_long(self->graph, LARGEST_LONG_COUNTER));
+    add_guard(self, IS_GT, value, graph_long(self->graph, -LARGEST_LONG_COUNTER));
+}
+
 static void compute_ends(Predication *self) {
     Graph *graph = self->graph;
     const CountedLoop *counted = &self->counted;
     bool counts_up = counted->test == IS_LT || counted->test == IS_LE;
     Node *first = widen(self, node_input(counted->counter, 0)), *step = widen(self, counted->step),
          *zero = graph_long(graph, 0);
+    require_moderate(self, node_input(counted->counter, 0));
+    require_moderate(self, counted->limit);
     int inwards = counted->test == IS_LT ? -1 : counted->test == IS_GT;
     Node *last = ADD_NODE(graph, N_ADD, TYPE_LONG, widen(self, counted->limit), graph_long(graph, inwards));
     Test is_beyond = counts_up ? IS_GT : IS_LT;
@@ -94,8 +109,9 @@ static void compute_ends(Predication *self) {
         last = ADD_NODE(graph, N_SUB, TYPE_LONG, last, overshoot);
     }
     // The counter must not wrap around.
-    add_guard(self, is_beyond ^ 1, ADD_NODE(graph, N_ADD, TYPE_LONG, last, step),
-              graph_long(graph, counts_up ? INT32_MAX : INT32_MIN));
+    if (counted->counter->type == TYPE_INT)
+        add_guard(self, is_beyond ^ 1, ADD_NODE(graph, N_ADD, TYPE_LONG, last, step),
+                  graph_long(graph, counts_up ? INT32_MAX : INT32_MIN));
     self->ends[0] = first;
     self->ends[1] = last;
 }
@@ -112,8 +128,23 @@ static bool is_linear(const Predication *self, const Node *node, int depth, bool
                       : is_linear(self, node_input(node, variant), depth - 1, may_multiply);
 }
 
+static bool is_counter(const Predication *self, const Node *node) {
+    const Node *counter = self->counted.counter;
+    return node == counter || (node->kind == N_CONVERT && node->type == TYPE_LONG && node_input(node, 0) == counter);
+}
+
+// counter * a + b, with small constants.
+static bool is_linear_long(const Predication *self, const Node *node) {
+    if (node->kind == N_ADD && node_is_constant(node_input(node, 1)) && is_small(node->inputs[1]))
+        node = node_input(node, 0);
+    if ((node->kind == N_MUL || node->kind == N_SHL) && node_is_constant(node_input(node, 1)) &&
+        (node->kind == N_MUL ? is_small(node->inputs[1]) : (uint64_t)node->inputs[1]->value < 16))
+        node = node_input(node, 0);
+    return is_counter(self, node);
+}
+
 static Node *evaluate_at(const Predication *self, Node *node, Node *counter) {
-    if (node == self->counted.counter) return counter;
+    if (is_counter(self, node)) return counter;
     if (is_invariant(self->loop, node)) return widen(self, node);
     Node *right = node->kind == N_SHL ? node->inputs[1] : evaluate_at(self, node->inputs[1], counter);
     return ADD_NODE(self->graph, node->kind, TYPE_LONG, evaluate_at(self, node->inputs[0], counter), right);
@@ -122,17 +153,19 @@ static Node *evaluate_at(const Predication *self, Node *node, Node *counter) {
 static bool predicate(Predication *self, const Node *guard) {
     Graph *graph = self->graph;
     Question question = {guard->detail, node_input(guard, 0), node_input(guard, 1)};
-    if (question.a->type != TYPE_INT) return false;
+    if (question.a->type > TYPE_LONG) return false;
     if (is_invariant(self->loop, question.a))
         question = (Question){test_mirrored(question.test), question.b, question.a};
     bool is_signed = question.test >= IS_LT && question.test <= IS_LE;
     if (!is_signed && (question.test != IS_BELOW || node_range(question.b).low < 0)) return false;
-    if (!is_invariant(self->loop, question.b) || !is_linear(self, question.a, 3, true)) return false;
+    bool is_int = question.a->type == TYPE_INT;
+    if (!is_invariant(self->loop, question.b)) return false;
+    if (!(is_int ? is_linear(self, question.a, 3, true) : is_linear_long(self, question.a))) return false;
 
     if (!self->ends[0]) compute_ends(self);
     for (int end = 0; end < 2; end++) {
         Node *value = evaluate_at(self, question.a, self->ends[end]), *bound = widen(self, question.b);
-        if (is_signed && question.a != self->counted.counter)
+        if (is_int && is_signed && question.a != self->counted.counter)
             add_guard(self, IS_EQ, widen(self, ADD_NODE(graph, N_CONVERT, TYPE_INT, value)), value);
         Node *passes = graph_select(graph, question.test, value, bound, graph_int(graph, 1), self->is_empty);
         add_guard(self, IS_NE, passes, graph_int(graph, 0));
@@ -143,7 +176,10 @@ static bool predicate(Predication *self, const Node *guard) {
 static void predicate_loop(Graph *graph, const Loop *loop) {
     const float fewest_rounds = 3;
     Predication self = {graph, loop, .checkpoint = loop_checkpoint(graph, loop)};
-    if (!self.checkpoint || !find_counted_loop(loop, &self.counted)) return;
+    if (!self.checkpoint || !(find_counted_loop(loop, &self.counted) || find_counter(loop, TYPE_LONG, &self.counted)))
+        return;
+    const Node *step = self.counted.step;
+    if (step->type == TYPE_LONG && !(node_is_constant(step) && is_small(step))) return;
     open_preheader(graph, loop);
     FOR_EACH(block, loop->blocks) {
         if (block->frequency < fewest_rounds * graph->current->frequency || !runs_each_round(loop, block)) continue;

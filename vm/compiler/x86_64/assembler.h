@@ -31,7 +31,7 @@ typedef uint64_t X86Opcode;
     X(SAR, 0xD3 | EXTENSION(7), sar) X(BT, 0x0FA3, bt) \
     X(POPCNT, 0xF30FB8, popcnt) X(TZCNT, 0xF30FBC, tzcnt) X(LZCNT, 0xF30FBD, lzcnt) \
     X(CMPXCHG, 0x0FB1, cmpxchg) X(XADD, 0x0FC1, xadd) X(PREFETCH, 0x0F18 | EXTENSION(2), prefetcht1) \
-    X(XCHG8, 0x86 | BYTE_OPERAND, xchg) \
+    X(XCHG8, 0x86 | BYTE_OPERAND, xchg) X(ADDPS, 0x0F58, addps) X(PTEST, 0x660F3817, ptest) \
     X(CALL, 0xFF | EXTENSION(2), call) X(JUMP, 0xFF | EXTENSION(4), jmp) X(PUSH, 0xFF | EXTENSION(6), push) \
     /* Those for doubles become those for floats by single(). */ \
     X(MOVSD, 0xF20F10, movsd) X(STORE_SD, 0xF20F11, movsd) X(MOVAPS, 0x0F28, movaps) X(XORPS, 0x0F57, xorps) \

@@ -101,17 +101,33 @@ static void call_function(Assembler *as, const Method *method, const NativeCall 
         emit_op(as, X86_MOVD_FROM_XMM | WIDE, XMM0, in_register(RAX));
 }
 
+// AMD's processors take as long to read the mode as to do all the rest of a call. There, sums show as much: one of
+// subnormal numbers, and two that only rounding to the nearest gets both right.
+static void check_float_mode(Assembler *as, const Label *rare) {
+    static const _Alignas(16) float sums[3][4] = {
+        {0x1p-140F, 1, -1}, {0x1p-140F, 0x3p-25F, -0x3p-25F}, {0x1p-139F, 1 + 0x1p-23F, -1 - 0x1p-23F}};
+    if (__builtin_cpu_is("amd")) {
+        emit_op(as, X86_MOVAPS, XMM15, at_address(sums[0]));
+        emit_op(as, X86_ADDPS, XMM15, at_address(sums[1]));
+        emit_op(as, X86_XORPS, XMM15, at_address(sums[2]));
+        emit_op(as, X86_PTEST, XMM15, in_register(XMM15));
+    } else {
+        emit_op(as, X86_STMXCSR, 0, IN_SCRATCH(float_mode));
+        emit_op(as, X86_LOAD, RCX, IN_SCRATCH(float_mode));
+        emit_with_constant(as, X86_OR, in_register(RCX), CPU_FLOAT_FLAGS);
+        emit_with_constant(as, X86_CMP, in_register(RCX), CPU_JAVA_FLOAT_MODE | CPU_FLOAT_FLAGS);
+    }
+    emit_jump(as, CC_NE, rare);
+}
+
 // Leaves the safe state as safepoint_leave does, and jumps to `rare` unless there is nothing else to do.
 static void check_return(Assembler *as, const NativeCall *call, const Label *rare) {
     if (!call->is_critical) {
         emit_op(as, X86_XOR, RCX, in_register(RCX));
         emit_op(as, X86_XCHG8, RCX, IN_THREAD(safe));
     }
-    emit_op(as, X86_STMXCSR, 0, IN_SCRATCH(float_mode));
-    emit_op(as, X86_LOAD, RCX, IN_SCRATCH(float_mode));
-    emit_with_constant(as, X86_OR, in_register(RCX), CPU_FLOAT_FLAGS);
-    emit_with_constant(as, X86_XOR, in_register(RCX), CPU_JAVA_FLOAT_MODE | CPU_FLOAT_FLAGS);
-    emit_op(as, X86_OR | WIDE, RCX, IN_THREAD(poll));
+    check_float_mode(as, rare);
+    load(as, RCX, IN_THREAD(poll));
     emit_op(as, X86_OR | WIDE, RCX, IN_THREAD(exception));
     emit_jump(as, CC_NE, rare);
     if (!call->is_jni) return;
