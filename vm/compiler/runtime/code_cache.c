@@ -137,10 +137,13 @@ Root *cell_allocate(Object *object, bool permanent) {
     return cell;
 }
 
-// The object may be dead, and then no barrier must see it.
+// A marker that has not come to a permanent cell yet must still learn of its object, which a frame may have taken.
+// Any other cell's object may be dead, and then no barrier must see it.
 void cell_free(Root *cell) {
+    bool permanent = cell >= cache.cells[1].start;
+    if (permanent) root_store(cell, NULL);
     STORE_RELAXED(&cell->encoded, NULL);
-    VECTOR_PUSH(&cache.cells[cell >= cache.cells[1].start].unused, cell);
+    VECTOR_PUSH(&cache.cells[permanent].unused, cell);
 }
 
 void cells_visit(bool permanent, RootVisitor *visit, void *context) {

@@ -193,19 +193,29 @@ static void patch(CompiledCode *compiled) {
 }
 
 void code_settle_in_stopped_world(void) {
+    for (CompiledCode *compiled = all; compiled; compiled = compiled->next) compiled->frame_count = 0;
     for (Thread *thread = safepoint_threads(); thread; thread = thread->next) {
-        FOR_EACH_FRAME_ON_STACK(frame, thread) if (frame->foreign) frame_compiled_code(frame)->has_frames = true;
+        FOR_EACH_FRAME_ON_STACK(frame, thread)
+        if (frame->foreign && !frame_is_inlined(frame)) frame_compiled_code(frame)->frame_count++;
     }
     for (CompiledCode *compiled = all, *next; compiled; compiled = next) {
         next = compiled->next;
-        bool has_frames = compiled->has_frames || (compiled->keeper && !root_is_null(handle_root(compiled->keeper)));
-        compiled->has_frames = false;
+        bool has_frames =
+            compiled->frame_count > 0 || (compiled->keeper && !root_is_null(handle_root(compiled->keeper)));
         if (!has_frames && compiled->stage != CODE_ENTERED)
             release(compiled);
         else if (compiled->stage == CODE_DOOMED)
             patch(compiled);
     }
     retired_bytes = 0;
+}
+
+// Frozen frames have not been counted, so code that has ever had one waits for the next search.
+void code_note_frame_gone(CompiledCode *compiled) {
+    if (LOAD_RELAXED(&compiled->stage) != CODE_PATCHED) return;
+    pthread_mutex_lock(&code_lock);
+    if (!compiled->keeper && --compiled->frame_count == 0) release(compiled);
+    pthread_mutex_unlock(&code_lock);
 }
 
 void code_settle(Thread *thread, bool must_free) {

@@ -20,8 +20,8 @@ struct CompiledCode {
     uint32_t id;
     enum { CODE_ENTERED, CODE_RETIRED, CODE_DOOMED, CODE_PATCHED } stage;
     bool accesses_arenas;
-    bool has_frames;                  // Only in a stopped world.
-    Handle keeper;                    // See code_keeper.
+    uint32_t frame_count; // On the stacks, when they were last searched. Once it is patched, those that are left.
+    Handle keeper;        // See code_keeper.
     uint32_t failures, most_failures; // Of its guards.
     CompiledCode *next, **link;       // In the list of all.
     CompiledCode *next_loop;
@@ -51,6 +51,10 @@ CompiledCode *code_list(void);
 // Stops the world, if there is doomed code to patch or `must_free` is set, and frees what no frame has.
 void code_settle(Thread *thread, bool must_free);
 void code_settle_in_stopped_world(void); // For the holder of code_lock.
+
+// A frame has gone, by deoptimisation or an exception. Patched code is freed with its last, since it may be all that
+// still holds a call site's earlier target.
+void code_note_frame_gone(CompiledCode *compiled);
 
 // Frees the code and the profiles of the classes that are being unloaded, which are chained through `next`.
 void code_forget_classes(const Class *class);

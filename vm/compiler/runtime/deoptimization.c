@@ -133,6 +133,8 @@ static Handle make_object(const Deoptimization *self, const Rebuilt *object) {
 static void rebuild_objects(Deoptimization *self) {
     Thread *thread = self->thread;
     Handle pending = exception_take(thread);
+    // The code has kept their classes alive so far, and may be freed now.
+    for (size_t i = 0; i < self->objects.count; i++) class_handle(thread, self->objects.items[i].class);
     for (Rebuilt *object = self->objects.items; object < self->objects.items + self->objects.count; object++) {
         if (!(object->handle = make_object(self, object))) return abandon_frames(self);
     }
@@ -151,6 +153,7 @@ void deoptimize(Thread *thread, const Activation *activation, const FrameRecord 
     if (activation->site->completes && !thread_failed(thread)) complete_instruction(&self);
     Activation caller = activation_caller(activation);
     write_frames(&self, &caller);
+    code_note_frame_gone(activation->compiled);
     if (self.objects.count > 0) rebuild_objects(&self);
     free(self.frames.items);
     free(self.objects.items);

@@ -39,6 +39,7 @@ Slot place_read(const Activation *activation, Place place) {
 enum { FRAME, COMPILED, RECORD };
 
 CompiledCode *frame_compiled_code(const JavaFrame *frame) { return frame->position[COMPILED]; }
+bool frame_is_inlined(const JavaFrame *frame) { return ((const FrameRecord *)frame->position[RECORD])->caller; }
 
 static Frame *step(JavaFrame *frame) {
     CompiledCode *compiled = frame_compiled_code(frame);
@@ -87,7 +88,7 @@ static void visit_frame(Slot *frame, RootVisitor *visit, void *context) {
 
 // The methods that share a compiled frame share its roots, which count as the outermost one's.
 static void visit_roots(const JavaFrame *frame, RootVisitor *visit, void *context) {
-    if (!((const FrameRecord *)frame->position[RECORD])->caller) visit_frame(frame->position[FRAME], visit, context);
+    if (!frame_is_inlined(frame)) visit_frame(frame->position[FRAME], visit, context);
 }
 
 // ---- For continuations. ----
@@ -132,7 +133,7 @@ static bool try_to_pop(Thread *thread, const Activation *activation, const Frame
 
 static bool unwind(Thread *thread) {
     Activation activation = activation_at(frame_below_boundary(thread->frame));
-    for (; activation.compiled; activation = activation_caller(&activation)) {
+    while (activation.compiled) {
         if (activation.site->catches) {
             thread->frame = push_boundary_frame(activation.frame, thread->frame->slots);
             thread->frame->ip++;
@@ -141,9 +142,13 @@ static bool unwind(Thread *thread) {
         const FrameRecord *record = record_at(activation.compiled, activation.site->frame);
         while (record && try_to_pop(thread, &activation, record))
             record = record_at(activation.compiled, record->caller);
-        if (!record) continue;
-        deoptimize(thread, &activation, record, activation.site->reason);
-        return false;
+        if (record) {
+            deoptimize(thread, &activation, record, activation.site->reason);
+            return false;
+        }
+        CompiledCode *popped = activation.compiled;
+        activation = activation_caller(&activation);
+        code_note_frame_gone(popped);
     }
     thread->frame = (Frame *)(activation.frame + 1);
     return false;

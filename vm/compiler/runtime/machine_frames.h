@@ -45,6 +45,7 @@ const Place *record_place(const FrameRecord *record, uint32_t slot);
 Slot place_read(const Activation *activation, Place place);
 
 CompiledCode *frame_compiled_code(const JavaFrame *frame);
+bool frame_is_inlined(const JavaFrame *frame);
 
 // ---- deoptimization.c ----
 
