@@ -16,8 +16,8 @@ ALWAYS_INLINE bool compress(Call call, Object *state, int words, int block_size,
     return true;
 }
 
-static void compress_md5(void *state, const uint8_t *block) { nettle.nettle_md5_compress(state, block); }
-static void compress_sha1(void *state, const uint8_t *block) { nettle.nettle_sha1_compress(state, block); }
+static NOINLINE void compress_md5(void *state, const uint8_t *block) { nettle.nettle_md5_compress(state, block); }
+static NOINLINE void compress_sha1(void *state, const uint8_t *block) { nettle.nettle_sha1_compress(state, block); }
 
 // A context with nothing in its buffer compresses a whole block at once.
 static NOINLINE void compress_sha256(void *state, const uint8_t *block) {
@@ -47,6 +47,14 @@ INTRINSIC(sha512) { return compress(call, STATE("[J"), 8, SHA512_BLOCK_SIZE, com
 
 typedef enum { CRC32, CRC32C, ADLER32 } Checksum;
 
+static NOINLINE uint32_t add_bytes(Checksum kind, uint32_t sum, uint8_t *bytes, size_t length) {
+    switch (kind) {
+    case CRC32: return isal.crc32_gzip_refl(sum, bytes, length);
+    case CRC32C: return isal.crc32_iscsi(bytes, (int)length, sum);
+    default: return isal.isal_adler32(sum, bytes, length);
+    }
+}
+
 ALWAYS_INLINE bool add_up(Call call, Checksum kind, bool is_off_heap) {
     int64_t first = argument(call, 2 + is_off_heap).i;
     int64_t count = argument(call, 3 + is_off_heap).i - (kind == CRC32C ? first : 0);
@@ -55,9 +63,7 @@ ALWAYS_INLINE bool add_up(Call call, Checksum kind, bool is_off_heap) {
     uint32_t sum = (uint32_t)argument(call, 0).i;
     FOR_EACH_PIECE_OF(call, start, length, count) {
         uint8_t *bytes = (uint8_t *)argument(call, 1).i + (is_off_heap ? 0 : ARRAY_HEADER_SIZE) + first + start;
-        sum = kind == CRC32    ? isal.crc32_gzip_refl(sum, bytes, length)
-              : kind == CRC32C ? isal.crc32_iscsi(bytes, (int)length, sum)
-                               : isal.isal_adler32(sum, bytes, length);
+        sum = add_bytes(kind, sum, bytes, length);
     }
     return give_int(call, (int32_t)sum);
 }
