@@ -40,8 +40,9 @@ static Question question_of(Builder *builder, Operation operation, Node *left) {
     case COUNT_TO_LENGTH: right = length_of(builder, read_slot(builder, ip->c, TYPE_REFERENCE)); break;
     default:
         // In `i++ < i` both operands are the counter.
-        right = ip->c == ip->b ? left : builder->scope->slots[ip->c];
-        right = convert_to(builder, right, right && right->type == TYPE_LONG ? TYPE_LONG : left->type);
+        right = builder->scope->slots[ip->c];
+        Type type = right && right->type == TYPE_LONG ? TYPE_LONG : left->type;
+        right = convert_to(builder, ip->c == ip->b ? left : right, type);
     }
     if (left->type == TYPE_REFERENCE) return compare_references(builder, test, left, right);
     return (Question){test, convert_to(builder, left, right->type), right};

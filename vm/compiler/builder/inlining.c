@@ -86,8 +86,8 @@ const char *inlining_obstacle(Builder *builder, Method *method) {
 void inlining_log(const Builder *builder, const Method *method, const char *decision) {
     FILE *out = builder->graph->inlining_log;
     if (!out) return;
-    int indent = 26;
-    for (const Scope *scope = builder->scope; scope; scope = scope->caller) indent += 2;
+    int indent = 28;
+    for (const Scope *scope = builder->scope->caller; scope; scope = scope->caller) indent += 2;
     fprintf(out, "%*s@ %u   %s::%s (%u bytes)   %s\n", indent, "", builder->scope->code->info[builder->scope->at].bci,
             class_java_name(method->owner), method->name, method->bytecode ? method->bytecode->length : 0, decision);
 }

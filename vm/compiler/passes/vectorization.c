@@ -103,8 +103,8 @@ static bool is_access(const Node *node) { return node->kind == N_LOAD || node->k
 
 static uint8_t step_of(Plan *plan, Node *node) {
     VectorLoop *vector = plan->vector;
-    for (uint8_t i = 0; i < vector->count; i++)
-        if (node_is_same(plan->nodes[i], node)) return i;
+    for (uint32_t i = 0; i < vector->count; i++)
+        if (node_is_same(plan->nodes[i], node)) return (uint8_t)i;
     VectorStep step = {node->kind, node->type, node->detail, 0, 0, {0}};
     if (!varies(plan, node) || node->kind == N_PHI) {
         step.kind = !varies(plan, node) ? N_PARAMETER : node == plan->main.counted.counter ? N_COPY : N_PHI;

@@ -95,9 +95,9 @@ static void find_live_values(Scan *scan) {
 
 static void add_span(Scan *scan, Value *value, uint32_t to) {
     uint32_t from = scan->allocation->block_starts[scan->block->number];
-    Span *latest = value->spans.count > 0 ? &value->spans.items[value->spans.count - 1] : NULL;
-    if (latest && latest->from <= to)
-        latest->from = from;
+    uint32_t count = value->spans.count;
+    if (count > 0 && value->spans.items[count - 1].from <= to)
+        value->spans.items[count - 1].from = from;
     else
         LIST_PUSH(scan->graph, &value->spans, (Span){from, to});
 }

@@ -192,7 +192,7 @@ static void list_hints(const Scan *scan, const Interval *interval, Location hint
 static void find_limits(const Scan *scan, const Interval *current, uint32_t *by_calls, uint32_t *by_inactive) {
     RegisterSet usable = allocatable_registers(current->value->node->type);
     uint32_t java = first_call_in(scan, current, CALL_JAVA), any = MIN(java, first_call_in(scan, current, CALL_C));
-    for (Location reg = 0; reg < REGISTER_COUNT; reg++) {
+    for (Location reg = 0; reg < (Location)REGISTER_COUNT; reg++) {
         by_calls[reg] = !(usable >> reg & 1) ? 0 : PRESERVED_BY_C >> reg & 1 ? java : any;
         by_inactive[reg] = NEVER;
     }
@@ -217,7 +217,7 @@ static void take_register(Scan *scan, Interval *current, Location reg, uint32_t 
 static bool try_free_register(Scan *scan, Interval *current, const uint32_t *by_calls, const uint32_t *by_inactive) {
     uint32_t free_until[REGISTER_COUNT];
     Location best = 0, hints[4];
-    for (Location reg = 0; reg < REGISTER_COUNT; reg++) {
+    for (Location reg = 0; reg < (Location)REGISTER_COUNT; reg++) {
         uint32_t until = MIN(by_calls[reg], by_inactive[reg] == NEVER ? NEVER : moves_before(by_inactive[reg]));
         free_until[reg] = scan->active[reg] ? 0 : MIN(until, current->end);
         if (free_until[reg] > free_until[best]) best = reg;
@@ -243,7 +243,7 @@ static void take_used_register(Scan *scan, Interval *current, const uint32_t *by
     uint32_t position = current->start,
              from = position % POSITIONS_PER_NODE == AT_RESULT ? position : moves_before(position);
     uint32_t needed_at[REGISTER_COUNT];
-    for (Location reg = 0; reg < REGISTER_COUNT; reg++)
+    for (Location reg = 0; reg < (Location)REGISTER_COUNT; reg++)
         needed_at[reg] = by_calls[reg] == 0 ? 0 : scan->active[reg] ? next_use(scan->active[reg], from, false) : NEVER;
     FOR_EACH(other, scan->inactive) {
         if (other->location != NOWHERE && needed_at[other->location] > 0 &&
@@ -251,7 +251,7 @@ static void take_used_register(Scan *scan, Interval *current, const uint32_t *by
             needed_at[other->location] = MIN(needed_at[other->location], next_use(other, from, false));
     }
     Location best = 0;
-    for (Location reg = 0; reg < REGISTER_COUNT; reg++)
+    for (Location reg = 0; reg < (Location)REGISTER_COUNT; reg++)
         if (needed_at[reg] > needed_at[best]) best = reg;
     uint32_t first_need = next_use(current, position, true);
     bool is_needed_now = first_need != NEVER && moves_before(first_need) <= position;
@@ -272,7 +272,7 @@ static void take_used_register(Scan *scan, Interval *current, const uint32_t *by
 // ---- The scan. ----
 
 static void advance(Scan *scan, uint32_t position) {
-    for (Location reg = 0; reg < REGISTER_COUNT; reg++) {
+    for (Location reg = 0; reg < (Location)REGISTER_COUNT; reg++) {
         Interval *interval = scan->active[reg];
         uint32_t next = interval ? next_live(interval, position) : position;
         if (next == position) continue;

@@ -47,8 +47,8 @@ static Frame *step(JavaFrame *frame) {
         frame->foreign ? record_at(compiled, ((const FrameRecord *)frame->position[RECORD])->caller) : NULL;
     if (!record) {
         Activation next =
-            activation_at(frame->foreign ? machine_frame_caller(frame->position[FRAME], compiled->slot_count)
-                                         : frame_below_boundary(frame->record));
+            activation_or_end(frame->foreign ? machine_frame_caller(frame->position[FRAME], compiled->slot_count)
+                                             : frame_below_boundary(frame->record));
         if (!next.compiled) return (Frame *)(next.frame + 1);
         frame->position[FRAME] = (void *)next.frame;
         frame->position[COMPILED] = compiled = next.compiled;
@@ -77,7 +77,7 @@ static Slot value(const JavaFrame *frame, uint32_t slot) {
 }
 
 static void visit_frame(Slot *frame, RootVisitor *visit, void *context) {
-    Activation activation = activation_at((MachineFrame)frame);
+    Activation activation = activation_or_end((MachineFrame)frame);
     if (!activation.compiled) return;
     const RootsRecord *roots = record_at(activation.compiled, activation.site->roots);
     for (uint32_t i = 0; i < roots->count; i++) {
@@ -132,7 +132,7 @@ static bool try_to_pop(Thread *thread, const Activation *activation, const Frame
 }
 
 static bool unwind(Thread *thread) {
-    Activation activation = activation_at(frame_below_boundary(thread->frame));
+    Activation activation = activation_or_end(frame_below_boundary(thread->frame));
     while (activation.compiled) {
         if (activation.site->catches) {
             thread->frame = push_boundary_frame(activation.frame, thread->frame->slots);

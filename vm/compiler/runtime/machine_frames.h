@@ -14,14 +14,20 @@ typedef struct {
     const Site *site;
 } Activation;
 
-static inline Activation activation_at(MachineFrame frame) {
+static inline Activation activation_or_end(MachineFrame frame) {
     CompiledCode *compiled = code_cache_owner(*frame);
     assert(compiled || *frame == stubs.returns[0] || *frame == stubs.returns[1]);
     return (Activation){frame, compiled, compiled ? &compiled->sites[site_number_at(*frame)] : NULL};
 }
 
+static inline Activation activation_at(MachineFrame frame) {
+    Activation activation = activation_or_end(frame);
+    assert(activation.compiled);
+    return activation;
+}
+
 static inline Activation activation_caller(const Activation *callee) {
-    return activation_at(machine_frame_caller(callee->frame, callee->compiled->slot_count));
+    return activation_or_end(machine_frame_caller(callee->frame, callee->compiled->slot_count));
 }
 
 // The newest compiled frame below a boundary Frame.

@@ -94,16 +94,18 @@ static void write_interpret(Assembler *as) {
 // ---- Calls that keep all registers. Each function has a short stub that saves RAX and puts the function there. ----
 
 static void save_registers(Assembler *as) {
-    for (Location reg = RAX + 1; reg < XMM0; reg++) emit_plus_register(as, X86_PUSH_REGISTER, reg);
+    for (Location reg = RAX + 1; reg < (Location)XMM0; reg++) emit_plus_register(as, X86_PUSH_REGISTER, reg);
     emit_with_constant(as, X86_SUB | WIDE, in_register(RSP), (REGISTER_COUNT - XMM0) * sizeof(Slot));
-    for (Location reg = XMM0; reg < XMM15; reg++) emit_op(as, X86_STORE_SD, reg, slot_at(RSP, XMM15 - (size_t)reg));
+    for (Location reg = XMM0; reg < (Location)XMM15; reg++)
+        emit_op(as, X86_STORE_SD, reg, slot_at(RSP, XMM15 - (size_t)reg));
 }
 
 // RBX points to the saved registers.
 static void restore_registers_and_return(Assembler *as) {
     move(as, RSP, RBX);
-    for (Location reg = XMM0; reg < XMM15; reg++) emit_op(as, X86_MOVSD, reg, slot_at(RSP, XMM15 - (size_t)reg));
-    for (Location reg = RAX; reg < R15; reg++)
+    for (Location reg = XMM0; reg < (Location)XMM15; reg++)
+        emit_op(as, X86_MOVSD, reg, slot_at(RSP, XMM15 - (size_t)reg));
+    for (Location reg = RAX; reg < (Location)R15; reg++)
         if (reg != RSP) load(as, reg, slot_at(RSP, XMM15 - (size_t)reg));
     emit_with_constant(as, X86_ADD | WIDE, in_register(RSP), SAVED_REGISTER_BYTES);
     emit_bytes(as, X86_RETURN, 1);
