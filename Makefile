@@ -3,7 +3,7 @@
 # make demo            compares five collectors on examples/Pedidos.java, in a table and a page
 # make picture         the same, and saves a picture of the page as docs/report.png
 # make replay-picture  records examples/Playlist.java, and saves a step of its replay as docs/replay.png
-# make test            all tests; or test-unit, test-launcher, test-programs, test-lab, test-pages, test-unit-AREA
+# make test            all tests; or test-unit[-AREA], test-launcher, test-programs, test-clients, test-lab, test-pages
 # make fuzz            libFuzzer on each parser, for FUZZ_SECONDS; soak runs each collector for MINUTES
 # make lint            formatting and static checks
 # make bench           speed beside HotSpot 25 (PEER_JDK=dir names that JDK); bench-lab measures gari-lab
@@ -119,7 +119,7 @@ $(GARI): $(call objects_of,$(SOURCES))
 # The assembler puts the pages' own files, and Chart.js, into gari-lab.
 CHART_JS ?= /usr/share/javascript/chart.js/chart.min.js
 PAGE_OBJECTS := $(call objects_of,$(shell grep -rl '^PAGE_ASSET' lab --include='*.c'))
-$(PAGE_OBJECTS): $(call find_files,lab,-name '*.html' -o -name '*.css' -o -name '*.js') $(CHART_JS)
+$(PAGE_OBJECTS): $(call find_files,lab,-name '*.html' -o -name '*.css' -o -name '*.js' -o -name '*.java') $(CHART_JS)
 $(PAGE_OBJECTS): COMPILE_FLAGS += -DCHART_JS='"$(CHART_JS)"'
 $(CHART_JS):
 	$(error $@ is missing: run `make setup`, or set CHART_JS to the chart.min.js of Chart.js 3)

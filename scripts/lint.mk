@@ -19,11 +19,11 @@ lint-handlers: $(call objects_of,$(call find_files,vm/interpreter/handlers nativ
 	@echo "  handlers" && scripts/check-handlers $^
 
 STUB_LINT := -Xlint:all,-options -Werror
-lint-java: $(TOOLS) $(API)
+lint-java: $(TOOLS) $(API) $(CLIENT_CLASSES)/compiled
 	@echo "  javac -Xlint" && rm -rf $(BUILD)/lint && mkdir -p $(BUILD)/lint/stubs
 	$(Q)$(if $(STUB_SOURCES),$(call compile_stubs,$(BUILD)/lint/stubs) $(STUB_LINT))
 	$(Q)$(JAVAC) -Xlint:all -Werror -cp $(API) -d $(BUILD)/lint $(wildcard examples/*.java tests/tools/*.java tests/launcher/*.java) \
-	    $(wildcard tests/lab/*.java tests/differential/*.java tests/fuzz/*.java tests/soak/*.java tests/faults/*.java)
+	    $(wildcard lab/*/*.java tests/lab/*.java tests/differential/*.java tests/fuzz/*.java tests/soak/*.java tests/faults/*.java)
 	$(Q)$(JAVA) $(TOOL_OPTIONS) LintPrograms tests/programs tests/bench
 
 # Only Debian's own Node.js looks in that folder by itself.

@@ -16,7 +16,7 @@ void fail(const char *format, ...) {
     va_start(arguments, format);
     report("Error: ", format, arguments);
     va_end(arguments);
-    _exit(1);
+    quick_exit(1);
 }
 
 void panic(const char *format, ...) {

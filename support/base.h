@@ -49,6 +49,7 @@ static inline bool text_starts_with(const char *text, const char *prefix) {
 }
 
 // Prints "Error: " and the message on stderr, and ends the process with status 1. For what the user can mend.
+// Only the functions of at_quick_exit run.
 _Noreturn void fail(const char *format, ...) PRINTF_LIKE(1);
 
 // Reports a broken invariant of gari itself and aborts.

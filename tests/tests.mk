@@ -67,7 +67,7 @@ test-launcher: all
 
 # ---- The JDK's tools as clients. CLIENTS names suites of tests/clients, or cases as in Attach.heap ----
 
-CLIENTS ?= Counters Attach Agents Debugger
+CLIENTS ?= Counters Attach Agents Debugger Flight
 CLIENT_JARS := /usr/share/java/org.jacoco.core.jar:/usr/share/java/mockito-core.jar
 CLIENT_CLASSES := $(BUILD)/tests/clients
 $(CLIENT_CLASSES)/compiled: $(call find_files,tests/clients,-name '*.java')

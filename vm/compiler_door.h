@@ -7,6 +7,8 @@
 #include "gc/host.h"
 #include "vm/types.h"
 
+struct JavaFrame;
+
 typedef struct {
     const void *interpreter_entry; // What Method.entry is until the method has been compiled.
 
@@ -26,6 +28,11 @@ typedef struct {
 
     // For the handler of SIGBUS, with its ucontext_t. Returns whether compiled code has faulted, and can go on.
     bool (*recover)(void *context);
+
+    // For the handler of any signal. If it has interrupted compiled code, this points the iterator to the method that
+    // was running, inlined or not, and returns true. That frame tells only where it is; the older ones are as usual,
+    // but none is thawed.
+    bool (*find_frame)(const Thread *thread, void *context, struct JavaFrame *frame);
 
     int64_t (*compile_nanos)(void);
     HeapUsage (*code_usage)(void);

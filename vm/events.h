@@ -33,6 +33,11 @@ typedef enum {
     VM_THREAD_LEAVES,   // [Java] thread; on itself, after its `exit`.
     VM_THREAD_ENDED,    // thread; it will run no more Java, and Thread.join has not returned yet.
 
+    // [Java] thread; a continuation has been entered or resumed on it, or has yielded or ended. See its `mount`.
+    VM_THREAD_SWITCHED,
+    VM_VIRTUAL_THREAD_RUNS,   // [Java] thread, which carries it; before its task.
+    VM_VIRTUAL_THREAD_LEAVES, // [Java] thread; after its task.
+
     // [Java] thread, object; the exception starts to look for a catch block. If it passes through C code on its way,
     // such as a native method, that throws it anew. It is not pending during these three events.
     VM_EXCEPTION_THROWN,
@@ -45,10 +50,19 @@ typedef enum {
     VM_MONITOR_WAIT,      // [Java] thread, object, deadline; Object.wait is about to unlock.
     VM_MONITOR_WAITED,    // [Java] thread, object, deadline, has_timed_out; it has the lock again.
 
+    VM_THREAD_SLEEPS, // thread
+    VM_THREAD_SLEPT,  // thread, deadline; ends that.
+    VM_THREAD_PARKS,  // thread
+    VM_THREAD_PARKED, // thread, deadline; ends that.
+
+    // thread, class, memory, size; the allocator's slow path has given an object its memory. It does so for the first
+    // object in each of the thread's buffers, and for each that lies outside.
+    VM_SLOW_ALLOCATION,
     VM_ALLOCATION, // thread, object; a bytecode has made it, and not in the thread's buffer: see gc/heap/watch.h.
     VM_BYTECODE,   // thread; its top frame, of a method that is_traced, is about to run one.
 
-    VM_METHOD_COMPILED, // method; for a compiler to announce.
+    VM_METHOD_COMPILED, // thread, method, id, nanos, is_for_loop, size (of the code, or zero if there is none)
+    VM_DEOPTIMIZED,     // thread, id, text (the reason); its top frame has just left that code for the interpreter.
     VM_EVENT_KINDS
 } VmEventKind;
 
@@ -60,7 +74,10 @@ typedef struct {
     Handle object;
     const char *text;
     bool of_metaspace;
-    bool has_timed_out;
+    bool has_timed_out, is_for_loop;
+    uint32_t id;
+    size_t size;
+    const void *memory;
     int64_t nanos, deadline;
     Code *code;
     struct ClassDefinition *definition;

@@ -67,7 +67,8 @@ static jint get_env(UNUSED JavaVM *vm, void **env, jint version) {
     enum { INTERFACE_MASK = 0x70000000, JVMTI_INTERFACE = 0x30000000 };
     *env = NULL;
     if ((version & INTERFACE_MASK) == JVMTI_INTERFACE && vm_tools) return vm_tools->get_env(env, version);
-    if (!current_thread || LOAD_ACQUIRE(&destroyed)) return JNI_EDETACHED;
+    // The debugger's agent may still be in a command when the program ends, and takes a refusal for a fatal error.
+    if (!current_thread || (LOAD_ACQUIRE(&destroyed) && !current_thread->runs_agent)) return JNI_EDETACHED;
     if (!jni_version_is_supported(version)) return JNI_EVERSION;
     *env = jni_env(current_thread);
     return JNI_OK;

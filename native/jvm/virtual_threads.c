@@ -18,10 +18,17 @@ JNIEXPORT jobject JVM_TakeVirtualThreadListToUnblock(JNIEnv *env, UNUSED jclass 
     return virtual;
 }
 
+static void announce(JNIEnv *env, VmEventKind kind) {
+    if (!vm_is_listening(kind)) return;
+    ENTER_VM(env);
+    VM_EVENT(kind, thread);
+}
+
+JNIEXPORT void JVM_VirtualThreadStart(JNIEnv *env) { announce(env, VM_VIRTUAL_THREAD_RUNS); }
+JNIEXPORT void JVM_VirtualThreadEnd(JNIEnv *env) { announce(env, VM_VIRTUAL_THREAD_LEAVES); }
+
 // These tell HotSpot's tools of steps that gari's need not hear of.
 JNIEXPORT void JVM_RegisterContinuationMethods(void) {}
-JNIEXPORT void JVM_VirtualThreadStart(void) {}
-JNIEXPORT void JVM_VirtualThreadEnd(void) {}
 JNIEXPORT void JVM_VirtualThreadMount(void) {}
 JNIEXPORT void JVM_VirtualThreadUnmount(void) {}
 JNIEXPORT void JVM_VirtualThreadHideFrames(void) {}

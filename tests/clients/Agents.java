@@ -18,7 +18,8 @@ final class Agents {
     private Agents() {}
 
     private static void run(String tool, String... arguments) {
-        Check.equal(0, ToolProvider.findFirst(tool).orElseThrow().run(System.out, System.out, arguments), tool + "'s status");
+        Check.equal(0, ToolProvider.findFirst(tool).orElseThrow().run(System.out, System.out, arguments),
+            tool + "'s status");
     }
 
     /** The agent's class is on the class path, unless the jar is to be run. */
@@ -43,7 +44,8 @@ final class Agents {
 
     private static List<String> withSurgeon(Vm vm, String... arguments) throws Exception {
         String agent = "-javaagent:" + agentJar(vm, "Premain-Class: Surgeon") + "=a=b,c";
-        List<String> lines = vm.transcript(Stream.concat(Stream.of(agent), Stream.of(arguments)).toArray(String[]::new));
+        List<String> lines = vm.transcript(Stream.concat(Stream.of(agent), Stream.of(arguments))
+            .toArray(String[]::new));
         Check.equal("status 0", lines.get(lines.size() - 1), "the end of " + lines);
         return lines;
     }
@@ -72,7 +74,8 @@ final class Agents {
         String bytes = Files.readString(vm.targets.resolve("Shop.class"), StandardCharsets.ISO_8859_1);
         Files.writeString(vm.folder.resolve("cut"), bytes.substring(0, 200), StandardCharsets.ISO_8859_1);
         // iconst_1, ireturn becomes iconst_1, areturn.
-        Files.writeString(vm.folder.resolve("unsafe"), bytes.replace("\2\4\u00ac", "\2\4\u00b0"), StandardCharsets.ISO_8859_1);
+        Files.writeString(vm.folder.resolve("unsafe"), bytes.replace("\2\4\u00ac", "\2\4\u00b0"),
+            StandardCharsets.ISO_8859_1);
         Files.copy(vm.targets.resolve("Service.class"), vm.folder.resolve("other"));
         return withSurgeon(vm, "Surgeon", "field/Shop.class", "method/Shop.class", "modifier/Shop.class",
             "super/Shop.class", "cut", "unsafe", "other");
@@ -94,7 +97,8 @@ final class Agents {
     }
 
     public static List<String> launcherAgent(Vm vm) throws Exception {
-        return vm.transcript("-jar", agentJar(vm, "Main-Class: Service", "Launcher-Agent-Class: Surgeon", "Class-Path: " + vm.targets + "/"));
+        return vm.transcript("-jar",
+            agentJar(vm, "Main-Class: Service", "Launcher-Agent-Class: Surgeon", "Class-Path: " + vm.targets + "/"));
     }
 
     public static List<String> jacoco(Vm vm) throws Exception {
@@ -115,7 +119,8 @@ final class Agents {
         Files.writeString(extensions.resolve("org.mockito.plugins.MockMaker"), "mock-maker-inline");
         String jars = Stream.of("mockito-core", "byte-buddy", "byte-buddy-agent", "objenesis")
             .map(name -> "/usr/share/java/" + name + ".jar").collect(Collectors.joining(":"));
-        List<String> lines = vm.transcript("-XX:+EnableDynamicAgentLoading", "-Xshare:off", "-Dnet.bytebuddy.experimental=true",
+        List<String> lines = vm.transcript("-XX:+EnableDynamicAgentLoading", "-Xshare:off",
+            "-Dnet.bytebuddy.experimental=true",
             "-cp", ".:" + vm.targets + ":" + jars, "Mocking");
         Check.equal("status 0", lines.get(lines.size() - 1), "the end of " + lines);
         return lines;

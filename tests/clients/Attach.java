@@ -59,7 +59,8 @@ final class Attach {
         }
         if (Vm.JDK >= 21) {
             vm.runTool("jcmd", target.pid, "Thread.dump_to_file", "-format=json", vm.folder + "/threads.json");
-            seen.add(Check.find("\"name\": \"knocker\"(?s:.*?)(Service.knock\\(.*\\))", Files.readString(vm.folder.resolve("threads.json"))));
+            seen.add(Check.find("\"name\": \"knocker\"(?s:.*?)(Service.knock\\(.*\\))",
+                Files.readString(vm.folder.resolve("threads.json"))));
         }
         seen.add(PosixFilePermissions.toString(Files.getPosixFilePermissions(socketOf(target))));
         seen.addAll(List.of(target.finish(), Files.exists(socketOf(target))));
@@ -84,7 +85,8 @@ final class Attach {
         jcmd(target, "VM.log what=gc output=gc.log decorators=none");
         jcmd(target, "GC.run");
         return List.of(Check.find("^colour=.*", all), Check.find("-XX:MaxHeapSize=\\d+", all),
-            Check.find("^java_command: .*", all), vm.runTool("jinfo", "-flag", "HeapDumpOnOutOfMemoryError", target.pid),
+            Check.find("^java_command: .*", all),
+                vm.runTool("jinfo", "-flag", "HeapDumpOnOutOfMemoryError", target.pid),
             Check.find("^JDK \\d+", vm.runTool("jcmd", target.pid, "VM.version")),
             Check.find("^\\d+\\.\\d{3}( s)$", jcmd(target, "VM.uptime")), Check.find("^GC.run$", jcmd(target, "help")),
             Check.find("^Syntax.*", jcmd(target, "help GC.heap_dump")).replaceAll(" +", " "),
@@ -94,17 +96,21 @@ final class Attach {
     public static List<Object> console(Vm vm) throws Exception {
         Vm.Running target = Counters.startListed(vm, "-Djava.rmi.server.hostname=127.0.0.1", "Service");
         VirtualMachine machine = VirtualMachine.attach(target.pid);
-        try (JMXConnector connector = JMXConnectorFactory.connect(new JMXServiceURL(machine.startLocalManagementAgent()))) {
+        JMXServiceURL address = new JMXServiceURL(machine.startLocalManagementAgent());
+        try (JMXConnector connector = JMXConnectorFactory.connect(address)) {
             MBeanServerConnection beans = connector.getMBeanServerConnection();
             for (ObjectName name : beans.queryNames(null, null)) beans.getMBeanInfo(name);
             ObjectName commands = new ObjectName("com.sun.management:type=DiagnosticCommand");
             String[] signature = {String[].class.getName()};
             return List.of(machine.getAgentProperties().get("sun.java.command"),
-                ManagementFactory.getPlatformMXBean(beans, MemoryMXBean.class).getHeapMemoryUsage().getUsed() > 16 << 20,
+                ManagementFactory.getPlatformMXBean(beans, MemoryMXBean.class).getHeapMemoryUsage()
+                    .getUsed() > 16 << 20,
                 ManagementFactory.getPlatformMXBeans(beans, GarbageCollectorMXBean.class).size() > 1,
                 Arrays.stream(ManagementFactory.getPlatformMXBean(beans, ThreadMXBean.class).dumpAllThreads(true, true))
-                    .filter(thread -> thread.getThreadName().equals("knocker")).map(thread -> thread.getLockOwnerName()).toList(),
-                Check.find(ORDERS, (String) beans.invoke(commands, "gcClassHistogram", new Object[] {new String[0]}, signature)),
+                    .filter(thread -> thread.getThreadName().equals("knocker")).map(thread -> thread.getLockOwnerName())
+                    .toList(),
+                Check.find(ORDERS, (String) beans.invoke(commands, "gcClassHistogram", new Object[] {new String[0]},
+                    signature)),
                 Check.find("^JDK \\d+", (String) beans.invoke(commands, "vmVersion", null, null)));
         }
     }
@@ -125,8 +131,10 @@ final class Attach {
         Check.find("\\A1\n.*incomplete", answer(target, "1\0jcmd"));
         Check.find("\\A1\n.*longer than", answer(target, "1\0" + "x".repeat(65534)));
         Check.find("\\A1\nOperation dance not", answer(target, "1\0dance\0\0\0\0"));
-        for (String line : List.of("GC.nothing", "GC.run now", "GC.heap_dump", "GC.heap_dump /no/such/folder", "help nothing",
-                 "GC.class_histogram -all=perhaps", "VM.log what='gc", "VM.log what=nothing", "VM.set_flag MaxHeapSize 1"))
+        for (String line : List.of("GC.nothing", "GC.run now", "GC.heap_dump", "GC.heap_dump /no/such/folder",
+            "help nothing",
+                 "GC.class_histogram -all=perhaps", "VM.log what='gc", "VM.log what=nothing",
+                 "VM.set_flag MaxHeapSize 1"))
             Check.find("\\A1\n.+", jcmd(target, line));
         Check.find("\\A0\n", jcmd(target, "VM.log what=gc,oops output=a:b.log"));
         Check.find("no.* the tag 'oops'", target.line());

@@ -34,21 +34,26 @@ final class Counters {
     public static List<Object> listing(Vm vm) throws Exception {
         Vm.Running target = startListed(vm, "-Dcolour=green", "Service", "one", "two");
         Map<String, Double> classes = jstat(vm, "-class", target);
-        return List.of(Check.find("^" + target.pid + " (Service one two) .*-Xmx128m.* -Dcolour=green", vm.runTool("jps", "-mv")),
-            classes.get("Loaded") > 300, classes.get("Bytes") > 500, classes.get("Unloaded"), classes.containsKey("Time"),
+        return List.of(Check.find("^" + target.pid + " (Service one two) .*-Xmx128m.* -Dcolour=green",
+            vm.runTool("jps", "-mv")),
+            classes.get("Loaded") > 300, classes.get("Bytes") > 500, classes.get("Unloaded"),
+                classes.containsKey("Time"),
             PosixFilePermissions.toString(Files.getPosixFilePermissions(fileOf(target))), target.finish(),
             Files.exists(fileOf(target)));
     }
 
     public static void everyCollector(Vm vm) throws Exception {
-        for (String name : List.of("Serial", "Parallel", "ConcMarkSweep", "G1", "Z", "Shenandoah", "MarkSweep", "RefCount", "Epsilon")) {
+        for (String name : List.of("Serial", "Parallel", "ConcMarkSweep", "G1", "Z", "Shenandoah", "MarkSweep",
+            "RefCount", "LXR", "Epsilon")) {
             Vm.Running target = startListed(vm, "-XX:+Use" + name + "GC", "Service");
             if (!name.equals("Epsilon")) {
-                for (String work : List.of("churn", "collect")) Check.equal("done", target.ask(work), name + "'s answer");
+                for (String work : List.of("churn", "collect"))
+                    Check.equal("done", target.ask(work), name + "'s answer");
             }
             Check.eventually(name + " shows its pauses, and the 16 MB that are kept", () -> {
                 Map<String, Double> gc = jstat(vm, "-gc", target);
-                double used = gc.get("OU") + gc.getOrDefault("EU", 0.0), pauses = gc.get("YGC") + gc.get("FGC") + gc.get("CGC");
+                double used = gc.get("OU") + gc.getOrDefault("EU", 0.0),
+                    pauses = gc.get("YGC") + gc.get("FGC") + gc.get("CGC");
                 return used > 16384 && used < 32768 && gc.get("OU") <= gc.get("OC") && gc.get("MU") > 0
                     && (name.equals("Epsilon") ? pauses == 0 : pauses > 1);
             });
@@ -59,7 +64,8 @@ final class Counters {
                 Check.that(Math.abs(share.get("O") - 100 * gc.get("OU") / gc.get("OC")) < 0.1, "the share in " + share);
             }
             if (name.equals("Shenandoah")) {
-                for (String option : List.of("-gccapacity", "-gcmetacapacity", "-gcnewcapacity", "-gcold", "-gcoldcapacity"))
+                for (String option : List.of("-gccapacity", "-gcmetacapacity", "-gcnewcapacity", "-gcold",
+                    "-gcoldcapacity"))
                     Check.that(jstat(vm, option, target).get("FGC") >= 0, "a count in " + option);
             }
             target.finish();
@@ -74,6 +80,12 @@ final class Counters {
         Check.that(!Files.exists(fileOf(killed)), "no file of the dead process");
         Check.that(Files.exists(fileOf(living)), "the file of the living one");
         Files.deleteIfExists(Attach.socketOf(killed)); // A HotSpot that has started meanwhile takes only the file.
+    }
+
+    public static void failedLaunchLeavesNothing(Vm vm) throws Exception {
+        Vm.Running target = vm.start("-XX:+StartAttachListener", "Missing");
+        Check.find("Missing", target.finish());
+        Check.that(!Files.exists(fileOf(target)) && !Files.exists(Attach.socketOf(target)), "no file and no socket");
     }
 
     public static void noFile(Vm vm) throws Exception {

@@ -27,7 +27,8 @@ public final class RunClients {
     private static void compare(List<?> expected, List<?> actual) {
         Check.that(!expected.isEmpty(), "HotSpot's list is not empty");
         for (int i = 0; i < Math.max(expected.size(), actual.size()); i++) {
-            Check.equal(i < expected.size() ? expected.get(i) : "the end", i < actual.size() ? actual.get(i) : "the end",
+            Check.equal(i < expected.size() ? expected.get(i) : "the end",
+                i < actual.size() ? actual.get(i) : "the end",
                 "line " + (i + 1));
         }
     }

@@ -107,7 +107,8 @@ final class Session {
     }
 
     StackFrame frameOf(String method) throws Exception {
-        return thread.frames().stream().filter(frame -> frame.location().method().name().equals(method)).findFirst().orElseThrow();
+        return thread.frames().stream().filter(frame -> frame.location().method().name().equals(method)).findFirst()
+            .orElseThrow();
     }
 
     Value local(String method, String name) throws Exception {
@@ -119,11 +120,13 @@ final class Session {
     }
 
     static String describe(Location location) {
-        return location == null ? "nowhere" : location.method().name() + ":" + location.lineNumber() + "@" + location.codeIndex();
+        return location == null ? "nowhere" : location.method().name() + ":" + location.lineNumber() + "@"
+            + location.codeIndex();
     }
 
     static String describe(Value value) {
-        return value instanceof ObjectReference object && !(value instanceof StringReference) ? object.type().name() : "" + value;
+        return value instanceof ObjectReference object && !(value instanceof StringReference)
+            ? object.type().name() : "" + value;
     }
 
     /** Lets the program end, and adds its output and its status. */

@@ -108,7 +108,10 @@ final class Vm implements AutoCloseable {
     @Override
     public void close() throws IOException {
         started.forEach(Process::destroy);
-        for (Process process : started) process.onExit().join();
+        for (Process process : started) {
+            // One that a debugger has suspended takes no notice of being asked.
+            process.onExit().completeOnTimeout(process, 10, TimeUnit.SECONDS).join().destroyForcibly().onExit().join();
+        }
         try (Stream<Path> files = Files.walk(folder)) {
             for (Path file : files.sorted(Comparator.reverseOrder()).toList()) Files.delete(file);
         }

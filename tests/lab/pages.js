@@ -4,8 +4,9 @@
 "use strict";
 const fs = require("fs");
 const path = require("path");
+const zlib = require("zlib");
 const {withBrowser} = require("./browser");
-const {assert, bin, compilePrograms, lab, run, succeeded, test, write} = require("./harness");
+const {assert, bin, compilePrograms, jdkTool, lab, refused, run, succeeded, test, write} = require("./harness");
 const {samples, logOf, withDates} = require("./samples");
 
 function report(logs) {
@@ -250,6 +251,35 @@ test("a dump's page has its tree, its paths and what grew", () => inBrowser(asyn
             ["The heap", "class Growing", "Growing$Shop", "java.util.LinkedList", "5,000 java.util.LinkedList$Node"]);
         assert.deepEqual(page.problems, []);
     }
+}));
+
+test("flight recordings of gari and of HotSpot", () => inBrowser(async open => {
+    succeeded(run(jdkTool("javac"), ["-d", ".", path.join(__dirname, "../clients/targets/Busy.java")]));
+    for (const [java, width] of [[path.join(bin, "gari"), 1280], [jdkTool("java"), 400]]) {
+        succeeded(run(java, ["-Xmx64m", "-XX:StartFlightRecording=filename=run.jfr,settings=profile", "Busy", "500",
+            "<b>"]));
+        succeeded(lab(["report", write("run.jfr.gz", zlib.gzipSync(fs.readFileSync("run.jfr"))), "-o", "flight.html"]));
+        const page = await open("flight.html", {width});
+        const textOf = id => page.evaluate(name => document.getElementById(name).innerText, id);
+        const boxes = id => page.evaluate(name => Array.from(document.querySelectorAll(`#${name} button`),
+            box => box.title), id);
+        await assertFits(page, width);
+        assert.match(await textOf("subject"), /Busy 500 <b> on /);
+        assert.match((await boxes("time")).join(), /Busy\.compute:\d+: \d+ samples/);
+        assert.match(await textOf("allocation"), /Busy\.allocate:\d+\s+byte\[\]\s+[\d.]+ MB/);
+        assert.match(await textOf("waits"), /Busy\.waitInEveryWay:\d+\s+parked\s+[\d.]+ m?s/);
+        assert.ok(await page.evaluate(() => document.querySelectorAll("#pauses div").length) > 3);
+        await page.evaluate(() => {
+            document.getElementById("by-line").click();
+            document.querySelector('#allocation [title^="new byte[]"]').click();
+        });
+        assert.deepEqual((await boxes("allocation")).map(title => title.replace(/: .*/, "")),
+            ["All", "Busy.main", "Busy.allocate", "new byte[]"]);
+        assert.deepEqual(page.problems, []);
+    }
+    const cut = write("cut.jfr", fs.readFileSync("run.jfr").subarray(0, 5000));
+    refused(lab(["report", cut, "-o", "flight.html"]), /cut\.jfr is a damaged or unfinished flight recording/);
+    refused(lab(["report", "run.jfr", cut, "-o", "flight.html"]), /drawn alone/);
 }));
 
 test("the harness notices an error", () => inBrowser(async open => {

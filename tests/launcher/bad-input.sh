@@ -25,7 +25,10 @@ dies 'the agent missing.jar did not start' -javaagent:missing.jar Probe
 refuses 'cannot load the agent nothing: libnothing.so' -agentlib:nothing Probe
 refuses 'has no Agent_OnLoad' -agentlib:zip Probe
 shows 'transport=<name>' -agentlib:jdwp=help Probe
-refuses 'does not support .*JFR' -XX:StartFlightRecording=duration=1s Probe
+refuses "'duration' needs a whole number and a unit" -XX:StartFlightRecording=duration=5 Probe
+refuses "Unknown argument 'colour=red'" -XX:StartFlightRecording:colour=red Probe
+refuses 'does not support a file of settings' -XX:StartFlightRecording=settings=mine.jfc Probe
+refuses 'Cannot write the flight recording no/folder.jfr' -XX:StartFlightRecording=filename=no/folder.jfr Probe
 
 # The JDK
 JAVA_HOME=$work/absent refuses 'no JDK in .*absent' Probe

@@ -133,7 +133,8 @@ bool compile_method(Thread *thread, Code *code, int32_t osr_instruction) {
     // No safepoint has come since, so the code is still there.
     if (result == INSTALLED && self.listing) target_print(self.listing, self.machine, self.address);
     if (result == INSTALLED) report_code(code, self.address, self.machine->size);
-    if (result == INSTALLED) VM_EVENT(VM_METHOD_COMPILED, thread, .method = code->method);
+    VM_EVENT(VM_METHOD_COMPILED, thread, .method = code->method, .id = self.id, .nanos = clock_monotonic() - start,
+             .is_for_loop = osr_instruction != NO_OSR, .size = result == INSTALLED ? self.machine->size : 0);
     if (self.graph.inlining_log) fclose(self.graph.inlining_log);
     if (self.listing) fclose(self.listing);
     safepoint_enter(thread);

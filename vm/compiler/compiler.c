@@ -7,6 +7,7 @@
 #include "vm/compiler/reports.h"
 #include "vm/compiler/runtime/code_cache.h"
 #include "vm/compiler/runtime/compiled_code.h"
+#include "vm/compiler/runtime/machine_frames.h"
 #include "vm/compiler/runtime/runtime.h"
 #include "vm/events.h"
 #include "vm/options/options.h"
@@ -25,6 +26,7 @@ const Compiler *compiler_open(void) {
         assumptions_code_revised,
         .visit_roots = cells_visit,
         .recover = runtime_recover,
+        machine_frames_find,
         .compile_nanos = compile_nanos,
         .code_usage = code_cache_usage,
     };

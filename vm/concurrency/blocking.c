@@ -76,13 +76,17 @@ static bool park_as(Thread *thread, ThreadStatus status, Parker *parker, int64_t
 }
 
 void thread_sleep(Thread *thread, int64_t deadline) {
+    VM_EVENT(VM_THREAD_SLEEPS, thread);
     while (!thread_throw_if_interrupted(thread, "sleep interrupted") &&
            park_as(thread, THREAD_SLEEPING, &thread->wakeup, deadline)) {
     }
+    VM_EVENT(VM_THREAD_SLEPT, thread, .deadline = deadline);
 }
 
 void thread_park(Thread *thread, int64_t deadline) {
     // An interrupted thread does not wait, but still uses up its permit.
     ThreadStatus status = deadline == NO_DEADLINE ? THREAD_PARKED : THREAD_PARKED_TIMED;
+    VM_EVENT(VM_THREAD_PARKS, thread);
     park_as(thread, status, &thread->permit, thread_is_interrupted(thread) ? 0 : deadline);
+    VM_EVENT(VM_THREAD_PARKED, thread, .deadline = deadline);
 }

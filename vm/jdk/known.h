@@ -47,6 +47,7 @@
     X(VirtualThread, "java/lang/VirtualThread", state, NULL) \
     X(VirtualThread, "java/lang/VirtualThread", cont, NULL) \
     X(VirtualThread, "java/lang/VirtualThread", carrierThread, NULL) \
+    X(VirtualThread, "java/lang/VirtualThread", vmToolState, "J") \
     X(Continuation, "jdk/internal/vm/Continuation", vmFrames, "[Ljava/lang/Object;") \
     X(Continuation, "jdk/internal/vm/Continuation", vmWaiter, "J") \
     X(Throwable, "java/lang/Throwable", backtrace, NULL) \
@@ -79,8 +80,8 @@ typedef struct {
 
 // Offsets, each set when its class is loaded. vmClass, vmLoader, vmModule and eetop hold the VM's record for the
 // object; vmTarget holds the Method, or the Field, that a resolved member stands for. A Continuation has its frozen
-// stack, and its place in a monitor's queue. The other vm fields keep classes from being unloaded: see
-// vm/classes/unloading.h.
+// stack, and its place in a monitor's queue; a VirtualThread what a Thread record has in `tool_state`. The other vm
+// fields keep classes from being unloaded: see vm/classes/unloading.h.
 typedef struct {
 #define X(Name, class_name, field, descriptor) uint32_t Name##_##field;
     KNOWN_FIELDS(X)

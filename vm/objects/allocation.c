@@ -1,4 +1,5 @@
 // Making objects and arrays, when the fast paths of objects.h are not enough.
+#include "vm/events.h"
 #include "vm/jdk/known.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
@@ -19,6 +20,7 @@ Object *object_allocate(Thread *thread, const Class *class, size_t size) {
     Object *object = gc_allocate(&thread->mutator, size);
     if (!object) return throw_out_of_heap(thread, size);
     object->header = shape_header(&class->shape);
+    VM_EVENT(VM_SLOW_ALLOCATION, thread, (Class *)class, .memory = object, .size = size);
     return object;
 }
 
@@ -73,6 +75,7 @@ static Object *allocate_array(Thread *thread, const Class *array_class, int32_t 
     memset(array, 0, ARRAY_HEADER_SIZE);
     array->header = shape_header(&array_class->shape);
     ((ArrayHeader *)array)->length = length;
+    VM_EVENT(VM_SLOW_ALLOCATION, thread, (Class *)array_class, .memory = array, .size = size);
     return unzeroed > 0 ? zero_in_pieces(thread, array, unzeroed - ARRAY_HEADER_SIZE) : array;
 }
 

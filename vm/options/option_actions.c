@@ -267,10 +267,16 @@ void option_agent(const Option *option, const char *typed, const char *value) {
     VECTOR_PUSH(&options.tools.agents, agent);
 }
 
+// Its arguments follow '=' or ':'.
+void option_flight_recording(UNUSED const Option *option, UNUSED const char *typed, const char *value) {
+    if (!text_equals(value, "-")) VECTOR_PUSH(&options.tools.flight_recordings, *value ? value + 1 : value);
+}
+
 void options_refuse_tools(void) {
-    if (options.tools.agents.count > 0 || options.record_heap || options.trace_bytecodes || options.print_translation ||
-        options.heap_dump_on_out_of_memory || options.explain_out_of_memory || options.on_out_of_memory ||
-        options.crash_on_out_of_memory || flag_was_given("ExitOnOutOfMemoryError"))
+    if (options.tools.flight_recordings.count > 0 || options.tools.agents.count > 0 || options.record_heap ||
+        options.trace_bytecodes || options.print_translation || options.heap_dump_on_out_of_memory ||
+        options.explain_out_of_memory || options.on_out_of_memory || options.crash_on_out_of_memory ||
+        flag_was_given("ExitOnOutOfMemoryError"))
         fail("this gari was built without vm/tools, which one of the options needs");
 }
 

@@ -220,6 +220,8 @@ const Option option_table[] = {
     BOOLEAN("StartAttachListener", options.tools.listens_from_start, "listen for those before the first asks"),
 
     HEADING("Recording"),
+    ROW(FORM_ANY_FLAG, NAMES("StartFlightRecording"), "filename=FILE,...", "record time, allocation and waits, for jfr",
+        option_flight_recording),
     ROW(FORM_TEXT, NAMES("RecordHeap"), "FILE", "record the heap, for gari-lab replay", option_set_text,
         .target = &options.record_heap),
     SIZE("RecordHeapLimit", options.record_heap_limit, "the size at which the recording stops", .min = 4 * KB,
@@ -346,7 +348,6 @@ const Option option_table[] = {
     ROW(FORM_ANY_FLAG, hotspot_compiler_flags, NULL, NULL, option_pass_over),
     ROW(FORM_ANY_FLAG, hotspot_visible_flags, NULL, NULL, option_pass_over),
 
-    REFUSED("the Java Flight Recorder (JFR)", FORM_ANY_FLAG, "StartFlightRecording"),
     REFUSED("writing a class-data archive", FORM_WORD, "-Xshare:dump"),
     REFUSED("writing or printing a class-data archive", FORM_ANY_FLAG, "DumpSharedSpaces", "PrintSharedArchiveAndExit"),
     REFUSED("that list of flags (-XX:+PrintFlagsFinal gives one)", FORM_ANY_FLAG, "PrintFlagsInitial",

@@ -65,7 +65,7 @@ OptionAction option_percentage, option_seconds, option_free_fraction, option_you
     option_verify, option_collector, option_jrockit_collector, option_refuse;
 OptionAction option_compressed_oops, option_fraction, option_processor_count, option_commands;
 OptionAction option_threshold_scaling, option_compile_at_once;
-OptionAction option_agent, option_options_file, option_old_log_flag, option_pass_over;
+OptionAction option_agent, option_flight_recording, option_options_file, option_old_log_flag, option_pass_over;
 OptionAction option_help, option_version, option_show_version, option_show_settings;
 OptionAction option_jar, option_module, option_source, option_class_path, option_boot_class_path;
 OptionAction option_define, option_property, option_number_property, option_numbered_property, option_patch_module,

@@ -44,6 +44,7 @@ typedef struct {
     bool attach_is_disabled, listens_from_start;
     bool loads_agents_later;
     VECTOR(AgentOption) agents;
+    VECTOR(const char *) flight_recordings; // The arguments of JFR.start for each, joined by commas.
 } ToolOptions;
 
 typedef struct {

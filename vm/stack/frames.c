@@ -8,6 +8,7 @@ void frame_pass_boundary(JavaFrame *frame) {
         const Code *code = frame->record->code;
         if (code->method) return frame_settle(frame, frame->record);
         if (code == &thaw_barrier && frame->passes_frozen) {
+            frame->passed_barrier = frame->record;
             frame->record = (Frame *)frame->record->slots[ENTRY_FRAME].i;
             frame->slots_end = NULL;
             continue;

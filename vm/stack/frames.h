@@ -9,7 +9,7 @@
 #include "gc/host.h"
 #include "vm/code/code.h"
 
-typedef struct {
+typedef struct JavaFrame {
     Method *method; // NULL past the oldest frame.
     // The instruction that the frame is at. A compiled frame names the one that the interpreter would be at.
     const Code *code;
@@ -18,6 +18,7 @@ typedef struct {
     // The iterator's own.
     const Frame *end;
     bool passes_frozen;           // It leaves out the frames that have not been thawed: see continuation.h.
+    Frame *passed_barrier;        // Where it has done so, or NULL.
     Frame *record;                // That of an interpreted frame; else the one above the run of frames that this is in.
     const Slot *slots_end;        // Where the callee's slots start, or NULL in the top frame.
     const ForeignFrames *foreign; // NULL in an interpreted frame.
@@ -32,6 +33,7 @@ struct ForeignFrames {
     Frame *(*step)(JavaFrame *frame);
     Object *(*reference)(const JavaFrame *frame, uint32_t slot);
     Slot (*value)(const JavaFrame *frame, uint32_t slot);
+    bool (*is_inlined)(const JavaFrame *frame);
     void (*visit_roots)(const JavaFrame *frame, RootVisitor *visit, void *context);
     // Looks for a handler of the pending exception in the run below `thread->frame`. It leaves in `thread->frame`
     // either the Frame below the run, or frames of the interpreter's that have taken the place of one of the run's, and

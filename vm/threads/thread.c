@@ -10,6 +10,7 @@
 #include "vm/natives.h"
 #include "vm/options/options.h"
 #include "vm/threads/safepoint.h"
+#include <unistd.h>
 
 __thread Thread *current_thread;
 
@@ -155,6 +156,7 @@ void thread_become_current(Thread *thread) {
     pthread_attr_destroy(&attributes);
     thread->c_stack_limit = (char *)lowest + MIN(C_STACK_RESERVE, size / 2);
     lend_signal_stack(thread);
+    STORE_RELAXED(&thread->os_id, gettid());
     current_thread = thread;
     safepoint_leave(thread);
     clockid_t clock;

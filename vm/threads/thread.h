@@ -96,6 +96,7 @@ struct Thread {
     Handle wanted_monitor; // The one that it is entering or waiting on, and so does not hold. Or NULL.
     int64_t blocked_count, waited_count;
     int64_t blocked_nanos, waited_nanos, status_since; // See thread_contention_times.
+    pid_t os_id;                                       // The kernel's number for its OS thread, once that runs.
     clockid_t cpu_clock;                               // Zero until its OS thread runs.
     size_t reported_bytes; // How much of its allocation the beans have added to their total.
     int64_t platform_id;   // For the beans: its ID while it is a live platform thread, and else 0.
@@ -112,6 +113,7 @@ struct Thread {
     uint32_t hash_state;
     int throw_depth; // How many of the VM's own exceptions are being constructed.
     bool daemon;
+    bool runs_agent; // A JVMTI agent has started it for a function of its own.
     Thread *next;
 
     const void *jni_functions;

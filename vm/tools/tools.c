@@ -4,6 +4,7 @@
 #include "vm/tools/class_log.h"
 #include "vm/tools/commands/bean.h"
 #include "vm/tools/counters/counters.h"
+#include "vm/tools/flight/flight.h"
 #include "vm/tools/jvmti/agents.h"
 #include "vm/tools/out_of_memory.h"
 #include "vm/tools/recorder/recorder.h"
@@ -28,6 +29,7 @@ void tools_open(void) {
     if (options.trace_bytecodes || options.print_translation) traces_attach();
     if (!options.tools.attach_is_disabled) listener_attach();
     if (options.tools.has_counters && !options.tools.counters_are_private) counters_attach();
+    flight_attach();
     vm_tools = &door; // An agent asks for its environment as it is loaded.
     agents_attach();
 }

@@ -98,9 +98,35 @@ public class Debuggee {
         while (goesOn) total++;
     }
 
+    static int descend(int depth) throws InterruptedException {
+        String place = "level " + depth;
+        if (depth > 0) return descend(depth - 1) + place.length();
+        Thread.sleep(20); // naps
+        isHot = true;
+        while (goesOn) Thread.sleep(50);
+        return 0;
+    }
+
+    /** A platform thread stands in for it on JDK 17. */
+    static ExecutorService virtualThreads() throws Exception {
+        if (Runtime.version().feature() < 21) return Executors.newSingleThreadExecutor();
+        return (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+    }
+
+    static Object descendFar() throws Exception {
+        return descend(100);
+    }
+
+    static void unmounted() throws Exception {
+        ExecutorService threads = virtualThreads();
+        System.out.println(threads.submit(Debuggee::descendFar).get());
+        threads.shutdown();
+    }
+
     static void virtual() throws Exception {
-        ExecutorService threads = (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+        ExecutorService threads = virtualThreads();
         threads.submit(Debuggee::work).get();
+        threads.shutdown();
     }
 
     static void unload() throws Exception {

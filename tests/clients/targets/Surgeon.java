@@ -28,7 +28,8 @@ public class Surgeon {
         @Override
         public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
             if (!className.equals(name)) return null;
-            return new String(bytes, StandardCharsets.ISO_8859_1).replace(from, to).getBytes(StandardCharsets.ISO_8859_1);
+            return new String(bytes, StandardCharsets.ISO_8859_1).replace(from, to)
+                .getBytes(StandardCharsets.ISO_8859_1);
         }
     }
 
@@ -63,7 +64,8 @@ public class Surgeon {
             System.out.println(instrumentation.isModifiableClass(type));
         System.out.println(instrumentation.getObjectSize(new long[100]));
         System.out.println(Arrays.asList(instrumentation.getAllLoadedClasses()).contains(Sign.class));
-        System.out.println(Arrays.asList(instrumentation.getInitiatedClasses(Sign.class.getClassLoader())).contains(String.class));
+        System.out.println(Arrays.asList(instrumentation.getInitiatedClasses(Sign.class.getClassLoader()))
+            .contains(String.class));
     }
 
     static void retransformAll() throws Exception {
@@ -91,8 +93,10 @@ public class Surgeon {
         Shop shop = new Shop();
         Method fails = Shop.class.getDeclaredMethod("fails", Shop.class);
         MethodHandle tax = MethodHandles.lookup().findStatic(Shop.class, "tax", MethodType.methodType(int.class));
-        CompletableFuture<Integer> waiting = CompletableFuture.supplyAsync(Shop::waits, work -> new Thread(work).start());
-        CompletableFuture<String> unchanged = CompletableFuture.supplyAsync(Shop::same, work -> new Thread(work).start());
+        CompletableFuture<Integer> waiting = CompletableFuture.supplyAsync(Shop::waits,
+            work -> new Thread(work).start());
+        CompletableFuture<String> unchanged = CompletableFuture.supplyAsync(Shop::same,
+            work -> new Thread(work).start());
         CompletableFuture<Integer> spinning = CompletableFuture.supplyAsync(() -> {
             int total;
             do total = Shop.hot(shop);

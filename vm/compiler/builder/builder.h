@@ -27,6 +27,7 @@ typedef struct Scope {
     uint32_t depth;       // Not counting methods that must be inlined.
     uint32_t loop_count;  // How many have been started so far.
     uint32_t total_slots; // With the callers'.
+    Origin *call;         // That of the call which is inlined here, or NULL.
 } Scope;
 
 typedef struct {

@@ -170,6 +170,8 @@ static void build_section(Builder *builder, Section *section) {
         safepoint_poll(builder->graph->thread);
         if (builder->graph->revision != code_revision) graph_bail_out(builder->graph, "a tool has changed a method");
         scope->state = NULL;
+        *(builder->graph->origin = GRAPH_NEW(builder->graph, Origin, 1)) =
+            (Origin){scope->call, scope->code, scope->at, 0};
         build_instruction(builder);
     }
     if (is_reachable(builder)) jump_to(builder, &scope->code->instructions[section->end]);
@@ -191,6 +193,7 @@ Node *build_scope(Builder *builder, Code *code, uint32_t entry, Node *const *val
     Graph *graph = builder->graph;
     Scope *caller = builder->scope;
     Scope scope = {caller, caller ? state_during_call(builder) : NULL, code, outline_of(builder, code), .at = entry};
+    scope.call = graph->origin;
     scope.depth = caller ? caller->depth + !code->method->lambda_form : 0;
     scope.total_slots = (caller ? caller->total_slots : 0) + code->slot_count + sizeof(Frame) / sizeof(Slot);
     graph->accesses_arenas |= code->method->owner->loader->is_jdk &&
@@ -201,6 +204,7 @@ Node *build_scope(Builder *builder, Code *code, uint32_t entry, Node *const *val
     LIST_PUSH(graph, &scope.sections->order.items[0]->edges, (Edge){graph->current, copy_needed_slots(builder, entry)});
     FOR_EACH(section, scope.sections->order) if (section->edges.count > 0) build_section(builder, section);
     builder->scope = caller;
+    graph->origin = scope.call;
     return caller ? join_paths(builder, &scope.returns) : NULL;
 }
 

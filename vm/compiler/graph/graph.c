@@ -55,6 +55,7 @@ Node *node_new(Graph *graph, NodeKind kind, Type type, uint32_t count, Node *con
     node->kind = kind;
     node->type = type;
     node->id = graph->node_count++;
+    node->origin = graph->origin;
     node->input_count = count;
     node->inputs = (Node **)(node + 1);
     for (uint32_t i = 0; inputs && i < count; i++) node->inputs[i] = inputs[i];

@@ -157,6 +157,14 @@ typedef struct State {
     Node **values; // For each of those.
 } State;
 
+// The instruction that a node was made for. It lets a profiler tell which method machine code is working for.
+typedef struct Origin {
+    struct Origin *caller; // NULL unless the method is inlined.
+    Code *code;
+    uint32_t instruction;
+    uint32_t record; // See runtime/sites.h. It is zero until one is needed.
+} Origin;
+
 // An object whose allocation was removed, as it would be at some node. Leaving for the interpreter makes it after all.
 typedef struct VirtualObject {
     struct VirtualObject *next;
@@ -197,6 +205,7 @@ struct Node {
     };
     Block *block;
     const State *state;
+    Origin *origin; // NULL in what a pass has made.
     VirtualObject *virtuals;
     Node *check; // For an array's element: the guard that makes its index safe.
 
@@ -259,6 +268,7 @@ struct Graph {
     LIST(ConstantObject) objects;
     LIST(Assumption) assumptions;
 
+    Origin *origin;  // Of the nodes that are made now.
     Block *current;  // Where nodes are added.
     BlockList path;  // The current block's dominators, by depth.
     Node **numbered; // A hash table of the nodes that can be used again.

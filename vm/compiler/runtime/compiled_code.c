@@ -29,7 +29,8 @@ static void *copy_to(char **free_space, const void *items, size_t size) {
 static CompiledCode *describe(const Graph *graph, const MachineCode *machine, uint32_t id) {
     size_t size = sizeof(CompiledCode) + machine->sites.count * sizeof(Site) + machine->words.count * sizeof(uint16_t) +
                   machine->numbers.count * sizeof(int64_t) + graph->objects.count * sizeof(Root *) +
-                  graph->assumptions.count * sizeof(Assumption) + machine->faults.count * sizeof(Fault);
+                  graph->assumptions.count * sizeof(Assumption) + machine->faults.count * sizeof(Fault) +
+                  machine->stretches.count * sizeof(Stretch);
     CompiledCode *compiled = allocate_zeroed(1, size + 3 * sizeof(int64_t));
     char *free_space = (char *)(compiled + 1);
     *compiled = (CompiledCode){
@@ -45,9 +46,11 @@ static CompiledCode *describe(const Graph *graph, const MachineCode *machine, ui
         .site_count = machine->sites.count,
         .object_count = graph->objects.count,
         .assumption_count = graph->assumptions.count,
+        .stretch_count = machine->stretches.count,
         .fault_count = machine->faults.count,
     };
     compiled->sites = COPY_OF(machine->sites);
+    compiled->stretches = COPY_OF(machine->stretches);
     compiled->words = COPY_OF(machine->words);
     compiled->numbers = COPY_OF(machine->numbers);
     compiled->assumptions = COPY_OF(graph->assumptions);

@@ -29,8 +29,9 @@ struct CompiledCode {
     const uint8_t *start;
     uint32_t size, common_size, slot_count;
     int32_t anchor; // Where its class's constants hold its objects, or -1.
-    uint32_t site_count, object_count, assumption_count, fault_count;
+    uint32_t site_count, object_count, assumption_count, fault_count, stretch_count;
     const Site *sites;
+    const Stretch *stretches;
     const uint16_t *words;
     const int64_t *numbers;
     Root **cells; // For each constant object; NULL if it was not needed.

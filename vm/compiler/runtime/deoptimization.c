@@ -6,6 +6,7 @@
 #include "vm/compiler/reports.h"
 #include "vm/compiler/runtime/machine_frames.h"
 #include "vm/concurrency/monitor.h"
+#include "vm/events.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/objects.h"
 #include "vm/stack/inspection.h"
@@ -153,6 +154,8 @@ void deoptimize(Thread *thread, const Activation *activation, const FrameRecord 
     if (activation->site->completes && !thread_failed(thread)) complete_instruction(&self);
     Activation caller = activation_caller(activation);
     write_frames(&self, &caller);
+    if (reason != REASON_RARE)
+        VM_EVENT(VM_DEOPTIMIZED, thread, .id = activation->compiled->id, .text = reason_names[reason]);
     code_note_frame_gone(activation->compiled);
     if (self.objects.count > 0) rebuild_objects(&self);
     free(self.frames.items);

@@ -41,6 +41,13 @@ enum { FRAME, COMPILED, RECORD };
 CompiledCode *frame_compiled_code(const JavaFrame *frame) { return frame->position[COMPILED]; }
 bool frame_is_inlined(const JavaFrame *frame) { return ((const FrameRecord *)frame->position[RECORD])->caller; }
 
+static void move_to(JavaFrame *frame, const FrameRecord *record) {
+    frame->position[RECORD] = (void *)record;
+    frame->code = record_code(frame_compiled_code(frame), record);
+    frame->ip = &frame->code->instructions[record->instruction];
+    frame->method = frame->code->method;
+}
+
 static Frame *step(JavaFrame *frame) {
     CompiledCode *compiled = frame_compiled_code(frame);
     const FrameRecord *record =
@@ -54,12 +61,29 @@ static Frame *step(JavaFrame *frame) {
         frame->position[COMPILED] = compiled = next.compiled;
         record = record_at(compiled, next.site->frame);
     }
-    frame->position[RECORD] = (void *)record;
-    frame->code = record_code(compiled, record);
-    frame->ip = &frame->code->instructions[record->instruction];
-    frame->method = frame->code->method;
+    move_to(frame, record);
     return NULL;
 }
+
+// Code that is about to call C has left the Java stack already.
+bool machine_frames_find(const Thread *thread, void *context, JavaFrame *frame) {
+    static Frame no_boundary;
+    const uint8_t *instruction = *target_interrupted_at(context);
+    CompiledCode *compiled = code_cache_owner(instruction);
+    if (!compiled) return false;
+    const Stretch *stretch = compiled->stretches + compiled->stretch_count - 1;
+    while (compiled->start + stretch->offset > instruction) stretch--;
+    MachineFrame top = target_interrupted_frame(context, stretch->has_frame ? 0 : compiled->slot_count);
+    if ((char *)top < thread->stack_memory || (Frame *)top >= thread->stack_base) return false;
+    *frame = (JavaFrame){
+        .end = frames_end(thread), .passes_frozen = true, .record = &no_boundary, .foreign = &machine_frames};
+    frame->position[FRAME] = (void *)top;
+    frame->position[COMPILED] = compiled;
+    move_to(frame, record_at(compiled, stretch->record));
+    return true;
+}
+
+static bool is_inlined(const JavaFrame *frame) { return ((const FrameRecord *)frame->position[RECORD])->caller != 0; }
 
 static Object *reference(const JavaFrame *frame, uint32_t slot) {
     const Place *place = record_place(frame->position[RECORD], slot);
@@ -154,5 +178,5 @@ static bool unwind(Thread *thread) {
     return false;
 }
 
-const ForeignFrames machine_frames = {step,       reference,   value,  visit_roots,      unwind,
-                                      pass_frame, visit_frame, keeper, &stubs.returns[0]};
+const ForeignFrames machine_frames = {step,   reference,  value,       is_inlined, visit_roots,
+                                      unwind, pass_frame, visit_frame, keeper,     &stubs.returns[0]};

@@ -53,6 +53,9 @@ Slot place_read(const Activation *activation, Place place);
 CompiledCode *frame_compiled_code(const JavaFrame *frame);
 bool frame_is_inlined(const JavaFrame *frame);
 
+// See `find_frame` in vm/compiler_door.h.
+bool machine_frames_find(const Thread *thread, void *context, JavaFrame *frame);
+
 // ---- deoptimization.c ----
 
 // Replaces the thread's newest compiled frame by those of the interpreter that it stands for, from `innermost`

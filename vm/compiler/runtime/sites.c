@@ -65,13 +65,21 @@ static void put_place(MachineCode *machine, const Node *site, Node *value) {
     put_word(machine, index >> PLACE_INDEX_BITS ? UINT32_MAX : kind << PLACE_INDEX_BITS | index);
 }
 
-static uint32_t describe_frame(MachineCode *machine, const Node *site, const State *state) {
-    uint32_t caller = state->caller ? describe_frame(machine, site, state->caller) : 0, start = machine->words.count;
+// Returns where the record starts.
+static uint32_t begin_frame(MachineCode *machine, uint32_t caller, const Code *code, uint32_t instruction,
+                            uint32_t count) {
+    uint32_t start = machine->words.count;
     put_word(machine, caller & UINT16_MAX);
     put_word(machine, caller >> 16);
-    put_word(machine, number_of(machine, (int64_t)(uintptr_t)state->code));
-    put_word(machine, state->instruction);
-    put_word(machine, state->count);
+    put_word(machine, number_of(machine, (int64_t)(uintptr_t)code));
+    put_word(machine, instruction);
+    put_word(machine, count);
+    return start;
+}
+
+static uint32_t describe_frame(MachineCode *machine, const Node *site, const State *state) {
+    uint32_t caller = state->caller ? describe_frame(machine, site, state->caller) : 0;
+    uint32_t start = begin_frame(machine, caller, state->code, state->instruction, state->count);
     for (uint32_t i = 0; i < state->count; i++) {
         put_word(machine, state->slots[i]);
         put_place(machine, site, state->values[i]);
@@ -130,4 +138,20 @@ uint32_t machine_code_add_site(MachineCode *machine, const Node *node, uint32_t 
     if (node->virtuals) site.virtuals = describe_virtuals(machine, node);
     LIST_PUSH(machine->allocation->graph, &machine->sites, site);
     return machine->sites.count - 1;
+}
+
+static uint32_t describe_origin(MachineCode *machine, Origin *origin) {
+    if (origin->record) return origin->record;
+    uint32_t caller = origin->caller ? describe_origin(machine, origin->caller) : 0;
+    return origin->record = end_record(machine, begin_frame(machine, caller, origin->code, origin->instruction, 0));
+}
+
+void machine_code_add_stretch(MachineCode *machine, Origin *origin, uint32_t offset, bool has_frame) {
+    Stretch *last = machine->stretches.count > 0 ? &machine->stretches.items[machine->stretches.count - 1] : NULL;
+    assert(origin || last);
+    Stretch next = {offset, origin ? describe_origin(machine, origin) : last->record, has_frame};
+    if (last && last->offset == offset)
+        *last = next;
+    else if (!last || last->record != next.record || last->has_frame != has_frame)
+        LIST_PUSH(machine->allocation->graph, &machine->stretches, next);
 }

@@ -52,6 +52,14 @@ typedef struct {
     bool completes, has_result, catches; // See Node.
 } Site;
 
+// From this offset on, the code works for the frames of that record, which has no values. At a method's very start and
+// end its frame is not on the stack.
+typedef struct {
+    uint32_t offset;
+    uint32_t record : 31;
+    bool has_frame : 1;
+} Stretch;
+
 // If an instruction in this range touches a mapped file that is gone, the code goes on at `exit`.
 typedef struct {
     uint32_t start, end, exit;
@@ -68,6 +76,7 @@ struct MachineCode {
     const void *emitter;
     uint32_t size, common_size; // The second is without the rare paths.
     LIST(Site) sites;
+    LIST(Stretch) stretches;
     LIST(uint16_t) words;
     LIST(int64_t) numbers; // Constants, and the addresses of Codes and Classes. The first is unused.
     LIST(PendingFault) faults;
@@ -80,3 +89,6 @@ MachineCode *machine_code_new(const Allocation *allocation, const void *emitter)
 
 // Returns the site's number.
 uint32_t machine_code_add_site(MachineCode *machine, const Node *node, uint32_t offset, bool is_safepoint);
+
+// An origin of NULL goes on with the last one.
+void machine_code_add_stretch(MachineCode *machine, Origin *origin, uint32_t offset, bool has_frame);

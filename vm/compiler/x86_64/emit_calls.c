@@ -7,6 +7,7 @@ static int64_t frame_size(const Emitter *e) { return e->allocation->slot_count *
 
 static void move_stack_pointer(Emitter *e, int64_t distance) {
     if (distance) emit_with_constant(&e->as, X86_ADD | WIDE, in_register(RSP), distance);
+    if (distance) machine_code_add_stretch(e->machine, NULL, e->as.bytes.count, distance < 0);
 }
 
 // In a Slot an int has its sign in the upper half.
@@ -43,6 +44,8 @@ static bool must_check_stack(const Emitter *e) {
 }
 
 void emit_prologue(Emitter *e) {
+    Origin entry = {.code = e->graph->code, .instruction = (uint32_t)MAX(e->graph->osr_instruction, 0)};
+    machine_code_add_stretch(e->machine, &entry, 0, false);
     move_stack_pointer(e, -frame_size(e));
     if (must_check_stack(e)) {
         emit_op(&e->as, X86_CMP | WIDE, RSP, IN_THREAD(machine_poll));

@@ -118,3 +118,8 @@ void target_print(FILE *out, const MachineCode *machine, const uint8_t *address)
 static inline const uint8_t **target_interrupted_at(ucontext_t *context) {
     return (const uint8_t **)&context->uc_mcontext.gregs[REG_RIP];
 }
+
+// The frame as it would be known if the interrupted code had made a call at this moment.
+static inline MachineFrame target_interrupted_frame(const ucontext_t *context, uint32_t missing_slots) {
+    return (MachineFrame)context->uc_mcontext.gregs[REG_RSP] - 1 - missing_slots;
+}

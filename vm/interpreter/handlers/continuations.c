@@ -3,6 +3,7 @@
 #include "vm/concurrency/java_thread.h"
 #include "vm/concurrency/monitor.h"
 #include "vm/concurrency/virtual_thread.h"
+#include "vm/events.h"
 #include "vm/interpreter/handlers/handlers.h"
 #include "vm/interpreter/translate.h"
 #include "vm/jdk/known.h"
@@ -62,13 +63,20 @@ SLOW_PATH(op_enter_continuation) {
         return throw_stack_overflow(thread);
     if (*waiter_of(entry)) monitor_stop_waiting(thread, *waiter_of(entry));
     *waiter_of(entry) = NULL;
+    VM_EVENT(VM_THREAD_SWITCHED, thread);
     return op_go_on_at_top;
 }
 
 // ---- Unmounting. ----
 
+SLOW_PATH(op_announce_leaving) {
+    VM_EVENT(VM_THREAD_SWITCHED, thread);
+    return op_next;
+}
+
 HANDLER(op_leave_continuation) {
     if (frame == thread->mount) thread->mount = NULL;
+    if (vm_is_listening(VM_THREAD_SWITCHED)) CONTINUE_IN(op_announce_leaving);
     NEXT();
 }
 

@@ -170,8 +170,8 @@ static void on_ready(UNUSED const VmEvent *event) {
     if (options.tools.listens_from_start || options.reduce_signal_usage) listen_if_need_be();
 }
 
-// The world is stopped, so a thread that is starting the listener holds the lock for good.
-static void on_exit_of_vm(UNUSED const VmEvent *event) {
+// A thread that is starting the listener may be waiting for the world to run again, so its lock is not taken.
+static void remove_socket(void) {
     STORE_RELAXED(&listener.has_exited, true);
     if (LOAD_RELAXED(&listener.descriptor) >= 0) unlink(listener.path);
 }
@@ -181,5 +181,6 @@ void listener_attach(void) {
     listener.path = text_format(ATTACH_SOCKET_PATTERN, getpid());
     unlink(listener.path);
     vm_listen(VM_READY, on_ready);
-    vm_listen(VM_EXIT, on_exit_of_vm);
+    atexit(remove_socket);
+    at_quick_exit(remove_socket);
 }

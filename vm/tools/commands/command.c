@@ -18,7 +18,7 @@ static int compare_names(const void *a, const void *b) {
 }
 
 Commands commands_all(void) {
-    static const Command *const tables[] = {gc_commands, vm_commands, java_commands};
+    static const Command *const tables[] = {gc_commands, vm_commands, java_commands, flight_commands};
     Commands all = {0};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         for (const Command *command = tables[i]; command->name; command++) VECTOR_PUSH(&all, command);

@@ -45,7 +45,7 @@ typedef struct Command {
 extern const char *const parameter_type_names[];
 
 // One table for each subject, ended by a zeroed row.
-extern const Command gc_commands[], vm_commands[], java_commands[];
+extern const Command gc_commands[], vm_commands[], java_commands[], flight_commands[];
 
 // In the order of their names. The caller frees the items.
 typedef VECTOR(const Command *) Commands;

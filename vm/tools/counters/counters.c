@@ -176,7 +176,8 @@ static void publish_constants(void) {
 
 // ---- The thread. It also makes the file, so that the program's start does not wait for the disk. ----
 
-static pthread_mutex_t file_lock = PTHREAD_MUTEX_INITIALIZER;
+// The thread that holds it may be the one that exits, if memory runs out.
+static pthread_mutex_t file_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
 static void *run_sampler(UNUSED void *argument) {
     pthread_mutex_lock(&file_lock);
@@ -204,7 +205,7 @@ static void listen_to_collector(UNUSED const VmEvent *event) {
 }
 
 // The lock stays taken, so that no file is made afterwards.
-static void stop(UNUSED const VmEvent *event) {
+static void stop(void) {
     pthread_mutex_lock(&file_lock);
     counters_file_remove();
 }
@@ -214,5 +215,6 @@ void counters_attach(void) {
     vm_listen(VM_CLASS_LOADED, note_loading);
     vm_listen(VM_CLASSES_UNLOADED, note_unloading);
     vm_listen(VM_READY, start);
-    vm_listen(VM_EXIT, stop);
+    atexit(stop);
+    at_quick_exit(stop);
 }

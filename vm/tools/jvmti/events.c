@@ -2,8 +2,6 @@
 
 #include "support/clock.h"
 #include "support/cpu.h"
-#include "vm/concurrency/java_thread.h"
-#include "vm/concurrency/virtual_thread.h"
 #include "vm/objects/exceptions.h"
 #include "vm/tools/jvmti/redefinition.h"
 #include "vm/tools/jvmti/tags.h"
@@ -13,11 +11,12 @@
 EventSet events_wanted;
 
 bool environment_wants(Environment *environment, const Thread *thread, int event) {
-    const ThreadView *view = thread_view(thread, environment);
+    const ThreadView *view = thread_view(thread_state_if_any(thread), environment);
     EventSet events = LOAD_RELAXED(&environment->events) | (view ? LOAD_RELAXED(&view->events) : 0);
     if (!(events & event_bit(event)) || !thread->object) return false;
     jvmtiPhase phase = LOAD_RELAXED(&jvmti_phase);
     bool is_early = event >= JVMTI_EVENT_THREAD_START && event <= JVMTI_EVENT_VM_START;
+    if (event > JVMTI_EVENT_VM_START && thread_has_left(thread)) return false;
     return phase == JVMTI_PHASE_LIVE || (phase == JVMTI_PHASE_START && is_early);
 }
 
@@ -25,7 +24,7 @@ void callback_begin(Callback *callback, Thread *thread) {
     callback->thread = thread;
     callback->earlier_exception = exception_take(thread);
     local_frame_open(thread, &callback->locals);
-    thread_state(thread)->callback_depth++;
+    __atomic_add_fetch(&thread_state(thread)->callback_depth, 1, __ATOMIC_RELAXED);
     safepoint_enter(thread);
 }
 
@@ -35,7 +34,7 @@ void callback_end(Callback *callback) {
     safepoint_leave(thread);
     thread->exception = NULL;
     safepoint_answer_summons(thread);
-    thread_state(thread)->callback_depth--;
+    __atomic_sub_fetch(&thread_state(thread)->callback_depth, 1, __ATOMIC_RELAXED);
     local_frame_close(thread, &callback->locals);
     thread->exception = handle_get(callback->earlier_exception);
 }
@@ -46,7 +45,7 @@ static void post_class_event(const VmEvent *event) {
     Thread *thread = event->thread;
     if (!is_wanted(event->kind == VM_CLASS_LOADED ? JVMTI_EVENT_CLASS_LOAD : JVMTI_EVENT_CLASS_PREPARE)) return;
     HANDLE_SCOPE(thread);
-    Handle self = handle_new(thread, thread->object), mirror = class_handle(thread, event->class);
+    Handle self = thread_self(thread), mirror = class_handle(thread, event->class);
     if (event->kind == VM_CLASS_LOADED) {
         POST(thread, JVMTI_EVENT_CLASS_LOAD, ClassLoad, self, mirror);
     } else {
@@ -58,9 +57,9 @@ static void post_class_event(const VmEvent *event) {
 static void post_thread_event(const VmEvent *event) {
     Thread *thread = event->thread;
     HANDLE_SCOPE(thread);
-    Handle self = handle_new(thread, thread->object);
-    int kind = object_is_virtual_thread(thread->object) ? EVENT_VIRTUAL_THREAD_START : JVMTI_EVENT_THREAD_START;
-    kind += event->kind == VM_THREAD_LEAVES;
+    Handle self = thread_self(thread);
+    int kind = event->kind >= VM_VIRTUAL_THREAD_RUNS ? EVENT_VIRTUAL_THREAD_START : JVMTI_EVENT_THREAD_START;
+    kind += event->kind == VM_THREAD_LEAVES || event->kind == VM_VIRTUAL_THREAD_LEAVES;
     FOR_EACH_ENVIRONMENT(environment) {
         jvmtiEventThreadStart function = environment->callbacks.numbered[kind - JVMTI_MIN_EVENT_TYPE_VAL];
         if (function && environment_wants(environment, thread, kind)) CALL_BACK(environment, thread, function, self);
@@ -70,7 +69,7 @@ static void post_thread_event(const VmEvent *event) {
 static void post_monitor_event(const VmEvent *event) {
     Thread *thread = event->thread;
     HANDLE_SCOPE(thread);
-    Handle self = handle_new(thread, thread->object), object = handle_new(thread, handle_get(event->object));
+    Handle self = thread_self(thread), object = handle_new(thread, handle_get(event->object));
     if (event->kind == VM_MONITOR_CONTENDED) {
         POST(thread, JVMTI_EVENT_MONITOR_CONTENDED_ENTER, MonitorContendedEnter, self, object);
     } else if (event->kind == VM_MONITOR_ENTERED) {
@@ -99,7 +98,7 @@ void events_hear_collector(const Event *event) {
     }
 }
 
-// The order matters: an agent hears of a thread before that can be suspended at its start, or runs an agent's function.
+// The order matters: agents hear of a thread before it runs an agent's function.
 static void start_listening(void) {
     vm_listen(VM_CLASS_LOADED, post_class_event);
     vm_listen(VM_CLASS_LINKED, post_class_event);
@@ -109,7 +108,17 @@ static void start_listening(void) {
         vm_listen(kind, post_monitor_event);
     suspension_attach();
     threads_attach();
+    agent_threads_attach();
     transformation_attach();
+}
+
+// Agents hear of a virtual thread's end while it still has its state.
+void events_start_debugging(void) {
+    events_start();
+    vm_listen(VM_VIRTUAL_THREAD_RUNS, post_thread_event);
+    vm_listen(VM_VIRTUAL_THREAD_LEAVES, post_thread_event);
+    threads_follow_virtual();
+    watching_attach();
 }
 
 void events_start(void) {
@@ -156,7 +165,7 @@ static void change(EventSet *events, int event, bool enables) {
 
 static jvmtiError set_mode_in_live_vm(Environment *environment, bool enables, int event, jthread object) {
     ENTER_JVMTI();
-    Thread *target = NULL;
+    ThreadState *target = NULL;
     if (object)
         TRY(thread_lock(thread, object, &target));
     else

@@ -44,6 +44,7 @@ void callback_end(Callback *callback);
 
 // Starts listening to the VM, which is put off until an agent has a use for it.
 void events_start(void);
+void events_start_debugging(void);
 
 void events_disable_all(Thread *thread, Environment *environment);
 

@@ -2,7 +2,8 @@
 //
 // An interpreted frame's locals are read and written where they lie. A compiled frame can be read too, but not written:
 // its code may have folded the old value in. So the write is noted, and the method is watched. That sends the frame to
-// the interpreter before it runs again, and there the watcher carries the write out.
+// the interpreter before it runs again, and there the watcher carries the write out. A frozen frame is written in
+// the same way.
 #include "vm/tools/jvmti/frames.h"
 
 #include "vm/tools/jvmti/threads.h"
@@ -14,12 +15,12 @@ typedef struct {
     jint *count;
 } TraceQuestion;
 
-static jvmtiError record_trace(UNUSED Thread *asker, Thread *target, void *context) {
+static jvmtiError record_trace(const Asked *asked, void *context) {
     const TraceQuestion *question = context;
-    jint skipped = question->first < 0 ? (jint)count_frames(target) + question->first : question->first;
+    jint skipped = question->first < 0 ? (jint)count_frames(asked->stack) + question->first : question->first;
     CHECK(skipped >= 0, ILLEGAL_ARGUMENT);
     jint count = 0, depth = 0;
-    FOR_EACH_AGENT_FRAME(frame, target) {
+    FOR_EACH_AGENT_FRAME(frame, asked->stack) {
         if (depth++ < skipped) continue;
         if (count == question->most) break;
         question->frames[count++] =
@@ -50,8 +51,8 @@ static jvmtiError get_location(jvmtiEnv *env, jthread object, jint depth, jmetho
     return JVMTI_ERROR_NONE;
 }
 
-static jvmtiError measure(UNUSED Thread *asker, Thread *target, void *count) {
-    *(jint *)count = (jint)count_frames(target);
+static jvmtiError measure(const Asked *asked, void *count) {
+    *(jint *)count = (jint)count_frames(asked->stack);
     return JVMTI_ERROR_NONE;
 }
 
@@ -73,7 +74,7 @@ typedef struct {
     Method *noted; // The method whose frame has got a note, or NULL.
 } FrameQuestion;
 
-static jvmtiError find_frame(Thread *target, jint depth, JavaFrame *found, size_t *height) {
+static jvmtiError find_frame(const Thread *target, jint depth, JavaFrame *found, size_t *height) {
     CHECK(depth >= 0, ILLEGAL_ARGUMENT);
     *height = count_frames(target) - (size_t)depth;
     FOR_EACH_AGENT_FRAME(frame, target) {
@@ -83,12 +84,8 @@ static jvmtiError find_frame(Thread *target, jint depth, JavaFrame *found, size_
     return JVMTI_ERROR_NO_MORE_FRAMES;
 }
 
-static ThreadState *state_of(Thread *target) {
-    pthread_mutex_lock(&jvmti_lock);
-    ThreadState *state = thread_state_locked(target);
-    pthread_mutex_unlock(&jvmti_lock);
-    return state;
-}
+// No handshake holds an unmounted thread, which might be resumed and use its notes meanwhile.
+static bool may_get_notes(const Asked *asked) { return asked->state->record || asked->state->is_suspended; }
 
 static void read_local(Thread *asker, const ThreadState *state, const JavaFrame *frame, size_t height,
                        FrameQuestion *question) {
@@ -102,11 +99,11 @@ static void read_local(Thread *asker, const ThreadState *state, const JavaFrame 
 }
 
 // The reference map has the last word, so that no agent can make the collector take a number for an object.
-static jvmtiError access_local(Thread *asker, Thread *target, void *context) {
+static jvmtiError access_local(const Asked *asked, void *context) {
     FrameQuestion *question = context;
     JavaFrame frame;
     size_t height;
-    TRY(find_frame(target, question->depth, &frame, &height));
+    TRY(find_frame(asked->stack, question->depth, &frame, &height));
     const MethodCode *bytecode = frame.method->bytecode;
     CHECK(!question->is_receiver || !method_is_static(frame.method), INVALID_SLOT);
     CHECK(bytecode || question->is_receiver, OPAQUE_FRAME);
@@ -114,14 +111,16 @@ static jvmtiError access_local(Thread *asker, Thread *target, void *context) {
     CHECK(!bytecode || (question->slot >= 0 && slot + type_slots(question->type) <= bytecode->max_locals),
           INVALID_SLOT);
     CHECK(map_has_reference(reference_map(frame.code, frame.ip), slot) == (question->type == 'L'), TYPE_MISMATCH);
+    CHECK(!question->writes || may_get_notes(asked), THREAD_NOT_SUSPENDED);
     if (question->writes && question->type == 'L') question->value.ref = handle_get(question->object);
     if (!question->writes) {
-        read_local(asker, state_of(target), &frame, height, question);
-    } else if (!frame.foreign) {
+        read_local(asked->asker, asked->state, &frame, height, question);
+    } else if (!frame.foreign && asked->is_on_record &&
+               asked->state->notes.count == 0) { // An older note would undo it.
         frame.record->slots[slot] = question->value;
     } else {
-        VECTOR_PUSH(&state_of(target)->notes, (FrameNote){NOTE_LOCAL, frame.code, height, NULL, slot, question->value,
-                                                          global_new(handle_get(question->object), HANDLE_GLOBAL)});
+        VECTOR_PUSH(&asked->state->notes, (FrameNote){NOTE_LOCAL, frame.code, height, NULL, slot, question->value,
+                                                      global_new(handle_get(question->object), HANDLE_GLOBAL)});
         question->noted = frame.method;
     }
     return JVMTI_ERROR_NONE;
@@ -167,13 +166,14 @@ static jvmtiError get_receiver(jvmtiEnv *env, jthread object, jint depth, jobjec
     return JVMTI_ERROR_NONE;
 }
 
-static jvmtiError note_pop(UNUSED Thread *asker, Thread *target, void *context) {
+static jvmtiError note_pop(const Asked *asked, void *context) {
     FrameQuestion *question = context;
     JavaFrame frame;
     size_t height;
-    TRY(find_frame(target, question->depth, &frame, &height));
+    TRY(find_frame(asked->stack, question->depth, &frame, &height));
     CHECK(frame.method->bytecode, OPAQUE_FRAME);
-    ThreadState *state = state_of(target);
+    CHECK(may_get_notes(asked), THREAD_NOT_SUSPENDED);
+    ThreadState *state = asked->state;
     for (const FrameNote *note = state->notes.items; note < state->notes.items + state->notes.count; note++)
         CHECK(note->height != height || note->environment != question->environment, DUPLICATE);
     VECTOR_PUSH(&state->notes, (FrameNote){NOTE_POP, frame.code, height, .environment = question->environment});
@@ -191,8 +191,9 @@ static jvmtiError notify_pop(jvmtiEnv *env, jthread object, jint depth) {
 }
 
 // A write to a local stays.
-static jvmtiError forget_pops(UNUSED Thread *asker, Thread *target, void *environment) {
-    ThreadState *state = state_of(target);
+static jvmtiError forget_pops(const Asked *asked, void *environment) {
+    CHECK(may_get_notes(asked), THREAD_NOT_SUSPENDED);
+    ThreadState *state = asked->state;
     size_t kept = 0;
     for (size_t i = 0; i < state->notes.count; i++)
         if (state->notes.items[i].environment != environment) state->notes.items[kept++] = state->notes.items[i];

@@ -13,8 +13,9 @@ static jint depth_for_agents(const Thread *target, int32_t shown_depth) {
     return -1;
 }
 
-static jvmtiError find_owned(Thread *asker, Thread *target, void *context) {
-    LockedMonitors *locked = context, found = inspect_locked_monitors(asker, target);
+static jvmtiError find_owned(const Asked *asked, void *context) {
+    const Thread *target = asked->stack;
+    LockedMonitors *locked = context, found = inspect_locked_monitors(asked->asker, target);
     for (size_t i = found.count; i-- > 0;) { // A monitor that is held twice counts where it was first taken.
         bool is_listed = false;
         for (size_t j = 0; j < locked->count; j++)
@@ -52,8 +53,8 @@ static jvmtiError get_owned(jvmtiEnv *env, jthread object, jint *count, jobject 
     return JVMTI_ERROR_NONE;
 }
 
-static jvmtiError find_wanted(Thread *asker, Thread *target, void *result) {
-    *(Handle *)result = handle_new(asker, handle_get(target->wanted_monitor));
+static jvmtiError find_wanted(const Asked *asked, void *result) {
+    *(Handle *)result = handle_new(asked->asker, handle_get(asked->stack->wanted_monitor));
     return JVMTI_ERROR_NONE;
 }
 
@@ -75,12 +76,12 @@ static jvmtiError get_usage(jvmtiEnv *env, jobject monitor, jvmtiMonitorUsage *r
     for (const Thread *other = safepoint_threads(); other; other = other->next) {
         if (handle_equals(other->wanted_monitor, monitor)) {
             VECTOR_PUSH(other->waiter.kind == WAIT_FOR_NOTIFY ? &waiting : &entering,
-                        handle_new(thread, other->object));
+                        handle_new(thread, other->current));
             continue;
         }
         for (const HeldMonitor *held = other->monitors + 1; held < other->monitors_top; held++) {
             if (held->object == handle_get(monitor) && result->entry_count++ == 0)
-                result->owner = handle_new(thread, other->object);
+                result->owner = handle_new(thread, other->current);
         }
     }
     safepoint_resume_world();

@@ -21,7 +21,7 @@ static void acquire(RawMonitor *monitor, unsigned count) {
     Thread *thread = current_thread;
     for (;;) {
         while (monitor->count > 0) pthread_cond_wait(&monitor->released, &monitor->lock);
-        if (!suspension_is_asked(thread) || !thread->safe) break;
+        if (!thread || !thread_is_summoned(thread) || !thread->safe) break;
         pthread_cond_signal(&monitor->released);
         pthread_mutex_unlock(&monitor->lock);
         suspension_wait(thread);

@@ -92,10 +92,17 @@ static jvmtiError prepare(Thread *thread, Change *change, jclass mirror, const B
 
 // ---- Installing. ----
 
+// What one stop has changed. All other classes are then searched once for what relied on that.
 typedef struct {
-    Class *class;
-    Map old_codes, changed_names; // Sets.
+    Map classes, old_codes, changed_names; // Sets.
 } Damage;
+
+static bool inherits_change(const Damage *damage, const Class *class) {
+    for (uint32_t i = 0; i < class->all_interface_count; i++)
+        if (map_get(&damage->classes, class->all_interfaces[i])) return true;
+    while (class && !map_get(&damage->classes, class)) class = class->super;
+    return class != NULL;
+}
 
 static void make_obsolete(Method *method, Damage *damage) {
     Method *obsolete = arena_copy(&method->owner->arena, method, sizeof *method);
@@ -129,10 +136,10 @@ static bool is_outdated(const Damage *damage, const Code *code, const Instructio
     if (opcode < OP_INVOKEVIRTUAL || opcode > OP_INVOKEINTERFACE || !info->method) return false;
     switch (info->operation.kind) {
     case DO_GET_FIELD:
-    case DO_PUT_FIELD: return class_is_subtype(info->field->owner, damage->class);
+    case DO_PUT_FIELD: return inherits_change(damage, info->field->owner);
     case DO_PUT_FIELDS:
     case DO_CONSTRUCT_OBJECT:
-    case DO_CHECK_NULL: return class_is_subtype(info->method->owner, damage->class);
+    case DO_CHECK_NULL: return inherits_change(damage, info->method->owner);
     case DO_CACHED_GETTER: return map_get(&damage->changed_names, info->method->name);
     default: return operation_has(info->operation, HAS_CALLEE) && map_get(&damage->old_codes, ip->callee);
     }
@@ -141,7 +148,7 @@ static bool is_outdated(const Damage *damage, const Code *code, const Instructio
 // Reflection caches a class's members, and those that it inherits, until it sees this count change.
 static void repair_class(Class *class, void *context) {
     const Damage *damage = context;
-    Object *mirror = class_is_subtype(class, damage->class) ? living_mirror(class) : NULL;
+    Object *mirror = inherits_change(damage, class) ? living_mirror(class) : NULL;
     if (mirror)
         FIELD_AT(int32_t, mirror, class_declared_field(known_class.Class, SYMBOL("classRedefinedCount"), NULL)->offset)
     ++;
@@ -153,7 +160,7 @@ static void repair_class(Class *class, void *context) {
     }
 }
 
-static void install(Change *change) {
+static void install(Change *change, Damage *damage) {
     Class *class = change->class;
     ClassHistory *history = class_history(class);
     history->original = change->original;
@@ -164,14 +171,24 @@ static void install(Change *change) {
         class->file = change->file;
         change->file = NULL;
         code_revision++; // A call that is being linked right now must start again.
-        Damage damage = {.class = class};
+        map_put(&damage->classes, class, class);
         for (uint32_t i = 0; i < class->method_count; i++)
-            replace_method(&class->methods[i], &change->methods[i], &damage);
-        visit_all_classes(repair_class, &damage);
-        map_release(&damage.old_codes);
-        map_release(&damage.changed_names);
+            replace_method(&class->methods[i], &change->methods[i], damage);
     }
     watching_forget_class(class);
+}
+
+static void install_all(Thread *thread, Change *changes, jint count) {
+    Damage damage = {0};
+    safepoint_stop_world(thread, "RedefineClasses");
+    for (jint i = 0; i < count; i++) install(&changes[i], &damage);
+    if (damage.classes.count > 0) visit_all_classes(repair_class, &damage);
+    if (options.is_debuggable) watching_refresh_in_stopped_world(NULL);
+    if (vm_compiler) vm_compiler->code_revised();
+    safepoint_resume_world();
+    map_release(&damage.classes);
+    map_release(&damage.old_codes);
+    map_release(&damage.changed_names);
 }
 
 // ---- The functions. ----
@@ -194,12 +211,7 @@ static jvmtiError change_classes(jint count, const jvmtiClassDefinition *definit
             error = prepare(thread, &changes[i], given->klass,
                             &(Bytes){given->class_bytes, (size_t)given->class_byte_count});
     }
-    if (!error) {
-        safepoint_stop_world(thread, "RedefineClasses");
-        for (jint i = 0; i < count; i++) install(&changes[i]);
-        if (vm_compiler) vm_compiler->code_revised();
-        safepoint_resume_world();
-    }
+    if (!error) install_all(thread, changes, count);
     for (jint i = 0; i < count; i++) {
         if (changes[i].file) classfile_release_symbols(changes[i].file);
         free(changes[i].methods);

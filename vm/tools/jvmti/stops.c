@@ -20,7 +20,7 @@ typedef struct {
 
 static Place place_of(Thread *thread) {
     JavaFrame top = frames_of(thread);
-    return (Place){thread, handle_new(thread, thread->object), top.method, (jmethodID)top.method,
+    return (Place){thread, thread_self(thread), top.method, (jmethodID)top.method,
                    location_of(top.method, frame_bci(&top))};
 }
 

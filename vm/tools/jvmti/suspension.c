@@ -2,26 +2,28 @@
 //
 // A thread cannot be halted just anywhere, so it is summoned (vm/threads/safepoint.h) and halts itself. One that is in
 // native code or blocked does so when it comes back. Until then its frames do not change, which is all that a debugger
-// can see of it.
+// can see of it. An unmounted virtual thread halts when it is mounted, and a carrier when it is rid of its load.
 #include <unistd.h>
 
 #include "vm/concurrency/java_thread.h"
-#include "vm/concurrency/virtual_thread.h"
 #include "vm/stack/frames.h"
 #include "vm/tools/jvmti/threads.h"
 #include "vm/tools/jvmti/watching.h"
 
 static pthread_cond_t resumed = PTHREAD_COND_INITIALIZER;
 
-// Whether a virtual thread that starts now is suspended at once. It changes in a stopped world.
-static bool suspends_virtual_threads;
+bool suspends_virtual_threads;
 
-bool suspension_is_asked(const Thread *thread) { return thread && thread_is_summoned(thread); }
+void suspension_update(Thread *record) {
+    const ThreadState *running = thread_state_if_any(record);
+    if (running->is_suspended != record->is_summoned) safepoint_summon(record, running->is_suspended);
+}
 
+// Only a thread that has a state is ever summoned.
 void suspension_wait(Thread *thread) {
     assert(thread->safe);
     pthread_mutex_lock(&jvmti_lock);
-    ThreadState *state = thread_state_locked(thread);
+    ThreadState *state = thread_state_if_any(thread);
     state->has_halted = true;
     while (thread->is_summoned) pthread_cond_wait(&resumed, &jvmti_lock);
     state->has_halted = false;
@@ -30,30 +32,34 @@ void suspension_wait(Thread *thread) {
 
 // Another suspension may come while the thread waits for a pause to end.
 static void halt(const VmEvent *event) {
-    while (suspension_is_asked(event->thread)) {
+    while (thread_is_summoned(event->thread)) {
         safepoint_enter(event->thread);
         suspension_wait(event->thread);
         safepoint_leave(event->thread);
     }
 }
 
+static void mark(ThreadState *state, bool suspends) {
+    state->is_suspended = suspends;
+    if (state->record) suspension_update(state->record);
+}
+
 static jvmtiError set_suspended(Thread *thread, jthread object, bool suspends) {
-    Thread *target;
-    TRY(thread_lock(thread, object, &target));
-    bool changes = target->is_summoned != suspends;
-    safepoint_summon(target, suspends);
+    ThreadState *state;
+    TRY(thread_lock(thread, object, &state));
+    bool changes = state->is_suspended != suspends;
+    mark(state, suspends);
     pthread_mutex_unlock(&jvmti_lock);
     if (!suspends) pthread_cond_broadcast(&resumed);
     return changes ? JVMTI_ERROR_NONE : suspends ? JVMTI_ERROR_THREAD_SUSPENDED : JVMTI_ERROR_THREAD_NOT_SUSPENDED;
 }
 
-static jvmtiError ask_whether_at_rest(Thread *asker, Thread *target, void *is_at_rest) {
-    pthread_mutex_lock(&jvmti_lock);
-    const ThreadState *state = thread_state_locked(target);
+static jvmtiError ask_whether_at_rest(const Asked *asked, void *is_at_rest) {
+    const Thread *target = asked->stack;
     const Method *top = frames_of(target).method;
-    *(bool *)is_at_rest = target == asker || state->has_halted || state->callback_depth > 0 || !top ||
-                          top->flags & ACC_NATIVE || target->status != THREAD_RUNNABLE;
-    pthread_mutex_unlock(&jvmti_lock);
+    *(bool *)is_at_rest = !asked->is_on_record || target == asked->asker || asked->state->has_halted ||
+                          LOAD_RELAXED(&asked->state->callback_depth) > 0 || !top || top->flags & ACC_NATIVE ||
+                          target->status != THREAD_RUNNABLE;
     return JVMTI_ERROR_NONE;
 }
 
@@ -78,7 +84,7 @@ static jvmtiError change_list(jvmtiEnv *env, jint count, const jthread *objects,
     for (jint i = 0; i < count; i++) results[i] = set_suspended(thread, objects[i], suspends);
     for (jint i = 0; suspends && i < count; i++) await_rest(thread, objects[i]);
     for (jint i = 0; suspends && i < count; i++)
-        if (!objects[i] || handle_get(objects[i]) == thread->object) safepoint_answer_summons(thread);
+        if (!objects[i] || handle_equals(objects[i], thread_self(thread))) safepoint_answer_summons(thread);
     return JVMTI_ERROR_NONE;
 }
 
@@ -113,18 +119,19 @@ static jvmtiError change_virtual_threads(jvmtiEnv *env, jint except_count, const
     ENTER_JVMTI();
     REQUIRE(can_suspend);
     CHECK(except_count == 0 || except, NULL_POINTER);
-    Handles changed = {0};
-    safepoint_stop_world(thread, "SuspendVirtualThreads");
-    STORE_RELAXED(&suspends_virtual_threads, suspends);
-    for (const Thread *other = safepoint_threads(); other; other = other->next) {
-        if (!other->object || !object_is_virtual_thread(other->object) || is_among(other->object, except_count, except))
-            continue;
-        VECTOR_PUSH(&changed, handle_new(thread, other->object));
-        set_suspended(thread, changed.items[changed.count - 1], suspends);
+    Handles mounted = {0};
+    pthread_mutex_lock(&jvmti_lock);
+    suspends_virtual_threads = suspends;
+    for (ThreadState *state = thread_states; state; state = state->next) {
+        Object *virtual = state->virtual ? root_peek_weak(handle_root(state->virtual)) : NULL;
+        if (!virtual || is_among(virtual, except_count, except)) continue;
+        mark(state, suspends);
+        if (state->record) VECTOR_PUSH(&mounted, handle_new(thread, handle_get(state->virtual)));
     }
-    safepoint_resume_world();
-    for (size_t i = 0; suspends && i < changed.count; i++) await_rest(thread, changed.items[i]);
-    free(changed.items);
+    pthread_mutex_unlock(&jvmti_lock);
+    if (!suspends) pthread_cond_broadcast(&resumed);
+    for (size_t i = 0; suspends && i < mounted.count; i++) await_rest(thread, mounted.items[i]);
+    free(mounted.items);
     safepoint_answer_summons(thread);
     return JVMTI_ERROR_NONE;
 }
@@ -137,51 +144,52 @@ static jvmtiError resume_virtual_threads(jvmtiEnv *env, jint except_count, const
     return change_virtual_threads(env, except_count, except, false);
 }
 
-// No safepoint lies between this and the moment at which the thread gets its object, so no stop above can miss it.
-static void suspend_if_virtual(const VmEvent *event) {
-    if (LOAD_RELAXED(&suspends_virtual_threads) && object_is_virtual_thread(event->thread->object))
-        safepoint_summon(event->thread, true);
-}
-
 // ---- Signals. ----
 
-// Thread.interrupt would take locks that a suspended thread may hold.
-static jvmtiError interrupt_target(UNUSED Thread *asker, Thread *target, UNUSED void *context) {
-    __atomic_store_n(&FIELD_AT(bool, target->object, known_field.Thread_interrupted), true, __ATOMIC_SEQ_CST);
-    thread_interrupt(target);
-    return JVMTI_ERROR_NONE;
-}
-
+// Thread.interrupt would take locks that a suspended thread may hold. But only it can wake a virtual thread.
 static jvmtiError interrupt(jvmtiEnv *env, jthread object) {
     ENTER_JVMTI();
     REQUIRE(can_signal_thread);
-    return thread_ask(thread, object, interrupt_target, NULL);
+    if (!object) object = thread_self(thread);
+    ThreadState *state;
+    TRY(thread_lock(thread, object, &state));
+    bool is_virtual = state->virtual != NULL;
+    if (!is_virtual) {
+        __atomic_store_n(&FIELD_AT(bool, handle_get(object), known_field.Thread_interrupted), true, __ATOMIC_SEQ_CST);
+        thread_interrupt(state->record);
+    }
+    pthread_mutex_unlock(&jvmti_lock);
+    if (is_virtual) call_virtual(thread, object, "interrupt", "()V");
+    return JVMTI_ERROR_NONE;
 }
 
-static jvmtiError wake_target(Thread *asker, Thread *target, void *context) {
-    return target->status & JVMTI_THREAD_STATE_WAITING ? interrupt_target(asker, target, context) : JVMTI_ERROR_NONE;
+static jvmtiError ask_whether_waiting(const Asked *asked, void *is_waiting) {
+    *(bool *)is_waiting = asked->stack->status & JVMTI_THREAD_STATE_WAITING;
+    return JVMTI_ERROR_NONE;
 }
 
 // The thread throws it before its next bytecode: see watching.c.
-static jvmtiError stop(jvmtiEnv *env, jthread object, jobject exception) {
+static jvmtiError leave_exception(jvmtiEnv *env, jthread object, jobject exception, bool *is_waiting) {
     ENTER_JVMTI();
     REQUIRE(can_signal_thread);
     CHECK(is_instance(exception, known_class.Throwable), INVALID_OBJECT);
-    Thread *target;
-    TRY(thread_lock(thread, object, &target));
-    ThreadState *state = thread_state_locked(target);
+    ThreadState *state;
+    TRY(thread_lock(thread, object, &state));
     global_delete(state->exception_to_throw);
     STORE_RELEASE(&state->exception_to_throw, global_new(handle_get(exception), HANDLE_GLOBAL));
     pthread_mutex_unlock(&jvmti_lock);
     watching_refresh(thread, NULL);
-    thread_ask(thread, object, wake_target, NULL);
+    thread_ask(thread, object, ask_whether_waiting, is_waiting);
     return JVMTI_ERROR_NONE;
 }
 
-void suspension_attach(void) {
-    vm_listen(VM_THREAD_SUMMONED, halt);
-    vm_listen(VM_THREAD_STARTED, suspend_if_virtual);
+static jvmtiError stop(jvmtiEnv *env, jthread object, jobject exception) {
+    bool is_waiting = false;
+    TRY(leave_exception(env, object, exception, &is_waiting));
+    return is_waiting ? interrupt(env, object) : JVMTI_ERROR_NONE;
 }
+
+void suspension_attach(void) { vm_listen(VM_THREAD_SUMMONED, halt); }
 
 void jvmti_add_suspension(JvmtiTable *table) {
     table->named.SuspendThread = suspend;

@@ -1,8 +1,8 @@
-// What JVMTI keeps for each thread, and the way from a jthread to its stack.
+// What JVMTI keeps for each Java thread, and the way from a jthread to its stack.
 //
-// The other files name a thread only by its java.lang.Thread, and reach its frames only through thread_ask. Here a
-// virtual thread is simply one more Thread record. To run it on a continuation instead, these are what must change:
-// thread_lock and thread_ask find its frames, and its ThreadState moves with it from carrier to carrier.
+// A platform thread has a Thread record to itself. A virtual one has its carrier's while it is mounted, and otherwise
+// only frozen frames. The other files need not care: they keep what they like in a ThreadState, which goes with the
+// java.lang.Thread, and reach frames only through thread_ask.
 #pragma once
 
 #include "vm/tools/jvmti/environment.h"
@@ -27,41 +27,69 @@ typedef struct {
     Handle object;
 } FrameNote;
 
+// All of it is under jvmti_lock, except that a thread uses its own views and notes as it runs.
 typedef struct ThreadState {
-    ThreadView *views; // The list only grows.
-    // The thread changes these as it runs. Others do so only while it stands still.
-    VECTOR(FrameNote) notes;
-    unsigned callback_depth;
+    ThreadView *views;             // The list only grows.
+    VECTOR(FrameNote) notes;       // Others change them only while the thread stands still.
+    bool is_suspended, has_halted; // The second: it has noticed that, and waits.
+    unsigned callback_depth;       // How many calls of agents are under way on it.
+    Handle exception_to_throw;     // A global one, from StopThread.
 
-    bool has_halted;           // It is suspended, has noticed that, and waits.
-    Handle exception_to_throw; // A global one, from StopThread.
+    Thread *record;              // Its own or its carrier's. NULL while it is unmounted.
+    Handle virtual;              // A weak one for a virtual thread, and else NULL.
+    bool has_been_mounted;       // A virtual thread has no frames before.
+    struct ThreadState *mounted; // That of the virtual thread which this one carries, or NULL.
     struct ThreadState *next, **link;
 } ThreadState;
 
-// Those of all live threads that have one. Under jvmti_lock.
+// Those of all live threads that have one.
 extern ThreadState *thread_states;
 
-// The caller is the thread itself, or holds jvmti_lock. The state is made on first use.
+// The Java thread that is running on a record. The caller is that thread, or holds jvmti_lock. The first makes the
+// state if there is none, and the second gives NULL then.
 ThreadState *thread_state(Thread *thread);
-ThreadState *thread_state_locked(Thread *target);
+ThreadState *thread_state_if_any(const Thread *thread);
+Handle thread_self(Thread *thread);
 
-// NULL if there is none.
-ThreadView *thread_view(const Thread *thread, const Environment *environment);
-ThreadView *thread_view_to_change(Thread *target, Environment *environment); // The caller holds jvmti_lock.
+// Whether it is a virtual thread that has ended for agents, but has still to unmount.
+bool thread_has_left(const Thread *thread);
+
+// NULL if there is none. The second makes one, for the holder of jvmti_lock.
+ThreadView *thread_view(const ThreadState *state, const Environment *environment);
+ThreadView *thread_view_to_change(ThreadState *state, Environment *environment);
 
 // Finds a live thread; null means the caller. On success it holds jvmti_lock, which keeps the thread from ending.
-jvmtiError thread_lock(Thread *thread, jthread object, Thread **target);
+jvmtiError thread_lock(Thread *thread, jthread object, ThreadState **state);
 
-// Runs `question` while that thread stands still. It reaches no safepoint, and makes its handles in `asker`.
-typedef jvmtiError ThreadQuestion(Thread *asker, Thread *target, void *context);
+typedef struct {
+    Thread *asker; // Handles are made in this one.
+    ThreadState *state;
+    const Thread *stack; // The thread's record, or a view (vm/stack/continuation.h).
+    bool is_on_record;   // It is the record, so its frames are the real ones and may be running.
+} Asked;
+
+// Runs `question` while that thread stands still, under jvmti_lock. It reaches no safepoint.
+typedef jvmtiError ThreadQuestion(const Asked *asked, void *context);
 jvmtiError thread_ask(Thread *thread, jthread object, ThreadQuestion *question, void *context);
 
 void threads_attach(void);
+
+// Only a debugger tells a virtual thread from its carrier, so no other agent makes mounting any slower.
+void threads_follow_virtual(void);
+
+// ---- thread_functions.c ----
+
+void agent_threads_attach(void);
 
 // ---- suspension.c ----
 
 void suspension_attach(void);
 
-// For a thread that is safe. It may be NULL, or have no state.
-bool suspension_is_asked(const Thread *thread);
+// Whether a virtual thread is suspended from its start. Under jvmti_lock.
+extern bool suspends_virtual_threads;
+
+// Summons a record if the thread that now runs on it is suspended, and else ends that. The caller holds jvmti_lock.
+void suspension_update(Thread *record);
+
+// For a thread that is safe: returns once it is not summoned.
 void suspension_wait(Thread *thread);

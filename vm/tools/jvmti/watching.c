@@ -3,7 +3,6 @@
 #include "classfile/bytecode.h"
 #include "vm/compiler_door.h"
 #include "vm/interpreter/binding.h"
-#include "vm/options/options.h"
 #include "vm/tools/jvmti/events.h"
 #include "vm/tools/jvmti/threads.h"
 
@@ -82,7 +81,7 @@ static void apply_to_class(Class *class, UNUSED void *context) {
     FOR_EACH_METHOD_VERSION(method, class) if (method->code) apply_rule(method->code);
 }
 
-static void refresh_in_stopped_world(Method *only) {
+void watching_refresh_in_stopped_world(Method *only) {
     pthread_mutex_lock(&jvmti_lock);
     bool has_thread_to_stop = false;
     for (const ThreadState *state = thread_states; state; state = state->next) {
@@ -106,7 +105,7 @@ static void refresh_in_stopped_world(Method *only) {
 
 void watching_refresh(Thread *thread, Method *method) {
     safepoint_stop_world(thread, "ChangeWatchedCode");
-    refresh_in_stopped_world(method);
+    watching_refresh_in_stopped_world(method);
     safepoint_resume_world();
 }
 
@@ -147,7 +146,8 @@ static jvmtiError change_point(Point point, bool sets) {
     if (changes && !sets) found->member = NULL;
     drop_free_points();
     pthread_mutex_unlock(&jvmti_lock);
-    if (changes) refresh_in_stopped_world(point.event == JVMTI_EVENT_BREAKPOINT ? (Method *)point.member : NULL);
+    if (changes)
+        watching_refresh_in_stopped_world(point.event == JVMTI_EVENT_BREAKPOINT ? (Method *)point.member : NULL);
     safepoint_resume_world();
     return changes ? JVMTI_ERROR_NONE : sets ? JVMTI_ERROR_DUPLICATE : JVMTI_ERROR_NOT_FOUND;
 }
@@ -186,13 +186,10 @@ WATCH_FUNCTION(watch_writes, can_generate_field_modification_events, JVMTI_EVENT
 WATCH_FUNCTION(unwatch_writes, can_generate_field_modification_events, JVMTI_EVENT_FIELD_MODIFICATION, false)
 
 void watching_forget_class(const Class *class) {
-    if (!options.is_debuggable) return;
     pthread_mutex_lock(&jvmti_lock);
     for (Point *point = points.items; point < points.items + points.count; point++)
         if (point->class == class && point->event == JVMTI_EVENT_BREAKPOINT) point->member = NULL;
     pthread_mutex_unlock(&jvmti_lock);
-    for (uint32_t i = 0; i < class->method_count; i++)
-        if (class->methods[i].older || class->methods[i].code) refresh_in_stopped_world(&class->methods[i]);
 }
 
 // Threads may be running, so the entries stay where they are.

@@ -14,11 +14,12 @@ void watching_attach(void);
 
 // Stops the world, and applies the rule to one method and its obsolete versions, or with NULL to all.
 void watching_refresh(Thread *thread, Method *method);
+void watching_refresh_in_stopped_world(Method *only);
 
 // Refreshes if the events that are enabled call for that. `thread` is NULL before the VM has started.
 void watching_follow_events(Thread *thread);
 
-// A redefined class loses its breakpoints. The world is stopped.
+// A redefined class loses its breakpoints. The world is stopped, and a refresh follows.
 void watching_forget_class(const Class *class);
 
 // ---- Between watching.c, handlers.c and stops.c. ----
