@@ -33,7 +33,7 @@ typedef enum {
     ROOT_FRAME,
     ROOT_THREAD,
     ROOT_HANDLE,
-    ROOT_IDLE, // Among the recent roots: any root of a thread that is blocked, and has long allocated nothing.
+    ROOT_IDLE, // Any root of a thread that is blocked, and has long allocated nothing. See `is_young`.
     ROOT_HELD, // A Root that a thread keeps alive: the monitor that it waits for, or the class of a method that it
                // runs.
     ROOT_GLOBAL,
@@ -71,7 +71,9 @@ typedef enum {
 // The host cuts the roots into parts, such as one thread's, and each worker claims some.
 typedef struct {
     RootSet set;
-    LivenessTest *is_young; // For the recent roots. It is asked after the visit, with the visitor's context.
+    // For the recent roots. It is asked after the visit, with the visitor's context. Any other scan that has it
+    // reports the roots of the threads that recent scans pass over as ROOT_IDLE.
+    LivenessTest *is_young;
     size_t next_part;
 } RootScan;
 

@@ -106,20 +106,6 @@ void host_visit_unloadable_roots(RootVisitor *visit, void *context) {
 
 // ---- The scans that workers share. ----
 
-static void share_strong_roots(Parts *parts, bool keeps_all_classes, RootVisitor *visit, void *context) {
-    visit_classes(true, parts, visit, context);
-    if (keeps_all_classes) visit_classes(false, parts, visit, context);
-    if (vm_compiler && parts_next_is_mine(parts)) vm_compiler->visit_roots(true, visit, context);
-    if (vm_compiler && keeps_all_classes && parts_next_is_mine(parts)) vm_compiler->visit_roots(false, visit, context);
-    for (Thread *thread = safepoint_threads(); thread; thread = thread->next) {
-        if (!parts_next_is_mine(parts)) continue;
-        visit_thread(thread, visit, context);
-        if (!keeps_all_classes) visit_running_classes(thread, visit, context);
-    }
-    globals_visit(HANDLE_GLOBAL, parts, visit, context);
-    if (parts_next_is_mine(parts)) references_visit(visit, context);
-}
-
 typedef struct {
     LivenessTest *is_young;
     RootVisitor *visit;
@@ -131,6 +117,24 @@ static void visit_and_look_for_young(Object **root, RootKind kind, void *context
     YoungSearch *search = context;
     search->visit(root, search->is_long_idle ? ROOT_IDLE : kind, search->context);
     search->has_young |= search->is_young(*root, search->context);
+}
+
+static void share_strong_roots(Parts *parts, bool keeps_all_classes, RootVisitor *visit, void *context) {
+    visit_classes(true, parts, visit, context);
+    if (keeps_all_classes) visit_classes(false, parts, visit, context);
+    if (vm_compiler && parts_next_is_mine(parts)) vm_compiler->visit_roots(true, visit, context);
+    if (vm_compiler && keeps_all_classes && parts_next_is_mine(parts)) vm_compiler->visit_roots(false, visit, context);
+    for (Thread *thread = safepoint_threads(); thread; thread = thread->next) {
+        if (!parts_next_is_mine(parts)) continue;
+        YoungSearch search = {parts->scan->is_young, visit, context, .is_long_idle = true};
+        if (search.is_young && thread->is_dormant)
+            visit_thread(thread, visit_and_look_for_young, &search);
+        else
+            visit_thread(thread, visit, context);
+        if (!keeps_all_classes) visit_running_classes(thread, visit, context);
+    }
+    globals_visit(HANDLE_GLOBAL, parts, visit, context);
+    if (parts_next_is_mine(parts)) references_visit(visit, context);
 }
 
 // A thread that has yet to start gets its roots from another.

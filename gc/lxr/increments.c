@@ -203,6 +203,7 @@ void increments_run(const ChangeBuffers *changes, size_t first, bool marks, Coun
 void increments_recount(void) {
     assert(gc_is_paused());
     rooted.count = 0;
-    task = (typeof(task)){{.set = ROOTS_ALL}, {.set = ROOTS_WEAK}, .recounts = true};
+    // No pause will count a dormant thread's roots again, so they must stick as they did before.
+    task = (typeof(task)){{ROOTS_ALL, .is_young = needs_counting}, {.set = ROOTS_WEAK}, .recounts = true};
     run_task(&(CountingWork){0});
 }
