@@ -274,10 +274,10 @@ pageTest("it plays by keyboard and mouse", async open => {
     assert.match(await textOf(page, "sentence"), /^Song “Intro” is copied to a survivor space/);
     const SHIFT = 8;
     const actions = [
-        [() => key("ArrowRight"), "7 / 53"], [() => key("PageUp"), "6 / 53"],
-        [() => key("v"), "2 / 10"], [() => key("v"), "6 / 53"],
-        [() => key("ArrowRight", SHIFT), "14 / 53"], [() => key("End"), "53 / 53"], [() => key("Home"), "1 / 53"],
-        [() => click("next"), "2 / 53"], [() => click("scrubber", 0.999), "53 / 53"], [() => key("v"), "10 / 10"],
+        [() => key("ArrowRight"), "7 / 52"], [() => key("PageUp"), "6 / 52"],
+        [() => key("v"), "2 / 10"], [() => key("v"), "6 / 52"],
+        [() => key("ArrowRight", SHIFT), "14 / 52"], [() => key("End"), "52 / 52"], [() => key("Home"), "1 / 52"],
+        [() => click("next"), "2 / 52"], [() => click("scrubber", 0.999), "52 / 52"], [() => key("v"), "10 / 10"],
         [() => click("history", 0.45), "5 / 10"],
     ];
     for (const [action, expected] of actions) {

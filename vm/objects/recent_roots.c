@@ -1,6 +1,7 @@
 #include "vm/objects/recent_roots.h"
 
 #include "support/map.h"
+#include "vm/options/options.h"
 
 // A Root maps to its kind, or to NULL once it has left the set.
 typedef struct {
@@ -10,9 +11,22 @@ typedef struct {
 
 static Part parts[2][RECENT_ROOT_PARTS]; // The weak Roots are the second row.
 
+// The order of the roots is the order of the copies. A recording should tell the same story in every run, so it must
+// not depend on where malloc has put the Roots.
+static bool is_in_order(void) { return options.record_heap; }
+
+static uintptr_t target_of(const MapEntry *entry) {
+    return entry->value ? (uintptr_t)((const Root *)entry->key)->encoded : 0;
+}
+
+static int compare_targets(const void *a, const void *b) {
+    return (target_of(a) > target_of(b)) - (target_of(a) < target_of(b));
+}
+
 static Part *lock_part(const Root *root, RootKind kind) {
     assert(root_kind_is_encoded(kind));
-    Part *part = &parts[kind == ROOT_WEAK][((uintptr_t)root * HASH_MULTIPLIER >> 56) % RECENT_ROOT_PARTS];
+    size_t index = is_in_order() ? 0 : ((uintptr_t)root * HASH_MULTIPLIER >> 56) % RECENT_ROOT_PARTS;
+    Part *part = &parts[kind == ROOT_WEAK][index];
     pthread_mutex_lock(&part->lock);
     return part;
 }
@@ -40,6 +54,7 @@ void recent_roots_move(const Root *from, Root *to, RootKind kind) {
 void recent_roots_visit(size_t part, bool weak, LivenessTest *is_young, RootVisitor *visit, void *context) {
     Map *roots = &parts[weak][part].roots, former = *roots;
     *roots = (Map){0};
+    if (is_in_order() && former.capacity > 0) qsort(former.entries, former.capacity, sizeof(MapEntry), compare_targets);
     for (size_t i = 0; i < former.capacity; i++) {
         Root *root = (Root *)former.entries[i].key;
         void *kind = former.entries[i].value;
