@@ -104,7 +104,7 @@ function weightTable(titles, lines, unit) {
     const columns = titles.map((title, index) => ({title, isText: index < last, hasBar: index === last}));
     const rows = lines.map(([texts, weight]) =>
         [...texts.split("\t").slice(0, last).map(text => ({text, value: null})), {text: unit(weight), value: weight}]);
-    return element("div", "scrolls", tableElement({columns, rows}));
+    return element("div", "scrolls stacks", tableElement({columns, rows}));
 }
 
 /**

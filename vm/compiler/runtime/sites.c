@@ -147,6 +147,7 @@ static uint32_t describe_origin(MachineCode *machine, Origin *origin) {
 }
 
 void machine_code_add_stretch(MachineCode *machine, Origin *origin, uint32_t offset, bool has_frame) {
+    assert(machine->stretches.items || machine->stretches.count == 0);
     Stretch *last = machine->stretches.count > 0 ? &machine->stretches.items[machine->stretches.count - 1] : NULL;
     assert(origin || last);
     Stretch next = {offset, origin ? describe_origin(machine, origin) : last->record, has_frame};

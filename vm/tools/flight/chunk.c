@@ -255,9 +255,12 @@ static bool is_over_limit(const ChunkList *list, int64_t now) {
 
 static void end_chunk(void) {
     int64_t now = clock_monotonic();
-    Chunk *chunk = present.subscribers ? allocate_zeroed(1, sizeof *chunk) : NULL;
-    if (chunk) *chunk = (Chunk){assemble(now), now, 0};
+    Chunk *chunk = NULL;
     for (ChunkList *list = present.subscribers; list; list = list->next) {
+        if (!chunk) {
+            chunk = allocate_zeroed(1, sizeof *chunk);
+            *chunk = (Chunk){assemble(now), now, 0};
+        }
         hold(list, chunk);
         while (list->chunks.count > 1 && is_over_limit(list, now)) drop_oldest(list);
     }
@@ -274,10 +277,11 @@ void chunks_subscribe(ChunkList *list) {
 }
 
 void chunks_unsubscribe(ChunkList *list) {
+    assert(list);
     pthread_mutex_lock(&present.lock);
     end_chunk();
     ChunkList **link = &present.subscribers;
-    while (*link != list) link = &(*link)->next;
+    for (; *link != list; link = &(*link)->next) assert(*link);
     *link = list->next;
     pthread_mutex_unlock(&present.lock);
 }

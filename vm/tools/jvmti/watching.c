@@ -45,6 +45,7 @@ static bool is_watched(const Code *code, const Instruction *ip) {
     if (ip->x == AT_ENTRY) return rule.events & event_bit(JVMTI_EVENT_METHOD_ENTRY);
     if (ip->x == AT_NATIVE_EXIT) return rule.events & event_bit(JVMTI_EVENT_METHOD_EXIT);
     if (rule.events & event_bit(JVMTI_EVENT_SINGLE_STEP) || rule.has_thread_to_stop) return true;
+    assert(code->method->bytecode); // A native method has only the two locations above.
     uint32_t bci = instruction_info(code, ip)->bci;
     Opcode opcode = code->method->bytecode->bytes[bci];
     const FrameNote *note = map_get(&noted_codes, code);
