@@ -6,6 +6,11 @@ test:
 	@$(MAKE) --keep-going test-unit test-launcher test-lessons test-package test-lab test-pages test-programs \
 	    test-clients test-faults test-models test-collector-lesson test-differential test-altered 2>&1 | scripts/tally
 
+# `test` and CI take a cross-section of programs, collectors and modes. This runs them all, for hours.
+.PHONY: test-all
+test-all:
+	@$(MAKE) SECTION=1/1 test test-modes test-debug test-sanitize test-races
+
 # The part of `test` that depends on the JDK.
 test-jdk:
 	@$(MAKE) --keep-going test-unit-classfile test-launcher test-lessons test-lab test-programs test-clients \
@@ -122,12 +127,13 @@ runs = $(foreach folder,$(1),$(addprefix $(folder)$(comma),$(2)))
 with = $(addsuffix $(comma)$(2),$(1))
 
 # What can go differently on another JDK: every program once, and its references and beans on a second collector.
+# Behind SECTION, each run takes only that share of its folder's programs. RunPrograms.java says how they are picked.
+SECTION := 1/5
 JDK_RUNS := \
     $(call runs,core platform specification apps foreign hot virtual-threads heap concurrent-heap references reported,$(G1)) \
-    $(call runs,core hot virtual-threads,-XX:+UseZGC$(comma)$(EAGER)) \
-    $(call runs,references,$(SERIAL)) \
-    core,$(SERIAL),-XX:-OptimizeBytecode,-XX:-LinkCallSitesInVM \
-    references/EpsilonBeans.java,-XX:+UseEpsilonGC
+    references/EpsilonBeans.java,-XX:+UseEpsilonGC \
+    $(call runs,hot virtual-threads,-XX:+UseZGC$(comma)$(EAGER)) \
+    $(SECTION) core,-XX:+UseZGC,$(EAGER) references,$(SERIAL) core,$(SERIAL),-XX:-OptimizeBytecode,-XX:-LinkCallSitesInVM
 
 PROGRAM_RUNS = $(JDK_RUNS) \
     $(call runs,heap concurrent-heap references reported,$(call with,$(COLLECTORS),-XX:+VerifyAfterGC)) \
@@ -152,7 +158,8 @@ TOOL_OPTIONS := -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp $(BUILD)/tests/tool
     $(if $(filter sanitize races,$(VARIANT)),-Dtimeout=300)
 
 test-programs: all $(TOOLS)
-	@$(JAVA) $(TOOL_OPTIONS) RunPrograms $(GARI) $(PROGRAM_RUNS:%=tests/programs/%)
+	@$(JAVA) $(TOOL_OPTIONS) RunPrograms $(GARI) \
+	    $(patsubst tests/programs/1/%,1/%,$(PROGRAM_RUNS:%=tests/programs/%))
 
 # Every program under every collector, in each of the three modes. It is too long for CI.
 .PHONY: test-modes

@@ -8,8 +8,6 @@
 #include "gc/heap/space.h"
 #include "support/log.h"
 
-#define SMALLEST_DEFAULT_HEAP (8 * MB)
-#define SMALL_HEAP (125 * MB)
 #define MODEST_INITIAL_HEAP (128 * MB)     // The default on a machine with 8 GB.
 #define SMALLEST_YOUNG (3 * SPACE_GRANULE) // Eden and two survivor spaces.
 
@@ -22,13 +20,6 @@ static void check_heap_size(const char *option, size_t size, size_t smallest) {
     if (size != 0 && (size < smallest || size > HEAP_LARGEST))
         fail("Too %s heap: %s is %zu bytes, and must be from %zum to %zug", size < smallest ? "small a" : "large a",
              option, size, smallest / MB, HEAP_LARGEST / GB);
-}
-
-// As in HotSpot, a machine is small if even the larger share of its memory makes only a small heap.
-size_t sizing_share_of_memory(size_t memory, double small_machine_percent, double percent) {
-    size_t small_machine_share = (size_t)((double)memory * small_machine_percent / 100);
-    if (small_machine_share < SMALL_HEAP) return MAX(small_machine_share, SMALLEST_DEFAULT_HEAP);
-    return MAX((size_t)((double)memory * percent / 100), SMALL_HEAP);
 }
 
 // A default gives way to the user's choice for the other ratio.

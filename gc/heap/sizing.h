@@ -7,11 +7,19 @@
 #define HEAP_SMALLEST_INITIAL (1 * MB)
 #define HEAP_SMALLEST_MAX (2 * MB)
 #define HEAP_LARGEST ((size_t)1 << HEADER_SHAPE_SHIFT) // A forwarding offset must fit below the shape id.
+#define SMALLEST_DEFAULT_HEAP (8 * MB)
+#define SMALL_HEAP (125 * MB)
 #define NARROW_HEAP_END (32 * GB)
 
 // The largest heap when -Xmx is not given. The percentages are -XX:MinRAMPercentage and -XX:MaxRAMPercentage.
 enum { DEFAULT_MIN_RAM_PERCENTAGE = 50, DEFAULT_MAX_RAM_PERCENTAGE = 25 };
-size_t sizing_share_of_memory(size_t memory, double small_machine_percent, double percent);
+
+// As in HotSpot, a machine is small if even the larger share of its memory makes only a small heap.
+static inline size_t sizing_share_of_memory(size_t memory, double small_machine_percent, double percent) {
+    size_t small_machine_share = (size_t)((double)memory * small_machine_percent / 100);
+    if (small_machine_share < SMALL_HEAP) return MAX(small_machine_share, SMALLEST_DEFAULT_HEAP);
+    return MAX((size_t)((double)memory * percent / 100), SMALL_HEAP);
+}
 
 // Sets the heap's four sizes: min, initial, soft max and max.
 void sizing_choose_heap(GcOptions *options);

@@ -145,6 +145,7 @@ Table words_cause_table(const Summary *summary) {
 
 const char *words_standstill_kind(const GcLog *log, const Standstill *standstill) {
     if (standstill->pause) return log->kinds.items[standstill->pause->kind];
+    assert(standstill->stop);
     const char *operation = log->operations.items[standstill->stop->operation];
     return *operation ? operation : "Safepoint";
 }

@@ -52,8 +52,12 @@ rm -f "/tmp/perf-${out##*$'\n'}.map"
 
 shows '^true$' "${program[@]}" beans
 shows '^no bean$' -Xint "${program[@]}" beans
-for collector in G1 Z; do shows '^grew by 0$' "-XX:+Use${collector}GC" "${program[@]}" unloading; done
+# The JDK's class loading becomes hot meanwhile, and its code would count too.
+for collector in G1 Z; do
+    shows '^grew by 0$' "-XX:+Use${collector}GC" '-XX:CompileCommand=compileonly,Compiled*::*' "${program[@]}" unloading
+done
 shows "$sum" -XX:ReservedCodeCacheSize=64k -Xcomp "${program[@]}"
 holds has 'The code cache is full' "$err"
 shows "$sum" -XX:+PrintCompilation "${program[@]}" fickle
-holds test "$(grep -c 'Compiled::fickle.*bytes)$' <<<"$out")" -le 4
+# Three times with the check before the loop, once with a guard inside it, and then with a branch.
+holds test "$(grep -c 'Compiled::fickle.*bytes)$' <<<"$out")" -le 5

@@ -9,6 +9,9 @@ import java.util.concurrent.Future;
 /**
  * {@code RunPrograms VM PLACE[,OPTION...]...} runs each {@link Program} of each place, a file or a folder, on the VM
  * with those options, and compares what it does with what HotSpot did.
+ *
+ * <p>An argument such as {@code 1/4} makes a cross-section of those behind it: each runs every fourth of its programs,
+ * and starts one program further on than the one before. So all programs and all options still have their turns.
  */
 public class RunPrograms {
     private static final int AT_ONCE = 2;
@@ -16,10 +19,20 @@ public class RunPrograms {
     public static void main(String[] args) throws Exception {
         List<Callable<Boolean>> tests = new ArrayList<>();
         int skipped = 0;
+        int stride = 1;
+        int start = 0;
         for (String request : List.of(args).subList(1, args.length)) {
+            if (request.matches("1/[1-9][0-9]*")) {
+                stride = Integer.parseInt(request.substring(2));
+                continue;
+            }
+            int turn = start++;
             List<String> vm = new ArrayList<>(List.of(request.split(",")));
             Path place = Path.of(vm.set(0, Path.of(args[0]).toAbsolutePath().toString()));
             for (Program program : Program.find(place)) {
+                if (turn++ % stride != 0) {
+                    continue;
+                }
                 if (program.suits(vm)) {
                     program.build();
                     tests.add(() -> passes(program, vm));

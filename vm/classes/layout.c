@@ -53,6 +53,7 @@ static Field *field_named(const Class *class, const char *name) {
 }
 
 static void add_field(Class *class, FieldInfo info) {
+    assert(class->fields);
     class->fields[class->field_count++] =
         (Field){.owner = class, .flags = info.flags, .type = descriptor_type(info.descriptor)};
 }

@@ -29,6 +29,7 @@ Code *method_code_for_call(Thread *thread, Method *method, Slot *arguments) {
 
 static NOINLINE Slot translate_and_call(Thread *thread, Method *method, const Slot *arguments) {
     Slot slots[method->argument_slots + 1];
+    memset(slots, 0, sizeof slots);
     for (size_t i = 0; i < method->argument_slots; i++) slots[i] = arguments[i];
     return method_code_for_call(thread, method, slots) ? call_with_slots(thread, method, slots) : (Slot){0};
 }

@@ -16,6 +16,7 @@ static uint32_t current_map(Translator *translator) {
     }
     const uint8_t *bits = (const uint8_t *)translator->map.references;
     size_t size = map_size(translator), end = translator->maps.count;
+    assert(size > 0);
     if (end == 0 || memcmp(translator->maps.items + end - size, bits, size) != 0) {
         for (size_t i = 0; i < size; i++) VECTOR_PUSH(&translator->maps, bits[i]);
     }

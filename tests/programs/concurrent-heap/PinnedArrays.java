@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 
-public class PinnedArrays {
+@SuppressWarnings("restricted") public class PinnedArrays {
     static native int hold(int[] array, String text);
     static native int holders();
     static native void setReleased(boolean value);

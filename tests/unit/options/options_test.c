@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "gc/heap/memory.h"
 #include "support/log.h"
 #include "vm/jdk/version.h"
 #include "vm/options/option_table.h"
@@ -18,6 +19,9 @@ struct Collector {
 static const Collector serial = {"Serial"}, homemade = {"Homemade"};
 const Collector *const gc_collectors[] = {&serial, &homemade, NULL};
 const char *gc_collector_name(const Collector *collector) { return collector->name; }
+
+// A mock machine.
+size_t memory_physical(void) { return 8 * GB; }
 
 static void clear_environment(void) {
     unsetenv("CLASSPATH");

@@ -68,7 +68,7 @@ void agents_attach(void) {
         AgentOption agent = options.tools.agents.items[i];
         AgentEntry *on_load = NULL;
         char *problem = open_agent(agent, "Agent_OnLoad", &on_load);
-        if (problem) fail("%s", problem);
+        if (!on_load) fail("%s", problem);
         if (on_load(&java_vm, (char *)agent.argument, NULL) == JNI_OK) continue;
         fflush(stdout);
         fail("the agent %s did not start", text_equals(agent.library, "instrument") ? agent.argument : agent.library);
@@ -87,8 +87,10 @@ bool agents_load_later(Thread *thread, FILE *out, AgentOption agent) {
             ? open_agent(agent, "Agent_OnAttach", &on_attach)
             : text_format(
                   "Dynamic agent loading is not enabled. Use -XX:+EnableDynamicAgentLoading to launch target VM.");
-    if (problem) fprintf(out, "%s\n", problem);
-    if (problem) return false;
+    if (!on_attach) {
+        fprintf(out, "%s\n", problem);
+        return false;
+    }
     if (command_prepare_for_java(thread) && text_equals(agent.library, "instrument"))
         command_load_module(thread, "java.instrument");
     if (command_report_exception(thread, out)) return false;

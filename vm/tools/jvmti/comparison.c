@@ -72,6 +72,7 @@ bool compare_code(const Method *first, const Method *second) {
 // The order of a nest's members and of permitted subclasses has no meaning.
 static bool same_set(Files files, IndexList a, IndexList b) {
     bool same = a.count == b.count && !a.items == !b.items;
+    assert(!same || a.count == 0 || (a.items && b.items));
     for (uint16_t i = 0; same && i < a.count; i++) {
         same = false;
         for (uint16_t j = 0; !same && j < b.count; j++) same = same_constant(files, a.items[i], b.items[j]);
