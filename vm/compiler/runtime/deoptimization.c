@@ -106,16 +106,28 @@ static void assign(const Deoptimization *self, const Assignment *assignment) {
         for (int64_t locks = value.i; locks > 0; locks--) monitor_enter(self->thread, holder);
 }
 
-// The frames cannot go on without their objects, so they end with the error, as if they had no handlers.
+// Throwing empties the operand stack, so an object that is only there will not be missed.
+static bool has_virtual_local(const Deoptimization *self, const Frame *frame) {
+    for (size_t i = 0; i < self->assignments.count; i++) {
+        const Slot *slot = self->assignments.items[i].slot;
+        if (slot && slot >= frame->slots && slot < frame->slots + frame->code->stack_start) return true;
+    }
+    return false;
+}
+
+// There is no memory for the virtual objects, and the error is thrown from here. A frame with one of them in a local
+// cannot run a handler, so it ends at once, with its callees. HotSpot ends all the frames.
 static void abandon_frames(const Deoptimization *self) {
     Thread *thread = self->thread;
+    size_t kept = 0;
+    while (kept < self->frames.count && !has_virtual_local(self, &self->frames.items[kept])) kept++;
     int32_t depth = 0;
-    for (size_t i = 0; i < self->frames.count; i++) depth += !self->frames.items[i].code->method->hidden;
+    for (size_t i = kept; i < self->frames.count; i++) depth += !self->frames.items[i].code->method->hidden;
     LockedMonitors locked = inspect_locked_monitors(thread, thread);
     for (size_t i = 0; i < locked.count; i++)
         if (locked.items[i].depth >= 0 && locked.items[i].depth < depth) monitor_exit(thread, locked.items[i].object);
     free(locked.items);
-    thread->frame += self->frames.count;
+    thread->frame += self->frames.count - kept;
 }
 
 static Handle make_object(const Deoptimization *self, const Rebuilt *object) {
