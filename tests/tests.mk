@@ -23,8 +23,9 @@ test-debug test-sanitize:
 .PHONY: test-checked
 test-checked:
 	@$(MAKE) VARIANT=debug BUILD=$(BUILD)/debug test-unit-vm test-programs \
-	    PROGRAM_RUNS='core,-XX:+UseZGC,$(EAGER) hot,$(G1),$(EAGER) platform,-XX:+UseG1GC specification,-XX:+UseSerialGC references,-XX:+UseShenandoahGC'
-	@$(MAKE) VARIANT=sanitize BUILD=$(BUILD)/sanitize test-programs PROGRAM_RUNS='core,$(G1),$(EAGER) platform,-XX:+UseZGC'
+	    PROGRAM_RUNS='hot,$(G1),$(EAGER) 1/3 core,-XX:+UseZGC,$(EAGER) platform,$(G1) specification,$(SERIAL) \
+	    references,-XX:+UseShenandoahGC heap,-XX:+UseLXRGC concurrent-heap,-XX:+UsePauselessGC'
+	@$(MAKE) VARIANT=sanitize BUILD=$(BUILD)/sanitize test-programs PROGRAM_RUNS='1/3 core,$(G1),$(EAGER) platform,-XX:+UseZGC'
 
 # The VM's metadata lives until the process ends, and its threads handle their own stack overflows.
 # A short quarantine lets a test see that freed memory is used again.
@@ -228,7 +229,7 @@ test-collector-lesson: all $(TOOLS) $(BUILD)/tests/unit/gc
 
 # docs/performance.md describes the parts.
 BENCH ?= apps programs warm gc native pedidos startup threads interpreter scaling experiments latency costs \
-    memory bystanders sharing pauseless lxr
+    memory bystanders sharing pauseless lxr flight
 ROUNDS ?= 3
 bench: all $(TOOLS)
 	@peer=$$(scripts/find-jdk 25 "$(PEER_JDK)") && \

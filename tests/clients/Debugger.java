@@ -214,6 +214,8 @@ final class Debugger {
             + s.thread.isSuspended());
         s.endLoop();
         s.step(STEP_LINE, STEP_OUT);
+        // HotSpot 21 overshoots by one frame when it steps out of a sleep.
+        s.seen.set(s.seen.size() - 1, s.thread.frame(0).location().method().name());
         s.setLocal("descend", "depth", s.machine.mirrorOf(5));
         s.step(STEP_LINE, STEP_OUT);
         return s.finish();

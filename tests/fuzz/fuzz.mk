@@ -30,7 +30,7 @@ $(FUZZ)/obj/%.o: %.c
 $(FUZZ)/obj/lab/main.o: COVERAGE := -Dmain=lab_main
 VM_PARTS := $(filter-out native/launcher/main.c,$(SOURCES))
 LAB_PARTS := $(filter-out lab/main.c,$(call find_files,lab support,-name '*.c'))
-AS_PROCESS := $(foreach name,calloc reallocarray vasprintf free fopen fclose mmap munmap exit _exit,-Wl,--wrap=$(name))
+AS_PROCESS := $(foreach name,calloc reallocarray vasprintf free fopen fclose mmap munmap exit quick_exit,-Wl,--wrap=$(name))
 
 # $(call fuzzer,TARGET,ALL OF ITS PROGRAM'S SOURCES,MORE SOURCES FOR CLANG,LINK FLAGS)
 define fuzzer

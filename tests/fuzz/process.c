@@ -73,9 +73,9 @@ WRAP(void, exit, int status) {
     real_exit(status);
 }
 
-WRAP(void, _exit, int status) {
+WRAP(void, quick_exit, int status) {
     if (running) longjmp(end, 1);
-    real__exit(status);
+    real_quick_exit(status);
 }
 
 static void close_stream(void *stream) { real_fclose(stream); }

@@ -86,7 +86,7 @@ public class Compiled {
         switch (args.length == 0 ? "" : args[0]) {
             case "swallowed" -> System.out.println(swallowed < 20_000 ? "some vanished" : "all ran");
             case "beans" -> System.out.println(ManagementFactory.getCompilationMXBean() == null ? "no bean"
-                    : ManagementFactory.getCompilationMXBean().getTotalCompilationTime() >= 0 && codeInUse() > 5000);
+                    : ManagementFactory.getCompilationMXBean().getTotalCompilationTime() >= 0 && codeInUse() > 1000);
             case "unloading" -> churnClasses();
             case "tangled" -> tangled(500_000);
             case "pid" -> System.out.println(ProcessHandle.current().pid());

@@ -19,6 +19,7 @@ public class Bench {
                 case "interpreter" -> speed.interpreter();
                 case "gc" -> speed.collectors();
                 case "apps" -> speed.applications();
+                case "flight" -> speed.flightRecorder();
                 case "threads" -> {
                     speed.each("threads", 0.8);
                     new Parked(contest, targets).run();

@@ -66,6 +66,12 @@ record Speed(Contest contest, Targets targets) {
         targets.atLeast(0.8, "gc under Pauseless, speed: geometric mean", "gari's ZGC", geometricMean(speeds));
     }
 
+    void flightRecorder() throws Exception {
+        List<String> recorded = gari("-XX:StartFlightRecording=settings=profile,filename=/dev/null", "-Xlog:jfr+startup=off");
+        List<Double> costs = compare("applications", "seconds", gari(), recorded, Speed::seconds);
+        targets.atMost(1.03, "applications, time with a flight recording", "gari without", geometricMean(costs));
+    }
+
     void applications() throws Exception {
         expect(1.2, 0.8, "applications", SHIPPED, compare("applications", "seconds", gari(), hotSpot(), Speed::seconds));
         expect(1, 1, "applications", "gari -Xint", compare("applications", "seconds", gari(), gari("-Xint"), Speed::seconds));
