@@ -88,10 +88,14 @@ static Answer compare_references(Test test, const Node *a, const Node *b) {
     return test == IS_EQ ? answer_of(same, different) : answer_of(different, same);
 }
 
+static bool is_peek(const Node *node) { return node->kind == N_LOAD && node->detail == ACCESS_PEEK; }
+
 // A comparison's result is often made a number, only to be compared again: `Integer.compare(x, y) < 0`.
 static bool look_through_select(Question *question) {
     const Node *select = question->a;
     if (select->kind != N_SELECT || !node_is_constant(question->b) || select->type > TYPE_LONG) return false;
+    // A safepoint may lie between the two. It would find the referent in the frame, although no marker was told of it.
+    if (is_peek(node_input(select, 0)) || is_peek(node_input(select, 1))) return false;
     Range limit = node_range(question->b);
     Answer if_true = compare_ranges(question->test, node_range(node_input(select, 2)), limit);
     Answer if_false = compare_ranges(question->test, node_range(node_input(select, 3)), limit);
