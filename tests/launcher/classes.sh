@@ -22,3 +22,20 @@ dies 'OutOfMemoryError: Metaspace' -XX:MaxMetaspaceSize=1k "${redeploy[@]}" 1
 
 dies 'OutOfMemoryError: Metaspace' -XX:-ClassUnloading -XX:MaxMetaspaceSize=4m -cp redeploy Redeploy 10000
 prints '' -XX:MaxMetaspaceSize=4m -cp redeploy Redeploy 10000
+
+# The class that gari makes for a concatenation belongs to the boot loader, but goes with the class that uses it.
+write Joining.java 'import java.lang.invoke.MethodHandles;
+import java.net.*;
+public class Joining {
+    static String text = "at " + System.nanoTime();
+    public static void main(String[] args) throws Exception {
+        byte[] bytes = Joining.class.getResourceAsStream("Joining.class").readAllBytes();
+        URL[] path = {Joining.class.getProtectionDomain().getCodeSource().getLocation()};
+        MethodHandles.lookup().defineHiddenClass(bytes, true);
+        Class.forName("Joining", true, new URLClassLoader(path, null));
+        System.gc();
+    }
+}'
+javac -d joining Joining.java
+shows '^unloading class Joining ' -XX:+UseSerialGC -Xlog:class+unload::none -cp joining Joining
+holds test "$(grep -c '^unloading class .*StringConcat' <<<"$out")" -eq 2

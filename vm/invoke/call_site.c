@@ -67,7 +67,7 @@ bool call_site_int(const CallSite *site, int position, int32_t *value) {
     return index != 0;
 }
 
-Class *call_site_define(Thread *thread, Class *host, ClassWriter *writer) {
+Class *call_site_define(Thread *thread, Class *host, const Class *user, ClassWriter *writer) {
     size_t length;
     AUTO_FREE uint8_t *bytes = writer_finish(writer, &length);
     Class *nest_host = bytes ? class_nest_host(thread, host) : NULL;
@@ -80,7 +80,8 @@ Class *call_site_define(Thread *thread, Class *host, ClassWriter *writer) {
         .source = class_java_name(host),
         .protection_domain = handle_new(thread, object_load(class_mirror(host), known_field.Class_protectionDomain)),
         .hidden = true,
-        .weak = host->is_weak, // It lives as long as the class whose call site is linked to it.
+        // The user keeps a weak class. Any other lives as long as the loader, and compiled code may rely on that.
+        .weak = user->is_weak || (user->loader != host->loader && !user->is_permanent),
         .nest_host = nest_host,
         .trusted = true,
     };

@@ -44,9 +44,9 @@ Symbol call_site_text(const CallSite *site, int position, ConstantTag tag);
 // Whether there is an Integer argument at that position.
 bool call_site_int(const CallSite *site, int position, int32_t *value);
 
-// Defines the class as a hidden nestmate of `host`, and initializes it. One that is too large gives NULL with no
-// exception pending.
-Class *call_site_define(Thread *thread, Class *host, ClassWriter *writer);
+// Defines the class as a hidden nestmate of `host`, and initializes it. It lives as long as `user`, whose call site it
+// serves. One that is too large gives NULL with no exception pending.
+Class *call_site_define(Thread *thread, Class *host, const Class *user, ClassWriter *writer);
 
 // Links to the method that was added to the class last.
 bool call_site_link_to(Class *class, Linkage *linkage);

@@ -154,7 +154,7 @@ static bool link_parts(Thread *thread, const CallSite *site, const ConcatParts *
     Symbol joiner = concat_write_joiner(&writer, parts);
     if (stringifies) write_concat(&writer, site, parts, joiner);
 
-    Class *class = call_site_define(thread, known_class.String, &writer);
+    Class *class = call_site_define(thread, known_class.String, site->caller, &writer);
     if (!class || !concat_speed_up_joiner(thread, class, parts)) return false;
     if (stringifies && !has_floats) {
         // The arguments lie as the joiner's do, and an object may well be a String already.

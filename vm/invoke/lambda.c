@@ -289,7 +289,7 @@ static bool link_lambda(Thread *thread, const Lambda *lambda, Linkage *linkage) 
     }
     if (lambda->factory.count > 0) write_fields_and_factory(&writer, lambda);
 
-    Class *class = call_site_define(thread, caller, &writer);
+    Class *class = call_site_define(thread, caller, caller, &writer);
     if (!class || lambda->factory.count > 0) return call_site_link_to(class, linkage);
     *linkage = (Linkage){.appendix = object_new(thread, class)};
     return linkage->appendix != NULL;

@@ -152,7 +152,7 @@ static bool link_to_string(Thread *thread, const CallSite *site, const Record *r
     emit_return(writer, 'L');
     writer_add_method(writer, GENERATED_METHOD_FLAGS, site->name, site->descriptor);
 
-    Class *class = call_site_define(thread, record->class, writer);
+    Class *class = call_site_define(thread, record->class, record->class, writer);
     return class && concat_speed_up_joiner(thread, class, &parts) && call_site_link_to(class, linkage);
 }
 
@@ -179,5 +179,5 @@ bool record_method_link(Thread *thread, const CallSite *site, Linkage *linkage) 
     else
         return false;
     writer_add_method(&writer, GENERATED_METHOD_FLAGS, site->name, site->descriptor);
-    return call_site_link_to(call_site_define(thread, site->caller, &writer), linkage);
+    return call_site_link_to(call_site_define(thread, site->caller, site->caller, &writer), linkage);
 }

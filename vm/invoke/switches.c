@@ -99,7 +99,7 @@ static bool link_switch(Thread *thread, const CallSite *site, const Class *enum_
     emit_int(&writer, site->arguments.count);
     emit_return(&writer, 'I');
     writer_add_method(&writer, GENERATED_METHOD_FLAGS, "typeSwitch", site->descriptor);
-    return call_site_link_to(call_site_define(thread, site->caller, &writer), linkage);
+    return call_site_link_to(call_site_define(thread, site->caller, site->caller, &writer), linkage);
 }
 
 bool type_switch_link(Thread *thread, const CallSite *site, Linkage *linkage) {
