@@ -11,32 +11,42 @@ typedef struct {
     const Thread *closer;
     const Class *accessors;
     const Object *scope;
-    bool found;
+    pthread_mutex_t lock;
+    Threads inside; // Those that are in an access.
 } Search;
 
 // Each access to a scope's memory is a method of ScopedMemoryAccess that has the scope among its arguments. So is the
 // one that closes it.
+static bool is_in_access(Thread *target, const Search *search) {
+    FOR_EACH_FRAME(frame, target) {
+        const Method *method = frame->method;
+        if (method->owner != search->accessors || !method->bytecode) continue;
+        for (uint32_t local = 0; local < method->argument_slots; local++)
+            if (frame_reference(frame, local) == search->scope) return true;
+    }
+    return false;
+}
+
 static void look_for_access(Thread *target, void *context) {
     Search *search = context;
     if (target == search->closer) return;
     target->arena_closings++; // Compiled code must not go on trusting a check that it has made earlier.
-    FOR_EACH_FRAME(frame, target) {
-        const Method *method = frame->method;
-        if (method->owner != search->accessors || !method->bytecode) continue;
-        for (uint32_t local = 0; local < method->argument_slots; local++) {
-            if (frame_reference(frame, local) == search->scope) STORE_RELAXED(&search->found, true);
-        }
-    }
+    if (!is_in_access(target, search)) return;
+    pthread_mutex_lock(&search->lock);
+    VECTOR_PUSH(&search->inside, target);
+    pthread_mutex_unlock(&search->lock);
 }
 
 // The scope is marked as closed already, so no new access passes its check. Its memory is freed when this returns, so
-// the accesses that are past the check must end first.
+// the accesses that are past the check must end first. A thread that has been seen outside is not asked again: threads
+// that keep failing the check might never be outside all at once.
 static jboolean close_scope(JNIEnv *env, jobject self, jobject scope) {
     ENTER_VM(env);
-    for (;;) {
-        Search search = {thread, handle_class(self), handle_get(scope), false};
-        handshake_all(thread, look_for_access, &search);
-        if (!search.found) return true;
+    for (Threads suspects = safepoint_copy_threads();;) {
+        Search search = {thread, handle_class(self), handle_get(scope), PTHREAD_MUTEX_INITIALIZER, {0}};
+        handshake_each(thread, suspects, look_for_access, &search);
+        if (search.inside.count == 0) return true;
+        suspects = search.inside;
         safepoint_enter(thread);
         sched_yield();
         safepoint_leave(thread);

@@ -156,7 +156,10 @@ void handshake(Thread *thread, Thread *target, HandshakeFunction *function, void
 }
 
 void handshake_all(Thread *thread, HandshakeFunction *function, void *context) {
-    Threads targets = safepoint_copy_threads();
+    handshake_each(thread, safepoint_copy_threads(), function, context);
+}
+
+void handshake_each(Thread *thread, Threads targets, HandshakeFunction *function, void *context) {
     ask(thread, &(Handshake){function, context, thread->answered_round}, targets.items, targets.count);
     free(targets.items);
 }

@@ -23,6 +23,9 @@ void handshake(Thread *thread, Thread *target, HandshakeFunction *function, void
 // The same for every thread that exists now. The function runs for several at once, so it makes no handles.
 void handshake_all(Thread *thread, HandshakeFunction *function, void *context);
 
+// And for these threads. It frees the list.
+void handshake_each(Thread *thread, Threads targets, HandshakeFunction *function, void *context);
+
 // ---- Rounds. This is how a concurrent collector keeps stacks out of its pauses, or does without pauses. ----
 //
 // A round is a handshake with every thread, for which no thread waits. Each *answers* at its next poll, or before it
