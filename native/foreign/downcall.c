@@ -81,6 +81,9 @@ static jlong make_stub(JNIEnv *env, UNUSED jclass class, jobject type, UNUSED jo
     made->captures_errno = captured_state != 0; // Linux has no other state to capture.
     made->call.is_critical = !needs_transition;
     layout_read(thread, &made->layout, descriptor, parameters, results);
+    // Whoever asks to capture no state at all still passes memory for it.
+    for (size_t i = 0; i < made->layout.parameter_count && !made->captures_errno; i++)
+        if (made->layout.parameters[i].word == WORD_CALL_STATE) made->layout.parameters[i].word = WORD_UNUSED;
     Symbol kind = kind_of(made, descriptor);
 
     pthread_mutex_lock(&lock);
