@@ -88,17 +88,20 @@ static bool try_to_compile(Compilation *self) {
 }
 
 // If the cache is full, freeing what has been replaced may help.
-static InstallResult install(Compilation *self) {
+static bool install(Compilation *self) {
     Graph *graph = &self->graph;
     InstallResult result = code_install(graph, self->machine, self->id, &self->address);
     if (result == INSTALL_NO_ROOM) {
         code_settle(graph->thread, true);
         result = code_install(graph, self->machine, self->id, &self->address);
     }
-    if (result == INSTALL_NO_ROOM) report_full_cache();
+    if (result == INSTALL_NO_ROOM) {
+        report_full_cache();
+        policy_note_full_cache(graph->code);
+    }
     if (result != INSTALLED)
         graph->problem = result == INSTALL_NO_ROOM ? "the code cache is full" : "an assumption has become false";
-    return result;
+    return result == INSTALLED;
 }
 
 static bool is_there_already(const Code *code, int32_t osr_instruction) {
@@ -126,15 +129,15 @@ bool compile_method(Thread *thread, Code *code, int32_t osr_instruction) {
         .listing = command_applies(COMMAND_PRINT, code->method) ? memory_stream_open(&listing) : NULL,
         .phase_start = start,
     };
-    InstallResult result = try_to_compile(&self)                                      ? install(&self)
-                           : code->is_watched || self.graph.revision != code_revision ? INSTALL_OUTDATED
-                                                                                      : INSTALL_NO_ROOM;
+    bool is_compiled = try_to_compile(&self), is_installed = is_compiled && install(&self);
+    bool may_try_again =
+        is_compiled || self.graph.may_try_again || code->is_watched || self.graph.revision != code_revision;
     report_phase("installing", self.phase_start);
     // No safepoint has come since, so the code is still there.
-    if (result == INSTALLED && self.listing) target_print(self.listing, self.machine, self.address);
-    if (result == INSTALLED) report_code(code, self.address, self.machine->size);
+    if (is_installed && self.listing) target_print(self.listing, self.machine, self.address);
+    if (is_installed) report_code(code, self.address, self.machine->size);
     VM_EVENT(VM_METHOD_COMPILED, thread, .method = code->method, .id = self.id, .nanos = clock_monotonic() - start,
-             .is_for_loop = osr_instruction != NO_OSR, .size = result == INSTALLED ? self.machine->size : 0);
+             .is_for_loop = osr_instruction != NO_OSR, .size = is_installed ? self.machine->size : 0);
     if (self.graph.inlining_log) fclose(self.graph.inlining_log);
     if (self.listing) fclose(self.listing);
     safepoint_enter(thread);
@@ -143,5 +146,5 @@ bool compile_method(Thread *thread, Code *code, int32_t osr_instruction) {
     STORE_RELAXED(&total_nanos, total_nanos + clock_monotonic() - start);
     safepoint_leave(thread);
     code_settle(thread, false);
-    return result != INSTALL_NO_ROOM || self.graph.may_try_again;
+    return may_try_again;
 }

@@ -12,7 +12,11 @@
 #include "vm/events.h"
 #include "vm/options/options.h"
 
-static void on_unloading(const VmEvent *event) { code_forget_classes(event->class); }
+static void on_unloading(const VmEvent *event) {
+    assumptions_forget_classes();
+    code_forget_classes(event->class);
+}
+
 static void on_exit_of_vm(UNUSED const VmEvent *event) { report_totals(); }
 
 // These tools show each step of the interpreter, or each object that the bytecode makes.

@@ -60,6 +60,37 @@ void policy_budget_spent(Thread *thread, Code *code, size_t instruction) {
 
 void policy_code_retired(Code *code) { STORE_RELAXED(&code->budget, scaled(PROFILING_BUDGET / 4)); }
 
+// ---- A full code cache. What found no room is left to the interpreter until an eighth of the code has been freed, so
+// that no method is compiled in vain again and again. All this is under code_lock. ----
+
+static VECTOR(Code *) waiting;
+static size_t used_when_full;
+
+void policy_note_full_cache(Code *code) {
+    pthread_mutex_lock(&code_lock);
+    STORE_RELAXED(&code->profile->compilations, code->profile->compilations - 1); // It was no bad guess.
+    if (!code->profile->is_given_up) VECTOR_PUSH(&waiting, code);
+    profile_set_given_up(code, true);
+    used_when_full = code_cache_usage().used;
+    pthread_mutex_unlock(&code_lock);
+}
+
+void policy_code_freed(void) {
+    bool has_room = code_cache_usage().used < used_when_full - used_when_full / 8;
+    size_t kept = 0;
+    for (size_t i = 0; i < waiting.count; i++) {
+        Code *code = waiting.items[i];
+        if (code->method->owner->is_dead) continue;
+        if (has_room)
+            profile_set_given_up(code, false);
+        else
+            waiting.items[kept++] = code;
+    }
+    waiting.count = kept;
+}
+
+// ---- Failed guesses. ----
+
 // An exception that the code could not handle concerns each call that it came through.
 void policy_note_deoptimization(CompiledCode *compiled, const Frame *frames, size_t count, Reason reason) {
     if (reason > REASON_UNLINKED) return;

@@ -21,8 +21,12 @@ bool policy_is_cautious(const Code *code);
 // `frames` are those that a compiled one has turned into, from the oldest.
 void policy_note_deoptimization(CompiledCode *compiled, const Frame *frames, size_t count, Reason reason);
 
-// For the holder of code_lock.
+// The method's code did not fit.
+void policy_note_full_cache(Code *code);
+
+// For the holder of code_lock. The second must come before a dead class's profiles are freed.
 void policy_code_retired(Code *code);
+void policy_code_freed(void);
 
 // ---- handlers.c: the interceptors. ----
 

@@ -137,10 +137,14 @@ Profile *profile_start(Code *code) {
     return code->profile;
 }
 
+void profile_set_given_up(Code *code, bool is_given_up) {
+    code->profile->is_given_up = is_given_up;
+    intercept_all(code);
+}
+
 void profile_stop(Code *code) {
     pthread_mutex_lock(&code_lock);
-    code->profile->is_given_up = true;
-    intercept_all(code);
+    profile_set_given_up(code, true);
     pthread_mutex_unlock(&code_lock);
 }
 

@@ -85,6 +85,9 @@ Profile *profile_start(Code *code);
 // Removes all interceptors, so that the interpreter runs the code at its full speed.
 void profile_stop(Code *code);
 
+// For the holder of code_lock: does that, or undoes it.
+void profile_set_given_up(Code *code, bool is_given_up);
+
 static inline Profile *profile_of(const Code *code) { return LOAD_ACQUIRE(&code->profile); }
 
 // NULL if there are none.

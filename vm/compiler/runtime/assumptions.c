@@ -9,7 +9,8 @@
 #include "vm/interpreter/binding.h"
 #include "vm/objects/objects.h"
 
-// The methods and classes that any code has ever made an assumption about. Most changes concern none of them.
+// The methods and classes that any code has ever made an assumption about, each with the class that it is freed with.
+// Most changes concern none of them.
 static Map subjects;
 
 // A class whose `sole_subclass` is this has several.
@@ -37,9 +38,20 @@ bool assumptions_hold(const Graph *graph) {
         if (!holds(&assumption, of_call_site ? handle_get(objects[assumption.site].handle) : NULL,
                    of_call_site ? handle_get(objects[assumption.target].handle) : NULL))
             return false;
-        map_put(&subjects, assumption.subject, &subjects);
+        if (assumption.kind == ASSUME_NOT_OVERRIDDEN)
+            map_put(&subjects, assumption.subject, ((const Method *)assumption.subject)->owner);
+        else if (assumption.kind == ASSUME_SOLE_SUBCLASS)
+            map_put(&subjects, assumption.subject, (Class *)assumption.subject);
     }
     return true;
+}
+
+static bool is_alive(MapEntry *subject) { return !((const Class *)subject->value)->is_dead; }
+
+void assumptions_forget_classes(void) {
+    pthread_mutex_lock(&code_lock);
+    map_filter(&subjects, is_alive);
+    pthread_mutex_unlock(&code_lock);
 }
 
 // The change is to `site`, if there is one, and else to `subject`.

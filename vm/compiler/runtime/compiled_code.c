@@ -211,6 +211,7 @@ void code_settle_in_stopped_world(void) {
             patch(compiled);
     }
     retired_bytes = 0;
+    policy_code_freed();
 }
 
 // Frozen frames have not been counted, so code that has ever had one waits for the next search.
@@ -254,6 +255,7 @@ void code_forget_classes(const Class *class) {
         next = compiled->next;
         if (compiled->code->method->owner->is_dead) release(compiled);
     }
+    policy_code_freed();
     pthread_mutex_unlock(&code_lock);
     for (; class; class = class->next) {
         FOR_EACH_METHOD_VERSION(method, class) if (method->code) free(method->code->profile);

@@ -75,6 +75,7 @@ bool assumptions_hold(const Graph *graph);
 void assumptions_class_linking(Thread *thread, Class *class);
 void assumptions_call_site_changed(Thread *thread, Handle call_site);
 void assumptions_code_revised(void);
+void assumptions_forget_classes(void); // Those that are being unloaded.
 
 // The one class with instances that is, extends or implements this one; or NULL.
 Class *class_sole_subclass(const Class *class);
