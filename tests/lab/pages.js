@@ -173,9 +173,7 @@ pageTest("the axes have the wall clock, and a drag zooms all charts", dated, {},
         const {left, top} = canvas.getBoundingClientRect();
         return [...[1.5, 3.5].map(seconds => left + x.getPixelForValue(x.min + seconds)), top + 50];
     });
-    for (const [type, x] of [["mousePressed", from], ["mouseMoved", to], ["mouseReleased", to]]) {
-        await page.send("Input.dispatchMouseEvent", {type, x, y, button: "left", clickCount: 1});
-    }
+    await page.drag([from, y], [to, y]);
     const zoomed = await page.evaluate(readCharts), axis = await page.evaluate(readAxis, "heap");
     assert.ok(Math.abs(axis.max - axis.min - 2) < 0.05);
     assert.deepEqual(zoomed.pauses.points.night.map(point => point.y), [20, 40]);

@@ -256,27 +256,17 @@ for (const collector of ["Serial", "G1", "Z", "RefCount"]) {
 
 // ---- The page ----
 
-const boxOf = (page, selector) =>
-    page.evaluate(name => document.querySelector(name).getBoundingClientRect().toJSON(), selector);
 const addressOf = page => page.evaluate(() => location.hash);
-const press = (page, key, modifiers = 0) => page.send("Input.dispatchKeyEvent", {type: "keyDown", key, modifiers});
 
 pageTest("it plays by keyboard and mouse", async open => {
     replay(write("run.recording", playlist()));
     const page = await open({fragment: "#objects-6"}), position = () => textOf(page, "position");
-    const key = (...args) => press(page, ...args);
-    const click = async (id, share = 0.5) => {
-        const box = await boxOf(page, `#${id}`);
-        const point = {x: box.x + box.width * share, y: box.y + box.height / 2, button: "left", clickCount: 1};
-        await page.send("Input.dispatchMouseEvent", {type: "mousePressed", buttons: 1, ...point});
-        await page.send("Input.dispatchMouseEvent", {type: "mouseReleased", ...point});
-    };
+    const key = page.press, click = (id, share = 0.5) => page.click(`#${id}`, [share, 0.5]);
     assert.match(await textOf(page, "sentence"), /^Song “Intro” is copied to a survivor space/);
-    const SHIFT = 8;
     const actions = [
         [() => key("ArrowRight"), "7 / 52"], [() => key("PageUp"), "6 / 52"],
         [() => key("v"), "2 / 10"], [() => key("v"), "6 / 52"],
-        [() => key("ArrowRight", SHIFT), "14 / 52"], [() => key("End"), "52 / 52"], [() => key("Home"), "1 / 52"],
+        [() => key("Shift", "ArrowRight"), "14 / 52"], [() => key("End"), "52 / 52"], [() => key("Home"), "1 / 52"],
         [() => click("next"), "2 / 52"], [() => click("scrubber", 0.999), "52 / 52"], [() => key("v"), "10 / 10"],
         [() => click("history", 0.45), "5 / 10"],
     ];
@@ -303,7 +293,7 @@ pageTest("the address follows Play", async open => {
     replay(write("run.recording", playlist()));
     const page = await open({fragment: "#map-1"});
     await page.evaluate(() => Object.assign(document.getElementById("speed"), {value: "50"}).value);
-    await press(page, " ");
+    await page.press(" ");
     while (await textOf(page, "play") === "Pause") continue;
     assert.equal(await addressOf(page), "#map-10");
 });
@@ -313,16 +303,9 @@ pageTest("it fits a phone, and works by touch", async open => {
     replay();
     const phone = {width: 360, height: 700, dark: true, touch: true};
     const objects = await open({...phone, fragment: "#objects-6"}), page = await open({...phone, fragment: "#map-3"});
-    const touch = async (selector, ...shares) => {
-        const {x, y, width, height} = await boxOf(page, selector);
-        for (const [at, [across, down]] of shares.entries()) {
-            const touchPoints = [{x: x + width * across, y: y + height * down}];
-            await page.send("Input.dispatchTouchEvent", {type: at ? "touchMove" : "touchStart", touchPoints});
-        }
-        await page.send("Input.dispatchTouchEvent", {type: "touchEnd", touchPoints: []});
-    };
-    assert.ok((await boxOf(page, "#next")).height >= 44);
-    assert.ok((await boxOf(page, "#parts")).bottom <= phone.height, "the chart and the map are both in sight");
+    const touch = page.click;
+    assert.ok((await page.box("#next")).height >= 44);
+    assert.ok((await page.box("#parts")).bottom <= phone.height, "the chart and the map are both in sight");
     await touch(".part:nth-child(2)", [0.5, 0.5]);
     assert.match(await textOf(page, "region"), /^Region 1: survivor, \d+ KB of 1 MB$/);
     await touch("#history", [0.1, 0.5], [0.4, 0.5], [0.67, 0.5]);
@@ -332,7 +315,6 @@ pageTest("it fits a phone, and works by touch", async open => {
     await touch("#history", [0.9, 0.9], [0.9, 0.5], [0.9, 0.1]);
     assert.equal(await addressOf(page), "#map-1", "scrolling the page has changed the step");
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), phone.width);
-    await objects.send("Page.bringToFront");
     assert.equal(await objects.evaluate(() => document.documentElement.scrollWidth), phone.width);
 });
 
