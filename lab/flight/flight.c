@@ -1,5 +1,5 @@
-// The JDK has the one full reader of the format, so a small Java program does the reading. It is run from its source,
-// in a folder of its own, where the recording is unpacked too.
+// The JDK has the one full reader of the format, so a small Java program does the reading. It is run from its source.
+// That, the unpacked recording and the summary are files without names, so they go however gari-lab ends.
 #include "lab/flight/flight.h"
 
 #include <errno.h>
@@ -20,24 +20,29 @@ PAGE_ASSET(flight_reader, "lab/flight/FlightSummary.java");
 
 #define LARGEST_RECORDING (16 * GB)
 
-static struct { char *folder, *reader, *recording, *summary; } scratch;
-
-static void remove_scratch(void) {
-    unlink(scratch.reader);
-    unlink(scratch.recording);
-    unlink(scratch.summary);
-    rmdir(scratch.folder);
+static const char *scratch_folder(void) {
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : "/tmp";
 }
 
-static void make_scratch(void) {
-    const char *parent = getenv("TMPDIR");
-    scratch.folder = text_format("%s/gari-lab-XXXXXX", parent && *parent ? parent : "/tmp");
-    if (!mkdtemp(scratch.folder))
-        fail("cannot make the folder %s: %s", printable_text(scratch.folder), strerror(errno));
-    scratch.reader = text_format("%s/FlightSummary.java", scratch.folder);
-    scratch.recording = text_format("%s/recording.jfr", scratch.folder);
-    scratch.summary = text_format("%s/summary.json", scratch.folder);
-    atexit(remove_scratch);
+static void check_scratch(bool is_sound) {
+    if (!is_sound) fail("cannot write to %s: %s", printable_text(scratch_folder()), strerror(errno));
+}
+
+// A child inherits it, and opens it by `path`.
+typedef struct {
+    FILE *file;
+    char path[32];
+} Scratch;
+
+static Scratch scratch_open(void) {
+    AUTO_FREE char *name = text_format("%s/gari-lab-XXXXXX", scratch_folder());
+    int descriptor = mkstemp(name);
+    check_scratch(descriptor >= 0 && unlink(name) == 0);
+    Scratch scratch = {fdopen(descriptor, "w+"), ""};
+    check_scratch(scratch.file);
+    snprintf(scratch.path, sizeof scratch.path, "/proc/self/fd/%d", descriptor);
+    return scratch;
 }
 
 static bool open_recording(Input *input, const char *path) {
@@ -55,19 +60,15 @@ bool flight_is_recording(const char *path) {
     return is_one;
 }
 
-static void fill_scratch(const char *path) {
-    FILE *reader = fopen(scratch.reader, "we"), *copy = fopen(scratch.recording, "we");
-    if (!reader || !copy || fputs(flight_reader, reader) < 0 || fclose(reader) != 0)
-        fail("cannot write to %s: %s", printable_text(scratch.folder), strerror(errno));
+static void unpack(const char *path, FILE *copy) {
     Input input;
     open_recording(&input, path);
     char block[64 * KB];
     for (size_t count, total = 0; (count = input_read(&input, block, sizeof block)) > 0;) {
         if ((total += count) > LARGEST_RECORDING) fail("%s is larger than the limit of 16 GB", printable_text(path));
-        if (fwrite(block, 1, count, copy) != count) break;
+        check_scratch(fwrite(block, 1, count, copy) == count);
     }
-    if (ferror(copy) || fclose(copy) != 0)
-        fail("cannot write to %s: %s", printable_text(scratch.folder), strerror(errno));
+    check_scratch(fflush(copy) == 0);
     if (input.problem) fail("%s %s", printable_text(path), input.problem);
     input_close(&input);
 }
@@ -76,14 +77,19 @@ static json_t *summarize(const char *path) {
     JdkHome jdk = jdk_home_find();
     AUTO_FREE char *java = text_format("%s/bin/java", jdk.path);
     free(jdk.path);
-    make_scratch();
-    fill_scratch(path);
+    Scratch reader = scratch_open(), recording = scratch_open(), output = scratch_open();
+    check_scratch(fputs(flight_reader, reader.file) >= 0 && fflush(reader.file) == 0);
+    unpack(path, recording.file);
     pid_t child;
-    int error = posix_spawn(&child, java, NULL, NULL,
-                            (char *[]){java, scratch.reader, scratch.recording, scratch.summary, NULL}, environ);
+    int error =
+        posix_spawn(&child, java, NULL, NULL,
+                    (char *[]){java, "--source", "17", reader.path, recording.path, output.path, NULL}, environ);
     if (error) fail("cannot run %s, which reads flight recordings: %s", printable_text(java), strerror(error));
     waitpid(child, NULL, 0);
-    json_t *summary = json_load_file(scratch.summary, 0, NULL);
+    json_t *summary = json_loadf(output.file, 0, NULL);
+    fclose(reader.file);
+    fclose(recording.file);
+    fclose(output.file);
     if (!summary) fail("%s could not read the flight recording %s", printable_text(java), printable_text(path));
     const char *problem = json_string_value(json_object_get(summary, "problem"));
     if (problem)

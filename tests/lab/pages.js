@@ -278,6 +278,13 @@ test("flight recordings of gari and of HotSpot", () => inBrowser(async open => {
     const cut = write("cut.jfr", fs.readFileSync("run.jfr").subarray(0, 5000));
     refused(lab(["report", cut, "-o", "flight.html"]), /cut\.jfr is a damaged or unfinished flight recording/);
     refused(lab(["report", "run.jfr", cut, "-o", "flight.html"]), /drawn alone/);
+
+    // The reader is a child process. A gari-lab that is killed while that runs leaves no copy of the recording.
+    fs.mkdirSync("scratch");
+    succeeded(run("sh", ["-c", `TMPDIR=scratch "$0" report run.jfr -o flight.html &
+        until grep -q . /proc/$!/task/$!/children; do sleep 0.01; done
+        kill -KILL $! $(cat /proc/$!/task/$!/children)`, path.join(bin, "gari-lab")]));
+    assert.deepEqual(fs.readdirSync("scratch"), []);
 }));
 
 test("the harness notices an error", () => inBrowser(async open => {
