@@ -37,23 +37,24 @@ char *output_file_name(const char *pattern) {
 static const char *last_error(void) { return strerrordesc_np(errno); }
 
 // The mode that `open` is given counts only for a new file. A device or a pipe keeps nothing, and is not ours to
-// change.
-static const char *make_private(int descriptor) {
+// change. A file that is refused must stay as it was, so it is emptied last.
+static const char *make_private(int descriptor, bool empties) {
     struct stat status;
     if (fstat(descriptor, &status) != 0) return last_error();
     if (!S_ISREG(status.st_mode)) return NULL;
     if (status.st_uid != geteuid()) return "it belongs to another user, who could read the program's data in it";
     bool is_shared = status.st_mode & (S_IRWXG | S_IRWXO);
-    return is_shared && fchmod(descriptor, status.st_mode & S_IRWXU) != 0 ? last_error() : NULL;
+    if (is_shared && fchmod(descriptor, status.st_mode & S_IRWXU) != 0) return last_error();
+    return empties && ftruncate(descriptor, 0) != 0 ? last_error() : NULL;
 }
 
 const char *output_file_open_private(const char *path, int flags, int *descriptor) {
     flags |= O_WRONLY | O_CREAT | O_CLOEXEC;
     *descriptor = open(path, flags | O_EXCL, S_IRUSR | S_IWUSR);
     if (*descriptor >= 0) return NULL;
-    if (errno == EEXIST) *descriptor = open(path, flags, S_IRUSR | S_IWUSR);
+    if (errno == EEXIST) *descriptor = open(path, flags & ~O_TRUNC, S_IRUSR | S_IWUSR);
     if (*descriptor < 0) return last_error();
-    const char *problem = make_private(*descriptor);
+    const char *problem = make_private(*descriptor, flags & O_TRUNC);
     if (problem) close(*descriptor);
     return problem;
 }

@@ -149,6 +149,36 @@ final class Flight {
             .count(), "the ids of one class in all chunks");
     }
 
+    /** Objects move all the time, and no pause keeps the sampler from them. */
+    public static void samplesUnderPauseless(Vm vm) throws Exception {
+        Check.equal(List.of("status 0"), vm.transcript("-XX:+UsePauselessGC", "-Xmx16m",
+            "-XX:StartFlightRecording=filename=run.jfr,settings=profile", "Busy", "300"), "the run");
+        Check.equal(List.of("main"), events(vm.folder.resolve("run.jfr"), "ExecutionSample").stream()
+            .filter(sample -> ownFrames(sample).toString().contains("main:"))
+            .map(sample -> sample.getThread("sampledThread").getJavaName()).distinct().toList(), "the threads");
+    }
+
+    public static void failedEndLosesNothing(Vm vm) throws Exception {
+        Vm.Running target = vm.startReady("Service");
+        Attach.jcmd(target, "JFR.start name=timed duration=10ms filename=/dev/full");
+        Check.find("Cannot write the flight recording /dev/full", target.line());
+        Check.find("\\A0\nStopped", Attach.jcmd(target, "JFR.stop name=timed filename=saved.jfr"));
+        Check.that(!events(vm.folder.resolve("saved.jfr"), "JVMInformation").isEmpty(), "a readable file");
+    }
+
+    public static void existingFiles(Vm vm) throws Exception {
+        Path link = Files.createSymbolicLink(vm.folder.resolve("link"), Path.of("run.jfr"));
+        Vm.Running target = vm.startReady("-XX:StartFlightRecording:filename=link", "Service");
+        Check.that(Files.isSymbolicLink(link), "the link to a file that is yet to be written");
+        Files.write(link, new byte[1 << 20]);
+        Check.find("\\A0\n", Attach.jcmd(target, "JFR.dump"));
+        Check.that(Files.size(link) < 1 << 20, "nothing of the longer file that was there");
+        if (!Vm.IS_ROOT) return;
+        Path foreign = Files.setAttribute(Files.writeString(vm.folder.resolve("foreign"), "kept"), "unix:uid", 65534);
+        Check.find("belongs to another user", Attach.jcmd(target, "JFR.dump filename=foreign"));
+        Check.equal("kept", Files.readString(foreign), "the refused file");
+    }
+
     public static void failedStopLosesNothing(Vm vm) throws Exception {
         Vm.Running target = vm.startReady("-XX:StartFlightRecording:name=a", "Service");
         Check.find("\\A1\nCannot write", Attach.jcmd(target, "JFR.stop name=a filename=/dev/full"));

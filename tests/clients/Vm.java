@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 /** A way to start gari or HotSpot, with a folder to work in. Closing it ends what it has started. */
 final class Vm implements AutoCloseable {
     static final int JDK = Runtime.version().feature();
+    static final boolean IS_ROOT = System.getProperty("user.name").equals("root");
     static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 120));
 
     final Path executable, targets, folder;

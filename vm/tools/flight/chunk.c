@@ -318,9 +318,7 @@ bool event_begin(FlightType type, int64_t start) {
 void event_number(int64_t number) { put_number(&present.event, number); }
 void event_text(const char *text) { put_text(&present.event, text); }
 void event_thread_as(const Thread *target, Object *object) { event_number(thread_key(target, object)); }
-void event_thread(const Thread *target) {
-    event_number(target ? thread_key(target, target->mount ? target->current : target->object) : 0);
-}
+void event_thread(const Thread *target) { event_number(target ? thread_key(target, running_on(target)) : 0); }
 void event_class(const Class *class) { event_number(class_key(class)); }
 void event_method(const Method *method) { event_number(method_key(method)); }
 void event_trace(const Trace *trace) { event_number(trace && trace->depth > 0 ? trace_key(trace) : 0); }

@@ -27,6 +27,9 @@ typedef struct {
 Frame *trace_record(Trace *trace, JavaFrame top);
 Frame *trace_append(Trace *trace, JavaFrame top);
 
+// The Java thread that is running on a record: its own, or the virtual one that it carries.
+static inline Object *running_on(const Thread *thread) { return thread->mount ? thread->current : thread->object; }
+
 // ---- One event. Between the first and the last of these the caller holds a lock, and must reach no safepoint. ----
 
 // Times are on the monotonic clock. Returns false if nothing is being recorded.

@@ -110,6 +110,7 @@ static void discard(Recording *recording) {
     free(recording);
 }
 
+// One that cannot be written goes on, so that JFR.stop can still put it elsewhere.
 static void finish_due(Thread *thread, int64_t now) {
     safepoint_lock(thread, &all.lock);
     for (Recording *recording = all.running, *next; recording; recording = next) {
@@ -118,7 +119,10 @@ static void finish_due(Thread *thread, int64_t now) {
         const char *problem = recording->path ? dump(thread, recording, recording->path, &(size_t){0}) : NULL;
         if (problem)
             log_print(LOG_WARNING, LOG_LOGGING, "Cannot write the flight recording %s: %s", recording->path, problem);
-        discard(recording);
+        if (problem && now != NO_DEADLINE)
+            recording->end = NO_DEADLINE;
+        else
+            discard(recording);
     }
     pthread_mutex_unlock(&all.lock);
 }
@@ -187,7 +191,7 @@ static bool start_thread(Invocation *invocation) {
 
 // A file that cannot be written is found out now, and not when the recording is over. One that exists stays until then.
 static bool check_path(Invocation *invocation, const char *path) {
-    bool exists = access(path, F_OK) == 0;
+    bool exists = lstat(path, &(struct stat){0}) == 0;
     int descriptor;
     const char *problem = output_file_open_private(path, O_NONBLOCK, &descriptor);
     if (problem) command_fail(invocation, "Cannot write the flight recording %s: %s", path, problem);

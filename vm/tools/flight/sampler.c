@@ -28,22 +28,22 @@ typedef struct {
     bool has_trace;
     int64_t time;
     Trace trace;
-    Object *running; // The Java thread that the trace is of. No pause can come before it is written.
+    Object *running; // The Java thread that the trace is of.
     Frame *barrier;  // Where its frozen frames start, or NULL.
 } Request;
 
 static Request requests[MOST_TARGETS];
 static sem_t answered;
 
-static Object *running_on(const Thread *thread) { return thread->mount ? thread->current : thread->object; }
-
+// `running` is no root, so it is good only until the collector's round ends (vm/threads/handshake.h). The sampler holds
+// up any later round, but may have answered the open one. So a thread that still owes its answer declines.
 static void answer(UNUSED int number, UNUSED siginfo_t *info, void *context) {
     int interrupted_errno = errno;
     for (Request *request = requests; current_thread && request < requests + MOST_TARGETS; request++) {
         Thread *thread = current_thread;
         if (!COMPARE_AND_SWAP(&request->claim, &thread, NULL)) continue;
         JavaFrame top;
-        request->has_trace = vm_compiler->find_frame(thread, context, &top);
+        request->has_trace = !handshake_is_owed(thread) && vm_compiler->find_frame(thread, context, &top);
         request->barrier = request->has_trace ? trace_record(&request->trace, top) : NULL;
         request->running = running_on(thread);
         sem_post(&answered);
