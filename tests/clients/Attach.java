@@ -10,6 +10,7 @@ import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -119,6 +120,7 @@ final class Attach {
         Vm.Running target = vm.startReady("-Xmx48m", "Service");
         Check.equal("!", target.ask("fill"), "the sign of a full heap");
         Check.find("static Service.garbage", jcmd(target, "GC.explain"));
+        jcmd(target, "VM.system_properties"); // It may find no room for the listener's java.lang.Thread.
         Check.find("at Service.fill", jcmd(target, "Thread.print"));
         Check.equal("12345", Check.find(ORDERS, jcmd(target, "GC.class_histogram")), "the orders");
         target.process.destroyForcibly().waitFor();
@@ -146,6 +148,50 @@ final class Attach {
         Files.delete(socketOf(target));
         Check.find("^gari version", jcmd(target, "VM.version"));
         Check.equal("hello", target.ask("greet"), "the program's answer");
+    }
+
+    /** The socket's mode stops another user first. Without that, the check of its credentials does. */
+    public static void anotherUser(Vm vm) throws Exception {
+        if (!Vm.IS_ROOT) {
+            System.out.println("skipped Attach.anotherUser, which needs root");
+            return;
+        }
+        Vm.Running target = vm.startReady("-XX:+StartAttachListener", "Service");
+        String client = """
+            ($>, $SIG{PIPE}) = ($ARGV[0], 'IGNORE');
+            my $socket = IO::Socket::UNIX->new($ARGV[1]) or die "$!\\n";
+            print $socket "1\\0jcmd\\0VM.version\\0\\0\\0";
+            print 'answer: ', <$socket>;
+            """, socket = socketOf(target).toString();
+        List<String> asNobody = List.of("perl", "-MIO::Socket::UNIX", "-e", client, "65534", socket);
+        Check.find("^Permission denied$", vm.spawn(asNobody).finish());
+        Files.setPosixFilePermissions(socketOf(target), PosixFilePermissions.fromString("rw-rw-rw-"));
+        Check.find("^answer: $", vm.spawn(asNobody).finish());
+        Check.find("^answer: 0\ngari version",
+            vm.spawn(List.of("perl", "-MIO::Socket::UNIX", "-e", client, "0", socket)).finish());
+    }
+
+    public static void fileOfKilledClient(Vm vm) throws Exception {
+        Vm.Running target = vm.startReady("Service");
+        Files.setLastModifiedTime(Files.createFile(vm.folder.resolve(".attach_pid" + target.pid)),
+            FileTime.fromMillis(System.currentTimeMillis() - 3_600_000));
+        List<String> quit = List.of("sh", "-c", "kill -QUIT " + target.pid);
+        vm.spawn(quit).finish();
+        Check.eventually("a socket for the next client, which takes the file over",
+            () -> Files.exists(socketOf(target)));
+        vm.spawn(quit).finish();
+        Check.find("Full thread dump", target.line() + target.line());
+    }
+
+    public static void histogramToPipe(Vm vm) throws Exception {
+        Vm.Running target = vm.startReady("Service");
+        vm.spawn(List.of("mkfifo", "pipe")).finish();
+        try (SocketChannel waiting = send(target, "1\0inspectheap\0-live\0pipe\0\0")) {
+            for (int i = 0; i < 3; i++) Check.equal("done", target.ask("collect"), "the answer while nobody reads");
+            Check.equal("12345", Check.find(ORDERS, vm.spawn(List.of("cat", "pipe")).finish()), "the orders");
+            Check.equal((int) '0', Channels.newInputStream(waiting).read(), "the status");
+        }
+        Check.find("\\A1\n.*No space left", answer(target, "1\0inspectheap\0-live\0/dev/full\0\0"));
     }
 
     public static void switches(Vm vm) throws Exception {

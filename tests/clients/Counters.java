@@ -44,7 +44,7 @@ final class Counters {
 
     public static void everyCollector(Vm vm) throws Exception {
         for (String name : List.of("Serial", "Parallel", "ConcMarkSweep", "G1", "Z", "Shenandoah", "MarkSweep",
-            "RefCount", "LXR", "Epsilon")) {
+            "RefCount", "LXR", "Pauseless", "Epsilon")) {
             Vm.Running target = startListed(vm, "-XX:+Use" + name + "GC", "Service");
             if (!name.equals("Epsilon")) {
                 for (String work : List.of("churn", "collect"))
@@ -55,7 +55,7 @@ final class Counters {
                 double used = gc.get("OU") + gc.getOrDefault("EU", 0.0),
                     pauses = gc.get("YGC") + gc.get("FGC") + gc.get("CGC");
                 return used > 16384 && used < 32768 && gc.get("OU") <= gc.get("OC") && gc.get("MU") > 0
-                    && (name.equals("Epsilon") ? pauses == 0 : pauses > 1);
+                    && (name.matches("Pauseless|Epsilon") ? pauses == 0 : pauses > 1);
             });
             if (name.equals("Serial")) {
                 Map<String, Double> gc = jstat(vm, "-gc", target), share = jstat(vm, "-gcutil", target);
@@ -86,6 +86,43 @@ final class Counters {
         Vm.Running target = vm.start("-XX:+StartAttachListener", "Missing");
         Check.find("Missing", target.finish());
         Check.that(!Files.exists(fileOf(target)) && !Files.exists(Attach.socketOf(target)), "no file and no socket");
+    }
+
+    /** The target alone sees a /tmp of 64 KB, in which `setup` has run. gari and the JDK may lie in the real one. */
+    private static Vm.Running startWithOwnTmp(Vm vm, String setup) throws Exception {
+        return vm.spawn(List.of("unshare", "-Urm", "sh", "-ec", """
+            own=$(mktemp -d own.XXXXXX)
+            mount -t tmpfs -o size=64k none "$own"
+            for folder in "${0%/bin/*}" "$1" "$2"; do
+                case $folder in /tmp/*)
+                    mkdir -p "$own${folder#/tmp}"
+                    mount --rbind "$folder" "$own${folder#/tmp}"
+                esac
+            done
+            mount --rbind "$own" /tmp
+            (cd /tmp && eval "$3")
+            exec "$0" -Xmx128m -XX:+StartAttachListener -cp "$1" Service
+            """, vm.executable.toString(), vm.targets.toString(), System.getProperty("java.home"), setup));
+    }
+
+    public static void unusableTmp(Vm vm) throws Exception {
+        if (!vm.spawn(List.of("sh", "-c", "unshare -Urm mount -t tmpfs none .")).finish().isEmpty()) {
+            System.out.println("skipped Counters.unusableTmp, which needs user namespaces");
+            return;
+        }
+        String usable = "true", readOnly = "mount -o remount,bind,ro /tmp";
+        for (String setup : List.of(usable, readOnly, "head -c 65536 /dev/zero > filling",
+            "mkdir elsewhere && ln -s elsewhere hsperfdata_root", "mkdir -m 777 hsperfdata_root")) {
+            Vm.Running target = startWithOwnTmp(vm, setup);
+            if (setup.equals(readOnly)) Check.find("No tool can attach.*Read-only file system", target.line());
+            Check.equal("ready", target.line(), "the first line after " + setup);
+            Check.equal("done", target.ask("churn"), "the answer after " + setup);
+            Path tmp = Path.of("/proc", target.pid, "root/tmp"), file = tmp.resolve("hsperfdata_root/" + target.pid);
+            Check.eventually("a counters file only in a usable folder, after " + setup,
+                () -> Files.exists(file) == setup.equals(usable));
+            Check.equal(!setup.equals(readOnly), Files.exists(tmp.resolve(".java_pid" + target.pid)), "a socket");
+            Check.equal(List.of("", 0), List.of(target.finish(), target.process.exitValue()), "the end after " + setup);
+        }
     }
 
     public static void noFile(Vm vm) throws Exception {

@@ -6,12 +6,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "support/clock.h"
 #include "support/output_file.h"
 #include "vm/diagnostics/explain.h"
-#include "vm/diagnostics/heap_dump.h"
 #include "vm/options/options.h"
 #include "vm/threads/safepoint.h"
+#include "vm/tools/commands/command.h"
 #include "vm/vm.h"
 
 enum { EXIT_OUT_OF_MEMORY = 3 };
@@ -26,16 +25,8 @@ static char *dump_path(void) {
 
 static void dump_heap(const char *message) {
     AUTO_FREE char *path = dump_path();
-    printf("java.lang.OutOfMemoryError: %s\nDumping heap to %s ...\n", message, path);
-    fflush(stdout);
-    int64_t start = clock_monotonic();
-    AUTO_FREE char *reason = heap_dump_write_stopped(path, false);
-    int64_t millis = (clock_monotonic() - start) / NANOS_PER_MILLI;
-    struct stat status;
-    if (reason)
-        printf("Unable to create %s: %s\n", path, reason);
-    else if (stat(path, &status) == 0)
-        printf("Heap dump file created [%ld bytes in %ld.%03ld secs]\n", status.st_size, millis / 1000, millis % 1000);
+    printf("java.lang.OutOfMemoryError: %s\n", message);
+    command_dump_heap(stdout, path, false);
     fflush(stdout);
 }
 

@@ -1,6 +1,7 @@
 #include "vm/tools/attach/listener.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -14,9 +15,8 @@
 #include "vm/threads/safepoint.h"
 #include "vm/tools/attach/operations.h"
 #include "vm/tools/counters/counters_file.h"
-#include <fcntl.h>
 
-enum { LONGEST_REQUEST = 64 * KB, REQUEST_SECONDS = 5, ANSWER_SECONDS = 300, BACKLOG = 8 };
+enum { LONGEST_REQUEST = 64 * KB, REQUEST_SECONDS = 5, ANSWER_SECONDS = 300, ASKING_SECONDS = 60, BACKLOG = 8 };
 enum { STATUS_FAILED = 1, STATUS_BAD_VERSION = 101 };
 
 static struct {
@@ -144,25 +144,28 @@ static bool start_listening(void) {
     return false;
 }
 
-static void listen_if_need_be(void) {
+// Returns whether a socket was lacking.
+static bool listen_if_need_be(void) {
     pthread_mutex_lock(&listener.lock);
     bool is_listening = listener.descriptor >= 0 && access(listener.path, F_OK) == 0;
     if (!is_listening && !listener.has_exited && !start_listening())
         log_print(LOG_WARNING, LOG_LOGGING, "No tool can attach through %s: %s", listener.path, strerror(errno));
     pthread_mutex_unlock(&listener.lock);
+    return !is_listening;
 }
 
-static bool has_asked(const char *folder) {
+// When a client made its file there, or zero. Anybody could make a link to a file of a trusted user.
+static time_t time_of_asking(const char *folder) {
     AUTO_FREE char *path = text_format("%s/.attach_pid%d", folder, getpid());
     struct stat status;
-    return stat(path, &status) == 0 && is_trusted(status.st_uid);
+    return lstat(path, &status) == 0 && is_trusted(status.st_uid) ? status.st_mtime : 0;
 }
 
-// Even where attaching is disabled, a client's signal must not fill the program's output with threads.
+// Even where attaching is disabled, a client's signal must not fill the program's output with threads. But a client
+// that was killed leaves its file behind, and that must not swallow the user's signals for good.
 bool listener_take_quit_signal(void) {
-    if (!has_asked(".") && !has_asked(CLIENTS_FOLDER)) return false;
-    if (listener.path) listen_if_need_be();
-    return true;
+    time_t here = time_of_asking("."), there = time_of_asking(CLIENTS_FOLDER), asked = MAX(here, there);
+    return asked && ((listener.path && listen_if_need_be()) || time(NULL) - asked < ASKING_SECONDS);
 }
 
 // Under -Xrs a client's SIGQUIT would end the process, so the socket has to be there before.

@@ -1,6 +1,10 @@
 #include "vm/tools/attach/operations.h"
 
+#include <errno.h>
+
+#include "support/memory_stream.h"
 #include "vm/objects/handle.h"
+#include "vm/threads/safepoint.h"
 #include "vm/tools/commands/command.h"
 #include "vm/tools/jvmti/agents.h"
 
@@ -41,17 +45,30 @@ static bool dump_heap(const Request *request) {
     return RUN(request, "GC.heap_dump", file, all_or_live(request->arguments[1]));
 }
 
+// Returns false with errno set. A pipe or a slow disk may keep the thread for long, so it is safe meanwhile.
+static bool save(Thread *thread, const char *path, const char *text) {
+    safepoint_enter(thread);
+    FILE *file = fopen(path, "we");
+    bool is_written = file && fputs(text, file) >= 0;
+    if (file && fclose(file) != 0) is_written = false;
+    int error = errno;
+    safepoint_leave(thread);
+    errno = error;
+    return is_written;
+}
+
 static bool inspect_heap(const Request *request) {
     const char *path = request->arguments[1];
-    Request redirected = *request;
-    if (*path && !(redirected.out = fopen(path, "we"))) {
-        fprintf(request->out, "Unable to create %s: %m\n", path);
-        return false;
-    }
+    AUTO_FREE char *text = NULL;
+    Request redirected = {request->thread, memory_stream_open(&text), request->arguments};
     bool succeeded = RUN(&redirected, "GC.class_histogram", all_or_live(request->arguments[0]));
-    if (!*path) return succeeded;
-    if (fclose(redirected.out) != 0) return refuse(request, "The histogram could not be written");
-    fprintf(request->out, "Heap inspection file created: %s\n", path);
+    fclose(redirected.out);
+    if (!succeeded || !*path)
+        fputs(text, request->out);
+    else if ((succeeded = save(request->thread, path, text)))
+        fprintf(request->out, "Heap inspection file created: %s\n", path);
+    else
+        fprintf(request->out, "Unable to create %s: %m\n", path);
     return succeeded;
 }
 

@@ -79,6 +79,9 @@ void command_load_module(Thread *thread, const char *name);
 // Prints what a method of jdk.internal.vm.VMSupport has serialized.
 void command_print_properties(Thread *thread, FILE *out, const char *method);
 
+// Writes a heap dump in a stopped world, and tells of it in HotSpot's words. Returns whether it succeeded.
+bool command_dump_heap(FILE *out, const char *path, bool live_only);
+
 // Changes a flag, if it is one that may change. Returns NULL, or what is wrong (to be freed).
 char *command_set_flag(const char *name, const char *value);
 

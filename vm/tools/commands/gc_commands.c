@@ -36,19 +36,28 @@ static void explain(Invocation *invocation) {
     safepoint_resume_world();
 }
 
+bool command_dump_heap(FILE *out, const char *path, bool live_only) {
+    fprintf(out, "Dumping heap to %s ...\n", path);
+    fflush(out);
+    int64_t start = clock_monotonic();
+    AUTO_FREE char *reason = heap_dump_write_stopped(path, live_only);
+    int64_t millis = (clock_monotonic() - start) / NANOS_PER_MILLI;
+    struct stat status;
+    if (reason)
+        fprintf(out, "Unable to create %s: %s\n", path, reason);
+    else if (stat(path, &status) == 0)
+        fprintf(out, "Heap dump file created [%ld bytes in %ld.%03ld secs]\n", status.st_size, millis / 1000,
+                millis % 1000);
+    return !reason;
+}
+
 static void dump(Invocation *invocation) {
     AUTO_FREE char *path = output_file_name(command_text(invocation, "filename"));
     struct stat status;
     if (command_number(invocation, "-overwrite") && lstat(path, &status) == 0 && S_ISREG(status.st_mode)) unlink(path);
-    fprintf(invocation->out, "Dumping heap to %s ...\n", path);
-    int64_t start = clock_monotonic();
-    AUTO_FREE char *reason = heap_dump_write(invocation->thread, path, !command_number(invocation, "-all"));
-    int64_t millis = (clock_monotonic() - start) / NANOS_PER_MILLI;
-    if (reason)
-        command_fail(invocation, "Unable to create %s: %s", path, reason);
-    else if (stat(path, &status) == 0)
-        fprintf(invocation->out, "Heap dump file created [%ld bytes in %ld.%03ld secs]\n", status.st_size,
-                millis / 1000, millis % 1000);
+    safepoint_stop_world(invocation->thread, "HeapDumper");
+    invocation->has_failed = !command_dump_heap(invocation->out, path, !command_number(invocation, "-all"));
+    safepoint_resume_world();
 }
 
 // ---- The histogram. ----

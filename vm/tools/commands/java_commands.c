@@ -8,9 +8,11 @@
 
 // As the JDK's own service threads, it belongs to the group at the root, which no program's group counts.
 bool command_prepare_for_java(Thread *thread) {
-    if (thread->object && thread->status != THREAD_NEW) return true;
-    thread->object = thread->current = NULL; // An earlier attempt may have found the heap full.
-    if (!thread_create_object(thread, "Attach Listener", thread_system_group(thread))) return false;
+    if (thread->object) return true;
+    if (!thread_create_object(thread, "Attach Listener", thread_system_group(thread))) {
+        thread->object = thread->current = NULL; // The program must not find a half-made one among its threads.
+        return false;
+    }
     Handle loader =
         call_static(thread, "java/lang/ClassLoader", "getSystemClassLoader", "()Ljava/lang/ClassLoader;").handle;
     field_set_ref(handle_new(thread, thread->object), "contextClassLoader", loader);

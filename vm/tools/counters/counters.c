@@ -91,8 +91,8 @@ static void publish_heap(void) {
     if (!eden) eden = pool_named("Young");
     const SpaceSnapshot *old = !eden ? pool_named("") : pool_named("Old") ? pool_named("Old") : pool_named("Tenured");
     publish_young(eden, from, from && from->space ? space_besides(eden, from, old) : NULL);
-    set_usage("generation.1", old->usage);
-    set_usage("generation.1.space.0", old->usage);
+    set_usage("generation.1", usage_of(old));
+    set_usage("generation.1.space.0", usage_of(old));
     for (PauseKind kind = 0; kind < PAUSE_KINDS; kind++) {
         set(UNIT_EVENTS, shown.pause_count[kind], "sun.gc.collector.%d.invocations", kind);
         set(UNIT_TICKS, shown.pause_nanos[kind], "sun.gc.collector.%d.time", kind);
