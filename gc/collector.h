@@ -52,6 +52,7 @@ struct Collector {
     bool never_moves;          // And so respects them too.
     bool scans_recent_roots;   // It uses ROOTS_RECENT, as the evacuator does.
     bool shrinks_after_cycles; // It stops the world for a full collection, but needs none to give memory back.
+    bool races_with_program;   // What it does depends on which of the two is faster, even with -XX:+Repeatable.
 
     const HeapDescription *description; // Its pools and its kinds of collection, for the management beans.
     EventListener *log;                 // Writes the log's lines that only this collector has. May be NULL.

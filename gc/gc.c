@@ -2,6 +2,7 @@
 #include "gc/gc.h"
 
 #include <errno.h>
+#include <stdio.h>
 
 #include "gc/access.h"
 #include "gc/heap/memory.h"
@@ -12,6 +13,7 @@
 #include "gc/report/legacy_log.h"
 #include "gc/schedule/driver.h"
 #include "gc/schedule/pause.h"
+#include "gc/schedule/policy_clock.h"
 #include "gc/schedule/slow_path.h"
 #include "gc/schedule/timer.h"
 #include "gc/schedule/workers.h"
@@ -22,6 +24,9 @@ enum { STRESS_FULL_PERIOD = 32 };
 
 // Even a full heap has some small holes. It counts as fragmented if they add up to this share of it.
 enum { FRAGMENTED_PERCENT = 10 };
+
+// The system would choose another address for wide references in each run. It puts nothing of its own here.
+#define REPEATABLE_HEAP_START ((uintptr_t)1 << 45)
 
 const Collector *const gc_collectors[] = {
 #define COLLECTOR(name) &name##_collector,
@@ -46,7 +51,8 @@ static Range reserve_heap(GcOptions *options) {
     if (options->asked_for_compressed_oops)
         log_print(LOG_WARNING, LOG_GC, "Option UseCompressedOops has no effect under -XX:+Use%sGC%s",
                   gc_collector->name, can_be_narrow ? " with so large a heap" : "");
-    char *base = memory_reserve(size);
+    bool is_placed = options->is_repeatable && memory_reserve_at(REPEATABLE_HEAP_START, size);
+    char *base = is_placed ? (char *)REPEATABLE_HEAP_START : memory_reserve(size);
     if (!base)
         fail("Could not reserve a heap of %zum (%s): -Xmx must be from %zum to what the address space has free",
              size / MB, strerror(errno), HEAP_SMALLEST_MAX / MB);
@@ -117,11 +123,33 @@ static void adopt(const GcOptions *options) {
     if (!is_heeded("ZCollectionInterval")) gc_options.collection_interval = defaults.collection_interval;
 }
 
+// Two workers would race for the objects, and a timer would fire at another point of each run.
+static void make_repeatable(GcOptions *options) {
+    AUTO_FREE char *collector_flag = text_format("+Use%sGC", gc_collector->name);
+    const char *obstacle = gc_collector->races_with_program   ? collector_flag
+                           : options->parallel_gc_threads > 1 ? "ParallelGCThreads above 1"
+                           : options->conc_gc_threads > 1     ? "ConcGCThreads above 1"
+                           : options->stress_concurrent       ? "+GCStressConcurrent"
+                           : gc_flag_was_given(options, "G1PeriodicGCInterval") && options->g1_periodic_interval_millis
+                               ? "G1PeriodicGCInterval"
+                           : gc_flag_was_given(options, "GCIdleDelay") && options->idle_delay_millis ? "GCIdleDelay"
+                                                                                                     : NULL;
+    if (obstacle) {
+        fprintf(stderr, "Warning: -XX:+Repeatable cannot hold with -XX:%s, and is turned off\n", obstacle);
+        options->is_repeatable = false;
+        return;
+    }
+    if (is_heeded("ParallelGCThreads")) options->parallel_gc_threads = 1;
+    if (is_heeded("ConcGCThreads")) options->conc_gc_threads = 1;
+    options->idle_delay_millis = 0;
+}
+
 void gc_initialize(GcOptions *options) {
     assert(!gc_collector);
     if (!options->collector) options->collector = gc_collectors[0];
     gc_collector = options->collector;
     drop_ignored_flags(options);
+    if (options->is_repeatable) make_repeatable(options);
     sizing_choose_heap(options);
     gc_heap = reserve_heap(options);
     memory_adopt_heap(gc_heap.start, range_size(gc_heap));
@@ -161,11 +189,19 @@ static void count_for_stress(Mutator *mutator) {
     gc_collector->collect(mutator, GC_CAUSE_STRESS, full ? COLLECT_FULL : COLLECT_YOUNG);
 }
 
+// Beside the program, a cycle would get differently far in each run. So the program stands still for all of it, the
+// next time that it comes to the collector.
+static void run_held_cycle(Mutator *mutator) {
+    if (UNLIKELY(gc_options.is_repeatable) && gc_cycle_is_running()) driver_await_rest(gc_collector->driver, mutator);
+}
+
 Object *gc_allocate_unzeroed(Mutator *mutator, size_t size, size_t *unzeroed) {
     assert(size >= OBJECT_HEADER_SIZE && size % OBJECT_ALIGNMENT == 0);
     Object *object = gc_allocate_fast(mutator, size);
     *unzeroed = 0;
     if (object || size > gc_options.max_heap_size) return object;
+    size_t granted = mutator->granted;
+    run_held_cycle(mutator);
     if (UNLIKELY(gc_options.stress_interval)) count_for_stress(mutator);
     if (UNLIKELY(gc_options.stress_concurrent)) driver_start_stress(gc_collector->driver);
     timer_start_if_periodic();
@@ -176,6 +212,8 @@ Object *gc_allocate_unzeroed(Mutator *mutator, size_t size, size_t *unzeroed) {
         pins_admit();
     }
     if (object) mutator->granted += size;
+    if (UNLIKELY(gc_options.is_repeatable) && mutator->granted > granted)
+        policy_clock_spend(model_allocation_time(mutator->granted - granted));
     *unzeroed = mutator->unzeroed;
     mutator->unzeroed = 0;
     return object;
@@ -194,6 +232,7 @@ bool gc_is_fragmented(size_t size) {
 }
 
 void gc_collect(Mutator *mutator, GcCause cause) {
+    run_held_cycle(mutator);
     bool stops_world = gc_collector->collect == slow_path_collect;
     if (cause == GC_CAUSE_SYSTEM_GC && gc_options.explicit_gc_invokes_concurrent && stops_world)
         slow_path_collect_concurrently(mutator, cause);
@@ -201,7 +240,10 @@ void gc_collect(Mutator *mutator, GcCause cause) {
         gc_collector->collect(mutator, cause, COLLECT_FULL);
 }
 
-void gc_collect_young(Mutator *mutator, GcCause cause) { gc_collector->collect(mutator, cause, COLLECT_YOUNG); }
+void gc_collect_young(Mutator *mutator, GcCause cause) {
+    run_held_cycle(mutator);
+    gc_collector->collect(mutator, cause, COLLECT_YOUNG);
+}
 
 bool gc_cycle_is_running(void) { return gc_collector->driver && LOAD_RELAXED(&gc_collector->driver->running); }
 

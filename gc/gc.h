@@ -36,6 +36,8 @@ typedef struct {
     bool collect_cycles;               // Back reference counting up with a trace.
     bool stress_concurrent;            // Run concurrent cycles back to back.
     bool workers_in_lockstep;
+    bool is_repeatable; // Nothing may depend on the clock, or on which thread is faster.
+    bool use_tlab;
     bool use_legacy_gc_logging, legacy_log_has_times;
     VECTOR(const char *)
     tuning_flags; // The names of those that the user gave, among the flags that not all collectors have.
@@ -51,7 +53,7 @@ typedef struct {
         .use_parallel_old_gc = true, .use_par_new_gc = true, .use_compressed_oops = true, .use_write_barrier = true,  \
         .min_heap_free_ratio = 40, .max_heap_free_ratio = 70, .gc_time_ratio = 12, .target_survivor_ratio = 50,       \
         .g1_new_size_percent = 1, .g1_max_new_size_percent = 60, .idle_delay_millis = 5000,                           \
-        .collection_interval = "0", .use_adaptive_size_policy = true, .use_gc_overhead_limit = true                   \
+        .collection_interval = "0", .use_adaptive_size_policy = true, .use_gc_overhead_limit = true, .use_tlab = true \
     }
 
 #define TLAB_LARGEST (16 * KB)
@@ -60,7 +62,8 @@ typedef struct {
 typedef struct Mutator {
     char *top, *end;         // The free part of its thread-local allocation buffer (TLAB), already zeroed.
     size_t allocated;        // Bytes since the last pause. The next TLAB's size follows from it.
-    unsigned idle_pauses;    // How many in a row have found that to be 0.
+    unsigned refills;        // TLABs since the last pause.
+    unsigned idle_pauses;    // How many in a row have found `allocated` to be 0.
     size_t granted;          // All the bytes that it has ever been given, with the free part of its TLAB.
     size_t unzeroed;         // How much of the object that is being allocated, from its start, has yet to be zeroed.
     bool met_overhead_limit; // Its last allocation failed because collecting had taken nearly all the time.
@@ -92,6 +95,7 @@ typedef enum {
     GC_CAUSE_IDLE,
     GC_CAUSE_TIMER,
     GC_CAUSE_G1_PERIODIC,
+    GC_CAUSE_HEAP_INSPECTION,
 } GcCause;
 
 typedef struct {

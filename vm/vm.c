@@ -13,6 +13,7 @@
 #include "vm/classes/construction.h"
 #include "vm/compiler_door.h"
 #include "vm/concurrency/java_thread.h"
+#include "vm/concurrency/repeatable.h"
 #include "vm/events.h"
 #include "vm/interpreter/binding.h"
 #include "vm/interpreter/link.h"
@@ -121,6 +122,7 @@ Thread *vm_create(const NativeInterface *natives) {
     assert(!vm_natives);
     vm_natives = natives;
     gc_initialize(&options.gc);
+    if (options.gc.is_repeatable) options.compiler.in_background = false;
     binding_initialize();
     if (compiler_open) vm_compiler = compiler_open();
     options_set_property("java.vm.info", vm_compiler ? "mixed mode" : "interpreted mode");
@@ -130,6 +132,7 @@ Thread *vm_create(const NativeInterface *natives) {
     VM_EVENT(VM_START);
     Thread *thread = thread_adopt_os_thread(false);
     if (!thread) fail("there is no memory for the main thread's stack; lower -Xss");
+    if (options.gc.is_repeatable) repeatable_begin(thread);
     load_first_classes(thread);
     natives->start(thread);
     boot_java(thread);

@@ -138,7 +138,7 @@ static void clear_marks(Cycle *cycle) {
 
 // It keeps its distance from the pause before, as -XX:GCPauseIntervalMillis asks.
 static void run_pause(Cycle *cycle, Work work, const char *name, CycleStep *step) {
-    cycle_sleep_until(cycle, policy_next_pause_time());
+    if (!gc_options.is_repeatable) cycle_sleep_until(cycle, policy_next_pause_time());
     cycle_pause(cycle, work, name, CYCLE_OPERATION, step);
 }
 

@@ -2,6 +2,7 @@
 
 #include "gc/heap/sizing.h"
 #include "gc/schedule/pacer.h"
+#include "gc/schedule/policy_clock.h"
 #include "support/clock.h"
 #include "support/log.h"
 
@@ -195,7 +196,7 @@ YoungKind policy_choose_young_kind(bool marking_requested) {
 }
 
 void policy_record_young(YoungKind kind, const PauseRecord *record) {
-    int64_t end = clock_monotonic();
+    int64_t end = policy_clock();
     learn_from(record, end);
     last_pause_end = end;
     pacer.consumed += record->work->promoted;
@@ -230,7 +231,7 @@ bool policy_choose_candidates(void) {
         region_set_flags(region, AREA_REMEMBERED);
     }
     free(candidates.items);
-    last_pause_end = clock_monotonic();
+    last_pause_end = policy_clock();
     return count > 0;
 }
 
@@ -270,7 +271,7 @@ void policy_record_full(GcCause cause) {
     memset(&groups, 0, sizeof groups);
     regions_grow(regions, sizing_after_collection(growth(), regions_in_use(regions)));
     shrink_if_due(cause);
-    last_pause_end = clock_monotonic();
+    last_pause_end = policy_clock();
     choose_eden_target();
 }
 
@@ -289,5 +290,5 @@ void policy_initialize(const GcOptions *options) {
         largest_young = regions->max_count / (options->new_ratio + 1);
     }
     eden_target = within_user_limits(MAX(first_eden(), 2));
-    last_pause_end = clock_monotonic();
+    last_pause_end = policy_clock();
 }

@@ -10,6 +10,7 @@
 #include "gc/g1/policy.h"
 #include "gc/heap/watch.h"
 #include "gc/schedule/pause.h"
+#include "gc/schedule/policy_clock.h"
 #include "support/clock.h"
 
 // One thread goes through the table of regions, five times in all.
@@ -135,7 +136,7 @@ void young_pause(GcCause cause, bool marking_requested) {
                                         "Pause Young (Prepare Mixed)", "Pause Young (Mixed)"};
     YoungKind kind = policy_choose_young_kind(marking_requested);
     Pause pause = pause_begin(WORK_MINOR, names[kind], cause);
-    PauseRecord record = {.start = pause.phase_start, .work = &evacuator};
+    PauseRecord record = {.start = policy_clock(), .work = &evacuator};
     pause_workers(&pause, evacuator.worker_count, "evacuation");
 
     marking_cycle_finish_root_regions();
@@ -162,6 +163,10 @@ void young_pause(GcCause cause, bool marking_requested) {
     if (kind == YOUNG_CONCURRENT_START) marking_cycle_start(cause);
     pause_step_done(&pause, "Post Evacuate Collection Set");
 
+    if (gc_options.is_repeatable) {
+        record.card_time = model_card_time(evacuator.cards_scanned);
+        record.copy_time = model_copy_time(evacuator.copied_young + evacuator.copied_old);
+    }
     policy_record_young(kind, &record);
     ages_choose_threshold(&ages, survivor_capacity);
     references_advance_clock();

@@ -62,7 +62,7 @@ typedef struct {
     unsigned misses_in_a_row;
 } TimeShare;
 
-// The times are on the monotonic clock.
+// The times are those of gc/schedule/policy_clock.h.
 void time_share_add_pause(TimeShare *time, int64_t start, int64_t end);
 
 // -XX:GCTimeRatio=N asks that the program get N times as much time as the pauses. A brief pause takes many times as

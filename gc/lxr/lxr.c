@@ -330,6 +330,7 @@ static BarrierSet initialize(GcOptions *options) {
 
 const Collector lxr_collector = {
     .name = "LXR",
+    .races_with_program = true,
     .respects_pins = true,
     .scans_recent_roots = true,
     .shrinks_after_cycles = true,

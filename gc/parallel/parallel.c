@@ -11,10 +11,10 @@
 //     and an atomic update of the bitmap which marks it. Each copies into buffers of its own.
 //   - In a compaction, a chunk moves only once the chunks that lie where it is going have moved.
 #include "gc/report/generations_log.h"
+#include "gc/schedule/policy_clock.h"
 #include "gc/schedule/slow_path.h"
 #include "gc/schedule/workers.h"
 #include "gc/serial/serial.h"
-#include "support/clock.h"
 
 static GenerationalHeap heap;
 static TimeShare young_time;
@@ -24,9 +24,9 @@ static TimeShare young_time;
 // The steps are Serial's. The evacuator spreads each over its workers. A young pause costs what survives, however large
 // eden is. So if the pauses take too much of the time, eden grows and they come less often.
 static bool collect_young(Request request) {
-    int64_t start = clock_monotonic();
+    int64_t start = policy_clock();
     if (!serial_collect_young(&heap, request)) return false;
-    time_share_add_pause(&young_time, start, clock_monotonic());
+    time_share_add_pause(&young_time, start, policy_clock());
     bool is_brief = heap.evacuator.copied_young < LITTLE_TO_COPY;
     if (gc_options.use_adaptive_size_policy && request.size > 0 && time_share_misses_goal(&young_time, is_brief))
         generations_enlarge_young(&heap.generations);

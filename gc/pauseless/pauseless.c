@@ -247,6 +247,7 @@ static BarrierSet initialize(GcOptions *options) {
 
 const Collector pauseless_collector = {
     .name = "Pauseless",
+    .races_with_program = true,
     .respects_pins = true,
     .tuning_flags = TUNING_FLAGS(CONCURRENT_ALLOCATOR_FLAGS),
     .description = &pauseless_description,

@@ -21,7 +21,7 @@ static void clear_flag(Driver *driver, bool *flag) {
 
 void driver_start_working(Driver *driver) {
     pthread_mutex_lock(&driver->lock);
-    while (driver->suspended) pthread_cond_wait(&driver->changed, &driver->lock);
+    while (driver->suspended || driver->is_held) pthread_cond_wait(&driver->changed, &driver->lock);
     driver->working = true;
     pthread_mutex_unlock(&driver->lock);
 }
@@ -112,6 +112,7 @@ void driver_start(Driver *driver, unsigned id, GcCause cause) {
     assert(gc_is_paused());
     pthread_mutex_lock(&driver->lock);
     driver->request = (Request){cause, .scope = COLLECT_CONCURRENT};
+    driver->is_held = gc_options.is_repeatable;
     begin_cycle(driver, id);
     driver_wake(driver);
     pthread_mutex_unlock(&driver->lock);
@@ -147,6 +148,8 @@ void driver_collect(Mutator *mutator, GcCause cause, CollectionScope scope) {
 uint64_t driver_await_rest(Driver *driver, Mutator *mutator) {
     host_enter_safe(mutator);
     pthread_mutex_lock(&driver->lock);
+    if (driver->is_held) pthread_cond_broadcast(&driver->changed);
+    driver->is_held = false;
     for (uint64_t latest = driver->started; driver->running && driver->started == latest;)
         pthread_cond_wait(&driver->changed, &driver->lock);
     uint64_t ended = driver->started - driver->running;

@@ -44,6 +44,7 @@ typedef struct Driver {
     bool running, aborted; // The first holds from the start of a cycle until `run` has returned.
     bool working;          // The thread is between two yields.
     bool suspended;        // A pause wants it to stay in a yield.
+    bool is_held;          // -XX:+Repeatable: the cycle does not start until the program waits for its end.
 } Driver;
 
 // As Collector.collect. It waits for a cycle that starts after the call.

@@ -3,7 +3,7 @@
 #include "gc/heap/pins.h"
 #include "gc/schedule/driver.h"
 #include "gc/schedule/pause.h"
-#include "support/clock.h"
+#include "gc/schedule/policy_clock.h"
 
 static void stop_world(Mutator *mutator, const char *operation) {
     if (!gc_collector->respects_pins && !gc_collector->never_moves) pins_exclude(mutator);
@@ -25,7 +25,7 @@ static bool is_past_overhead_limit(int64_t start) {
     enum { TIME_PERCENT = 98, FREE_PERCENT = 2, IN_A_ROW = 5 };
     static int64_t last_end;
     static unsigned count;
-    int64_t end = clock_monotonic();
+    int64_t end = policy_clock();
     HeapUsage heap = gc_usage();
     bool is_futile =
         (end - start) * 100 > (end - last_end) * TIME_PERCENT && (heap.max - heap.used) * 100 < heap.max * FREE_PERCENT;
@@ -36,10 +36,11 @@ static bool is_past_overhead_limit(int64_t start) {
 
 static void collect_full(size_t size, Effort effort) {
     gc_collector->slow_path.collect_full((Request){GC_CAUSE_ALLOCATION_FAILURE, COLLECT_FULL, effort, size});
+    if (gc_options.is_repeatable) policy_clock_spend(MODEL_PAUSE_TIME + model_copy_time(gc_usage().used));
 }
 
 static Object *allocate_after_full(Mutator *mutator, size_t size) {
-    int64_t start = clock_monotonic();
+    int64_t start = policy_clock();
     collect_full(size, EFFORT_THOROUGH);
     bool gives_up = is_past_overhead_limit(start);
     Object *object = gives_up ? NULL : gc_collector->slow_path.allocate(mutator, size, ATTEMPT_AFTER_FULL);

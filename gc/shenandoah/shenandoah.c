@@ -184,6 +184,7 @@ static BarrierSet initialize(GcOptions *options) {
 
 const Collector shenandoah_collector = {
     .name = "Shenandoah",
+    .races_with_program = true,
     .respects_pins = true,
     .tuning_flags = TUNING_FLAGS(CONCURRENT_ALLOCATOR_FLAGS, "ParallelGCThreads", "ExplicitGCInvokesConcurrent"),
     .description = &shenandoah_description,

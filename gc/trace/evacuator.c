@@ -8,6 +8,7 @@
 
 #include "gc/heap/forwarding_header.h"
 #include "gc/heap/memory.h"
+#include "gc/schedule/policy_clock.h"
 #include "gc/schedule/workers.h"
 
 // Each worker copies into buffers of its own. A large object gets one for itself, so that little is wasted.
@@ -375,6 +376,8 @@ bool evacuator_finish(Evacuator *evacuator) {
     evacuator->failed_count = 0;
     evacuator->cards_scanned = evacuator->copied_young = evacuator->copied_old = evacuator->promoted = 0;
     for (unsigned i = 0; i < evacuator->worker_count; i++) sum_up(evacuator, &evacuator->copiers[i]);
+    policy_clock_spend(MODEL_PAUSE_TIME + model_card_time(evacuator->cards_scanned) +
+                       model_copy_time(evacuator->copied_young + evacuator->copied_old));
     workers_for_each(evacuator->worker_count, evacuator->failed_areas.count, 1, restore_failed, evacuator);
     return evacuator->failed_count == evacuator->pinned_count;
 }

@@ -4,6 +4,7 @@
 
 #include "gc/heap/slots.h"
 #include "gc/heap/watch.h"
+#include "gc/schedule/policy_clock.h"
 #include "gc/schedule/workers.h"
 #include "support/clock.h"
 #include "support/log.h"
@@ -206,6 +207,6 @@ void references_process_rest(ReferenceProcessor *references) {
 void references_advance_clock(void) {
     HeapUsage usage = gc_usage();
     free_after_collection = usage.max - usage.used;
-    soft_clock = log_uptime() / NANOS_PER_MILLI;
+    soft_clock = (gc_options.is_repeatable ? policy_clock() : log_uptime()) / NANOS_PER_MILLI;
     host_set_soft_reference_clock(soft_clock);
 }

@@ -134,6 +134,7 @@ static BarrierSet initialize(GcOptions *options) {
 
 const Collector z_collector = {
     .name = "Z",
+    .races_with_program = true,
     .title = "The Z Garbage Collector",
     .respects_pins = true,
     .tuning_flags = TUNING_FLAGS(CONCURRENT_ALLOCATOR_FLAGS, "MaxTenuringThreshold"),

@@ -30,8 +30,10 @@ JNIEXPORT jboolean JVM_IsSharingEnabled(UNUSED JNIEnv *env) { return false; }
 JNIEXPORT jboolean JVM_IsCDSDumpingEnabled(UNUSED JNIEnv *env) { return false; }
 JNIEXPORT jboolean JVM_IsDumpingClassList(UNUSED JNIEnv *env) { return false; }
 JNIEXPORT jint JVM_GetCDSConfigStatus(void) { return 0; }
-JNIEXPORT jlong JVM_GetRandomSeedForDumping(void) { return 0; }
 JNIEXPORT jboolean JVM_NeedsClassInitBarrierForCDS(UNUSED JNIEnv *env, UNUSED jclass class) { return false; }
+
+// The order of Set.of and Map.of follows from this seed, or from the clock if it is 0.
+JNIEXPORT jlong JVM_GetRandomSeedForDumping(void) { return options.gc.is_repeatable ? (jlong)HASH_MULTIPLIER : 0; }
 JNIEXPORT void JVM_InitializeFromArchive(UNUSED JNIEnv *env, UNUSED jclass class) {}
 
 // ---- VectorSupport. With no vector instructions to offer, the Vector API computes lane by lane in Java. ----

@@ -48,7 +48,6 @@ static void run_task(Thread *thread, Task *task) {
     pthread_mutex_lock(&queue.lock);
     if (is_alive) *task_of(task->code, task->osr_instruction) = NULL;
     pthread_mutex_unlock(&queue.lock);
-    pthread_cond_broadcast(&queue.has_finished);
     safepoint_leave(thread);
     free(task);
 }
@@ -57,11 +56,14 @@ static void *run_compiler(void *record) {
     Thread *thread = record;
     pthread_setname_np(pthread_self(), "Compiler");
     thread_become_current(thread);
+    safepoint_enter(thread);
     for (;;) {
-        safepoint_enter(thread);
         Task *task = take_task();
         safepoint_leave(thread);
         run_task(thread, task);
+        safepoint_enter(thread);
+        // Only now has it let go of its handles, which would change the order of a collection that came soon enough.
+        pthread_cond_broadcast(&queue.has_finished);
     }
     return NULL;
 }

@@ -11,9 +11,9 @@ typedef struct {
 
 static Part parts[2][RECENT_ROOT_PARTS]; // The weak Roots are the second row.
 
-// The order of the roots is the order of the copies. A recording should tell the same story in every run, so it must
-// not depend on where malloc has put the Roots.
-static bool is_in_order(void) { return options.record_heap; }
+// The order of the roots is the order of the copies. A recording or a repeatable run should tell the same story each
+// time, so it must not depend on where malloc has put the Roots.
+static bool is_in_order(void) { return options.record_heap || options.gc.is_repeatable; }
 
 static uintptr_t target_of(const MapEntry *entry) {
     return entry->value ? (uintptr_t)((const Root *)entry->key)->encoded : 0;

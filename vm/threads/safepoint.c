@@ -6,6 +6,7 @@
 #include "support/cpu.h"
 #include "support/log.h"
 #include "vm/threads/handshake.h"
+#include "vm/threads/turns.h"
 
 static struct {
     pthread_mutex_t lock;
@@ -81,8 +82,19 @@ void safepoint_lock(Thread *thread, pthread_mutex_t *lock) {
 void safepoint_wait(Thread *thread, pthread_cond_t *condition, pthread_mutex_t *lock) {
     assert(lock_is_held(lock));
     safepoint_enter(thread);
+    bool passes_turn = turns_are_on() && turns_block(condition, NULL);
     pthread_cond_wait(condition, lock);
+    if (passes_turn) {
+        pthread_mutex_unlock(lock);
+        turns_await();
+        pthread_mutex_lock(lock);
+    }
     safepoint_leave(thread);
+}
+
+void safepoint_wake_all(pthread_cond_t *condition) {
+    if (turns_are_on()) turns_wake(condition);
+    pthread_cond_broadcast(condition);
 }
 
 // ---- Stopping. ----

@@ -55,8 +55,9 @@ static inline void safepoint_answer_summons(Thread *thread) {
 // Takes a lock whose holder may reach a safepoint. A lock that is never held across one needs no such care.
 void safepoint_lock(Thread *thread, pthread_mutex_t *lock);
 
-// pthread_cond_wait as a safepoint, for a lock that all take with safepoint_lock.
+// pthread_cond_wait as a safepoint, for a lock that all take with safepoint_lock; and the broadcast that ends it.
 void safepoint_wait(Thread *thread, pthread_cond_t *condition, pthread_mutex_t *lock);
+void safepoint_wake_all(pthread_cond_t *condition);
 
 // In between, the caller may read every thread and must not allocate in the heap. `thread` is NULL for a caller that
 // is no Java thread. `reason` names the stop in the log, and must last until it ends.
