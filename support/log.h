@@ -11,7 +11,8 @@
     X(CPU, cpu) X(ERGO, ergo) X(EXIT, exit) X(INIT, init) X(LOAD, load) X(UNLOAD, unload) X(METASPACE, metaspace) \
     X(PROMOTION, promotion) X(REF, ref) X(TASK, task) X(MARKING, marking) X(HUMONGOUS, humongous) \
     X(FREELIST, freelist) X(LEGACY, legacy) X(VERIFY, verify) X(START, start) X(LOGGING, logging) \
-    X(JIT, jit) X(DEOPTIMIZATION, deoptimization)
+    X(JIT, jit) X(DEOPTIMIZATION, deoptimization) X(TLAB, tlab) X(RESOLVE, resolve) \
+    X(VERIFICATION, verification) X(EXCEPTIONS, exceptions) X(MONITORINFLATION, monitorinflation)
 // clang-format on
 
 enum {

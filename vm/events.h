@@ -23,9 +23,16 @@ typedef enum {
     // [Java] thread, class, text (its source, or NULL), nanos (to define it and its supertypes, or zero if it is one of
     // those); not for arrays and primitives. Nothing need be keeping the class alive.
     VM_CLASS_LOADED,
+    VM_CLASS_VERIFYING,  // thread, class
+    VM_METHOD_VERIFYING, // thread, method
+    VM_CLASS_VERIFIED,   // thread, class; if it has not passed, the error is pending.
     VM_CLASS_LINKED,     // [Java] thread, class
     VM_CLASSES_UNLOADED, // class, and those chained through `next`; just before they are freed, by a collector.
     VM_CODE_CREATED,     // code; a method has been translated, and no thread has run it yet.
+    // thread, class, method (its static initializer, or NULL); its supertypes have had their turn.
+    VM_CLASS_INITIALIZING,
+    // thread, class, and one of target, field and method; an entry of the class's constant pool now stands for that.
+    VM_RESOLVED,
 
     VM_THREAD_STARTED,  // thread; on the one that starts it, before it runs. Also for one that attaches itself.
     VM_THREAD_RUNS,     // [Java] thread; on itself, before its `run`.
@@ -47,6 +54,7 @@ typedef enum {
 
     VM_MONITOR_CONTENDED, // [Java] thread, object; it is about to sleep until the owner unlocks.
     VM_MONITOR_ENTERED,   // [Java] thread, object; ends that.
+    VM_MONITOR_UNMOUNTS,  // thread, object; in place of those two, for a virtual thread that leaves its carrier.
     VM_MONITOR_WAIT,      // [Java] thread, object, deadline; Object.wait is about to unlock.
     VM_MONITOR_WAITED,    // [Java] thread, object, deadline, has_timed_out; it has the lock again.
 
@@ -58,6 +66,7 @@ typedef enum {
     // thread, class, memory, size; the allocator's slow path has given an object its memory. It does so for the first
     // object in each of the thread's buffers, and for each that lies outside.
     VM_SLOW_ALLOCATION,
+    VM_ALLOCATING, // thread; that path is about to ask for memory. May reach a safepoint.
     VM_ALLOCATION, // thread, object; a bytecode has made it, and not in the thread's buffer: see gc/heap/watch.h.
     VM_BYTECODE,   // thread; its top frame, of a method that is_traced, is about to run one.
 
@@ -69,8 +78,9 @@ typedef enum {
 typedef struct {
     VmEventKind kind;
     Thread *thread;
-    Class *class;
+    Class *class, *target;
     Method *method;
+    const Field *field;
     Handle object;
     const char *text;
     bool of_metaspace;

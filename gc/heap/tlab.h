@@ -18,9 +18,9 @@ Object *tlab_allocate(Mutator *mutator, Space *space, size_t largest, size_t siz
 size_t tlab_choose_refill(Mutator *mutator, size_t largest, size_t size);
 Object *tlab_refill(Mutator *mutator, Range buffer, size_t size);
 
-// In a pause: every mutator gives up the rest of its TLAB, which stays behind as zero words. Returns how many
+// In the pause `id`: every mutator gives up the rest of its TLAB, which stays behind as zero words. Returns how many
 // there were.
-size_t tlab_retire_all(void);
+size_t tlab_retire_all(unsigned id);
 
 // The same for one that stands still.
 void tlab_retire(Mutator *mutator);

@@ -43,6 +43,7 @@ const char *events_cause_name(GcCause cause) {
         [GC_CAUSE_DIAGNOSTIC_COMMAND] = "Diagnostic Command",
         [GC_CAUSE_YOUNG_REQUEST] = "Heap.collectYoung()",
         [GC_CAUSE_STRESS] = "Stress",
+        [GC_CAUSE_HEAP_INSPECTION] = "Heap Inspection Initiated GC",
         [GC_CAUSE_NONE] = "No GC",
         [GC_CAUSE_FINAL_REMARK] = "CMS Final Remark",
         [GC_CAUSE_EVACUATION] = "G1 Evacuation Pause",

@@ -62,7 +62,7 @@ static Pause begin(unsigned id, Work work, const char *name, GcCause cause) {
     EventKind kind = work & WORK_BRIEF ? EVENT_BRIEF_PAUSE_START : EVENT_PAUSE_START;
     Pause pause = {id, .whole = interval_begin(kind, id, work, name, cause)};
     workers_begin_counting();
-    workers_count(tlab_retire_all());
+    workers_count(tlab_retire_all(id));
     verify(&pause, gc_options.verify_before_gc && (!is_brief(&pause) || work & WORK_MARK_START), "Verifying Before GC");
     pause.phase_start = clock_monotonic();
     // Those pauses that start a trace.

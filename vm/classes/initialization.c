@@ -6,6 +6,7 @@
 #include "support/map.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/resolve.h"
+#include "vm/events.h"
 #include "vm/natives.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
@@ -36,7 +37,7 @@ static void finish(Thread *thread, Class *class, ClassState state) {
     safepoint_lock(thread, &lock);
     STORE_RELAXED(&class->initializer, NULL);
     STORE_RELEASE(&class->state, state);
-    pthread_cond_broadcast(&finished);
+    safepoint_wake_all(&finished);
     pthread_mutex_unlock(&lock);
 }
 
@@ -115,8 +116,10 @@ bool class_initialize(Thread *thread, Class *class) {
 
     if (class->loader == &boot_loader) vm_natives->prepare_class(thread, class);
     Method *initializer = class_declared_method(class, SYMBOL("<clinit>"), SYMBOL("()V"));
-    if (assign_constant_fields(thread, class) && initialize_supertypes(thread, class) && initializer)
-        call_with_slots(thread, initializer, NULL);
+    if (assign_constant_fields(thread, class) && initialize_supertypes(thread, class)) {
+        VM_EVENT(VM_CLASS_INITIALIZING, thread, class, .method = initializer);
+        if (initializer) call_with_slots(thread, initializer, NULL);
+    }
     if (!thread_failed(thread)) {
         finish(thread, class, CLASS_INITIALIZED);
         return true;

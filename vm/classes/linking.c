@@ -48,6 +48,7 @@ static Symbol name_for_verifier(VerifierHost *host, const VerifierClass *of) {
 static bool verify(Thread *thread, Method *method, const MethodCode *code, ClassError *error) {
     Class *class = method->owner;
     Verification verification = {{load_for_verifier, superclass_for_verifier, name_for_verifier}, thread, class, {0}};
+    VM_EVENT(VM_METHOD_VERIFYING, thread, .method = method);
     bool passed = verify_method(&verification.host, method->file, method->info, code, error);
     map_release(&verification.renamed);
     return passed;
@@ -85,6 +86,15 @@ bool method_link(Thread *thread, Method *method, bool verifies) {
     return false;
 }
 
+static bool link_methods(Thread *thread, Class *class) {
+    if (class->needs_verifying) VM_EVENT(VM_CLASS_VERIFYING, thread, class);
+    bool linked = true;
+    for (uint32_t i = 0; linked && i < class->method_count; i++)
+        linked = !class->methods[i].info->code || method_link(thread, &class->methods[i], class->needs_verifying);
+    if (class->needs_verifying) VM_EVENT(VM_CLASS_VERIFIED, thread, class);
+    return linked;
+}
+
 // Verifying loads classes and so runs any Java code, which is no time to hold a lock. Threads that race here do the
 // same work and reach the same result.
 bool class_link(Thread *thread, Class *class) {
@@ -94,11 +104,7 @@ bool class_link(Thread *thread, Class *class) {
     for (uint32_t i = 0; i < class->interface_count; i++) {
         if (!class_link(thread, class->interfaces[i])) return false;
     }
-    for (uint32_t i = 0; i < class->method_count; i++) {
-        if (class->methods[i].info->code && !method_link(thread, &class->methods[i], class->needs_verifying))
-            return false;
-    }
-    if (!class_constrain_overriding(thread, class)) return false;
+    if (!link_methods(thread, class) || !class_constrain_overriding(thread, class)) return false;
     if (vm_compiler) vm_compiler->class_linking(thread, class);
     uint8_t loaded = CLASS_LOADED;
     if (COMPARE_AND_SWAP(&class->state, &loaded, CLASS_LINKED)) VM_EVENT(VM_CLASS_LINKED, thread, class);

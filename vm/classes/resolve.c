@@ -7,6 +7,7 @@
 
 #include "vm/classes/access_control.h"
 #include "vm/classes/construction.h"
+#include "vm/events.h"
 #include "vm/objects/boxes.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
@@ -23,6 +24,16 @@ static void *tagged(int32_t position, unsigned tag) {
     return position < 0 ? NULL : (void *)((uintptr_t)position << TAG_BITS | tag);
 }
 
+static void announce(Thread *thread, Pool from, uint32_t index, void *result) {
+    switch (constant_tag(from.file, index)) {
+    case CONSTANT_CLASS: return VM_EVENT(VM_RESOLVED, thread, from.class, .target = result);
+    case CONSTANT_FIELDREF: return VM_EVENT(VM_RESOLVED, thread, from.class, .field = result);
+    case CONSTANT_METHODREF:
+    case CONSTANT_INTERFACE_METHODREF: return VM_EVENT(VM_RESOLVED, thread, from.class, .method = result);
+    default: return;
+    }
+}
+
 static void *resolve_once(Thread *thread, Pool from, uint32_t index, Resolver *resolver) {
     assert(index > 0 && index < from.file->constant_count);
     void *word = LOAD_ACQUIRE(&from.file->constants[index].resolved);
@@ -33,7 +44,10 @@ static void *resolve_once(Thread *thread, Pool from, uint32_t index, Resolver *r
         if (!own && !exception_is(thread, "java/lang/LinkageError")) return NULL;
         void *outcome = own ? own : tagged(class_remember_exception(thread, from.class), TAG_ERROR);
         if (!outcome) return NULL;
-        if (COMPARE_AND_SWAP(&from.file->constants[index].resolved, &word, outcome)) return own;
+        if (COMPARE_AND_SWAP(&from.file->constants[index].resolved, &word, outcome)) {
+            if (vm_is_listening(VM_RESOLVED) && own) announce(thread, from, index, own);
+            return own;
+        }
         exception_take(thread);
     }
     if (tag_of(word) != TAG_ERROR) return word;

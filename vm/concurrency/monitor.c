@@ -190,6 +190,7 @@ Waiter *monitor_enter_unmounted(Thread *thread, Handle object) {
     Waiter *waiter = waiter_new(thread, object);
     if (queue_to_enter(thread, waiter, handle_get(object))) {
         virtual_thread_change(thread->current, VIRTUAL_RUNNING, VIRTUAL_BLOCKING);
+        VM_EVENT(VM_MONITOR_UNMOUNTS, thread, .object = object);
         return waiter;
     }
     monitor_stop_waiting(thread, waiter);

@@ -17,6 +17,7 @@ static Object *throw_out_of_heap(Thread *thread, size_t size) {
 Object *object_allocate(Thread *thread, const Class *class, size_t size) {
     assert(thread_is_running(thread));
     assert(size >= class->shape.instance_size && size % OBJECT_ALIGNMENT == 0);
+    VM_EVENT(VM_ALLOCATING, thread);
     Object *object = gc_allocate(&thread->mutator, size);
     if (!object) return throw_out_of_heap(thread, size);
     object->header = shape_header(&class->shape);
@@ -70,6 +71,7 @@ static Object *allocate_array(Thread *thread, const Class *array_class, int32_t 
     if (!check_not_negative(thread, length)) return NULL;
     if (length > LONGEST_ARRAY) return throw_out_of_memory(thread, OUT_OF_ARRAY_LIMIT);
     size_t size = array_size(&array_class->shape, length), unzeroed;
+    VM_EVENT(VM_ALLOCATING, thread);
     Object *array = gc_allocate_unzeroed(&thread->mutator, size, &unzeroed);
     if (!array) return throw_out_of_heap(thread, size);
     memset(array, 0, ARRAY_HEADER_SIZE);

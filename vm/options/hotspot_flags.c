@@ -63,7 +63,7 @@ const char *const hotspot_inner_flags[] = {
     "UseHugeTLBFS", "UseLargePages", "UseLargePagesIndividualAllocation", "UseLinuxPosixThreadCPUClocks", "UseNUMA",
     "UseNUMAInterleaving", "UseNewLongLShift", "UseNotificationThread", "UseObjectMonitorTable", "UseOprofile",
     "UseRTMDeopt", "UseRTMLocking", "UseSHM", "UseSharedSpaces", "UseSignalChaining", "UseStoreImmI16",
-    "UseStringDeduplication", "UseSystemMemoryBarrier", "UseTLAB", "UseThreadPriorities", "UseTransparentHugePages",
+    "UseStringDeduplication", "UseSystemMemoryBarrier", "UseThreadPriorities", "UseTransparentHugePages",
     "UseUnalignedAccesses", "UseUnalignedLoadStores", "UseXMMForArrayCopy", "UseXMMForObjInit", "UseXmmI2D",
     "UseXmmI2F", "UseXmmLoadAndClearUpper", "UseXmmRegToRegMoveAll", "UserThreadWaitAttemptsAtExit", "VMThreadPriority",
     "VMThreadStackSize", "ValueMapInitialSize", "ValueSearchLimit", "VerifySharedSpaces", "ZGenerational", "ZeroTLAB",

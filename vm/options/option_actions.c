@@ -37,11 +37,20 @@ void option_set_text(const Option *option, const char *typed, const char *value)
 }
 
 // A repeated flag adds its patterns to the earlier ones.
+static void add_patterns(const Option *option, const char *value) {
+    const char **patterns = option->target;
+    *patterns = *patterns ? text_format("%s,%s", *patterns, value) : value;
+}
+
+void option_class_patterns(const Option *option, const char *typed, const char *value) {
+    if (!value[strspn(value, ", ")]) fail("%s needs a CLASS, such as Point, java.lang.String or 'int[]'", typed);
+    add_patterns(option, value);
+}
+
 void option_method_patterns(const Option *option, const char *typed, const char *value) {
     if (!strpbrk(value, ".*") || strpbrk(value, "(:"))
         fail("%s needs CLASS.METHOD, such as Main.main or 'java.util.ArrayList.*', with no parameters", typed);
-    const char **patterns = option->target;
-    *patterns = *patterns ? text_format("%s,%s", *patterns, value) : value;
+    add_patterns(option, value);
 }
 
 void option_set_boolean(const Option *option, UNUSED const char *typed, const char *value) {
@@ -274,9 +283,9 @@ void option_flight_recording(UNUSED const Option *option, UNUSED const char *typ
 
 void options_refuse_tools(void) {
     if (options.tools.flight_recordings.count > 0 || options.tools.agents.count > 0 || options.record_heap ||
-        options.trace_bytecodes || options.print_translation || options.heap_dump_on_out_of_memory ||
-        options.explain_out_of_memory || options.on_out_of_memory || options.crash_on_out_of_memory ||
-        flag_was_given("ExitOnOutOfMemoryError"))
+        options.trace_bytecodes || options.print_translation || options.print_layout || options.print_lifetimes ||
+        options.heap_dump_on_out_of_memory || options.explain_out_of_memory || options.on_out_of_memory ||
+        options.crash_on_out_of_memory || flag_was_given("ExitOnOutOfMemoryError"))
         fail("this gari was built without vm/tools, which one of the options needs");
 }
 

@@ -71,6 +71,7 @@ OptionAction option_jar, option_module, option_source, option_class_path, option
 OptionAction option_define, option_property, option_number_property, option_numbered_property, option_patch_module,
     option_validate_modules;
 OptionAction option_assertions, option_system_assertions, option_log, option_verbose, option_method_patterns;
+OptionAction option_class_patterns;
 
 // Applies the settings whose effect depends on several options.
 void option_finish(void);

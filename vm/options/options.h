@@ -72,6 +72,8 @@ typedef struct {
     bool link_call_sites_in_vm; // Off, lambdas, concatenation and record methods go through java.lang.invoke.
     uint64_t max_java_stack_trace_depth;
     const char *trace_bytecodes, *print_translation; // Patterns of methods, joined by commas; or NULL.
+    const char *print_layout;                        // The same, of classes.
+    bool print_lifetimes;
 
     bool user_assertions, system_assertions;
     VECTOR(AssertionRule) assertion_rules; // In the command line's order.

@@ -11,6 +11,7 @@ static void check_slot(Verifier *verifier, VType found, VType declared, const ch
 
 static void check_flow(Verifier *verifier, const TypeState *state, uint32_t target) {
     const TypeState *declared = verifier->states[target];
+    verifier_compare(verifier, state, declared);
     if (!declared) verifier_reject(verifier, "Expecting a stackmap frame at branch target %u", target);
     if (state->depth != declared->depth)
         verifier_reject(verifier, "Inconsistent stackmap frames at offset %u: the stack has %u slots, not %u", target,
@@ -22,6 +23,7 @@ static void check_flow(Verifier *verifier, const TypeState *state, uint32_t targ
         check_slot(verifier, state->stack[i], declared->stack[i], "stack", i, target);
     if (state->this_uninitialized && !declared->this_uninitialized)
         verifier_reject(verifier, "Inconsistent stackmap frames at offset %u: this is still uninitialized", target);
+    verifier_compare(verifier, NULL, NULL);
 }
 
 void verifier_check_types(Verifier *verifier) {

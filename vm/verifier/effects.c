@@ -222,7 +222,9 @@ bool verifier_step(Verifier *verifier) {
     bool this_uninitialized = verifier->state.this_uninitialized;
     verifier_spend(verifier, VERIFIER_LOOKUP_STEPS);
     flow_to_handlers(verifier, this_uninitialized);
+    verifier_compare(verifier, &verifier->state, NULL);
     apply(verifier);
+    verifier_compare(verifier, NULL, NULL);
     // A constructor that throws leaves its object half made. Its handler must fit the types both before and after the
     // call, and so can use that object as neither.
     if (instruction->opcode == OP_INVOKESPECIAL) flow_to_handlers(verifier, this_uninitialized);

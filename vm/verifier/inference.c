@@ -13,7 +13,7 @@ static void number_locals(Verifier *verifier) {
     }
     uint16_t count = 0;
     for (uint32_t i = 0; i < code->max_locals; i++) {
-        if (numbers[i] || i < verifier->state.local_count) numbers[i] = count++;
+        numbers[i] = numbers[i] || i < verifier->state.local_count ? count++ : UINT16_MAX;
     }
     verifier->local_numbers = numbers;
 }
@@ -26,6 +26,7 @@ static bool merge_slot(Verifier *verifier, VType *known, VType arriving) {
 
 // Variables that disagree become unusable. On the stack, that is an error. Returns whether `known` changed.
 static bool merge_states(Verifier *verifier, TypeState *known, const TypeState *arriving, uint32_t target) {
+    verifier_compare(verifier, arriving, known);
     if (known->depth != arriving->depth)
         verifier_reject(verifier, "Inconsistent stack height at offset %u: %u and %u", target, known->depth,
                         arriving->depth);
@@ -33,14 +34,16 @@ static bool merge_states(Verifier *verifier, TypeState *known, const TypeState *
     bool changed = arriving->this_uninitialized && !known->this_uninitialized;
     known->this_uninitialized |= arriving->this_uninitialized;
     for (uint32_t i = 0; i < known->depth; i++) {
-        VType old = known->stack[i];
-        changed |= merge_slot(verifier, &known->stack[i], arriving->stack[i]);
-        if (known->stack[i] == VTYPE_TOP && old != arriving->stack[i])
+        VType old = known->stack[i], merged = old;
+        changed |= merge_slot(verifier, &merged, arriving->stack[i]);
+        if (merged == VTYPE_TOP && old != arriving->stack[i])
             verifier_reject(verifier, "Mismatched stack types at offset %u: %s and %s", target, vtype_describe(old),
                             vtype_describe(arriving->stack[i]));
+        known->stack[i] = merged;
     }
     for (uint32_t i = 0; i < known->local_count; i++)
         changed |= merge_slot(verifier, &known->locals[i], type_state_local(arriving, i));
+    verifier_compare(verifier, NULL, NULL);
     return changed;
 }
 

@@ -60,8 +60,8 @@ static void check_protected(Verifier *verifier, const MemberReference *member, V
     if (vtype_is_array(receiver) && member->name == SYMBOL("clone")) return;
     // Object would pass for any interface, even this one.
     if (receiver == VTYPE_OBJECT || !verifier_is_assignable(verifier, receiver, own_type(verifier)))
-        verifier_reject(verifier, "Bad access to protected data: %s.%s on an instance of %s", member->class_name,
-                        member->name, vtype_describe(receiver));
+        verifier_reject(verifier, "Bad access to protected data: %s.%s on an instance of %s",
+                        vtype_describe(vtype_of_class(member->class_name)), member->name, vtype_describe(receiver));
 }
 
 static void pop_receiver(Verifier *verifier, const MemberReference *member) {
@@ -104,14 +104,14 @@ static void construct(Verifier *verifier, const MemberReference *constructor) {
     if (receiver == VTYPE_UNINITIALIZED_THIS) {
         if (!is_own_or_superclass(verifier, constructor->class_name))
             verifier_reject(verifier, "Bad <init> method call: %s is neither this class nor its direct superclass",
-                            constructor->class_name);
+                            vtype_describe(vtype_of_class(constructor->class_name)));
         verifier->state.this_uninitialized = false;
     } else if (vtype_kind(receiver) == VTYPE_UNINITIALIZED) {
         Bytecode creation;
         bytecode_decode(verifier->code, vtype_offset(receiver), &creation);
         constructed = vtype_of_class(verifier_class_name(verifier, creation.index));
         if (vtype_name(constructed) != constructor->class_name)
-            verifier_reject(verifier, "Call to wrong <init> method: the object is a %s", vtype_name(constructed));
+            verifier_reject(verifier, "Call to wrong <init> method: the object is a %s", vtype_describe(constructed));
         check_protected(verifier, constructor, constructed);
     } else {
         verifier_reject(verifier, "Bad operand type when invoking <init>: %s", vtype_describe(receiver));
@@ -132,9 +132,11 @@ static bool is_direct_interface(Verifier *verifier, Symbol name) {
 static void pop_special_receiver(Verifier *verifier, Symbol class_name) {
     if (!is_own_or_superclass(verifier, class_name) && !is_direct_interface(verifier, class_name)) {
         if (!verifier_is_assignable(verifier, own_type(verifier), vtype_of_class(class_name)))
-            verifier_reject(verifier, "Bad invokespecial instruction: this class is not assignable to %s", class_name);
+            verifier_reject(verifier, "Bad invokespecial instruction: this class is not assignable to %s",
+                            vtype_describe(vtype_of_class(class_name)));
         if (constant_tag(verifier->file, verifier->instruction.index) == CONSTANT_INTERFACE_METHODREF)
-            verifier_reject(verifier, "Bad invokespecial instruction: %s is not a direct superinterface", class_name);
+            verifier_reject(verifier, "Bad invokespecial instruction: %s is not a direct superinterface",
+                            vtype_describe(vtype_of_class(class_name)));
     }
     verifier_pop(verifier, own_type(verifier));
 }

@@ -20,9 +20,12 @@ VType vtype_array_of(Symbol component) {
 
 const char *vtype_describe(VType type) {
     static const char *const kinds[] = {
-        "top", "integer", "float", "long", "double", "returnAddress", "uninitializedThis", "uninitialized", "null",
+        "top", "int", "float", "long", "double", "returnAddress", "uninitializedThis", "uninitialized", "null",
     };
-    return vtype_kind(type) == VTYPE_CLASS ? vtype_name(type) : kinds[vtype_kind(type)];
+    if (vtype_kind(type) != VTYPE_CLASS) return kinds[vtype_kind(type)];
+    AUTO_FREE char *name =
+        vtype_is_array(type) ? descriptor_to_java(vtype_name(type)) : name_with_dots(vtype_name(type));
+    return symbol_of(name);
 }
 
 VerifierClass verifier_load(Verifier *verifier, Symbol name) {

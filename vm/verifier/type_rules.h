@@ -43,7 +43,7 @@ VType vtype_of_descriptor(const char *at);
 static inline VType vtype_component(VType array) { return vtype_of_descriptor(vtype_name(array) + 1); }
 VType vtype_array_of(Symbol component);
 
-// For messages.
+// For messages: as Java source writes it, such as int[] or java.lang.String.
 const char *vtype_describe(VType type);
 
 // Asks the host for a class, and leaves the verifier if that fails.

@@ -47,8 +47,10 @@ void verifier_enter_method(Verifier *verifier) {
 
 void verifier_push(Verifier *verifier, VType type) {
     TypeState *state = &verifier->state;
-    if (state->depth + 1 + vtype_is_wide(type) > verifier->code->max_stack)
+    if (state->depth + 1 + vtype_is_wide(type) > verifier->code->max_stack) {
+        verifier_compare(verifier, state, NULL); // The instruction may have overwritten its operands by now.
         verifier_reject(verifier, "Operand stack overflow");
+    }
     state->stack[state->depth++] = type;
     if (vtype_is_wide(type)) state->stack[state->depth++] = VTYPE_TOP;
 }

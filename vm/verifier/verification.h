@@ -37,6 +37,10 @@ struct Verifier {
     uint64_t guarded_version;   // The same for the table as a whole.
     uint32_t first_pending;     // Inference: no state before this offset is pending.
 
+    // What an error would show. Popping leaves the slots as they are, so `found_depth` brings the operands back.
+    const TypeState *found, *expected; // Either may be NULL.
+    uint32_t found_depth;
+
     Arena scratch;
     size_t steps;
     ClassError *error;
@@ -46,6 +50,12 @@ struct Verifier {
 // These leave the verifier at once, with a VerifyError or a ClassFormatError that names the current instruction.
 _Noreturn void verifier_reject(Verifier *verifier, const char *format, ...) PRINTF_LIKE(2);
 _Noreturn void verifier_reject_format(Verifier *verifier, const char *format, ...) PRINTF_LIKE(2);
+
+static inline void verifier_compare(Verifier *verifier, const TypeState *found, const TypeState *expected) {
+    verifier->found = found;
+    verifier->found_depth = found ? found->depth : 0;
+    verifier->expected = expected;
+}
 
 // Verifying can cost the product of a method's instructions, variables and handlers. Every loop that could reach such
 // a product counts its steps, and a method past these limits is refused. No compiler's output comes near them.

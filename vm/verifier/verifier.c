@@ -1,10 +1,36 @@
 // Verifying a method: first its static constraints, then its types, by checking or by inference.
 #include "vm/verifier/verifier.h"
 
+#include "support/memory_stream.h"
 #include "vm/verifier/verification.h"
 
 // Stack maps came with this version, and became binding with the next.
 enum { STACK_MAP_VERSION = 50 };
+
+// A hostile method may have 65,535 of each.
+enum { MOST_SLOTS_SHOWN = 64 };
+
+static VType local_for_display(const Verifier *verifier, const TypeState *state, uint32_t index) {
+    return type_state_local(state, verifier->local_numbers ? verifier->local_numbers[index] : index);
+}
+
+static void print_slot(FILE *out, uint32_t index, VType type) {
+    if (index <= MOST_SLOTS_SHOWN)
+        fprintf(out, "%s%s", index > 0 ? ", " : "", index < MOST_SLOTS_SHOWN ? vtype_describe(type) : "...");
+}
+
+static void print_frame(FILE *out, const Verifier *verifier, const char *title, const TypeState *state,
+                        uint32_t depth) {
+    uint32_t locals = verifier->code->max_locals;
+    while (locals > 0 && local_for_display(verifier, state, locals - 1) == VTYPE_TOP) locals--;
+    if (locals > 0 && vtype_is_wide(local_for_display(verifier, state, locals - 1))) locals++;
+    fprintf(out, "\n  %-15s locals [", title);
+    for (uint32_t i = 0; i < MIN(locals, verifier->code->max_locals); i++)
+        print_slot(out, i, local_for_display(verifier, state, i));
+    fputs("] stack [", out);
+    for (uint32_t i = 0; i < depth; i++) print_slot(out, i, state->stack[i]);
+    fputc(']', out);
+}
 
 static _Noreturn void leave(Verifier *verifier, const char *error, char *reason) {
     const MethodCode *code = verifier->code;
@@ -12,9 +38,13 @@ static _Noreturn void leave(Verifier *verifier, const char *error, char *reason)
     if (code->origins) bci = code->origins[bci], code = verifier->method->code;
     bool known = bci < code->length && code->bytes[bci] < OPCODE_COUNT;
     verifier->error->error = error;
-    verifier->error->message =
-        text_format("%s, in %s.%s%s @%u: %s", reason, verifier->file->name, verifier->method->name,
-                    verifier->method->descriptor, bci, known ? opcode_info[code->bytes[bci]].mnemonic : "<illegal>");
+    FILE *out = memory_stream_open(&verifier->error->message);
+    fprintf(out, "%s, in %s.%s%s @%u: %s", reason, verifier->file->name, verifier->method->name,
+            verifier->method->descriptor, bci, known ? opcode_info[code->bytes[bci]].mnemonic : "<illegal>");
+    if (verifier->found) print_frame(out, verifier, "Found frame:", verifier->found, verifier->found_depth);
+    if (verifier->expected)
+        print_frame(out, verifier, "Expected frame:", verifier->expected, verifier->expected->depth);
+    fclose(out);
     free(reason);
     longjmp(verifier->failure, 1);
 }
@@ -48,7 +78,8 @@ static void check_catch_types(Verifier *verifier) {
         Symbol name = verifier_class_name(verifier, handler->catch_type);
         verifier->instruction.bci = handler->handler;
         if (!verifier_is_assignable(verifier, vtype_of_class(name), VTYPE_THROWABLE))
-            verifier_reject(verifier, "Catch type %s is not a subclass of Throwable", name);
+            verifier_reject(verifier, "Catch type %s is not a subclass of Throwable",
+                            vtype_describe(vtype_of_class(name)));
     }
 }
 

@@ -1,9 +1,12 @@
 // Forks and joins, guards, and the paths that exceptions take.
 #include "vm/compiler/builder/builder.h"
 
+#include "support/log.h"
 #include "vm/classes/resolve.h"
 #include "vm/jdk/known.h"
 #include "vm/options/options.h"
+
+static bool exceptions_are_watched(void) { return options.is_debuggable || log_enabled(LOG_INFO, LOG_EXCEPTIONS); }
 
 static Block *block_below(Graph *graph, Block *dominator, float frequency) {
     Block *block = block_new(graph, frequency);
@@ -154,7 +157,7 @@ Node *add_runtime_call(Builder *builder, RuntimeCall call, Type type, Node *x, N
 }
 
 Node *require(Builder *builder, Question question, Reason reason, RuntimeCall maker, Node *x, Node *y) {
-    if (!builder_has_failed(builder, reason) || options.is_debuggable) return guard(builder, question, reason);
+    if (!builder_has_failed(builder, reason) || exceptions_are_watched()) return guard(builder, question, reason);
     Graph *graph = builder->graph;
     Block *failing = fork_on(builder, question, 0.99F), *passing = graph->current;
     graph_enter(graph, failing);
@@ -167,11 +170,11 @@ Node *require(Builder *builder, Question question, Reason reason, RuntimeCall ma
 }
 
 // ---- Exceptions. A handler that has never been reached is not compiled. If an exception gets there after all, the
-// unwinder hands the frame to the interpreter. It also releases the lock of a synchronized method. A debugger is
-// told of each exception, so for its sake only the interpreter throws and catches. ----
+// unwinder hands the frame to the interpreter. It also releases the lock of a synchronized method. A debugger or
+// the log is told of each exception, so for their sake only the interpreter throws and catches. ----
 
 static bool is_compiled_handler(const Scope *scope, uint32_t entry) {
-    if (options.is_debuggable) return false;
+    if (exceptions_are_watched()) return false;
     uint16_t type = scope->code->catches[entry].catch_type;
     return scope->outline->handler_is_used[entry] &&
            (type == 0 || resolved_class(method_pool(scope->code->method), type));
@@ -226,7 +229,7 @@ static bool try_handlers(Builder *builder, Node *exception) {
 }
 
 void throw_value(Builder *builder, Node *exception) {
-    if (options.is_debuggable) return leave(builder, REASON_RARE);
+    if (exceptions_are_watched()) return leave(builder, REASON_RARE);
     Scope *thrower = builder->scope;
     while (has_compiled_handler(builder->scope) && try_handlers(builder, exception) && builder->scope->caller)
         builder->scope = builder->scope->caller;

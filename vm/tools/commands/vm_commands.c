@@ -5,6 +5,7 @@
 #include "vm/options/flags.h"
 #include "vm/options/option_table.h"
 #include "vm/tools/commands/command.h"
+#include "vm/tools/logs/logs.h"
 
 static const char *or_empty(const char *text) { return text ? text : ""; }
 
@@ -53,6 +54,7 @@ static void configure_log(Invocation *invocation) {
                                          or_empty(command_text(invocation, "output_options")));
     AUTO_FREE char *problem = log_reconfigure(command_number(invocation, "disable") ? "disable" : option);
     if (problem) command_fail(invocation, "Invalid log configuration: %s", problem);
+    logs_attach();
 }
 
 // ---- Flags. ----

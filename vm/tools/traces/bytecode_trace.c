@@ -3,6 +3,7 @@
 #include "classfile/disassembly.h"
 #include "support/map.h"
 #include "support/printable.h"
+#include "vm/stack/backtrace.h"
 #include "vm/stack/frames.h"
 #include "vm/tools/traces/slot_types.h"
 #include "vm/tools/traces/values.h"
@@ -55,6 +56,13 @@ static void print_stack(FILE *out, const Slot *slots, const char *types) {
     }
 }
 
+// As many frames as a stack trace would show, and the top one even if that is hidden.
+static size_t depth_of(const Thread *thread) {
+    size_t depth = 0;
+    FOR_EACH_FRAME(frame, thread) depth += depth == 0 || !frame->method->hidden;
+    return depth;
+}
+
 void bytecode_trace_print(const VmEvent *event) {
     JavaFrame top = frames_of(event->thread), *frame = &top;
     if (LOAD_RELAXED(&has_failed)) return;
@@ -68,8 +76,11 @@ void bytecode_trace_print(const VmEvent *event) {
     FILE *out = text_stream_open(&text);
     fputc('[', out);
     print_thread_name(out, event->thread);
-    fprintf(out, "] %s.%s %3u: %-*s locals [", class_java_name(method->owner), method->name, bytecode.bci,
-            BYTECODE_WIDTH, instruction);
+    fprintf(out, "] depth %zu ", depth_of(event->thread));
+    int line_number = backtrace_line(backtrace_entry(method, bytecode.bci));
+    if (line_number >= 0) fprintf(out, "line %-3d ", line_number);
+    fprintf(out, "%s.%s %3u: %-*s locals [", class_java_name(method->owner), method->name, bytecode.bci, BYTECODE_WIDTH,
+            instruction);
     print_locals(out, frame, types);
     fputs("] stack [", out);
     print_stack(out, frame->record->slots + frame->code->stack_start, types + method->bytecode->max_locals);

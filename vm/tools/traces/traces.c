@@ -1,4 +1,4 @@
-// Which methods the two flags select. Each has a list of patterns, such as "Main.sum,java.util.ArrayList.*".
+// Which methods or classes the flags select. Each has a list of patterns, such as "Main.sum,java.util.ArrayList.*".
 #include "vm/tools/traces/traces.h"
 
 #include <fnmatch.h>
@@ -8,10 +8,11 @@
 #include "vm/classes/construction.h"
 #include "vm/options/options.h"
 #include "vm/tools/traces/bytecode_trace.h"
+#include "vm/tools/traces/layout.h"
 #include "vm/tools/traces/translation.h"
 
 // The best that a pattern has met.
-typedef enum { MET_NOTHING, MET_NO_BYTECODE, MET_UNTRANSLATED, MET_TRANSLATED } Outcome;
+typedef enum { MET_NOTHING, MET_NO_BYTECODE, MET_UNTRANSLATED, MET_SHOWN } Outcome;
 
 typedef struct {
     const char *text, *glob;
@@ -20,40 +21,47 @@ typedef struct {
 
 typedef VECTOR(Pattern) Patterns;
 
-static Patterns traced, printed;
+static Patterns traced, printed, laid_out;
 
-// Each dot before the last may also stand for a $.
-static char *glob_of(const char *text) {
+// Each dot but the one before a method's name may also stand for a $. A bracket is an array's, and stands for itself.
+static char *glob_of(const char *text, bool names_method) {
     char *glob = allocate_zeroed(strlen(text) + 1, strlen("[.$]")), *out = glob;
     for (const char *at = text; *at; at++) {
-        if (*at == '.' && strchr(at + 1, '.'))
+        if (*at == '.' && (!names_method || strchr(at + 1, '.')))
             out = stpcpy(out, "[.$]");
+        else if (*at == '[')
+            out = stpcpy(out, "[[]");
         else
             *out++ = *at;
     }
     return glob;
 }
 
-static void split(const char *list, Patterns *patterns) {
+static void split(const char *list, bool names_methods, Patterns *patterns) {
     char *rest = text_format("%s", list ? list : "");
     for (char *text; (text = strsep(&rest, ", "));) {
         for (char *slash = text; (slash = strchr(slash, '/'));) *slash = '.';
-        if (*text) VECTOR_PUSH(patterns, (Pattern){text, glob_of(text), MET_NOTHING});
+        if (*text) VECTOR_PUSH(patterns, (Pattern){text, glob_of(text, names_methods), MET_NOTHING});
     }
 }
 
 static bool fits(const Pattern *pattern, const char *name) { return fnmatch(pattern->glob, name, FNM_NOESCAPE) == 0; }
 
 // The class may be named without its package, and a nested one without its outer class or with a dot for the $.
-static bool matches(const Pattern *pattern, const Method *method) {
-    AUTO_FREE char *name = text_format("%s.%s", method->owner->name, method->name);
-    for (char *slash = name; (slash = strchr(slash, '/'));) *slash = '.';
-    size_t package = strlen(method->owner->package);
-    const char *own_name = name + package + (package > 0), *class_end = name + strlen(method->owner->name);
-    if (fits(pattern, name) || fits(pattern, own_name)) return true;
-    for (const char *at = own_name; at < class_end; at++)
+// `member` is a dot and a method's name, or empty.
+static bool matches_in(const Pattern *pattern, const Class *class, const char *member) {
+    AUTO_FREE char *type = class_is_array(class) ? descriptor_to_java(class->name) : name_with_dots(class->name);
+    AUTO_FREE char *name = text_format("%s%s", type, member);
+    size_t package = *class->package && strchr(type, '.') ? strlen(class->package) + 1 : 0;
+    if (fits(pattern, name) || fits(pattern, name + package)) return true;
+    for (const char *at = name + package; at < name + strlen(type); at++)
         if (*at == '$' && fits(pattern, at + 1)) return true;
     return false;
+}
+
+static bool matches(const Pattern *pattern, const Method *method) {
+    AUTO_FREE char *member = text_format(".%s", method->name);
+    return matches_in(pattern, method->owner, member);
 }
 
 static void select_methods(const VmEvent *event) {
@@ -68,7 +76,7 @@ static void select_methods(const VmEvent *event) {
 
 // Returns whether any of the patterns matches.
 static bool note_method(Patterns *patterns, const Method *method) {
-    Outcome outcome = !method->bytecode ? MET_NO_BYTECODE : method->code ? MET_TRANSLATED : MET_UNTRANSLATED;
+    Outcome outcome = !method->bytecode ? MET_NO_BYTECODE : method->code ? MET_SHOWN : MET_UNTRANSLATED;
     bool matched = false;
     for (Pattern *pattern = patterns->items; pattern != patterns->items + patterns->count; pattern++) {
         if (!matches(pattern, method)) continue;
@@ -78,8 +86,19 @@ static bool note_method(Patterns *patterns, const Method *method) {
     return matched;
 }
 
+static bool note_class(const Class *class) {
+    bool matched = false;
+    for (Pattern *pattern = laid_out.items; pattern != laid_out.items + laid_out.count; pattern++) {
+        if (class_is_primitive(class) || !matches_in(pattern, class, "")) continue;
+        pattern->outcome = MET_SHOWN;
+        matched = true;
+    }
+    return matched;
+}
+
 static void finish_classes(const Class *first) {
     for (const Class *class = first; class; class = class->next) {
+        if (note_class(class)) layout_print(class);
         for (const Method *method = class->methods; method != class->methods + class->method_count; method++) {
             note_method(&traced, method);
             if (note_method(&printed, method) && method->bytecode && method->code) translation_print(method);
@@ -95,30 +114,32 @@ static void finish_unloaded(const VmEvent *event) {
 
 static void warn(const char *flag, const Patterns *patterns, const char *untranslated) {
     const char *const faults[] = {
-        [MET_NOTHING] = "no method of any class that was loaded",
+        [MET_NOTHING] = patterns == &laid_out ? "no class that was loaded" : "no method of any class that was loaded",
         [MET_NO_BYTECODE] = "only native or abstract methods, which have no bytecode",
         [MET_UNTRANSLATED] = untranslated,
     };
     for (const Pattern *pattern = patterns->items; pattern != patterns->items + patterns->count; pattern++) {
-        if (pattern->outcome == MET_TRANSLATED) continue;
+        if (pattern->outcome == MET_SHOWN) continue;
         AUTO_FREE char *text = printable_text(pattern->text);
         fprintf(stderr, "Warning: -XX:%s=%s matched %s\n", flag, text, faults[pattern->outcome]);
     }
 }
 
-// Prints the remaining translations, and warns of each pattern that led to nothing.
+// Prints the remaining translations and layouts, and warns of each pattern that led to nothing.
 static void finish_all(UNUSED const VmEvent *event) {
     pthread_mutex_lock(&classes_lock);
     for (const Loader *loader = &boot_loader; loader; loader = loader->next) finish_classes(loader->defined);
     warn("TraceBytecodes", &traced, "only methods that never ran");
     warn("PrintTranslation", &printed,
          "only methods that never ran, or that were always inlined (-XX:-OptimizeBytecode prevents that)");
+    warn("PrintLayout", &laid_out, NULL);
     pthread_mutex_unlock(&classes_lock);
 }
 
 void traces_attach(void) {
-    split(options.trace_bytecodes, &traced);
-    split(options.print_translation, &printed);
+    split(options.trace_bytecodes, true, &traced);
+    split(options.print_translation, true, &printed);
+    split(options.print_layout, false, &laid_out);
     vm_listen(VM_CLASS_DERIVED, select_methods);
     vm_listen(VM_BYTECODE, bytecode_trace_print);
     vm_listen(VM_CLASSES_UNLOADED, bytecode_trace_forget);
