@@ -3,6 +3,7 @@
 # make demo            compares five collectors on examples/Pedidos.java, in a table and a page
 # make picture         the same, and saves a picture of the page as docs/report.png
 # make replay-picture  records examples/Playlist.java, and saves a step of its replay as docs/replay.png
+# make lessons         the lessons as an offline site with their replays, in build/lessons
 # make test            all tests; or test-unit[-AREA], test-launcher, test-programs, test-clients, test-lab, test-pages
 # make fuzz            libFuzzer on each parser, for FUZZ_SECONDS; soak runs each collector for MINUTES
 # make lint            formatting and static checks
@@ -172,6 +173,7 @@ replay-picture: all $(EXAMPLES)
 include tests/tests.mk
 include tests/fuzz/fuzz.mk
 include scripts/lint.mk
+include scripts/site/site.mk
 include packaging/package.mk
 -include $(call find_files,$(BUILD)/obj,-name '*.d')
 

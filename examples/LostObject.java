@@ -14,8 +14,10 @@ public class LostObject {
         Shelf shelf = new Shelf();
         Heap.collectFull();
         shelf.book = new Book();
-        System.out.println("shelf: " + Heap.spaceOf(shelf) + ", book: " + Heap.spaceOf(shelf.book));
+        // Printing has to wait: the JDK's code would store references too.
+        String shelfSpace = Heap.spaceOf(shelf), bookSpace = Heap.spaceOf(shelf.book);
         Heap.collectYoung();
+        System.out.println("shelf: " + shelfSpace + ", book: " + bookSpace);
         System.out.println("The book has " + shelf.book.pages + " pages");
     }
 }

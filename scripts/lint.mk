@@ -23,6 +23,7 @@ lint-java: $(TOOLS) $(API) $(CLIENT_CLASSES)/compiled
 	@echo "  javac -Xlint" && rm -rf $(BUILD)/lint && mkdir -p $(BUILD)/lint/stubs
 	$(Q)$(if $(STUB_SOURCES),$(call compile_stubs,$(BUILD)/lint/stubs) $(STUB_LINT))
 	$(Q)$(JAVAC) -Xlint:all -Werror -cp $(API) -d $(BUILD)/lint $(wildcard examples/*.java tests/tools/*.java tests/launcher/*.java) \
+	    $(if $(shell grep '^JAVA_VERSION="17' "$(JAVA_HOME)/release"),,$(wildcard examples/jdk21/*.java)) scripts/site/Site.java \
 	    $(wildcard lab/*/*.java tests/lab/*.java tests/differential/*.java tests/fuzz/*.java tests/soak/*.java tests/faults/*.java)
 	$(Q)$(JAVA) $(TOOL_OPTIONS) LintPrograms tests/programs tests/bench
 

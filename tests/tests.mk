@@ -4,7 +4,8 @@
 
 test:
 	@$(MAKE) --keep-going test-unit test-launcher test-lessons test-package test-lab test-pages test-programs \
-	    test-clients test-faults test-models test-collector-lesson test-differential test-altered 2>&1 | scripts/tally
+	    test-clients test-faults test-models test-collector-lesson test-pass-lesson \
+	    test-differential test-altered 2>&1 | scripts/tally
 
 # `test` and CI take a cross-section of programs, collectors and modes. This runs them all, for hours.
 .PHONY: test-all
@@ -102,8 +103,8 @@ LAB_TESTS := formats input figures production released dumps hotspot compare exp
 test-lab: all
 	@node tests/lab/run.js $(BUILD) $(LAB_TESTS)
 
-test-pages: all
-	@node tests/lab/run.js $(BUILD) pages replay
+test-pages: all lessons
+	@node tests/lab/run.js $(BUILD) pages replay site
 
 bench-lab: $(LAB)
 	@node tests/lab/bench.js $(BUILD)
@@ -218,14 +219,18 @@ test-collector: all $(TOOLS) $(BUILD)/tests/unit/gc
 
 # The index comes first, because its commands compile the programs.
 COLLECTOR_LESSON := docs/lessons/11-write-a-collector.md
-LESSONS := $(filter-out $(COLLECTOR_LESSON),$(wildcard docs/lessons/[0-9]*.md)) docs/tour.md
-.PHONY: test-lessons test-collector-lesson
+PASS_LESSON := docs/lessons/24-write-a-pass.md
+LESSONS := $(filter-out $(COLLECTOR_LESSON) $(PASS_LESSON),$(wildcard docs/lessons/[0-9]*.md)) docs/tour.md
+.PHONY: test-lessons test-collector-lesson test-pass-lesson
 test-lessons: all $(TOOLS)
 	@$(JAVA) $(TOOL_OPTIONS) RunLessons $(BUILD) docs/lessons/README.md $(LESSONS)
 
 # The copy of the project starts from what has been built here.
 test-collector-lesson: all $(TOOLS) $(BUILD)/tests/unit/gc
 	@$(JAVA) $(TOOL_OPTIONS) -Dsources=true RunLessons $(BUILD) $(COLLECTOR_LESSON)
+
+test-pass-lesson: all $(TOOLS)
+	@$(JAVA) $(TOOL_OPTIONS) -Dsources=true RunLessons $(BUILD) $(PASS_LESSON)
 
 # docs/performance.md describes the parts.
 BENCH ?= apps programs warm gc native pedidos startup threads interpreter scaling experiments latency costs \
