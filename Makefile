@@ -4,6 +4,7 @@
 # make picture         the same, and saves a picture of the page as docs/report.png
 # make replay-picture  records examples/Playlist.java, and saves a step of its replay as docs/replay.png
 # make lessons         the lessons as an offline site with their replays, in build/lessons
+# make stepper-picture records a call in examples/Basket.java, and saves a step of it as docs/stepper.png
 # make test            all tests; or test-unit[-AREA], test-launcher, test-programs, test-clients, test-lab, test-pages
 # make fuzz            libFuzzer on each parser, for FUZZ_SECONDS; soak runs each collector for MINUTES
 # make lint            formatting and static checks
@@ -41,7 +42,7 @@ LAB := $(BUILD)/bin/gari-lab
 STUBS := $(BUILD)/lib/gari/stubs
 API := $(BUILD)/lib/gari.jar
 
-.PHONY: all debug sanitize races clean demo picture replay-picture bench
+.PHONY: all debug sanitize races clean demo picture replay-picture stepper-picture bench
 all: $(GARI) $(LAB) $(STUBS) $(API)
 
 debug sanitize races:
@@ -103,7 +104,7 @@ LIBRARIES := -lzip $(VM_LIBRARIES)
 # Processors tell branch histories apart by the low bits of addresses, so aligned handlers are predicted much worse.
 HANDLER_FLAGS := $(if $(findstring clang,$(CC)),,-fno-ipa-icf -fno-crossjumping -fno-tree-slp-vectorize -falign-functions=1)
 $(BUILD)/obj/vm/interpreter/handlers/%.o $(BUILD)/obj/native/intrinsics/%.o $(BUILD)/obj/vm/compiler/handlers.o \
-    $(BUILD)/obj/vm/tools/jvmti/handlers.o: \
+    $(BUILD)/obj/vm/tools/jvmti/handlers.o $(BUILD)/obj/vm/tools/stepper/handlers.o: \
     COMPILE_FLAGS += -O2 -foptimize-sibling-calls -fno-stack-protector -fomit-frame-pointer -fno-sanitize=all \
     $(HANDLER_FLAGS)
 
@@ -169,6 +170,11 @@ replay-picture: all $(EXAMPLES)
 	    -cp $(BUILD)/examples Playlist
 	$(LAB) replay $(BUILD)/playlist.recording -o $(BUILD)/replay.html
 	node tests/lab/screenshot.js '$(BUILD)/replay.html#objects-6' docs/replay.png 1280 '#keys'
+
+stepper-picture: all $(EXAMPLES)
+	$(GARI) -Xbatch -XX:RecordSteps=Basket.total -XX:RecordStepsFile=$(BUILD)/basket.recording -cp $(BUILD)/examples Basket
+	$(LAB) replay $(BUILD)/basket.recording --source examples -o $(BUILD)/steps.html
+	node tests/lab/screenshot.js '$(BUILD)/steps.html#step-14' docs/stepper.png 1280 '#keys'
 
 include tests/tests.mk
 include tests/fuzz/fuzz.mk

@@ -15,7 +15,7 @@ lint-tidy:
 lint-includes:
 	@echo "  includes" && scripts/check-includes
 
-lint-handlers: $(call objects_of,$(call find_files,vm/interpreter/handlers native/intrinsics vm/tools/jvmti/handlers.c,-name '*.c'))
+lint-handlers: $(call objects_of,$(call find_files,vm/interpreter/handlers native/intrinsics vm/tools/*/handlers.c,-name '*.c'))
 	@echo "  handlers" && scripts/check-handlers $^
 
 STUB_LINT := -Xlint:all,-options -Werror

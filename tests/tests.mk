@@ -97,14 +97,14 @@ ifneq ($(filter release debug,$(VARIANT)),)
 	@tests/faults/sweep $(GARI) $(FAULT_RUNS) $(FAULT_SEED)
 endif
 
-# ---- gari-lab's commands for GC logs and dumps; test-pages opens their pages in Chromium ----
+# ---- gari-lab's commands for GC logs and dumps; test-pages opens their pages in browsers ----
 
 LAB_TESTS := formats input figures production released dumps hotspot compare experiments watch
 test-lab: all
 	@node tests/lab/run.js $(BUILD) $(LAB_TESTS)
 
 test-pages: all lessons
-	@node tests/lab/run.js $(BUILD) pages replay site
+	@node tests/lab/run.js $(BUILD) pages replay stepper site
 
 bench-lab: $(LAB)
 	@node tests/lab/bench.js $(BUILD)

@@ -68,10 +68,13 @@ typedef enum {
     VM_SLOW_ALLOCATION,
     VM_ALLOCATING, // thread; that path is about to ask for memory. May reach a safepoint.
     VM_ALLOCATION, // thread, object; a bytecode has made it, and not in the thread's buffer: see gc/heap/watch.h.
-    VM_BYTECODE,   // thread; its top frame, of a method that is_traced, is about to run one.
+    VM_BYTECODE,   // thread; its top frame, of a traced method or copy, is about to run one.
 
-    VM_METHOD_COMPILED, // thread, method, id, nanos, is_for_loop, size (of the code, or zero if there is none)
-    VM_DEOPTIMIZED,     // thread, id, text (the reason); its top frame has just left that code for the interpreter.
+    // thread, method, id, nanos, is_for_loop, size (of the code, or zero if there is none), text. That is NULL unless
+    // the method has a traced copy. It lists the graph and the code, with a heading "---- NAME ----" for each stage.
+    // A line ends in a tab and "ADDRESS:BCI" for the Method that it was made for, and for each that this is inlined in.
+    VM_METHOD_COMPILED,
+    VM_DEOPTIMIZED, // thread, id, text (the reason); its top frame has just left that code for the interpreter.
     VM_EVENT_KINDS
 } VmEventKind;
 

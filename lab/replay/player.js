@@ -1,60 +1,29 @@
-// The controls, which move through the steps of either view. The address names the step, as in #objects-12.
-/* global byId, collectorTitle, element, mapView, objectsView, pageData, readRun, sizeText */
+// The controls of a page that plays a recording. The address names the view and the step, as in #objects-12.
+/* global byId, element */
+/* exported inputById, Player */
 "use strict";
 
-const MILLIS_PER_STEP = {objects: 2400, map: 1200};
 const MILLIS_BETWEEN_ADDRESSES = 400;
 const MOST_LISTED_CHAPTERS = 100, MOST_NAMED_CHAPTERS = 10;
 
-/** @typedef {"objects"|"map"} ViewName */
+/**
+ * @typedef {{title: string, sentence: string, chapter?: string}} PlayedStep It starts a chapter if it names one.
+ * @typedef {{steps: PlayedStep[], show: (index: number) => void, millisPerStep: number}} PlayedView
+ */
 
 /** @param {string} id */
 const inputById = id => /** @type {HTMLInputElement} */ (byId(id));
 
-/**
- * @param {Run} run
- * @param {boolean} hasObjects
- */
-function noticeText(run, hasObjects) {
-    const reason = (run.moments.find(moment => moment.objectsEnd) || {objectsEnd: ""}).objectsEnd;
-    const notices = [];
-    if (run.ending === "cut") notices.push("The recording is cut short, and plays up to the cut.");
-    if (run.ending === "limit") notices.push("The recording stopped at its size limit, and the program went on.");
-    if (run.collector === "Epsilon") {
-        notices.push("Epsilon never collects. Record under another collector to see a collection.");
-    } else if (run.ending === "exit" && !run.moments.some(({kind}) => kind === "pause" || kind === "collection")) {
-        notices.push("No collection ran, for the heap had room to the end. To see one, call System.gc() or " +
-            "gari.Heap.collectYoung(), or allocate more in a smaller heap (-Xmx).");
-    }
-    if (reason === "long") notices.push("Objects are drawn for the first collections only.");
-    if (reason === "many" && hasObjects) notices.push("Objects are drawn until the program has too many.");
-    if (!hasObjects) notices.push(reason ? "The program has too many objects to draw." : "No objects were recorded.");
-    return notices.join(" ");
-}
-
-/**
- * The step among `steps` that tells the same event as `step` of the other view, or else the last one before it.
- * @param {Step} step
- * @param {Step[]} steps
- */
-function counterpart(step, steps) {
-    const timeOf = (/** @type {Step} */ {moment, isUnderWay}) => moment - (isUnderWay ? 0.5 : 0);
-    // The objects' view tells the start of a cycle one moment late, when it has the census.
-    const same = steps.findIndex(({sentence, moment}) =>
-        sentence === step.sentence && Math.abs(moment - step.moment) < 2);
-    return same >= 0 ? same : Math.max(steps.filter(other => timeOf(other) <= timeOf(step)).length - 1, 0);
-}
-
 class Player {
-    /** @param {Run} run */
-    constructor(run) {
-        this.views = {objects: objectsView(run), map: mapView(run)};
-        this.hasObjects = this.views.objects.steps.length > 0;
-        /** @type {ViewName} */
-        this.name = "map";
+    /**
+     * @param {Record<string, PlayedView>} views The page starts with the first.
+     * @param {string} chapterNoun
+     */
+    constructor(views, chapterNoun) {
+        this.views = views;
+        this.chapterNoun = chapterNoun;
+        this.name = Object.keys(views)[0];
         this.position = 0;
-        /** @type {?number} The other view's step, if the user has come from there and has not moved since. */
-        this.wayBack = null;
         /** @type {number[]} The steps at which chapters start. */
         this.chapters = [];
         this.timer = 0;
@@ -63,31 +32,18 @@ class Player {
 
     get steps() { return this.views[this.name].steps; }
 
-    /** @param {ViewName} name The other view goes on from the same moment. */
-    switchTo(name) {
-        if (name === this.name || !this.hasObjects) return;
-        const {position, wayBack} = this;
-        this.choose(name, wayBack === null ? counterpart(this.steps[position], this.views[name].steps) : wayBack);
-        this.wayBack = position;
-    }
-
     /**
-     * @param {ViewName} name
+     * @param {string} name
      * @param {number} position
      */
     choose(name, position) {
-        this.wayBack = null;
-        this.name = this.hasObjects ? name : "map";
-        for (const view of Object.keys(this.views)) {
-            byId(view).hidden = view !== this.name;
-            byId(`show-${view}`).setAttribute("aria-pressed", String(view === this.name));
-        }
+        this.name = name;
         const {steps} = this;
         this.chapters = steps.flatMap((step, index) => (step.chapter ? [index] : []));
         const listedChapters = this.chapters.length <= MOST_LISTED_CHAPTERS ? this.chapters : [];
         byId("chapters").replaceChildren(...listedChapters.map((start, index) => {
             const isNamed = this.chapters.length <= MOST_NAMED_CHAPTERS;
-            const button = element("button", "", isNamed ? steps[start].chapter : "");
+            const button = element("button", "", (isNamed && steps[start].chapter) || "");
             button.style.flexGrow = String((this.chapters[index + 1] || steps.length) - start);
             button.title = steps[start].title;
             button.tabIndex = -1;
@@ -101,7 +57,6 @@ class Player {
     /** @param {number} wanted */
     show(wanted) {
         const last = this.steps.length - 1, index = Math.max(0, Math.min(wanted, last)), step = this.steps[index];
-        if (index !== this.position) this.wayBack = null;
         this.position = index;
         if (!this.addressTimer) this.addressTimer = setTimeout(() => this.remember(), MILLIS_BETWEEN_ADDRESSES);
         byId("title").textContent = step.title;
@@ -146,7 +101,7 @@ class Player {
         const isAtEnd = () => this.position === this.steps.length - 1;
         /** @param {number} index */
         const play = index => {
-            const millis = MILLIS_PER_STEP[this.name] / Number(inputById("speed").value);
+            const millis = this.views[this.name].millisPerStep / Number(inputById("speed").value);
             document.documentElement.style.setProperty("--motion", `${Math.min(millis * 0.8, 550)}ms`);
             this.show(index);
             this.timer = setTimeout(() => play(index + 1), millis);
@@ -158,9 +113,12 @@ class Player {
         play(isAtEnd() ? 0 : this.position + 1);
     }
 
-    // A presenter's remote control sends the page keys.
-    /** @param {KeyboardEvent} event */
-    press(event) {
+    /**
+     * A presenter's remote control sends the page keys.
+     * @param {KeyboardEvent} event
+     * @param {Record<string, (withShift: boolean) => void>} actions
+     */
+    press(event, actions) {
         const {key, shiftKey, target} = event;
         const takesSpace = target instanceof HTMLButtonElement || target instanceof HTMLSelectElement;
         if (event.ctrlKey || event.metaKey || event.altKey || (key === " " && takesSpace)) return;
@@ -169,20 +127,24 @@ class Player {
         else if (direction) this.seek(this.position + direction);
         else if (key === "Home" || key === "End") this.seek(key === "Home" ? 0 : Infinity);
         else if (key === " ") this.togglePlaying();
-        else if (key.toLowerCase() === "v") this.switchTo(this.name === "map" ? "objects" : "map");
+        else if (key.toLowerCase() in actions) actions[key.toLowerCase()](shiftKey);
         else return;
         event.preventDefault();
     }
 
     followAddress() {
-        const [, name, step] = /^#(objects|map)-(\d+)$/.exec(location.hash) || ["", "objects", "1"];
-        this.choose(/** @type {ViewName} */ (name), Number(step) - 1);
+        const names = Object.keys(this.views);
+        const [, name, step] = new RegExp(`^#(${names.join("|")})-(\\d+)$`).exec(location.hash) || ["", names[0], "1"];
+        this.choose(name, Number(step) - 1);
     }
 
-    listen() {
+    /** @param {Parameters<Player["press"]>[1]} letters What the page's own keys do. */
+    start(letters) {
+        for (const [id, word, key] of [["previous-chapter", "Previous", "Left"], ["next-chapter", "Next", "Right"]]) {
+            byId(id).setAttribute("aria-label", `${word} ${this.chapterNoun}`);
+            byId(id).title = `${word} ${this.chapterNoun} (Shift+${key})`;
+        }
         const actions = {
-            "show-objects": () => this.switchTo("objects"),
-            "show-map": () => this.switchTo("map"),
             "previous-chapter": () => this.skip(-1),
             "previous": () => this.seek(this.position - 1),
             "play": () => this.togglePlaying(),
@@ -198,40 +160,9 @@ class Player {
         speed.onpointerdown = () => { speed.onchange = () => speed.blur(); };
         speed.onkeydown = () => { speed.onchange = null; };
         byId("scrubber").oninput = () => this.seek(Number(inputById("scrubber").value));
-        const chart = byId("history");
-        /** @param {MouseEvent} event */
-        const seekUnder = ({clientX}) => {
-            const {left, width} = chart.getBoundingClientRect();
-            this.seek(Math.round((clientX - left) / width * (this.steps.length - 1)));
-        };
-        // A finger that comes down on the chart may want to scroll the page, which must not change the step.
-        let downY = 0, downX = 0;
-        chart.onclick = seekUnder;
-        chart.onpointerdown = ({clientX, clientY, pointerId}) => {
-            [downX, downY] = [clientX, clientY];
-            chart.setPointerCapture(pointerId);
-        };
-        chart.onpointermove = event => {
-            const isSideways = Math.abs(event.clientX - downX) > Math.abs(event.clientY - downY);
-            if (event.buttons === 1 && (isSideways || event.pointerType === "mouse")) seekUnder(event);
-        };
-        addEventListener("keydown", event => this.press(event));
+        addEventListener("keydown", event => this.press(event, letters));
         for (const type of ["keyup", "click", "pointerup", "change"]) addEventListener(type, () => this.remember());
         addEventListener("hashchange", () => this.followAddress());
+        this.followAddress();
     }
 }
-
-function startReplay() {
-    const run = readRun(/** @type {Parameters<readRun>[0]} */ (pageData())), player = new Player(run);
-    const heading = `${run.program.replace(/.*\//, "") || "A program"} under ${collectorTitle(run)}`;
-    byId("heading").textContent = heading;
-    document.title = `${heading}: heap replay`;
-    byId("subject").textContent = `A heap of up to ${sizeText(run.maxHeap)}, recorded by gari`;
-    byId("notice").textContent = noticeText(run, player.hasObjects);
-    byId("notice").hidden = !byId("notice").textContent;
-    inputById("show-objects").disabled = !player.hasObjects;
-    player.listen();
-    player.followAddress();
-}
-
-startReplay();

@@ -6,20 +6,50 @@
 // JavaScript's numbers are exact up to here.
 #define LARGEST_NUMBER ((uint64_t)1 << 53)
 
-// A letter for each field: n for a number, s for a text, d for a text of digits, and p for the index of a part.
-static const struct {
+// A letter for each field: n for a number, s for a text, d for a text of digits, and p for the index of a part. Those
+// behind a * come any number of times.
+typedef struct {
     const char *keyword, *fields;
-} forms[] = {
-    {"part", "psnnnnn"}, {"event", "snnssnnns"}, {"threshold", "n"}, {"object", "nssnnsns"}, {"edge", "nnss"},
-    {"root", "nsss"},    {"census", "n"},        {"mark", "n"},      {"unmark", "n"},        {"move", "nsnsn"},
-    {"free", "n"},       {"objects-end", "s"},   {"run", "ssnn"},    {"end", "s"},           {"holes", "d"},
-    {"clear", "n"},      {"count", "nn"},
+    bool completes; // The lines up to it make sense without those that follow.
+} Form;
+
+// In each list, the first form is the one that a recording must have at least once.
+static const Form heap_forms[] = {
+    {"event", "snnssnnns", true},  {"part", "psnnnnn", false}, {"threshold", "n", false},
+    {"object", "nssnnsns", false}, {"edge", "nnss", false},    {"root", "nsss", false},
+    {"census", "n", false},        {"mark", "n", false},       {"unmark", "n", false},
+    {"move", "nsnsn", false},      {"free", "n", false},       {"objects-end", "s", false},
+    {"run", "ssnn", false},        {"end", "s", false},        {"holes", "d", false},
+    {"clear", "n", false},         {"count", "nn", false},     {0},
+};
+
+static const Form step_forms[] = {
+    {"step", "nnn", true},
+    {"run", "sn", false},
+    {"method", "nsssssn", false},
+    {"bytecode", "nnns", false},
+    {"call", "n*s", false},
+    {"object", "nss", false},
+    {"fields", "n*ss", false},
+    {"shown", "*n", false},
+    {"locals", "*nss", false},
+    {"stack", "*s", false},
+    {"catch", "nn", true},
+    {"unwind", "nn", true},
+    {"stop", "s", true},
+    {"translated", "n", false},
+    {"compiled", "nnsn", true},
+    {"listing", "s", false},
+    {"row", "s*s", true},
+    {"end", "s", false},
+    {0},
 };
 
 typedef struct {
     const char *at, *end;
     size_t line_number;
     uint64_t part_count;
+    const Form *forms, *form; // Those of the recording's kind, and that of the latest line.
 } Reader;
 
 // The next line that is not blank, without the spaces at its end; to be freed. NULL if no whole line is left. A zero
@@ -57,19 +87,21 @@ static json_t *parse_field(Reader *reader, char type, const char *text) {
 
 // Returns what is wrong with the line, or NULL.
 static const char *parse_line(Reader *reader, char *line, json_t *record) {
-    const char *keyword = strsep(&line, "\t"), *fields = NULL;
-    for (size_t i = 0; i < COUNT_OF(forms) && !fields; i++) {
-        if (text_equals(forms[i].keyword, keyword)) fields = forms[i].fields;
-    }
-    if (!fields) return "it starts with no known keyword";
+    const char *keyword = strsep(&line, "\t");
+    const Form *form = reader->forms;
+    while (form->keyword && !text_equals(form->keyword, keyword)) form++;
+    if (!form->keyword) return "it starts with no known keyword";
+    reader->form = form;
+    const char *fields = form->fields, *repeated = strchr(fields, '*');
     json_array_append_new(record, json_string(keyword));
     // An editor that trims lines takes the tab in front of an empty last text.
-    for (; *fields && (line || text_equals(fields, "s")); fields++) {
+    for (; line ? *fields || repeated : text_equals(fields, "s") && !repeated; fields++) {
+        if (repeated && (!*fields || fields == repeated)) fields = repeated + 1;
         json_t *value = parse_field(reader, *fields, line ? strsep(&line, "\t") : "");
         if (!value) return *fields == 's' ? "a text is not in UTF-8" : "a number is malformed or out of range";
         json_array_append_new(record, value);
     }
-    return *fields || line ? "it has the wrong number of fields" : NULL;
+    return (*fields && fields != repeated) || line ? "it has the wrong number of fields" : NULL;
 }
 
 static bool skip(Reader *reader, const char *text) {
@@ -79,26 +111,32 @@ static bool skip(Reader *reader, const char *text) {
 }
 
 // This and the next return why the recording is refused, or NULL.
-static char *parse_header(Reader *reader) {
+static char *parse_header(Reader *reader, Recording *recording) {
     skip(reader, "\xEF\xBB\xBF");
     size_t size = (size_t)(reader->end - reader->at);
     if (size == 0) return text_format("is empty");
     if (skip(reader, "\xFF\xFE") || skip(reader, "\xFE\xFF")) return text_format("is in UTF-16: save it as UTF-8");
     if (skip(reader, "JAVA PROFILE")) return text_format("is a heap dump and no recording: use gari-lab heap");
-    if (memcmp(reader->at, RECORDING_MAGIC, MIN(size, strlen(RECORDING_MAGIC))) != 0)
-        return text_format("is no heap recording: it does not start with \"%s\". gari -XX:RecordHeap=FILE makes one",
-                           RECORDING_MAGIC);
+    recording->has_steps = size >= strlen(STEP_RECORDING.magic) &&
+                           memcmp(reader->at, STEP_RECORDING.magic, strlen(STEP_RECORDING.magic)) == 0;
+    reader->forms = recording->has_steps ? step_forms : heap_forms;
+    RecordingKind kind = recording->has_steps ? STEP_RECORDING : HEAP_RECORDING;
+    size_t length = strlen(kind.magic);
+    if (memcmp(reader->at, kind.magic, MIN(size, length)) != 0)
+        return text_format("is no heap recording and no step recording: it does not start with \"%s\" or \"%s\". gari "
+                           "-XX:RecordHeap=FILE or -XX:RecordSteps=CLASS.METHOD makes one",
+                           HEAP_RECORDING.magic, STEP_RECORDING.magic);
     AUTO_FREE char *line = next_line(reader);
     if (!line) return text_format("is cut short: it ends inside its first line");
     uint64_t version;
-    if (!text_starts_with(line, RECORDING_MAGIC "\t") || !parse_number(line + sizeof RECORDING_MAGIC, &version) ||
+    if (!text_starts_with(line, kind.magic) || line[length] != '\t' || !parse_number(line + length + 1, &version) ||
         version == 0)
         return text_format("is damaged: its first line has no format version");
-    if (version < RECORDING_OLDEST_VERSION)
+    if (version < kind.oldest_version)
         return text_format("has format version %lu, from before gari's first release: record the run again", version);
-    if (version > RECORDING_VERSION)
-        return text_format("has format version %lu, and this gari-lab reads up to version %d: use a newer one", version,
-                           RECORDING_VERSION);
+    if (version > kind.version)
+        return text_format("has format version %lu, and this gari-lab reads up to version %u: use a newer one", version,
+                           kind.version);
     return size > RECORDING_LARGEST
                ? text_format("is larger than %zu MB, which no recording is", RECORDING_LARGEST / MB)
                : NULL;
@@ -108,7 +146,7 @@ static const char *text_at(const json_t *record, size_t index) {
     return json_string_value(json_array_get(record, index));
 }
 
-// An event line completes a moment, so whatever follows the last one is dropped.
+// Whatever follows the last line that completes a moment is dropped.
 static char *parse_records(Reader *reader, Recording *recording) {
     json_t *records = recording->records;
     size_t whole = 0;
@@ -121,7 +159,7 @@ static char *parse_records(Reader *reader, Recording *recording) {
         if (!damage && text_equals(text_at(record, 0), "run") != (json_array_size(records) == 1))
             damage = "a recording has one run line, and that comes first";
         if (damage) return text_format("is damaged at line %zu: %s", reader->line_number, damage);
-        if (text_equals(text_at(record, 0), "event")) whole = json_array_size(records);
+        if (reader->form->completes && (whole > 0 || reader->form == reader->forms)) whole = json_array_size(records);
         if (!text_equals(text_at(record, 0), "end")) continue;
         recording->ending = text_equals(text_at(record, 1), "limit") ? "limit" : "exit";
         AUTO_FREE char *extra = next_line(reader);
@@ -129,12 +167,13 @@ static char *parse_records(Reader *reader, Recording *recording) {
         break;
     }
     while (json_array_size(records) > whole) json_array_remove(records, json_array_size(records) - 1);
-    return whole == 0 ? text_format("is cut short before its first event") : NULL;
+    return whole == 0 ? text_format("is cut short before its first %s", reader->forms->keyword) : NULL;
 }
 
 Recording recording_parse(const uint8_t *bytes, size_t size) {
     Reader reader = {.at = (const char *)bytes, .end = (const char *)bytes + size};
-    Recording recording = {.records = json_array(), .ending = "cut", .problem = parse_header(&reader)};
+    Recording recording = {.records = json_array(), .ending = "cut"};
+    recording.problem = parse_header(&reader, &recording);
     if (!recording.problem) recording.problem = parse_records(&reader, &recording);
     if (!recording.problem) return recording;
     json_decref(recording.records);

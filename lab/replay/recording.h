@@ -1,4 +1,5 @@
-// Reads the bytes of a heap recording, which docs/replay.md describes. It knows no files, and ends no process.
+// Reads the bytes of a heap recording or a step recording, which docs/replay.md and docs/stepper.md describe. It knows
+// no files, and ends no process.
 #pragma once
 
 #include <jansson.h>
@@ -8,6 +9,7 @@
 typedef struct {
     // An array for each line, with its keyword and its fields, up to the last whole moment. NULL if it was refused.
     json_t *records;
+    bool has_steps;     // It is a step recording.
     const char *ending; // "exit", "limit" or "cut".
     char *problem;      // Why it was refused, in words that follow the file's name.
 } Recording;

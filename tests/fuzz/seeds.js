@@ -84,7 +84,11 @@ function recordings() {
         "threshold,15", "object,1,Node,a,24,0,eden,0,strong", "edge,1,1,next,strong", "root,1,frame,main,node",
         "census,1", "mark,1", "unmark,1", "move,1,copy,512,old,1", "clear,1", "count,1,2", "free,1",
         "objects-end,many", "event,pause,1,2,Young,Test,3,4,5,\u00e9", "end,exit", ""].join("\n").replaceAll(",", "\t");
-    return [text, text.replaceAll("\n", "\r\n").replace("exit", "limit")];
+    const steps = ["gari step recording,1", "run,Main,1", "method,8,Main,f,int Main.f(),,Main.java,2", "call,1,main",
+        "bytecode,0,3,0,aload_0", "object,1,Node,", "locals,0,this,#1", "stack,2,null", "fields,1,next,#1", "shown,1",
+        "step,8,0,1", "catch,1,1", "unwind,1,1", "stop,threw", "compiled,8,1,method,64", "translated,8",
+        "listing,folded", "row,move,8:0", "end,exit", ""].join("\n").replaceAll(",", "\t");
+    return [text, text.replaceAll("\n", "\r\n").replace("exit", "limit"), steps];
 }
 
 const seeds = {

@@ -62,11 +62,13 @@ struct Code {
     const uint8_t *maps;
     const CatchEntry *catches;
     ProvisionalLink *provisional_links; // One for each instruction, or NULL: see vm/interpreter/link.c.
+    Code *traced_copy;                  // Or NULL: see code_traced_copy.
     uint32_t instruction_count, catch_count;
     uint16_t slot_count;
     uint16_t stack_start; // The slot of the bottom of the operand stack. A synchronized method's lock is just below.
     bool checks_locking;  // See vm/interpreter/locking.h.
     bool is_watched;      // See bind_watcher.
+    bool is_traced_copy;
     uint8_t provisional_runs;
 
     // For the compiler: see vm/compiler/profile.h.

@@ -97,7 +97,7 @@ typedef enum { BY_NOTHING, BY_OPCODE, BY_TEST, BY_TYPE } VariantKind;
     /* It has not run yet, and will become one of the others: see link.h. Its bytecode says what it reads. */ \
     X(LINK,                BY_NOTHING, THROWS) \
     X(LINK_UNLESS_NULL,    BY_NOTHING, WRITES_A | READS_B | THROWS) /* A type test that has met nothing but null. */ \
-    X(TRACE,               BY_NOTHING, 0) /* Announces the next bytecode, in a method that is_traced. */ \
+    X(TRACE,               BY_NOTHING, 0) /* Announces the next bytecode, in code that is traced. */ \
     /* Does nothing, for a debugger to intercept. It stands for the LocationKind x, with y slots on the operand stack. */ \
     X(LOCATION,            BY_NOTHING, 0)
 

@@ -16,7 +16,7 @@
 typedef struct {
     Graph graph;
     uint32_t id;
-    FILE *listing; // For -XX:CompileCommand=print, or NULL.
+    FILE *listing, *tools_listing; // For -XX:CompileCommand=print and for VM_METHOD_COMPILED; or NULL.
     int64_t phase_start;
     MachineCode *machine;
     const uint8_t *address;
@@ -32,7 +32,8 @@ const char *code_is_uncompilable(const Code *code) {
 }
 
 static void end_phase(Compilation *self, const char *name) {
-    if (self->listing) graph_print(self->listing, &self->graph, name);
+    if (self->listing) graph_print(self->listing, &self->graph, name, false);
+    if (self->tools_listing) graph_print(self->tools_listing, &self->graph, name, true);
 #ifndef NDEBUG
     graph_verify(&self->graph);
 #endif
@@ -120,24 +121,29 @@ bool compile_method(Thread *thread, Code *code, int32_t osr_instruction) {
     if (is_there_already(code, osr_instruction)) return true;
     STORE_RELAXED(&code->profile->compilations, code->profile->compilations + 1);
     int64_t start = clock_monotonic();
-    AUTO_FREE char *inlining = NULL, *listing = NULL;
+    AUTO_FREE char *inlining = NULL, *listing = NULL, *tools_listing = NULL;
     Compilation self = {
         .graph = {thread, code, osr_instruction, policy_is_cautious(code),
                   .inlining_log = options.compiler.prints_inlining ? memory_stream_open(&inlining) : NULL,
                   .revision = code_revision},
         .id = ++last_id,
         .listing = command_applies(COMMAND_PRINT, code->method) ? memory_stream_open(&listing) : NULL,
+        .tools_listing = LOAD_ACQUIRE(&code->traced_copy) ? memory_stream_open(&tools_listing) : NULL,
         .phase_start = start,
     };
+    self.graph.is_listed = self.listing || self.tools_listing;
     bool is_compiled = try_to_compile(&self), is_installed = is_compiled && install(&self);
     bool may_try_again =
         is_compiled || self.graph.may_try_again || code->is_watched || self.graph.revision != code_revision;
     report_phase("installing", self.phase_start);
     // No safepoint has come since, so the code is still there.
-    if (is_installed && self.listing) target_print(self.listing, self.machine, self.address);
+    if (is_installed && self.listing) target_print(self.listing, self.machine, self.address, false);
+    if (is_installed && self.tools_listing) target_print(self.tools_listing, self.machine, self.address, true);
+    if (self.tools_listing) fclose(self.tools_listing);
     if (is_installed) report_code(code, self.address, self.machine->size);
     VM_EVENT(VM_METHOD_COMPILED, thread, .method = code->method, .id = self.id, .nanos = clock_monotonic() - start,
-             .is_for_loop = osr_instruction != NO_OSR, .size = is_installed ? self.machine->size : 0);
+             .is_for_loop = osr_instruction != NO_OSR, .size = is_installed ? self.machine->size : 0,
+             .text = tools_listing);
     if (self.graph.inlining_log) fclose(self.graph.inlining_log);
     if (self.listing) fclose(self.listing);
     safepoint_enter(thread);

@@ -25,7 +25,7 @@ static const Field *read_field(Reader *reader, Opcode opcode) {
 }
 
 static bool may_be_trivial(const Method *method) {
-    return method->bytecode && !(method->flags & (ACC_STATIC | ACC_SYNCHRONIZED)) && !method_is_traced(method);
+    return method->bytecode && !(method->flags & (ACC_STATIC | ACC_SYNCHRONIZED)) && !method_keeps_frame(method);
 }
 
 const Field *trivial_getter(const Method *method) {

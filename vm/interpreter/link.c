@@ -193,14 +193,19 @@ static Operation inline_stores(Site *site, const Method *method, const TrivialSt
     return DO(PUT_FIELDS);
 }
 
+// Whoever follows a traced copy wants to follow its calls too.
+static bool inlines_trivial_methods(const Site *site) {
+    return options.optimize_bytecode && !site->frame->code->is_traced_copy;
+}
+
 // A call whose target is the same every time.
 static Operation link_to_method(Site *site, Method *method) {
     if (!method || !class_link(site->thread, method->owner)) return DO(NOTHING);
-    const Field *field = options.optimize_bytecode ? trivial_getter(method) : NULL;
+    const Field *field = inlines_trivial_methods(site) ? trivial_getter(method) : NULL;
     if (field) return link_to_field(site, DO_GET_FIELD, field);
     site->record.method = method;
     TrivialStores stores;
-    if (options.optimize_bytecode && trivial_setter(method, &stores)) return inline_stores(site, method, &stores);
+    if (inlines_trivial_methods(site) && trivial_setter(method, &stores)) return inline_stores(site, method, &stores);
     Code *callee = site->linked.callee = method_code(site->thread, method);
     if (!callee) return DO(NOTHING);
     if (callee->intrinsic && options.optimize_bytecode) return DO(CALL_INTRINSIC);
@@ -232,7 +237,7 @@ static Operation link_virtual(Site *site, Class *named, Method *resolved) {
     site->record.method = resolved;
     site->linked.x = (int32_t)shape_id(&receiver->shape);
     site->linked.y = index;
-    const Field *field = options.optimize_bytecode ? trivial_getter(method) : NULL;
+    const Field *field = inlines_trivial_methods(site) ? trivial_getter(method) : NULL;
     if (field) {
         site->linked.constant.i = field->offset;
         return operation_by_type(DO_CACHED_GETTER, field->type);

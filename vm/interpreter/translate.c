@@ -170,7 +170,7 @@ static bool calls_object_constructor(const Translator *translator) {
            constant_text(file, file->constants[index].first) == SYMBOL("java/lang/Object") &&
            constant_name_and_type(file, index).name == SYMBOL("<init>") &&
            constant_name_and_type(file, index).descriptor == SYMBOL("()V") &&
-           !method_is_traced(class_declared_method(known_class.Object, SYMBOL("<init>"), SYMBOL("()V")));
+           !method_keeps_frame(class_declared_method(known_class.Object, SYMBOL("<init>"), SYMBOL("()V")));
 }
 
 // The verifier lets any object pass for an interface, so invokespecial in one must check its receiver as it runs.
@@ -255,7 +255,7 @@ static void emit_location(Translator *translator, LocationKind kind) {
 // Returns whether control can go on to the next bytecode.
 static bool translate_bytecode(Translator *translator) {
     bool goes_on = true;
-    if (method_is_traced(translator->method)) emit_instruction(translator, DO(TRACE), (Instruction){0});
+    if (translator->is_traced) emit_instruction(translator, DO(TRACE), (Instruction){0});
     emit_location(translator, BEFORE_BYTECODE);
     StackEffect effect = flow_effect(translator->flow.file, &translator->bytecode);
     if (opcode_is_shuffle(translator->bytecode.opcode)) {
@@ -377,12 +377,12 @@ static const Intrinsic *intrinsic_of(const Method *method) {
                                                                               : NULL;
 }
 
-static Code *translate(Method *method, uint32_t stack_start, uint32_t slot_count) {
+static Code *translate(Method *method, uint32_t stack_start, uint32_t slot_count, bool traced) {
     assert(LOAD_ACQUIRE(&method->owner->state) >= CLASS_LINKED);
     Arena scratch = {0};
-    bool traced = method_is_traced(method);
     Translator translator = {
         .method = method,
+        .is_traced = traced,
         .optimize = options.optimize_bytecode && !traced,
         .flow = {method->owner->file, method->bytecode, stack_start, (slot_count + 63) / 64, .arena = &scratch},
         .slot_count = slot_count,
@@ -390,15 +390,13 @@ static Code *translate(Method *method, uint32_t stack_start, uint32_t slot_count
     };
     translator.state = flow_state_new(&translator.flow);
     translator.map = flow_state_new(&translator.flow);
-    const Intrinsic *intrinsic = traced ? NULL : intrinsic_of(method);
+    const Intrinsic *intrinsic = traced || method_keeps_frame(method) ? NULL : intrinsic_of(method);
     translate_method(&translator, intrinsic);
 
     Code *code = emit_finish(&translator);
     code->intrinsic = intrinsic;
     if (intrinsic) code->instructions[0].callee = code;
     bind_all(code);
-    if (vm_compiler) vm_compiler->code_created(code);
-    VM_EVENT(VM_CODE_CREATED, .code = code);
     free(translator.drafts.items);
     free(translator.maps.items);
     arena_release(&scratch);
@@ -425,6 +423,17 @@ Code *method_translate(Thread *thread, Method *method) {
                          description, slot_count, UINT16_MAX);
     }
     // If threads race, all use the first one's code.
-    Code *code = translate(method, stack_start, slot_count), *first = NULL;
+    Code *code = translate(method, stack_start, slot_count, method_is_traced(method)), *first = NULL;
+    if (vm_compiler) vm_compiler->code_created(code);
+    VM_EVENT(VM_CODE_CREATED, .code = code);
     return COMPARE_AND_SWAP(&method->code, &first, code) ? code : first;
+}
+
+Code *code_traced_copy(Code *code) {
+    assert(code->method->bytecode && !code->is_traced_copy);
+    if (code->traced_copy) return code->traced_copy;
+    Code *copy = translate(code->method, code->stack_start, code->slot_count, true);
+    copy->is_traced_copy = true;
+    STORE_RELEASE(&code->traced_copy, copy);
+    return copy;
 }

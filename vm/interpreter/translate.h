@@ -15,6 +15,11 @@ static inline Code *method_code(Thread *thread, Method *method) {
     return LIKELY(code) ? code : method_translate(thread, method);
 }
 
+// A second translation, which folds nothing, announces each bytecode and is never compiled. Its frames are laid out
+// alike, so a tool can move one call into it at the entry, and leave all others as they are. This reaches no safepoint,
+// and only one thread may use it at a time.
+Code *code_traced_copy(Code *code);
+
 // Whether a static field is a number that can never change again, so that instructions may carry its value.
 bool field_is_constant(const Field *field, Slot *value);
 

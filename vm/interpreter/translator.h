@@ -56,6 +56,7 @@ typedef struct {
 typedef struct {
     Method *method;
     bool optimize;
+    bool is_traced; // A TRACE instruction stands in front of each bytecode.
     Flow flow;
     uint32_t slot_count;
 

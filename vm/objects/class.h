@@ -59,6 +59,7 @@ struct Method {
     bool is_obsolete;      // See `older`.
     uint8_t version;       // How many older ones there are; it wraps.
     bool is_traced;        // Set by a tool, at VM_CLASS_DERIVED, that wants a VM_BYTECODE event for each bytecode.
+    bool keeps_frame;      // Set likewise, by one that must see each call: it is never trivial, nor an intrinsic.
 
     // Set before its first call by whoever generates the method; the JDK's get theirs from native/.
     const Intrinsic *intrinsic;
@@ -156,8 +157,10 @@ static inline Pool method_pool(const Method *method) { return (Pool){method->own
     for (Method *newest_ = (class)->methods; newest_ != (class)->methods + (class)->method_count; newest_++) \
         for (Method *method = newest_; method; method = method->older)
 
-// Whatever would run a method without its own bytecode, as inlining or an intrinsic does, must ask this first.
 static inline bool method_is_traced(const Method *method) { return method->is_traced; }
+
+// Whatever would run a method without its own bytecode, as inlining or an intrinsic does, must ask this first.
+static inline bool method_keeps_frame(const Method *method) { return method->is_traced || method->keeps_frame; }
 
 static inline bool class_same_package(const Class *a, const Class *b) {
     return a->loader == b->loader && a->package == b->package;

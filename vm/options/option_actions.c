@@ -283,9 +283,9 @@ void option_flight_recording(UNUSED const Option *option, UNUSED const char *typ
 
 void options_refuse_tools(void) {
     if (options.tools.flight_recordings.count > 0 || options.tools.agents.count > 0 || options.record_heap ||
-        options.trace_bytecodes || options.print_translation || options.print_layout || options.print_lifetimes ||
-        options.heap_dump_on_out_of_memory || options.explain_out_of_memory || options.on_out_of_memory ||
-        options.crash_on_out_of_memory || flag_was_given("ExitOnOutOfMemoryError"))
+        options.record_steps || options.trace_bytecodes || options.print_translation || options.print_layout ||
+        options.print_lifetimes || options.heap_dump_on_out_of_memory || options.explain_out_of_memory ||
+        options.on_out_of_memory || options.crash_on_out_of_memory || flag_was_given("ExitOnOutOfMemoryError"))
         fail("this gari was built without vm/tools, which one of the options needs");
 }
 

@@ -59,6 +59,8 @@ typedef struct {
     const char *heap_dump_path; // A file or a folder, or NULL.
     const char *record_heap;    // A file, or NULL.
     size_t record_heap_limit;
+    const char *record_steps, *record_steps_file; // Patterns of methods, or NULL; and a file.
+    size_t record_steps_limit;
     const char *on_out_of_memory; // Shell commands, or NULL.
     bool crash_on_out_of_memory;
     bool enable_preview;

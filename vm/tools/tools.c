@@ -8,6 +8,7 @@
 #include "vm/tools/logs/logs.h"
 #include "vm/tools/out_of_memory.h"
 #include "vm/tools/recorder/recorder.h"
+#include "vm/tools/stepper/stepper.h"
 #include "vm/tools/traces/lifetimes.h"
 #include "vm/tools/traces/root_log.h"
 #include "vm/tools/traces/traces.h"
@@ -34,4 +35,5 @@ void tools_open(void) {
     flight_attach();
     vm_tools = &door; // An agent asks for its environment as it is loaded.
     agents_attach();
+    if (options.record_steps) stepper_attach();
 }

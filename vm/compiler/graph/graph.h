@@ -268,6 +268,7 @@ struct Graph {
     LIST(ConstantObject) objects;
     LIST(Assumption) assumptions;
 
+    bool is_listed;  // Its machine code will be printed.
     Origin *origin;  // Of the nodes that are made now.
     Block *current;  // Where nodes are added.
     BlockList path;  // The current block's dominators, by depth.
@@ -414,5 +415,8 @@ Range node_range(const Node *node);
 
 // ---- print.c and verify.c ----
 
-void graph_print(FILE *out, const Graph *graph, const char *title);
+void graph_print(FILE *out, const Graph *graph, const char *title, bool with_origins);
+
+// The end of a line for a tool: see VM_METHOD_COMPILED. `origin` may be NULL.
+void origin_print(FILE *out, const Origin *origin);
 void graph_verify(Graph *graph);

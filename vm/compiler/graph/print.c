@@ -35,7 +35,12 @@ static void print_details(FILE *out, const Node *node) {
     }
 }
 
-static void print_node(FILE *out, Node *node) {
+void origin_print(FILE *out, const Origin *origin) {
+    for (; origin; origin = origin->caller)
+        fprintf(out, "\t%" PRIuPTR ":%u", (uintptr_t)origin->code->method, origin->code->info[origin->instruction].bci);
+}
+
+static void print_node(FILE *out, Node *node, bool with_origin) {
     static const char *const names[] = {
 #define X(name, traits) #name,
         NODE_KINDS(X)
@@ -59,10 +64,11 @@ static void print_node(FILE *out, Node *node) {
     }
     for (const VirtualObject *object = node->virtuals; object; object = object->next)
         fprintf(out, " [a%u is virtual]", object->allocation->id);
+    if (with_origin) origin_print(out, node->origin);
     fputc('\n', out);
 }
 
-void graph_print(FILE *out, const Graph *graph, const char *title) {
+void graph_print(FILE *out, const Graph *graph, const char *title, bool with_origins) {
     fprintf(out, "---- %s ----\n", title);
     FOR_EACH(block, graph->blocks) {
         fprintf(out, "  B%u%s, frequency %.3g", block->id, block_is_header(block) ? ", loop header" : "",
@@ -70,7 +76,7 @@ void graph_print(FILE *out, const Graph *graph, const char *title) {
         if (block->predecessors.count > 0) fputs(", from", out);
         FOR_EACH(predecessor, block->predecessors) fprintf(out, " B%u", predecessor->id);
         fputc('\n', out);
-        FOR_EACH(phi, block->phis) print_node(out, phi);
-        FOR_EACH(node, block->nodes) print_node(out, node);
+        FOR_EACH(phi, block->phis) print_node(out, phi, false);
+        FOR_EACH(node, block->nodes) print_node(out, node, with_origins);
     }
 }

@@ -10,7 +10,7 @@ typedef struct {
 
 static void require(const Check *check, bool holds, const char *what) {
     if (holds) return;
-    graph_print(stderr, check->graph, "A broken graph");
+    graph_print(stderr, check->graph, "A broken graph", false);
     panic("%s, at node %u of B%u in %s", what, check->user ? check->user->id : 0, check->block->id,
           method_describe(check->graph->code->method));
 }

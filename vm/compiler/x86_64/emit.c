@@ -190,17 +190,21 @@ static void store_at_definition(Emitter *e, const Node *node) {
         emit_move(e, value->slot, value->first.location);
 }
 
+static void start_stretch(Emitter *e, Origin *origin) {
+    machine_code_add_stretch(e->machine, origin, e->as.bytes.count, true);
+    if (e->graph->is_listed) LIST_PUSH(e->graph, &e->source, (SourceMark){e->as.bytes.count, origin});
+}
+
 static void emit_block(Emitter *e, const Block *block) {
     if (block_is_header(block) && block->loop->is_innermost && !block->is_cold) emit_alignment(&e->as, 16);
     label_bind(&e->as, e->block_labels[block->number]);
-    machine_code_add_stretch(e->machine, NULL, e->as.bytes.count, true);
+    start_stretch(e, NULL);
     emit_moves(e, e->allocation->entry_moves[block->number]);
     FOR_EACH(phi, block->phis) store_at_definition(e, phi);
     FOR_EACH(node, block->nodes) if (block->number == 0 && node->kind == N_PARAMETER) store_at_definition(e, node);
     FOR_EACH(node, block->nodes) {
         e->node = node;
-        machine_code_add_stretch(e->machine, node->origin, e->as.bytes.count, true);
-        if (node->state) LIST_PUSH(e->graph, &e->source, (SourceMark){e->as.bytes.count, node->state});
+        start_stretch(e, node->origin);
         emit_moves(e, e->allocation->moves[node_position(e) / 2]);
         emit_moves(e, e->allocation->moves[node_position(e) / 2 + 1]);
         if (node->kind != N_POLL)
@@ -216,7 +220,7 @@ static void emit_side_paths(Emitter *e, bool tables) {
         if ((path->emit == emit_jump_table) != tables) continue;
         e->node = path->node;
         label_bind(&e->as, path->entry);
-        machine_code_add_stretch(e->machine, path->node ? path->node->origin : NULL, e->as.bytes.count, true);
+        start_stretch(e, path->node ? path->node->origin : NULL);
         path->emit(e, path);
     }
 }

@@ -30,7 +30,7 @@ typedef struct {
 
 typedef struct {
     uint32_t offset;
-    const State *state;
+    const Origin *origin; // Or NULL.
 } SourceMark;
 
 // The instruction that has computed this value has also compared it with zero. That holds while the code ends here.

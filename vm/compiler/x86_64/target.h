@@ -113,7 +113,7 @@ MachineCode *target_emit(Graph *graph);
 void target_place(const MachineCode *machine, const uint8_t *address);
 
 // Prints the code with the source lines that it came from.
-void target_print(FILE *out, const MachineCode *machine, const uint8_t *address);
+void target_print(FILE *out, const MachineCode *machine, const uint8_t *address, bool with_origins);
 
 static inline const uint8_t **target_interrupted_at(ucontext_t *context) {
     return (const uint8_t **)&context->uc_mcontext.gregs[REG_RIP];

@@ -108,7 +108,7 @@ static void make_obsolete(Method *method, Damage *damage) {
     Method *obsolete = arena_copy(&method->owner->arena, method, sizeof *method);
     obsolete->is_obsolete = true;
     if (method->code) {
-        method->code->method = obsolete;
+        for (Code *code = method->code; code; code = code->traced_copy) code->method = obsolete;
         map_put(&damage->old_codes, method->code, obsolete);
     }
     map_put(&damage->changed_names, method->name, obsolete);
@@ -121,8 +121,9 @@ static void make_obsolete(Method *method, Damage *damage) {
 
 static void replace_method(Method *method, const Method *replacement, Damage *damage) {
     if (!compare_code(method, replacement)) make_obsolete(method, damage);
-    for (uint32_t i = 0; method->code && i < method->code->catch_count; i++)
-        ((CatchEntry *)method->code->catches)[i].catch_type = replacement->bytecode->handlers[i].catch_type;
+    for (Code *code = method->code; code; code = code->traced_copy)
+        for (uint32_t i = 0; i < code->catch_count; i++)
+            ((CatchEntry *)code->catches)[i].catch_type = replacement->bytecode->handlers[i].catch_type;
     method->file = replacement->file;
     method->info = replacement->info;
     method->bytecode = replacement->bytecode;
@@ -154,9 +155,9 @@ static void repair_class(Class *class, void *context) {
     ++;
     if (damage->changed_names.count == 0) return;
     FOR_EACH_METHOD_VERSION(method, class) {
-        Code *code = method->code;
-        for (size_t i = 0; code && method->bytecode && i < code->instruction_count; i++)
-            if (is_outdated(damage, code, &code->instructions[i])) bind_unlink(code, &code->instructions[i]);
+        for (Code *code = method->code; code && method->bytecode; code = code->traced_copy)
+            for (size_t i = 0; i < code->instruction_count; i++)
+                if (is_outdated(damage, code, &code->instructions[i])) bind_unlink(code, &code->instructions[i]);
     }
 }
 

@@ -13,8 +13,7 @@ enum { LABEL_CHARACTERS = 40 };
 const char *const strength_names[] = {
     [STRENGTH_SOFT] = "soft", [STRENGTH_WEAK] = "weak", [STRENGTH_FINAL] = "final", [STRENGTH_PHANTOM] = "phantom"};
 
-// The insides of the JDK's objects would bury the program's, except for those of collections.
-static bool is_worth_showing(const Field *field) {
+bool field_is_worth_showing(const Field *field) {
     Symbol package = field->owner->package;
     return snapshot_is_referent(field) || class_is_programs(field->owner) || package == SYMBOL("java/util") ||
            package == SYMBOL("java/util/concurrent") || package == SYMBOL("java/util/concurrent/atomic");
@@ -31,7 +30,7 @@ ObjectNote *object_note_new(Object *object, uint64_t id) {
                          .birth_epoch = watch_epoch(),
                          .former = object};
     FOR_EACH_INSTANCE_FIELD(field, class) {
-        if (field->type != 'L' || !is_worth_showing(field)) continue;
+        if (field->type != 'L' || !field_is_worth_showing(field)) continue;
         const char *strength = snapshot_is_referent(field) ? strength_names[class->shape.strength] : "strong";
         VECTOR_PUSH(&note->fields, (NotedField){symbol_keep(field_name(field)), field->offset, strength});
     }

@@ -27,6 +27,9 @@ typedef struct {
 
 extern const char *const strength_names[];
 
+// The insides of the JDK's objects would bury the program's, except for those of collections.
+bool field_is_worth_showing(const Field *field);
+
 ObjectNote *object_note_new(Object *object, uint64_t id);
 void object_note_free(ObjectNote *note);
 

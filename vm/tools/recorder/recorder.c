@@ -90,7 +90,7 @@ static void note_allocation(const VmEvent *event) {
 }
 
 void recorder_start(void) {
-    recording_open(options.record_heap, options.record_heap_limit);
+    recording_open(&HEAP_RECORDING, options.record_heap, options.record_heap_limit, "-XX:RecordHeapLimit");
     recording_add("run", "ssnn", gc_collector->name, launch.target, gc_options.max_heap_size, layout_region_size());
     recording_add("threshold", "n", gc_options.max_tenuring_threshold);
     watch_is_on = true;

@@ -65,7 +65,7 @@ static size_t depth_of(const Thread *thread) {
 
 void bytecode_trace_print(const VmEvent *event) {
     JavaFrame top = frames_of(event->thread), *frame = &top;
-    if (LOAD_RELAXED(&has_failed)) return;
+    if (LOAD_RELAXED(&has_failed) || !method_is_traced(frame->method)) return;
     const Method *method = frame->method;
     const char *types = types_in(frame);
     Bytecode bytecode;

@@ -1,7 +1,6 @@
-// Which methods or classes the flags select. Each has a list of patterns, such as "Main.sum,java.util.ArrayList.*".
+// Which methods or classes the flags select.
 #include "vm/tools/traces/traces.h"
 
-#include <fnmatch.h>
 #include <stdio.h>
 
 #include "support/printable.h"
@@ -9,66 +8,16 @@
 #include "vm/options/options.h"
 #include "vm/tools/traces/bytecode_trace.h"
 #include "vm/tools/traces/layout.h"
+#include "vm/tools/traces/patterns.h"
 #include "vm/tools/traces/translation.h"
 
-// The best that a pattern has met.
-typedef enum { MET_NOTHING, MET_NO_BYTECODE, MET_UNTRANSLATED, MET_SHOWN } Outcome;
-
-typedef struct {
-    const char *text, *glob;
-    Outcome outcome;
-} Pattern;
-
-typedef VECTOR(Pattern) Patterns;
-
 static Patterns traced, printed, laid_out;
-
-// Each dot but the one before a method's name may also stand for a $. A bracket is an array's, and stands for itself.
-static char *glob_of(const char *text, bool names_method) {
-    char *glob = allocate_zeroed(strlen(text) + 1, strlen("[.$]")), *out = glob;
-    for (const char *at = text; *at; at++) {
-        if (*at == '.' && (!names_method || strchr(at + 1, '.')))
-            out = stpcpy(out, "[.$]");
-        else if (*at == '[')
-            out = stpcpy(out, "[[]");
-        else
-            *out++ = *at;
-    }
-    return glob;
-}
-
-static void split(const char *list, bool names_methods, Patterns *patterns) {
-    char *rest = text_format("%s", list ? list : "");
-    for (char *text; (text = strsep(&rest, ", "));) {
-        for (char *slash = text; (slash = strchr(slash, '/'));) *slash = '.';
-        if (*text) VECTOR_PUSH(patterns, (Pattern){text, glob_of(text, names_methods), MET_NOTHING});
-    }
-}
-
-static bool fits(const Pattern *pattern, const char *name) { return fnmatch(pattern->glob, name, FNM_NOESCAPE) == 0; }
-
-// The class may be named without its package, and a nested one without its outer class or with a dot for the $.
-// `member` is a dot and a method's name, or empty.
-static bool matches_in(const Pattern *pattern, const Class *class, const char *member) {
-    AUTO_FREE char *type = class_is_array(class) ? descriptor_to_java(class->name) : name_with_dots(class->name);
-    AUTO_FREE char *name = text_format("%s%s", type, member);
-    size_t package = *class->package && strchr(type, '.') ? strlen(class->package) + 1 : 0;
-    if (fits(pattern, name) || fits(pattern, name + package)) return true;
-    for (const char *at = name + package; at < name + strlen(type); at++)
-        if (*at == '$' && fits(pattern, at + 1)) return true;
-    return false;
-}
-
-static bool matches(const Pattern *pattern, const Method *method) {
-    AUTO_FREE char *member = text_format(".%s", method->name);
-    return matches_in(pattern, method->owner, member);
-}
 
 static void select_methods(const VmEvent *event) {
     const Class *class = event->class;
     for (Method *method = class->methods; method != class->methods + class->method_count; method++) {
         for (size_t i = 0; method->bytecode && i < traced.count; i++)
-            method->is_traced |= matches(&traced.items[i], method);
+            method->is_traced |= pattern_matches(&traced.items[i], method);
     }
 }
 
@@ -79,7 +28,7 @@ static bool note_method(Patterns *patterns, const Method *method) {
     Outcome outcome = !method->bytecode ? MET_NO_BYTECODE : method->code ? MET_SHOWN : MET_UNTRANSLATED;
     bool matched = false;
     for (Pattern *pattern = patterns->items; pattern != patterns->items + patterns->count; pattern++) {
-        if (!matches(pattern, method)) continue;
+        if (!pattern_matches(pattern, method)) continue;
         pattern->outcome = MAX(pattern->outcome, outcome);
         matched = true;
     }
@@ -89,7 +38,7 @@ static bool note_method(Patterns *patterns, const Method *method) {
 static bool note_class(const Class *class) {
     bool matched = false;
     for (Pattern *pattern = laid_out.items; pattern != laid_out.items + laid_out.count; pattern++) {
-        if (class_is_primitive(class) || !matches_in(pattern, class, "")) continue;
+        if (class_is_primitive(class) || !pattern_matches_in(pattern, class, "")) continue;
         pattern->outcome = MET_SHOWN;
         matched = true;
     }
@@ -137,9 +86,9 @@ static void finish_all(UNUSED const VmEvent *event) {
 }
 
 void traces_attach(void) {
-    split(options.trace_bytecodes, true, &traced);
-    split(options.print_translation, true, &printed);
-    split(options.print_layout, false, &laid_out);
+    patterns_split(options.trace_bytecodes, true, &traced);
+    patterns_split(options.print_translation, true, &printed);
+    patterns_split(options.print_layout, false, &laid_out);
     vm_listen(VM_CLASS_DERIVED, select_methods);
     vm_listen(VM_BYTECODE, bytecode_trace_print);
     vm_listen(VM_CLASSES_UNLOADED, bytecode_trace_forget);

@@ -35,20 +35,26 @@ static int print_wide_operand(FILE *out, const Code *code, const Instruction *ip
     return number == (int32_t)number ? fprintf(out, " #%" PRId64, number) : fprintf(out, " #%#" PRIx64, number);
 }
 
-static char *instruction_name(const Code *code, const Instruction *ip) {
+char *translation_instruction_name(const Code *code, const Instruction *ip) {
     Operation operation = instruction_operation(code, ip);
     if (operation.kind == DO_CALL_INTRINSIC) return text_format("%s", ip->callee->intrinsic->id);
     AUTO_FREE char *name = operation_name(operation);
     return text_format("%s%s", name, is_bound_in_pair(code, ip) ? " +" : "");
 }
 
-static void print_instruction(FILE *out, const Code *code, uint32_t number) {
+int translation_print_instruction(FILE *out, const Code *code, uint32_t number, int name_width) {
     const Instruction *ip = &code->instructions[number];
-    AUTO_FREE char *name = instruction_name(code, ip);
-    fprintf(out, " %3u  %-*s %2u %2u %2u %2u ", number, HANDLER_WIDTH, name, ip->a, ip->b, ip->c, ip->d);
+    AUTO_FREE char *name = translation_instruction_name(code, ip);
+    fprintf(out, "%3u  %-*s %2u %2u %2u %2u ", number, name_width, name, ip->a, ip->b, ip->c, ip->d);
     int width = ip->x ? fprintf(out, " x=%d", ip->x) : 0;
     width += ip->y ? fprintf(out, " y=%d", ip->y) : 0;
-    width += print_wide_operand(out, code, ip);
+    return width + print_wide_operand(out, code, ip);
+}
+
+static void print_instruction(FILE *out, const Code *code, uint32_t number) {
+    const Instruction *ip = &code->instructions[number];
+    fputc(' ', out);
+    int width = translation_print_instruction(out, code, number, HANDLER_WIDTH);
     fprintf(out, "%*s |", MAX(OPERANDS_WIDTH - width, 0), "");
     const uint8_t *map = reference_map(code, ip);
     for (uint32_t slot = 0; slot < code->slot_count; slot++)

@@ -1,0 +1,21 @@
+// The data in a step recording: frames, their values, and the objects that those lead to. Looking does not change the
+// program: nothing here reaches a safepoint, gives an object a hash or keeps one alive. The thread is the current one,
+// its top frame runs a traced copy, and the caller has the stepper's lock unless it only asks for the depth.
+#pragma once
+
+#include "vm/types.h"
+
+// How many of the thread's frames are recorded ones.
+size_t state_depth(const Thread *thread);
+
+// The top frame is new. This names the frames between it and the recorded one below.
+void state_record_call(const Thread *thread);
+
+// The top frame's values, whose types are as slot_types_infer gives them, and the objects near all recorded frames.
+// Older frames cannot have changed since their own last step.
+void state_record_frames(const Thread *thread, const char *types);
+
+// An object's address changes, so the recording knows it by a number. This introduces one that is new.
+uint64_t state_number_object(Object *object);
+
+void state_forget_objects(void);
