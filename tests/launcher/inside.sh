@@ -33,8 +33,8 @@ shows '^Start class verification for: Inside.Circle$' -Xlog:class+init,class+res
     "${inside[@]}" layout
 holds has '^Verifying method double Inside.Circle.area\(\)$' "$out"
 holds lacks 'verification for: java' "$out"
-holds test "$(sed -nE "s/^[0-9]+ Initializing '(Inside.*) \(0x[0-9a-f]+\) by thread \"main\"$/\1/p" <<<"$out" | tr '\n' ' ')" = \
-    "Inside'(no method) Inside\$Base'(no method) Inside\$Circle' "
+initialized=$(sed -nE "s/^[0-9]+ Initializing '(Inside.*) \(0x[0-9a-f]+\) by thread \"main\"$/\1/p" <<<"$out")
+holds test "$(tr '\n' ' ' <<<"$initialized")" = "Inside'(no method) Inside\$Base'(no method) Inside\$Circle' "
 holds has "^Inside Inside.Circle in Inside.layout \(Inside.java:$(line_of 'new Circle()')\)$" "$out"
 holds has '^Inside java.lang.System.out in Inside.layout ' "$out"
 holds test "$(grep -c '^Inside Inside.Shape.area()D ' <<<"$out")" -eq 1
@@ -43,7 +43,8 @@ holds lacks '^Inside Inside.divide' "$out"
 # The loop is compiled on the way, and the log still has every exception.
 shows '^2000$' -Xlog:exceptions::none -Xbatch "${inside[@]}" exceptions
 exception='^Exception <java.lang.ArithmeticException: / by zero>'
-holds test "$(grep -cE "$exception thrown in Inside.divide \(Inside.java:$(line_of '1 / by')\) at bci 2 " <<<"$out")" -eq 2000
+line=$(line_of '1 / by')
+holds test "$(grep -cE "$exception thrown in Inside.divide \(Inside.java:$line\) at bci 2 " <<<"$out")" -eq 2000
 holds test "$(grep -cE "$exception caught in Inside.exceptions .* for thread \"main\"$" <<<"$out")" -eq 2000
 
 shows '^Thread "rival" blocks on Inside.Base@0x[0-9a-f]+ in Inside.lambda' -Xlog:monitorinflation=debug::none \
@@ -51,7 +52,8 @@ shows '^Thread "rival" blocks on Inside.Base@0x[0-9a-f]+ in Inside.lambda' -Xlog
 holds has '^Thread "rival" has locked Inside.Base@.* after [0-9.]+ms$' "$out"
 holds has "^Thread \"main\" has timed out on Inside.Base@.* \(Inside.java:$(line_of 'wait(1)')\)$" "$out"
 
-shows '^GC\(0\) TLAB totals: ' -Xlog:gc+tlab=trace::none -XX:+UseSerialGC -Xmn2m -XX:+Repeatable "${inside[@]}" lifetimes
+shows '^GC\(0\) TLAB totals: ' -Xlog:gc+tlab=trace::none -XX:+UseSerialGC -Xmn2m -XX:+Repeatable \
+    "${inside[@]}" lifetimes
 holds has "^GC\(0\) TLAB totals: thrds: [0-9] refills: $(sed '/^GC(0)/q' <<<"$out" | grep -c '^TLAB: fill') " "$out"
 prints '' -Xlog:gc+tlab=trace -XX:-UseTLAB "${inside[@]}" lifetimes
 
@@ -84,8 +86,8 @@ refuses 'needs a collector that finds all garbage' -XX:+PrintLifetimes -XX:+UseE
 # The last output without its times. A line of -XX:+PrintCompilation starts with one.
 timeless() { sed -E 's/[0-9.]+ ?(ms|s)\b//g; s/^ *[0-9]+ +([0-9]+ )/\1/' <<<"$out"; }
 for collector in Serial Parallel G1 MarkSweep; do
-    repeated=("-XX:+Use${collector}GC" -XX:+Repeatable -Xms8m -Xmx24m '-Xlog:gc*,gc+tlab=debug,gc+roots=debug,class+load::none'
-        -XX:+PrintCompilation -cp inside Repeated)
+    repeated=("-XX:+Use${collector}GC" -XX:+Repeatable -Xms8m -Xmx24m -XX:+PrintCompilation
+        '-Xlog:gc*,gc+tlab=debug,gc+roots=debug,class+load::none' -cp inside Repeated)
     shows '^cleaned [1-9][0-9]*, finalized [1-9]' "${repeated[@]}"
     first=$(timeless)
     holds has 'Repeated::' "$out"

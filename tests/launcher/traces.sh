@@ -14,8 +14,8 @@ javap_instructions() {
 
 # The same from the last trace.
 traced_instructions() {
-    sed -nE 's/^\[main\] depth [0-9]+ line [0-9]+ +Traced\.([^ ]+) +([0-9]+: .*) locals \[.*/\1 \2/p' <<<"$out" | sed -E 's/ *(\/\/.*|[{].*)?$//' |
-        sort -u
+    sed -nE 's/^\[main\] depth [0-9]+ line [0-9]+ +Traced\.([^ ]+) +([0-9]+: .*) locals \[.*/\1 \2/p' <<<"$out" |
+        sed -E 's/ *(\/\/.*|[{].*)?$//' | sort -u
 }
 
 methods='<init>|size|straight|branches|locked'
@@ -27,7 +27,8 @@ for collector in G1 Z; do
     holds test -z "$err"
 done
 holds has 'straight +0: iconst_2 +locals \[i=7, l=1099511627776L, f=0.1f, d=-2.5d, text="ação"\] stack \[\]$' "$out"
-holds has "^\[main\] depth 2 line $(($(grep -n 'static.* straight(' "$here/Traced.java" | cut -d: -f1) + 1)) +Traced.straight +0: " "$out"
+line=$(grep -n 'grid = new' "$here/Traced.java" | cut -d: -f1)
+holds has "^\[main\] depth 2 line $line +Traced.straight +0: " "$out"
 holds has 'dup2_x2 .* grid=int\[2\]\[\]@0x.* stack \[long\[2\]@0x[0-9a-f]+, 0, long.*, 1, 5000000000L\]$' "$out"
 holds has 'ldc #[0-9]+ // "line\\u000[aA]break" ' "$out"
 holds has 'locked +[0-9]+: astore_1 +locals \[divisor=0\] stack \[java.lang.ArithmeticException@0x' "$out"

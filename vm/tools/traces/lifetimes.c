@@ -11,6 +11,7 @@
 #include <stdio.h>
 
 #include "support/figure.h"
+#include "vm/classes/loader.h"
 #include "vm/events.h"
 #include "vm/objects/handle.h"
 #include "vm/options/options.h"
@@ -116,11 +117,12 @@ static void print_curve(UNUSED const VmEvent *event) {
     fflush(stdout);
 }
 
-// What the JDK allocates while it starts is not the program's.
-static void start(UNUSED const VmEvent *event) {
+// What the JDK allocates while it starts, or compiles a source file, is not the program's.
+static void start_with_program(const VmEvent *event) {
+    static bool has_started;
+    if (!class_is_programs(event->class) || __atomic_exchange_n(&has_started, true, __ATOMIC_RELAXED)) return;
     vm_listen(VM_SLOW_ALLOCATION, take_samples);
     vm_listen(VM_ALLOCATING, take_census_if_due);
-    vm_listen(VM_EXIT, print_curve);
 }
 
 void lifetimes_attach(void) {
@@ -128,5 +130,6 @@ void lifetimes_attach(void) {
     if (text_equals(collector, "Epsilon") || text_equals(collector, "RefCount"))
         fail("-XX:+PrintLifetimes needs a collector that finds all garbage, and -XX:+Use%sGC does not", collector);
     options.gc.use_tlab = options.compiler.removes_allocations = false;
-    vm_listen(VM_PROGRAM_FOUND, start);
+    vm_listen(VM_CLASS_INITIALIZING, start_with_program);
+    vm_listen(VM_EXIT, print_curve);
 }
