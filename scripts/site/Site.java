@@ -175,6 +175,7 @@ public class Site {
     public static void main(String[] args) throws IOException, InterruptedException {
         Site site = new Site(Path.of(args[0]), Path.of(args[1]), Path.of(args[2]));
         Files.createDirectories(site.scratch.resolve("build"));
+        Files.createSymbolicLink(site.scratch.resolve("examples"), Path.of("examples").toAbsolutePath());
         Files.createDirectories(site.site.resolve("replays"));
         while (!site.pending.isEmpty()) site.write(site.pending.remove());
     }

@@ -36,9 +36,10 @@ test("Next leads through every lesson once", () => {
     assert.deepEqual(course.sort(), lessons);
 });
 
-test("anybody can read the replays", () => {
+test("the replays have their sources, and anybody can read them", () => {
     const replays = fs.readdirSync(path.join(site, "replays"));
     assert.ok(replays.includes("generations.html"));
+    assert.match(read(path.join(site, "replays/sum.html")), /sum \+= values/);
     for (const name of replays) assert.ok(fs.statSync(path.join(site, "replays", name)).mode & fs.constants.S_IROTH);
 });
 
