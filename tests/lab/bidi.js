@@ -30,7 +30,12 @@ const LAUNCHERS = {
             "ui.allPointerCapabilities": touch ? COARSE : FINE_AND_HOVERS,
             "dom.w3c_touch_events.enabled": touch ? 1 : 0,
             "ui.useOverlayScrollbars": 1,
+            // Each process and each background service would cost seconds.
             "dom.ipc.processPrelaunch.enabled": false,
+            "browser.newtab.preload": false,
+            "browser.newtabpage.enabled": false,
+            "fission.autostart": false,
+            "accessibility.force_disabled": 1,
             // It needs no network.
             "network.dns.disabled": true,
             "network.proxy.type": 0,

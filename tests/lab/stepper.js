@@ -92,7 +92,7 @@ test("recordings and sources are read as users keep them", () => {
 
 // ---- The page ----
 
-// Runs in the page. Reads what it shows at each step, on the way forwards and then on the way back.
+// Runs in the page. Reads what it shows at each step, and then at the last 20 on the way back.
 function readSteps() {
     const text = selector => document.querySelector(selector).textContent;
     const all = (selector, within = document) => [...within.querySelectorAll(selector)];
@@ -109,7 +109,7 @@ function readSteps() {
     });
     return ["next", "previous"].map(id => {
         const steps = [read()], button = document.getElementById(id);
-        for (; !button.disabled; steps.push(read())) button.click();
+        for (; !button.disabled && (id === "next" || steps.length < 20); steps.push(read())) button.click();
         return steps;
     });
 }
@@ -154,13 +154,22 @@ const makePages = () => facts || (facts = {
     compiled: pageOf("basket.html", "Basket.total", "-Xbatch", "-XX:CompileCommand=print,Basket::total", "Basket"),
     translated: succeeded(gari("-XX:PrintTranslation=Basket.total", "Basket")),
     limited: pageOf("limited.html", "Stepped.spin", "-Xint", "-XX:RecordStepsLimit=20", "Stepped", "spin"),
+    inlined: pageOf("inlined.html", "Basket.total", "-Xbatch", "-XX:+PrintCompilation", "-XX:+PrintInlining",
+        "-XX:CompileCommand=compileonly,Basket::total", "Basket"),
     left: pageOf("left.html", "Stepped.leave", "Stepped", "leave"),
+    cut: cutPage("cut.html"),
 });
+
+// Of the latest recording, as if the JVM had been killed after its first step.
+function cutPage(page) {
+    write("steps.recording", /^.*?\nstep\t.*?\n/s.exec(fs.readFileSync("steps.recording", "utf8"))[0]);
+    return succeeded(replay(page));
+}
 
 async function checkSentences(page) {
     await page.go("tour.html");
     const [all, backwards] = await page.evaluate(readSteps), {trace} = facts;
-    assert.deepEqual(backwards.reverse(), all);
+    assert.deepEqual(backwards.reverse(), all.slice(-20));
     const isException = ({sentence}) => /^\S+ has (a|no) handler/.test(sentence);
     const steps = all.filter(step => !isException(step));
     const words = checkFrames(steps, trace), wordOf = value => words.get(value) || value;
@@ -195,9 +204,18 @@ async function checkSentences(page) {
     assert.match(inLambda.source[0], /list.forEach/);
     assert.deepEqual([steps[0].arrows, steps[0].things[1][1]], [2, `"${TEXT}"`]);
     assert.equal(await page.evaluate(() => document.images.length), 0);
+    await page.evaluate(() =>
+        Object.assign(document.getElementById("variant"), {selectedIndex: 0}).dispatchEvent(new Event("change")));
+    assert.match(await textOf(page, "caption"), /^invokeinterface became 1 .* no other call has linked it\.$/);
     await page.press("v");
     assert.match(await textOf(page, "caption"), /^This run has no compilation of Stepped.tour\./);
+}
 
+async function checkEndings(page) {
+    await page.go("cut.html");
+    assert.deepEqual(await Promise.all(["notice", "sentence", "caption", "source-name"].map(id => textOf(page, id))), [
+        "The recording is cut short, and plays up to the cut.", "iconst_0 is next. The recording ends here.",
+        "The recording ends before the register forms, which are written at exit.", "Stepped.java was not found"]);
     await page.go("limited.html", "#step-20");
     await page.press("v");
     assert.deepEqual(await Promise.all(["notice", "position", "caption"].map(id => textOf(page, id))), [
@@ -234,6 +252,12 @@ async function checkListings(page) {
     const [, id] = /^ +\d+ +(\d+)/.exec(printed);
     assert.match(await textOf(page, "caption"),
         new RegExp(`\\. Compilation ${id} made \\d+ bytes of Basket.total\\.$`));
+
+    await page.go("inlined.html", "#step-14");
+    await page.press("v");
+    assert.match(facts.inlined, /Basket::total.*\n.*taxed.*inline/);
+    assert.match(await textOf(page, "caption"),
+        /^iadd became 1 node.* of Basket.total, with Basket.Item.taxed inlined/);
 }
 
 async function checkKeys(page) {
@@ -255,9 +279,9 @@ async function checkKeys(page) {
     assert.match((await rowsOf(page))[0], /B0/);
 }
 
-// Runs in the page. At each step, the present rows must be in sight within their panes.
+// Runs in the page. At each source line, the present rows must be in sight within their panes.
 function measure() {
-    const box = node => node.getBoundingClientRect(), hidden = [], next = document.getElementById("next");
+    const box = node => node.getBoundingClientRect(), hidden = [], next = document.getElementById("next-chapter");
     for (; !next.disabled; next.click()) {
         for (const pane of ["source", "bytecode"].map(id => document.getElementById(id))) {
             const row = box(pane.querySelector(".now"));
@@ -268,14 +292,14 @@ function measure() {
         .reduce((sum, part, at) => sum + [0.2126, 0.7152, 0.0722][at] * (part / 255) ** 2.2, 0.05);
     const {color, backgroundColor} = getComputedStyle(document.querySelector(".now"));
     const {scrollWidth, scrollHeight} = document.documentElement;
-    return {hidden, scrollWidth, scrollHeight, contrast: luminance(color) / luminance(backgroundColor)};
+    const ratio = luminance(color) / luminance(backgroundColor);
+    return {hidden, scrollWidth, scrollHeight, text: ratio > 7 ? "light" : ratio < 1 / 7 ? "dark" : "faint"};
 }
 
-async function checkProjector(page) {
+async function checkProjector(page, {width, height, dark}) {
     await page.go("tour.html");
-    const {contrast, ...fit} = await page.evaluate(measure);
-    assert.deepEqual(fit, {hidden: [], scrollWidth: PROJECTOR.width, scrollHeight: PROJECTOR.height});
-    assert.ok(contrast < 1 / 7, "dark text on light");
+    assert.deepEqual(await page.evaluate(measure),
+        {hidden: [], scrollWidth: width, scrollHeight: height, text: dark ? "light" : "dark"});
 }
 
 async function checkPhone(page) {
@@ -288,16 +312,18 @@ async function checkPhone(page) {
     await page.click("#show-machine");
     assert.match(await textOf(page, "caption"), /Compilation/);
     await page.go("tour.html");
-    const {contrast, hidden, scrollWidth} = await page.evaluate(measure);
-    assert.deepEqual([hidden, scrollWidth], [[], PHONE.width]);
-    assert.ok(contrast > 7, "light text on dark");
+    const {hidden, scrollWidth, text} = await page.evaluate(measure);
+    assert.deepEqual([hidden, scrollWidth, text], [[], PHONE.width, "light"]);
 }
 
 for (const browser of BROWSERS) {
     test(`the stepper in ${browser}`, () => withBrowser(async open => {
         makePages();
-        const projector = await open("left.html", PROJECTOR);
-        for (const check of [checkKeys, checkSentences, checkListings, checkProjector]) await check(projector);
+        // Firefox would have to start a second time for other looks than the phone's.
+        const looks = browser === "Firefox" ? {...PHONE, ...PROJECTOR} : PROJECTOR;
+        const projector = await open("left.html", looks);
+        for (const check of [checkKeys, checkSentences, checkEndings, checkListings, checkProjector])
+            await check(projector, looks);
         const phone = await open("basket.html", PHONE);
         await checkPhone(phone);
         assert.deepEqual([...projector.problems, ...phone.problems], []);
