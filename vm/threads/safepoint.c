@@ -33,6 +33,9 @@ static bool is_stopped; // All threads have arrived.
 static Stop stop;
 static int64_t latest_end;
 
+// Those that the stopper waits for. It cannot go through `world.awake`, to which a thread that still runs may add.
+static Threads awaited;
+
 static void wake(Thread *thread) {
     assert(lock_is_held(&world.lock));
     if (thread->is_dormant) VECTOR_PUSH(&world.awake, thread);
@@ -109,8 +112,10 @@ void safepoint_spin(unsigned round) {
 static void request_stop(const Thread *except, const char *reason) {
     assert(lock_is_held(&world.lock) && !world_is_stopped());
     stop = (Stop){reason, latest_end, .requested = log_uptime(), .thread_count = world.count};
+    awaited.count = 0;
     FOR_EACH_AWAKE(other) {
         if (other == except) continue;
+        VECTOR_PUSH(&awaited, other);
         stop.runnable_count += !LOAD_RELAXED(&other->safe);
         thread_set_poll(other, SAFEPOINT_REQUESTED);
     }
@@ -129,9 +134,8 @@ static void stop_world(Thread *thread, const char *reason, bool wakes_all) {
     pthread_mutex_unlock(&world.lock);
 
     cpu_full_fence();
-    FOR_EACH_AWAKE(other) {
-        for (unsigned round = 0; !thread_is_safe(other); round++) safepoint_spin(round);
-    }
+    for (size_t i = 0; i < awaited.count; i++)
+        for (unsigned round = 0; !thread_is_safe(awaited.items[i]); round++) safepoint_spin(round);
     if (thread) STORE_RELAXED(&thread->safe, false);
     is_stopper = true;
     STORE_RELAXED(&is_stopped, true);

@@ -145,6 +145,44 @@ START_TEST(a_slow_thread_delays_the_end_of_a_round_and_no_other_thread) {
     helper_join(&quick);
 }
 
+static void *stop_world_once(void *has_stopped) {
+    safepoint_stop_awake(NULL, "Test");
+    STORE_RELEASE((bool *)has_stopped, true);
+    safepoint_resume_world();
+    return NULL;
+}
+
+// The list of those that are awake grows while the stopper goes through it.
+START_TEST(a_handshake_may_wake_dormant_threads_while_a_stop_is_waiting) {
+    Thread *thread = boot_vm();
+    Helper sleepers[40], slow = {.run = never_poll};
+    for (Helper *sleeper = sleepers; sleeper < sleepers + COUNT_OF(sleepers); sleeper++) {
+        *sleeper = (Helper){.run = stay_safe};
+        helper_start(sleeper);
+        AWAIT(thread_is_safe(sleeper->thread));
+        safepoint_stop_awake(thread, "Test");
+        sleeper->thread->is_dormant = true;
+        safepoint_resume_world();
+    }
+    helper_start(&slow);
+    bool has_stopped = false;
+    int runs = 0;
+    pthread_t stopper;
+    ck_assert_int_eq(pthread_create(&stopper, NULL, stop_world_once, &has_stopped), 0);
+    while (!LOAD_RELAXED(&slow.thread->poll)) sched_yield();
+    usleep(10000);
+    for (size_t i = 0; i < COUNT_OF(sleepers); i++) handshake(thread, sleepers[i].thread, count, &runs);
+    safepoint_enter(thread);
+    usleep(10000);
+    ck_assert(!LOAD_ACQUIRE(&has_stopped));
+    STORE_RELEASE(&slow.should_end, true);
+    pthread_join(stopper, NULL);
+    safepoint_leave(thread);
+    ck_assert_int_eq(runs, COUNT_OF(sleepers));
+    helper_join(&slow);
+    for (size_t i = 0; i < COUNT_OF(sleepers); i++) helper_join(&sleepers[i]);
+}
+
 // Asks about its partner, and now and then stops the world.
 static void pester(Thread *thread, Thread *partner) {
     int runs = 0;
@@ -182,6 +220,7 @@ TCase *handshake_tests(void) {
     tcase_add_test(tests, one_with_all_runs_once_for_each);
     tcase_add_test(tests, the_one_that_a_stop_has_posted_comes_first);
     tcase_add_test(tests, a_slow_thread_delays_the_end_of_a_round_and_no_other_thread);
+    tcase_add_test(tests, a_handshake_may_wake_dormant_threads_while_a_stop_is_waiting);
     tcase_add_test(tests, threads_that_ask_about_each_other_and_stop_the_world_all_get_their_answers);
     return tests;
 }
