@@ -15,6 +15,10 @@ typedef struct SatbLog {
     VECTOR(Marker *) markers; // Those that are under way. It changes only while no thread logs.
     pthread_mutex_t lock;
     VECTOR(struct SatbBuffer *) full, filling;
+    // An object is logged again and again until it is marked, and the marker may be busy or waiting for a long time. So
+    // once many buffers are full, further entries go to a list that has each object once. That bounds the log's size.
+    VECTOR(Object *) backlog;
+    Bitmap in_backlog;
 } SatbLog;
 
 // The barriers' slow path. The plan's Barriers.snapshot.log calls it.

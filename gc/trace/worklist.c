@@ -93,13 +93,15 @@ static Worklist *take_offer(Team *team, unsigned index) {
                                               : NULL;
 }
 
-// A worker has one place for an offer, so it takes back any that is still there.
+// A worker has one place for an offer, so it takes back any that is still there. That may be very long, and so it is
+// not the one that is copied.
 void worklist_leave(Worklist *work, Team *team) {
     AUTO_FREE Worklist *earlier = take_offer(team, this_worker.index);
     if (earlier) {
-        for (size_t i = 0; i < earlier->items.count; i++) worklist_push(work, earlier->items.items[i]);
-        for (size_t i = 0; i < earlier->runs.count; i++) VECTOR_PUSH(&work->runs, earlier->runs.items[i]);
-        release(earlier);
+        for (size_t i = 0; i < work->items.count; i++) worklist_push(earlier, work->items.items[i]);
+        for (size_t i = 0; i < work->runs.count; i++) VECTOR_PUSH(&earlier->runs, work->runs.items[i]);
+        release(work);
+        *work = *earlier;
         stop_being_busy(team);
     }
     if (!is_empty(work)) {

@@ -1,6 +1,8 @@
 // The barriers of ZGC, Shenandoah and Pauseless against every phase. A collection is held at one point, the program
 // does each thing that some barrier exists for, and then nothing may be lost. The objects lie in sparse regions, so
 // they all move.
+#include <malloc.h>
+
 #include "tests/unit/gc/hold.h"
 
 enum { LENGTH = 3, ACTED = 1000 };
@@ -158,6 +160,30 @@ START_TEST(nothing_is_lost_at_any_point) {
 }
 END_TEST
 
+// ---- A marker that falls behind ----
+
+enum { MANY_STORES = 500000 };
+
+static size_t malloc_bytes_in_use(void) { return mallinfo2().uordblks; }
+
+// Each store logs a white object, and nothing drains the log. Halfway, others are logged for the only time.
+START_TEST(the_log_stays_small_and_loses_nothing) {
+    hold_start(moving_options(_i, 16 * MB));
+    build(true);
+    hold_at_phase(COLLECT_FULL, name_for("O: Concurrent Mark", "Concurrent marking", "Concurrent Mark"));
+    roots[RESULTS] = new_array(SCENARIOS);
+    size_t before = malloc_bytes_in_use();
+    for (int i = 0; i < MANY_STORES; i++) {
+        if (i == MANY_STORES / 2) hide_in_a_new_object();
+        access_store(held(WRITTEN), access_load(held(WRITTEN)));
+    }
+    ck_assert_uint_le(malloc_bytes_in_use(), before + MB);
+    hold_finish();
+    collect_full();
+    for (int scenario = BY_STORE; scenario <= BY_COPY; scenario++) check_list(access_load(result(scenario)), LENGTH);
+}
+END_TEST
+
 // ---- A finalizer's object, while references are settled ----
 
 static void hold_before_references(void) {
@@ -223,6 +249,7 @@ TCase *phase_tests(void) {
     int count = 0;
     for (size_t i = 0; i < COUNT_OF(cases); i++) count += cases[i].points + 1;
     tcase_add_loop_test(tests, nothing_is_lost_at_any_point, 0, count);
+    tcase_add_loop_test(tests, the_log_stays_small_and_loses_nothing, 0, mock_moving_configurations());
     tcase_add_loop_test(tests, a_dead_referent_reads_as_null_before_it_is_cleared, 0, mock_moving_configurations());
     tcase_add_loop_test(tests, a_weak_root_waits_for_a_resurrection, 0, mock_moving_configurations());
     tcase_add_loop_test(tests, a_weak_reference_does_not_wait_for_a_resurrection, 0, mock_moving_configurations());
