@@ -26,4 +26,5 @@ refuses 'MinHeapFreeRatio is 50, and must be from 0 to MaxHeapFreeRatio, 20' -Xm
 refuses 'SoftMaxHeapSize is 65536k, and must be from 0 to -Xmx' -XX:+UseZGC -Xmx32m -XX:SoftMaxHeapSize=64m -version
 refuses 'G1NewSizePercent is 70, and must be' -XX:G1NewSizePercent=70 -version
 refuses 'give seconds' -XX:ZCollectionInterval=0,5 -version
+refuses 'give seconds' -XX:ZCollectionInterval= -version
 refuses 'give one from 0 to 1' -Xmaxf30 -version

@@ -129,7 +129,7 @@ void option_compile_at_once(UNUSED const Option *option, const char *typed, UNUS
 void option_seconds(const Option *option, const char *typed, const char *value) {
     char *end;
     double seconds = strtod(value, &end);
-    if (*end || !(seconds >= 0 && seconds <= INT32_MAX))
+    if (*end || end == value || !(seconds >= 0 && seconds <= INT32_MAX))
         fail("invalid number in %s: give seconds from 0 to %d, such as 5 or 0.5", typed, INT32_MAX);
     option_set_text(option, typed, value);
 }
