@@ -21,7 +21,8 @@ for (const option of [...flags.map(flag => `-XX:+Use${flag}GC`), "-Xgc:singlecon
         const counted = summary.pauses - countOf(/Initial Mark/);
         const lateness = isConcurrent(flag) ? 8 : 0;
         assert.ok(counted >= count && counted <= count + lateness, `${counted} pauses, and ${count} in the beans`);
-        assert.equal(count === 0, flag === "Epsilon");
+        assert.equal(count === 0, flag === "Epsilon" || flag === "Pauseless");
+        assert.equal(summary.findings.some(({topic}) => topic === "Handshakes"), flag === "Pauseless");
         // Each bean rounds its total down to a millisecond.
         const excess = summary.total_ms - marks.total_ms - millis;
         assert.ok(excess > -0.5 && (counted > count || excess < 3.5),
