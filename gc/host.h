@@ -34,8 +34,7 @@ typedef enum {
     ROOT_THREAD,
     ROOT_HANDLE,
     ROOT_IDLE, // Any root of a thread that is blocked, and has long allocated nothing. See `is_young`.
-    ROOT_HELD, // A Root that a thread keeps alive: the monitor that it waits for, or the class of a method that it
-               // runs.
+    ROOT_HELD, // A Root that a thread keeps alive: the monitor that it waits for, or a class whose method it runs.
     ROOT_GLOBAL,
     ROOT_CLASS,
     ROOT_CODE, // An object that compiled code uses. The program reaches it in other ways too.

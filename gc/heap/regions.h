@@ -111,8 +111,8 @@ static inline Shrinkage regions_shrinkage(const Regions *regions) {
     return sizing_shrink(regions_in_use(regions) << regions->shift);
 }
 
-// Lowers the capacity, and gives the pages of free ones back. `lock`, if not NULL, is the
-// one that guards the taking of regions. It is held for a few regions at a time.
+// Lowers the capacity, and gives the pages of free ones back. `lock`, if not NULL, is the one that guards the taking
+// of regions. It is held for a few regions at a time.
 void regions_shrink(Regions *regions, Shrinkage shrinkage, pthread_mutex_t *lock);
 
 typedef VECTOR(Region *) RegionList;

@@ -11,8 +11,7 @@ typedef struct {
     char *top;
 } CopyBuffer;
 
-// Objects that are too large for holes have a buffer of their own. A zeroed one is
-// ready for use.
+// Objects that are too large for holes have a buffer of their own. A zeroed one is ready for use.
 typedef struct {
     CopyBuffer small, medium;
     bool is_exhausted;

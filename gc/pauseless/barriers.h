@@ -8,9 +8,8 @@
 //   remapped  One bit is good and the other bad, as in ZGC. They swap when a relocation starts, and bad means that the
 //             object may have moved.
 //   unseen    A store sets both. While a marking starts, one of them is bad: a load then logs the object, and clears
-//   that
-//             bit in the slot. This is the "not marked through" bit of Azul's collector. Cycles take the two in turn,
-//             so the marking in between can set each again.
+//             that bit in the slot. This is the "not marked through" bit of Azul's collector. Cycles take the two in
+//             turn, so the marking in between can set each again.
 //
 // ZGC changes what loads accept and what stores write in the same pause. With no pause these are separate steps, and a
 // round of handshakes lies between them.

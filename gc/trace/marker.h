@@ -105,8 +105,7 @@ void marker_rescan(Marker *marker, Range cards);
 // In a pause: greys the roots again, and ends as marker_mark_live does.
 void marker_finish(Marker *marker);
 
-// ---- Marking by stamps: concurrent, and on several workers. The plan greys the roots and processes the references.
-// ----
+// ---- Marking by stamps, which is concurrent too. The plan greys the roots and processes the references. ----
 
 void marker_begin_by_stamps(Marker *marker, bool clear_all_soft);
 
