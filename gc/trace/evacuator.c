@@ -22,6 +22,10 @@ enum { STRIPES_PER_WORKER = 64 };
 
 enum { PREFETCH_DISTANCE = 8 }; // In slots on the worklist.
 
+// Compiled code often allocates an object after those that it refers to. Copying then moves up through memory in a
+// zigzag, which the processor does not foresee. So it is told to fetch this many bytes ahead.
+enum { READ_AHEAD = 512 };
+
 typedef struct {
     Range range;
     char *top;
@@ -157,6 +161,7 @@ ALWAYS_INLINE Object *evacuate(Copier *copier, bool narrow, bool parallel, Objec
     if (is_settled(header)) return settled_place(&copier->areas, object, header);
     const Shape *shape = header_shape(header);
     size_t size = object_size_as(object, shape);
+    __builtin_prefetch((char *)object + READ_AHEAD, 1);
     bool young = areas_get(&copier->areas, object) & AREA_YOUNG;
     char *copy = young && header_age(header) < copier->threshold ? allocate(copier, TO_SURVIVOR, size) : NULL;
     Destination destination = copy ? TO_SURVIVOR : TO_OLD;
