@@ -5,7 +5,8 @@
 # make replay-picture  records examples/Playlist.java, and saves a step of its replay as docs/replay.png
 # make lessons         the lessons as an offline site with their replays, in build/lessons
 # make stepper-picture records a call in examples/Basket.java, and saves a step of it as docs/stepper.png
-# make test            all tests; or test-unit[-AREA], test-launcher, test-programs, test-clients, test-lab, test-pages
+# make test            the tests; or test-unit[-AREA], test-launcher, test-programs, test-clients, test-lab, test-pages
+# make test-all        every program under every collector and mode, where `test` takes a cross-section
 # make fuzz            libFuzzer on each parser, for FUZZ_SECONDS; soak runs each collector for MINUTES
 # make lint            formatting and static checks
 # make bench           speed beside HotSpot 25 (PEER_JDK=dir names that JDK); bench-lab measures gari-lab
