@@ -23,7 +23,10 @@ public class Footprint {
             for (int i = 0; i < size * 1024; i++) data.add(new byte[1000]);
             data = null;
         }
-        if (args[0].equals("collect")) System.gc();
+        if (args[0].equals("collect")) {
+            System.gc();
+            Thread.sleep(1000); // HotSpot gives memory back in the background.
+        }
         if (args[0].equals("idle")) {
             for (int i = 0; i < 3 && megabytes("VmRSS") > size / 2; i++) Thread.sleep(7000);
         }
