@@ -1,4 +1,6 @@
 // The boot loader looks in gari's stand-ins, then in the JDK's module image, then on -Xbootclasspath/a.
+#include <ftw.h>
+
 #include "classfile/module_image.h"
 #include "vm/classes/construction.h"
 #include "vm/classes/modules.h"
@@ -17,14 +19,24 @@ typedef struct Appended {
 
 static ModuleImage *image;
 static ClassPath *stubs;
+static Map stub_names; // There are few, so listing them once is cheaper than asking the disk for each class.
 static Appended *appended;
 static Map package_sources; // Under classes_lock.
+
+static int note_stub(const char *path, UNUSED const struct stat *status, UNUSED int kind) {
+    const char *suffix = strrchr(path, '.'), *name = path + strlen(options.stubs_path) + 1;
+    if (!suffix || suffix < name || !text_equals(suffix, ".class")) return 0;
+    Symbol symbol = symbol_intern_kept(name, (size_t)(suffix - name));
+    map_put(&stub_names, symbol, (void *)symbol);
+    return 0;
+}
 
 void boot_loader_open(void) {
     char *problem = NULL;
     image = module_image_open(options.java_home, &problem);
     if (!image) fail("%s", problem);
     stubs = class_path_open(options.stubs_path);
+    if (ftw(options.stubs_path, note_stub, 1) != 0) fail("cannot list %s: %m", options.stubs_path);
     if (options.boot_class_path) boot_loader_append(options.boot_class_path);
 }
 
@@ -66,7 +78,7 @@ Class *boot_loader_load(Thread *thread, Symbol name) {
     Symbol package = package_of(name);
     const char *module = boot_module_of(package);
     Arena arena = {0};
-    Resource resource = class_path_read(stubs, file_name, &arena);
+    Resource resource = map_get(&stub_names, name) ? class_path_read(stubs, file_name, &arena) : (Resource){0};
     bool from_image = !was_found(resource) && module;
     if (from_image) resource = module_image_read(image, module, file_name, &arena);
     bool from_jdk = was_found(resource);
