@@ -27,7 +27,7 @@ static int32_t number_of(Object *virtual, VirtualState state) {
 
 static int32_t *state_of(Object *virtual) { return &FIELD_AT(int32_t, virtual, known_field.VirtualThread_state); }
 
-bool virtual_thread_is(Object *virtual, VirtualState state) {
+static bool virtual_thread_is(Object *virtual, VirtualState state) {
     return LOAD_ACQUIRE(state_of(virtual)) == number_of(virtual, state);
 }
 

@@ -19,7 +19,6 @@ typedef enum {
 
 // None of these reaches a safepoint.
 bool object_is_virtual_thread(const Object *object);
-bool virtual_thread_is(Object *virtual, VirtualState state);
 bool virtual_thread_change(Object *virtual, VirtualState from, VirtualState to);
 
 // What Thread.getState shows of an unmounted one.

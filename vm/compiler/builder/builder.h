@@ -120,7 +120,6 @@ Question non_null_question(Builder *builder, Node *reference);
 Node *require_non_null(Builder *builder, Node *reference);
 
 // These take an object that is not null.
-Node *shape_of(Builder *builder, Node *object);
 Node *class_of(Builder *builder, Node *object);
 Question exact_class_question(Builder *builder, Node *object, Class *class);
 Question instance_question(Builder *builder, Node *object, Class *class);
@@ -136,9 +135,6 @@ typedef struct {
 
 // The classes that the present instruction has seen, as far as the code may rely on them.
 Receivers seen_receivers(const Builder *builder);
-
-// If the instruction has seen only one class, guards against any other.
-void expect_seen_class(Builder *builder, Node *object);
 
 Node *build_instance_of(Builder *builder, Node *object, Class *class);
 void build_check_cast(Builder *builder, Node *object, Class *class);

@@ -94,7 +94,7 @@ Node *require_non_null(Builder *builder, Node *reference) {
     return reference;
 }
 
-Node *shape_of(Builder *builder, Node *object) {
+static Node *shape_of(Builder *builder, Node *object) {
     Facts facts = facts_of(builder, object);
     if (facts.is_exact) return graph_int(builder->graph, shape_id(&facts.class->shape));
     return ADD_NODE(builder->graph, N_SHAPE, TYPE_INT, object);
@@ -157,7 +157,8 @@ Receivers seen_receivers(const Builder *builder) {
     return receivers;
 }
 
-void expect_seen_class(Builder *builder, Node *object) {
+// If the instruction has seen only one class, guards against any other.
+static void expect_seen_class(Builder *builder, Node *object) {
     Receivers seen = seen_receivers(builder);
     if (seen.count == 1 && seen.is_complete && !facts_of(builder, object).is_exact)
         guard(builder, exact_class_question(builder, object, seen.rows[0].class), REASON_CLASS);

@@ -16,7 +16,8 @@ Frame *push_boundary_frame(MachineFrame frame, Slot *free_slots) {
     return boundary;
 }
 
-const Place *record_place(const FrameRecord *record, uint32_t slot) {
+// The place of a slot's value, or NULL if it has none.
+static const Place *record_place(const FrameRecord *record, uint32_t slot) {
     for (uint32_t i = 0; i < record->count; i++)
         if (record->values[i].slot == slot) return &record->values[i].place;
     return NULL;

@@ -44,9 +44,6 @@ static inline Code *record_code(const CompiledCode *compiled, const FrameRecord 
     return (Code *)compiled->numbers[record->code];
 }
 
-// The place of a slot's value, or NULL if it has none.
-const Place *record_place(const FrameRecord *record, uint32_t slot);
-
 // A virtual object reads as null.
 Slot place_read(const Activation *activation, Place place);
 
