@@ -56,6 +56,9 @@ shows '^no bean$' -Xint "${program[@]}" beans
 for collector in G1 Z; do
     shows '^grew by 0$' "-XX:+Use${collector}GC" '-XX:CompileCommand=compileonly,Compiled*::*' "${program[@]}" unloading
 done
+# As much as HotSpot takes.
+shows 'Compiled::hot \([0-9]+ bytes\)$' -XX:ReservedCodeCacheSize=2g -XX:LoopUnrollLimit=2147483647 \
+    -XX:+PrintCompilation "${program[@]}"
 shows "$sum" -XX:ReservedCodeCacheSize=64k -Xcomp "${program[@]}"
 holds has 'The code cache is full' "$err"
 shows "$sum" -XX:+PrintCompilation "${program[@]}" fickle

@@ -42,7 +42,7 @@ void options_print_help(FILE *stream) {
         else if (option->help)
             print_option(stream, option);
     }
-    fputs("\nOptions that only tune HotSpot's JIT, class-data archive or memory pages are accepted, and have no "
+    fputs("\nOther options that only tune HotSpot's JIT, class-data archive or memory pages are accepted, and have no "
           "effect.\n",
           stream);
 }

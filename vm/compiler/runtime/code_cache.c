@@ -43,7 +43,8 @@ static char *reserve_near_executable(size_t size) {
 }
 
 bool code_cache_open(size_t size) {
-    size = cache.size = align_up(size, 64 * KB);
+    // HotSpot takes up to 2 GB, but with its cells so large a cache would not all be near enough to the executable.
+    size = cache.size = align_up(MIN(size, GB), 64 * KB);
     size_t cells_size = size / BYTES_PER_CELL * sizeof(Root), owners_size = size / GRANULE * sizeof(CompiledCode *);
     size_t total = size + 2 * cells_size + owners_size;
     char *memory = reserve_near_executable(total);
