@@ -116,7 +116,7 @@ function weightTable(titles, lines, unit) {
  */
 function showProfile(id, profile, unit, explanation, titles) {
     if (profile.total === 0) return byId(id).append(element("p", "muted", "The recording has no samples of this."));
-    const graph = element("div", "flame"), byLine = /** @type {HTMLInputElement} */ (byId("by-line"));
+    const graph = element("div", "icicle flame"), byLine = /** @type {HTMLInputElement} */ (byId("by-line"));
     /** @type {Unit} */
     const withShare = weight => `${unit(weight)} (${(100 * weight / profile.total).toFixed(1)}%)`;
     byId(id).append(element("p", "muted", `${unit(profile.total)} ${explanation} Click a box to widen it.`), graph,
