@@ -97,6 +97,7 @@ function absenceWords({hasCompiler}, {title, compilations}, stage) {
  * @param {Row[]} lit
  */
 function captionWords({method, bytecode}, listing, compilation, lit) {
+    if (listing.rows.some(({text}) => text.startsWith("Warning:"))) return "The run could not list its machine code.";
     const count = lit.length, [mnemonic] = bytecode.text.split(" ");
     const noun = !compilation || listing.title === "machine code" ? "instruction" : "node";
     const became = `${mnemonic} became ${count || "no"} ${noun}${count > 1 ? "s" : ""}${count ? "" : " of its own"}.`;
@@ -163,7 +164,7 @@ function codeView(execution) {
         const {method, bytecode} = frame, lines = execution.sources.get(method.file);
         const bytecodes = [...method.bytecodes.values()];
         byId("source-name").textContent =
-            lines ? method.file : method.file ? `${method.file} was not found` : "The class file names none";
+            lines ? method.file : method.file ? `${method.file} is missing` : "The class file names none";
         source.show(lines, () => (lines || []).map((text, index) => numberedRow(index + 1, text)),
             index => (index + 1 === bytecode.line ? "now" : ""));
         code.show(method, () => bytecodes.map(({bci, text}) => numberedRow(bci, text.replace(/ #[\d, ]+\/\/ /, " "))),

@@ -25,6 +25,7 @@
  * @property {FrameState} [caller]
  * @property {FrameState} [before] The same frame, one bytecode earlier.
  * @property {FrameState} [after] The same frame, once the bytecode has completed without an exception.
+ * @property {string} [thrown] The exception that the bytecode ends with instead.
  *
  * @typedef {object} ExecutionStep
  * @property {"step"|"catch"|"unwind"} kind
@@ -67,7 +68,10 @@ function readExecution({ending, records, sources}) {
     const exception = kind => (/** @type {number} */ depth, /** @type {number} */ number) => {
         const frame = frames[depth - 1];
         // A frame that fails before its first bytecode has no state to show.
-        if (frame && !call) steps.push({kind, frame, things: shownThings(), exception: `#${number}`});
+        if (frame && !call) {
+            frame.thrown = `#${number}`;
+            steps.push({kind, frame, things: shownThings(), exception: frame.thrown});
+        }
         call = null;
         hasCaught = kind === "catch";
     };

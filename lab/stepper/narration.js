@@ -7,7 +7,11 @@
 const RESULT_NOUNS = {add: "their sum", sub: "their difference", mul: "their product", div: "their quotient",
     rem: "the remainder", neg: "its negation", and: "their bitwise and", or: "their bitwise or",
     xor: "their exclusive or", cmp: "the sign of their comparison", cmpl: "the sign of their comparison",
-    cmpg: "the sign of their comparison"};
+    cmpg: "the sign of their comparison", shl: "the first shifted left by the second",
+    shr: "the first shifted right by the second", ushr: "the first shifted right without its sign by the second",
+    "2b": "its conversion to byte", "2c": "its conversion to char", "2s": "its conversion to short",
+    "2i": "its conversion to int", "2l": "its conversion to long", "2f": "its conversion to float",
+    "2d": "its conversion to double"};
 /** @type {Record<string, string>} */
 const TEST_SIGNS = {eq: "==", ne: "!=", lt: "<", ge: ">=", gt: ">", le: "<=", null: "==", nonnull: "!="};
 
@@ -22,12 +26,17 @@ const thingName = ({type}) => type.replace(/.*\.|\/0x\w+$/g, "");
  * @param {Execution} execution
  * @param {string} value
  * @param {number} index The step at which it is looked at, since a string has no text until its constructor has run.
+ * @param {boolean} byIdentity Two strings may have one text, and only their numbers then tell them apart.
  */
-function valueWords({things}, value, index) {
+function valueWords({things}, value, index, byIdentity) {
     const thing = things.get(value);
     if (!thing) return value;
-    return thing.label && thing.labelledAt <= index ? thing.label : `${thingName(thing)} ${value}`;
+    if (!thing.label || thing.labelledAt > index) return `${thingName(thing)} ${value}`;
+    return byIdentity ? `${thing.label} ${value}` : thing.label;
 }
+
+/** @param {string} mnemonic Of a call. */
+const takesReceiver = mnemonic => mnemonic !== "invokestatic" && mnemonic !== "invokedynamic";
 
 /**
  * @param {string} mnemonic
@@ -35,8 +44,7 @@ function valueWords({things}, value, index) {
  * @param {string[]} popped
  */
 function callWords(mnemonic, member, popped) {
-    const hasReceiver = mnemonic !== "invokestatic" && mnemonic !== "invokedynamic";
-    const values = popped.slice(hasReceiver ? 1 : 0);
+    const hasReceiver = takesReceiver(mnemonic), values = popped.slice(hasReceiver ? 1 : 0);
     return `calls ${mnemonic === "invokedynamic" ? "the call site " : ""}${member}` +
         `${hasReceiver ? ` on ${popped[0]}` : ""}${values.length > 0 ? ` with ${inProse(values)}` : ""}`;
 }
@@ -62,6 +70,8 @@ function effectWords({bytecode, locals, method}, after, popped, pushed) {
         return after.bytecode.bci === next ? `finds that ${claim} is false, and does not jump`
             : `finds that ${claim} is true, and jumps to ${operand}`;
     }
+    if (/^.cmp[lg]/.test(mnemonic) && popped.includes("NaN"))
+        return `pops ${inProse(popped)}, which have no order, and so pushes ${pushed}`;
     /** @type {[RegExp, string][]} */
     const forms = [
         [/const|ipush|^ldc/, `pushes the constant ${pushed}`],
@@ -98,8 +108,9 @@ function effectWords({bytecode, locals, method}, after, popped, pushed) {
  */
 function narrate(execution, index) {
     const {kind, frame, exception} = execution.steps[index], next = execution.steps[index + 1];
-    const {method, bytecode, stack, after} = frame;
-    const words = (/** @type {string} */ value, at = index) => valueWords(execution, value, at);
+    const {method, bytecode, stack, after, thrown} = frame, [mnemonic] = bytecode.text.split(" ");
+    const words = (/** @type {string} */ value, at = index) =>
+        valueWords(execution, value, at, mnemonic.startsWith("if_acmp"));
     if (kind === "unwind")
         return `${method.title} has no handler for ${words(exception || "")}, so its frame is dropped.`;
     if (kind === "catch") {
@@ -107,20 +118,10 @@ function narrate(execution, index) {
             `${next ? `, at ${next.frame.bytecode.bci}` : ""}. The exception replaces all on its operand stack.`;
     }
 
-    const [mnemonic] = bytecode.text.split(" "), member = bytecode.text.replace(/^.*? \/\/ /, "");
+    const member = bytecode.text.replace(/^.*? \/\/ /, "");
     const kept = stack.length - bytecode.pops, popped = stack.slice(kept).map(value => words(value));
     const pushed = after ? after.stack.slice(kept).map(value => words(value, after.index)) : [];
     const isCall = mnemonic.startsWith("invoke"), call = `${mnemonic} ${callWords(mnemonic, member, popped)}`;
-    if (next && next.exception && next.frame === frame) {
-        const thrown = words(next.exception);
-        if (isCall) return `${call}, which ends with ${thrown}.`;
-        const meets = popped.length > 0 && inProse(popped) !== thrown ? ` meets ${inProse(popped)}, and` : "";
-        return `${mnemonic}${meets} throws ${thrown}.`;
-    }
-    if (mnemonic.endsWith("return")) {
-        return `${mnemonic} drops the frame of ${method.title}${popped.length > 0 ? `, and returns ${popped}` : ""}.`;
-    }
-
     const entered = next && next.frame.caller === frame ? next.frame : null;
     const isDirect = entered && isCall && entered.unrecorded.length === 0 && member.endsWith(`.${entered.method.name}`);
     if (entered && isDirect) {
@@ -128,6 +129,17 @@ function narrate(execution, index) {
         return `${call}. ${target} runs in a new frame.`;
     }
     const detour = entered ? ` On the way, ${entered.method.title} runs.` : "";
+    if (thrown) {
+        const name = words(thrown);
+        if (isCall && takesReceiver(mnemonic) && popped[0] === "null")
+            return `${mnemonic} cannot call ${member} on null, and throws ${name}.${detour}`;
+        if (isCall) return `${call}, which ends with ${name}.${detour}`;
+        const meets = popped.length > 0 && inProse(popped) !== name ? ` meets ${inProse(popped)}, and` : "";
+        return `${mnemonic}${meets} throws ${name}.${detour}`;
+    }
+    if (mnemonic.endsWith("return")) {
+        return `${mnemonic} drops the frame of ${method.title}${popped.length > 0 ? `, and returns ${popped}` : ""}.`;
+    }
     if (isCall && after) {
         return `${call}${pushed.length > 0 ? `, and pushes the result, ${pushed}` : ""}.` +
             `${detour || " The steps inside are not recorded."}`;

@@ -81,12 +81,28 @@ public class Stepped {
         System.exit(0);
     }
 
+    static final class Broken {
+        static int value = divide(1, 0);
+    }
+
+    // Its sentences claim what no line of a trace shows.
+    static void corners(String text, double nothing, Node absent) {
+        Object type = int[].class;
+        if (text == "x" || nothing < 1) return;
+        try {
+            absent.value();
+        } catch (NullPointerException e) {
+            Broken.value++;
+        }
+    }
+
     public static void main(String[] args) throws InterruptedException {
         switch (args[0]) {
             case "tour" -> System.out.println(tour(new int[] {3, 4}, args[1]));
             case "collect" -> System.out.println(collect(new Node(1)));
             case "spin" -> System.out.println(spin(1000));
             case "throw" -> divide(1, 0);
+            case "corners" -> corners(args[1], Double.NaN, null);
             default -> leave();
         }
     }

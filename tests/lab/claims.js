@@ -10,7 +10,9 @@ const numberOf = text => Number(text.replace(/[Lfd]$/, ""));
 const local = ({locals}, name) => locals[name.replace("slot ", "slot")];
 const OPERATIONS = {"their sum": (a, b) => a + b, "their difference": (a, b) => a - b, "their product": (a, b) => a * b,
     "their quotient": (a, b) => a / b, "the remainder": (a, b) => a % b, "its negation": a => -a,
-    "the sign of their comparison": (a, b) => Math.sign(a - b)};
+    "the sign of their comparison": (a, b) => Math.sign(a - b),
+    "the first shifted left by the second": (a, b) => a << b, "its conversion to long": Math.trunc,
+    "its conversion to double": a => a};
 const TESTS = {"==": (a, b) => a === b, "!=": (a, b) => a !== b, "<": (a, b) => +a < +b, "<=": (a, b) => +a <= +b,
     ">": (a, b) => +a > +b, ">=": (a, b) => +a >= +b};
 

@@ -156,9 +156,23 @@ const makePages = () => facts || (facts = {
     limited: pageOf("limited.html", "Stepped.spin", "-Xint", "-XX:RecordStepsLimit=20", "Stepped", "spin"),
     inlined: pageOf("inlined.html", "Basket.total", "-Xbatch", "-XX:+PrintCompilation", "-XX:+PrintInlining",
         "-XX:CompileCommand=compileonly,Basket::total", "Basket"),
+    unlisted: unlistedPage("unlisted.html"),
+    corners: cornersPage("corners.html"),
     left: pageOf("left.html", "Stepped.leave", "Stepped", "leave"),
     cut: cutPage("cut.html"),
 });
+
+// Of the latest recording, as if Zydis were not installed.
+function unlistedPage(page) {
+    write("steps.recording", fs.readFileSync("steps.recording", "utf8")
+        .replace(/(?<=^listing\tmachine code\n)(row\t.*\n)+/gm, "row\tWarning: showing machine code needs Zydis\n"));
+    return succeeded(replay(page));
+}
+
+function cornersPage(page) {
+    assert.match(record("Stepped.corners", "Stepped", "corners", "x").stderr, /ExceptionInInitializerError/);
+    return succeeded(replay(page));
+}
 
 // Of the latest recording, as if the JVM had been killed after its first step.
 function cutPage(page) {
@@ -211,11 +225,31 @@ async function checkSentences(page) {
     assert.match(await textOf(page, "caption"), /^This run has no compilation of Stepped.tour\./);
 }
 
+async function checkCorners(page) {
+    await page.go("corners.html");
+    const [steps] = await page.evaluate(readSteps);
+    assert.deepEqual(steps.map(({sentence}) => sentence).filter(text => /^(ldc|if_|dcmp|invokev|gets)/.test(text)), [
+        "ldc pushes the constant int[].class.", 'ldc pushes the constant "x".',
+        'if_acmpeq finds that "x" #1 == "x" #3 is false, and does not jump.',
+        "dcmpg pops NaN and 1d, which have no order, and so pushes 1.",
+        "invokevirtual cannot call Stepped$Node.value on null, and throws NullPointerException #4.",
+        "getstatic throws ExceptionInInitializerError #7. On the way, Stepped$Broken.<clinit> runs."]);
+    const {things} = steps.find(({sentence}) => sentence.startsWith("Stepped.divide has no handler"));
+    assert.deepEqual(things.filter(([value]) => ["#5", "#6"].includes(value)),
+        [["#5", "ArithmeticException", [["detailMessage", "#6"]]], ["#6", '"/ by zero"', []]]);
+
+    await page.go("unlisted.html");
+    await page.press("v");
+    await page.press("v");
+    assert.deepEqual([await rowsOf(page), await textOf(page, "caption")],
+        [["Warning: showing machine code needs Zydis"], "The run could not list its machine code."]);
+}
+
 async function checkEndings(page) {
     await page.go("cut.html");
     assert.deepEqual(await Promise.all(["notice", "sentence", "caption", "source-name"].map(id => textOf(page, id))), [
         "The recording is cut short, and plays up to the cut.", "iconst_0 is next. The recording ends here.",
-        "The recording ends before the register forms, which are written at exit.", "Stepped.java was not found"]);
+        "The recording ends before the register forms, which are written at exit.", "Stepped.java is missing"]);
     await page.go("limited.html", "#step-20");
     await page.press("v");
     assert.deepEqual(await Promise.all(["notice", "position", "caption"].map(id => textOf(page, id))), [
@@ -322,7 +356,7 @@ for (const browser of BROWSERS) {
         // Firefox would have to start a second time for other looks than the phone's.
         const looks = browser === "Firefox" ? {...PHONE, ...PROJECTOR} : PROJECTOR;
         const projector = await open("left.html", looks);
-        for (const check of [checkKeys, checkSentences, checkEndings, checkListings, checkProjector])
+        for (const check of [checkKeys, checkSentences, checkCorners, checkEndings, checkListings, checkProjector])
             await check(projector, looks);
         const phone = await open("basket.html", PHONE);
         await checkPhone(phone);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "classfile/descriptor.h"
 #include "support/printable.h"
 #include "vm/diagnostics/snapshot.h"
 #include "vm/objects/handle.h"
@@ -77,11 +78,20 @@ static Known *know(Object *object) {
     return &known.items[known.count - 1];
 }
 
-uint64_t state_number_object(Object *object) {
+static void print_class_literal(FILE *out, Object *mirror) {
+    const Class *class = FIELD_AT(Class *, mirror, known_field.Class_vmClass);
+    if (!class) return; // A `new` can make one, though no constructor will take it.
+    AUTO_FREE char *array_name = class_is_array(class) ? descriptor_to_java(class->name) : NULL;
+    fprintf(out, "%s.class", array_name ? array_name : class_java_name(class));
+}
+
+// An object's address changes, so the recording knows it by a number. This introduces one that is new.
+static uint64_t number_object(Object *object) {
     Known *entry = know(object);
     TextStream label;
     text_stream_open(&label);
     if (object_class(object) == known_class.String && string_bytes(object)) print_object(label.stream, object);
+    if (object_class(object) == known_class.Class) print_class_literal(label.stream, object);
     Fields fields = {0};
     add_number(&fields, entry->number);
     VECTOR_PUSH(&fields, object_type_name(object));
@@ -106,7 +116,7 @@ static void add_value(Fields *fields, Shown *shown, char type, Slot value) {
     TextStream text;
     FILE *out = text_stream_open(&text);
     if (type == 'L' && value.ref) {
-        fprintf(out, "#%" PRIu64, state_number_object(value.ref));
+        fprintf(out, "#%" PRIu64, number_object(value.ref));
         show(shown, value.ref);
     } else {
         print_value(out, type, value);
@@ -159,6 +169,17 @@ static void record_fields(Shown *shown, Object *object) {
     record_line("fields", &fields, &know(object)->fields_line);
 }
 
+// The objects in `shown`, and those that they lead to.
+static void record_objects(Shown *shown) {
+    Fields numbers = {0};
+    for (size_t i = 0; i < shown->count; i++) {
+        add_number(&numbers, number_object(shown->items[i]));
+        record_fields(shown, shown->items[i]);
+    }
+    static char *last_shown;
+    record_line("shown", &numbers, &last_shown);
+}
+
 // ---- Frames ----
 
 size_t state_depth(const Thread *thread) {
@@ -200,22 +221,27 @@ static void record_values(const JavaFrame *frame, const char *types, Shown *show
     record_line("stack", &stack, NULL);
 }
 
-void state_record_frames(const Thread *thread, const char *types) {
-    Shown shown = {0};
-    JavaFrame top = frames_of(thread);
-    record_values(&top, types, &shown);
+static void show_references(const Thread *thread, Shown *shown) {
     size_t searched = 0;
     FOR_EACH_FRAME(frame, thread) {
         if (!frame->code->is_traced_copy) continue;
         if (++searched > MOST_SEARCHED_FRAMES) break;
         for (uint32_t slot = 0; slot < frame_slot_count(frame); slot++)
-            if (frame_reference(frame, slot)) show(&shown, frame_reference(frame, slot));
+            if (frame_reference(frame, slot)) show(shown, frame_reference(frame, slot));
     }
-    Fields numbers = {0};
-    for (size_t i = 0; i < shown.count; i++) {
-        add_number(&numbers, state_number_object(shown.items[i]));
-        record_fields(&shown, shown.items[i]);
-    }
-    static char *last_shown;
-    record_line("shown", &numbers, &last_shown);
+}
+
+void state_record_frames(const Thread *thread, const char *types) {
+    Shown shown = {0};
+    JavaFrame top = frames_of(thread);
+    record_values(&top, types, &shown);
+    show_references(thread, &shown);
+    record_objects(&shown);
+}
+
+uint64_t state_record_exception(const Thread *thread, Object *exception) {
+    Shown shown = {{exception}, 1};
+    show_references(thread, &shown);
+    record_objects(&shown);
+    return know(exception)->number;
 }

@@ -15,7 +15,7 @@ void state_record_call(const Thread *thread);
 // Older frames cannot have changed since their own last step.
 void state_record_frames(const Thread *thread, const char *types);
 
-// An object's address changes, so the recording knows it by a number. This introduces one that is new.
-uint64_t state_number_object(Object *object);
+// An exception that has reached the top frame, and the objects near it and the frames. Returns its number.
+uint64_t state_record_exception(const Thread *thread, Object *exception);
 
 void state_forget_objects(void);

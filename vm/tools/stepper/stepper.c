@@ -133,7 +133,8 @@ static void record_exception(const VmEvent *event) {
     bool is_caught = event->kind == VM_EXCEPTION_CAUGHT;
     pthread_mutex_lock(&lock);
     if (phase == RECORDING) {
-        recording_add(is_caught ? "catch" : "unwind", "nn", depth, state_number_object(handle_get(event->object)));
+        uint64_t number = state_record_exception(event->thread, handle_get(event->object));
+        recording_add(is_caught ? "catch" : "unwind", "nn", depth, number);
         if (depth == 1 && !is_caught) stop("threw");
         flush();
     }
