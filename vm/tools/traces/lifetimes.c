@@ -101,8 +101,8 @@ static Figure age_figure(uint64_t ticks) {
 }
 
 static void print_curve(UNUSED const VmEvent *event) {
-    printf("Lifetimes of the %s that the program allocated, from %lu full collections\n", figure_size(curve.bytes).text,
-           curve.censuses);
+    printf("Lifetimes of the %s that the program allocated, from %lu full collection%s\n",
+           figure_size(curve.bytes).text, curve.censuses, curve.censuses == 1 ? "" : "s");
     if (curve.censuses == 0)
         printf("A curve needs more than %s.\n", age_figure(SHORTEST_GAP).text);
     else
