@@ -1,6 +1,7 @@
 // The `gari` command: read the options, start the VM, run main, and end the VM.
 #include <fcntl.h>
 #include <pthread.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -112,8 +113,18 @@ static void raise_open_file_limit(void) {
     setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+// Linux keeps the threads that wait in a hash table, and waking one means a search of its bucket. Since 6.17 each
+// process has its own table, sized by the processors and not by the threads: 16 buckets on a small machine. Idle
+// threads then slow every wake-up, such as that of a pause's workers. This asks for the system's large table, which is
+// all that an older kernel has. Once there is a second thread, the change would have to wait for the kernel.
+static void use_large_futex_table(void) {
+    enum { FUTEX_HASH = 78, SET_SLOTS = 1 }; // PR_FUTEX_HASH and its operation, which older headers lack.
+    prctl(FUTEX_HASH, (long)SET_SLOTS, 0L, 0L, 0L);
+}
+
 int main(int argc, char **argv) {
     cpu_set_float_mode(CPU_JAVA_FLOAT_MODE); // A preloaded library may have changed it.
+    use_large_futex_table();
     occupy_closed_streams();
     signals_initialize();
     crash_report_install();

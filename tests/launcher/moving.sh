@@ -113,3 +113,21 @@ for bystanders in classes:500 strings:5000 threads:20; do
     young_work "${bystanders%:*}" $((10 * ${bystanders#*:}))
     holds test "$units" -lt $((fewer + 150))
 done
+
+# The kernel's share cannot be counted. Idle threads must not crowd a futex table of the process's own, whose size
+# PR_FUTEX_HASH_GET_SLOTS tells: it gives 0 for none, and fails on a kernel that never makes one.
+if ((jdk_version >= 22)); then
+    write FutexTable.java 'import static java.lang.foreign.ValueLayout.*;
+import java.lang.foreign.*;
+public class FutexTable {
+    public static void main(String[] args) throws Throwable {
+        Linker linker = Linker.nativeLinker();
+        var prctl = linker.downcallHandle(linker.defaultLookup().findOrThrow("prctl"),
+            FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
+            Linker.Option.firstVariadicArg(1));
+        System.out.println((int) prctl.invokeExact(78, 2L, 0L, 0L, 0L));
+    }
+}'
+    javac -d bystanders FutexTable.java
+    shows '^(0|-1)$' --enable-native-access=ALL-UNNAMED -cp bystanders FutexTable
+fi
