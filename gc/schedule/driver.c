@@ -99,22 +99,27 @@ static void *drive(void *argument) {
 }
 
 // A program that needs no cycle never has the thread.
-void driver_wake(Driver *driver) {
+static void start_thread_once(Driver *driver) {
     assert(lock_is_held(&driver->lock));
     if (!driver->has_thread) workers_start_thread("GC Driver", drive, driver);
     driver->has_thread = true;
+}
+
+void driver_wake(Driver *driver) {
+    start_thread_once(driver);
     pthread_cond_broadcast(&driver->changed);
 }
 
 // ---- Asking for a cycle ----
 
+// The thread can do nothing before the pause has ended, and driver_resume wakes it then.
 void driver_start(Driver *driver, unsigned id, GcCause cause) {
-    assert(gc_is_paused());
     pthread_mutex_lock(&driver->lock);
+    assert(gc_is_paused() && driver->suspended);
     driver->request = (Request){cause, .scope = COLLECT_CONCURRENT};
     driver->is_held = gc_options.is_repeatable;
     begin_cycle(driver, id);
-    driver_wake(driver);
+    start_thread_once(driver);
     pthread_mutex_unlock(&driver->lock);
 }
 
