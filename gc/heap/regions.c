@@ -156,11 +156,13 @@ static size_t release_some(Regions *regions, size_t first) {
     return MAX(end, first + 1);
 }
 
-// The lowest free regions are taken first, so those keep their pages.
+// The lowest free regions are taken first, so those keep their pages. -XX:+AlwaysPreTouch has given pages to all of the
+// former capacity.
 void regions_shrink(Regions *regions, Shrinkage shrinkage, pthread_mutex_t *lock) {
-    size_t capacity = MIN(LOAD_RELAXED(&regions->capacity), regions_needed(regions, shrinkage.capacity));
+    size_t former = LOAD_RELAXED(&regions->capacity);
+    size_t capacity = MIN(former, regions_needed(regions, shrinkage.capacity));
     STORE_RELAXED(&regions->capacity, capacity);
-    size_t end = LOAD_ACQUIRE(&regions->touched);
+    size_t end = MAX(LOAD_ACQUIRE(&regions->touched), gc_options.always_pre_touch ? former : 0);
     end = MAX(end, region_index_of(regions, LOAD_RELAXED(&regions->frontier.requested)));
     for (size_t index = MIN(regions_needed(regions, shrinkage.resident), capacity); index < end;) {
         if (lock) pthread_mutex_lock(lock);

@@ -88,6 +88,23 @@ START_TEST(a_pre_touched_heap_is_resident) {
 }
 END_TEST
 
+// The heap grows well past what the program fills, so most of its regions are touched and never used.
+START_TEST(pre_touched_regions_go_back_too) {
+    GcOptions options = mock_options_for(_i ? "G1" : "LXR", true, 128 * MB);
+    options.initial_heap_size = 8 * MB;
+    options.always_pre_touch = true;
+    options.min_heap_free_ratio = options.max_heap_free_ratio = 90;
+    give(&options, "MinHeapFreeRatio");
+    mock_start(options);
+    fill(10 * MB);
+    collect_full();
+    ck_assert_uint_ge(resident_heap(), 90 * MB);
+    roots[0] = NULL;
+    collect_full();
+    ck_assert_uint_le(resident_heap(), 32 * MB);
+}
+END_TEST
+
 START_TEST(the_free_ratios_bound_the_heap) {
     GcOptions options = mock_options_for(_i ? "G1" : "MarkSweep", true, 256 * MB);
     options.initial_heap_size = 8 * MB;
@@ -195,6 +212,7 @@ TCase *sizing_tests(void) {
     tcase_add_loop_test(tests, the_size_does_not_oscillate, 0, count);
     tcase_add_loop_test(tests, memory_goes_back_when_the_program_is_idle, 0, count);
     tcase_add_loop_test(tests, a_pre_touched_heap_is_resident, 0, count);
+    tcase_add_loop_test(tests, pre_touched_regions_go_back_too, 0, 2);
     tcase_add_loop_test(tests, the_free_ratios_bound_the_heap, 0, 2);
     tcase_add_loop_test(tests, the_soft_maximum_holds_while_live_data_allows, 0, mock_moving_configurations());
     tcase_add_loop_test(tests, an_explicit_collection_can_be_a_concurrent_cycle, 0, 2);
