@@ -76,12 +76,18 @@ bool allocator_wants_usual(ConcurrentAllocator *allocator, Request *request) {
 
 static size_t soft_max_count(const Regions *regions) { return gc_options.soft_max_heap_size >> regions->shift; }
 
+// The rate that made the heap grow would make it grow again after the very next cycle, however little the program
+// allocates by then. So a heap that has shrunk measures it anew.
 static void collect_and_shrink(Cycle *cycle) {
     ConcurrentAllocator *allocator = cycle->driver->owner;
     allocator->collect(cycle);
     Regions *regions = &allocator->heap->regions;
-    if (sizing_may_shrink(cycle->request.cause))
-        regions_shrink(regions, regions_shrinkage(regions), &allocator->heap->lock);
+    if (!sizing_may_shrink(cycle->request.cause)) return;
+    size_t former = LOAD_RELAXED(&regions->capacity);
+    regions_shrink(regions, regions_shrinkage(regions), &allocator->heap->lock);
+    pthread_mutex_lock(&allocator->driver.lock);
+    if (LOAD_RELAXED(&regions->capacity) < former) pacer_forget_rate(&allocator->pacer);
+    pthread_mutex_unlock(&allocator->driver.lock);
 }
 
 void allocator_initialize(ConcurrentAllocator *allocator, RegionHeap *heap, GcOptions *options,

@@ -57,3 +57,9 @@ static inline void pacer_sample_rate(Pacer *pacer) {
     pacer->consumed_at_window = pacer->consumed;
     pacer->window_start = now;
 }
+
+static inline void pacer_forget_rate(Pacer *pacer) {
+    pacer->rate = 0;
+    pacer->consumed_at_window = pacer->consumed;
+    pacer->window_start = clock_monotonic();
+}

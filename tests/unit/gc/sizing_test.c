@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "gc/collector.h"
+#include "gc/schedule/concurrent_allocator.h"
 #include "support/cpu.h"
 #include "tests/unit/gc/mock_host.h"
 
@@ -65,6 +66,21 @@ START_TEST(the_size_does_not_oscillate) {
         ck_assert_uint_le(gc_usage().committed, committed + committed / 4);
         ck_assert_uint_ge(gc_usage().committed, committed - committed / 4);
     }
+}
+END_TEST
+
+// The rate is set and not measured, so that the test does not depend on the machine's speed.
+START_TEST(a_past_burst_does_not_grow_the_heap_again) {
+    mock_start(growing_heap(mock_concurrent_configurations() + _i));
+    fill(16 * MB);
+    roots[0] = NULL;
+    Driver *driver = gc_collector->driver;
+    pthread_mutex_lock(&driver->lock);
+    ((ConcurrentAllocator *)driver->owner)->pacer.rate = 1;
+    pthread_mutex_unlock(&driver->lock);
+    collect_full();
+    gc_collect_young(&mutator, GC_CAUSE_YOUNG_REQUEST); // This cause does not shrink the heap.
+    ck_assert_uint_le(gc_usage().committed, 2 * mock_options.initial_heap_size);
 }
 END_TEST
 
@@ -210,6 +226,7 @@ TCase *sizing_tests(void) {
     int count = mock_collecting_configurations();
     tcase_add_loop_test(tests, memory_goes_back_after_an_explicit_collection, 0, count);
     tcase_add_loop_test(tests, the_size_does_not_oscillate, 0, count);
+    tcase_add_loop_test(tests, a_past_burst_does_not_grow_the_heap_again, 0, mock_moving_configurations());
     tcase_add_loop_test(tests, memory_goes_back_when_the_program_is_idle, 0, count);
     tcase_add_loop_test(tests, a_pre_touched_heap_is_resident, 0, count);
     tcase_add_loop_test(tests, pre_touched_regions_go_back_too, 0, 2);
