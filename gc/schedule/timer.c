@@ -20,11 +20,15 @@ static int64_t period, idle_delay;
 static int64_t last_collection; // Its end. Any collecting thread writes these two.
 static bool has_collected;      // Since the last collection for idleness.
 
+// One cycle leaves garbage: the young objects that dead old ones refer to, and the blocks that it has found to be
+// sparse. A busy program's next pauses free that. An idle one has none, so it gets a second cycle.
 static void collect(GcCause cause) {
-    if (gc_collector->shrinks_after_cycles)
+    if (gc_collector->shrinks_after_cycles) {
         slow_path_collect_concurrently(NULL, cause);
-    else
+        if (cause == GC_CAUSE_IDLE) slow_path_collect_concurrently(NULL, cause);
+    } else {
         gc_collector->collect(NULL, cause, COLLECT_FULL);
+    }
     malloc_trim(0);
     STORE_RELAXED(&has_collected, false);
     STORE_RELAXED(&last_collection, clock_monotonic());

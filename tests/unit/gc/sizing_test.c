@@ -94,6 +94,23 @@ START_TEST(memory_goes_back_when_the_program_is_idle) {
 }
 END_TEST
 
+START_TEST(idle_g1_frees_young_objects_that_dead_old_ones_refer_to) {
+    GcOptions options = mock_options_for("G1", true, 256 * MB);
+    options.initial_heap_size = 8 * MB;
+    options.idle_delay_millis = 100;
+    options.g1_new_size_percent = 60;
+    mock_start(options);
+    fill(20 * MB);
+    gc_collect(&mutator, GC_CAUSE_STRESS);
+    for (size_t i = 0; i < 8 * KB; i++) {
+        Object *bytes = new_bytes(KB - ARRAY_HEADER_SIZE);
+        access_store(array_slot(roots[0], i), bytes);
+    }
+    roots[0] = NULL;
+    sleep_until(has_shrunk);
+}
+END_TEST
+
 START_TEST(a_pre_touched_heap_is_resident) {
     GcOptions options = mock_configuration(_i, 64 * MB);
     options.always_pre_touch = true;
@@ -228,6 +245,7 @@ TCase *sizing_tests(void) {
     tcase_add_loop_test(tests, the_size_does_not_oscillate, 0, count);
     tcase_add_loop_test(tests, a_past_burst_does_not_grow_the_heap_again, 0, mock_moving_configurations());
     tcase_add_loop_test(tests, memory_goes_back_when_the_program_is_idle, 0, count);
+    tcase_add_test(tests, idle_g1_frees_young_objects_that_dead_old_ones_refer_to);
     tcase_add_loop_test(tests, a_pre_touched_heap_is_resident, 0, count);
     tcase_add_loop_test(tests, pre_touched_regions_go_back_too, 0, 2);
     tcase_add_loop_test(tests, the_free_ratios_bound_the_heap, 0, 2);
