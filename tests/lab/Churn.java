@@ -8,6 +8,7 @@ public class Churn {
 
     public static void main(String[] args) {
         List<GarbageCollectorMXBean> beans = ManagementFactory.getGarbageCollectorMXBeans();
+        totals(beans); // The first call is slow, and a concurrent collector would go on meanwhile.
         byte[][] kept = new byte[4096][];
         for (int i = 0; i < Integer.parseInt(args[0]) * 256; i++) {
             kept[i % kept.length] = new byte[4080];
@@ -16,6 +17,10 @@ public class Churn {
             }
         }
         System.gc();
+        System.out.println(totals(beans));
+    }
+
+    private static String totals(List<GarbageCollectorMXBean> beans) {
         long count = 0;
         long millis = 0;
         for (GarbageCollectorMXBean bean : beans) {
@@ -24,6 +29,6 @@ public class Churn {
                 millis += bean.getCollectionTime();
             }
         }
-        System.out.println("beans " + count + " " + millis);
+        return "beans " + count + " " + millis;
     }
 }
