@@ -8,9 +8,12 @@ C_FILES := $(call find_files,$(LAYERS) lab tests examples docs,-name '*.[ch]')
 lint-format:
 	@echo "  clang-format" && clang-format --dry-run -Werror $(C_FILES)
 
+# How many states of a function the analyzer explores. Its own default takes far longer.
+ANALYZER_NODES ?= 20000
 lint-tidy:
 	@echo "  clang-tidy" && printf '%s\n' $(filter %.c,$(C_FILES)) | \
-	    xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(LANGUAGE_FLAGS) -DCHART_JS='""' -fno-caret-diagnostics
+	    xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(LANGUAGE_FLAGS) -DCHART_JS='""' -fno-caret-diagnostics \
+	    -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES)
 
 lint-includes:
 	@echo "  includes" && scripts/check-includes

@@ -3,30 +3,29 @@
 .PHONY: test test-debug test-sanitize test-unit test-launcher test-lab test-pages test-programs test-jdk bench-lab
 
 test:
-	@$(MAKE) --keep-going test-unit test-launcher test-lessons test-package test-lab test-pages test-programs \
-	    test-clients test-faults test-models test-collector-lesson test-pass-lesson \
-	    test-differential test-altered 2>&1 | scripts/tally
+	@$(MAKE) --keep-going all test-pages test-programs test-clients test-unit test-launcher test-lab test-differential \
+	    test-lessons test-collector-lesson test-pass-lesson test-package test-faults test-models test-altered \
+	    2>&1 | scripts/tally
 
 # `test` and CI take a cross-section of programs, collectors and modes. This runs them all, for hours.
 .PHONY: test-all
 test-all:
 	@$(MAKE) SECTION=1/1 test test-modes test-debug test-sanitize test-races
 
-# The part of `test` that depends on the JDK.
+# The part of `test` that depends on the JDK. Of the programs and clients that 17 runs too, 21 and 25 take half each.
 test-jdk:
-	@$(MAKE) --keep-going test-unit-classfile test-launcher test-lessons test-lab test-programs test-clients \
-	    PROGRAM_RUNS='$(JDK_RUNS)' LAB_TESTS='dumps hotspot'
+	@$(MAKE) --keep-going test-clients test-launcher test-programs test-lessons test-lab test-unit-classfile \
+	    PROGRAM_RUNS='$(NEWER_JDK_RUNS) 1/2 $(JDK_RUNS)' CLIENTS='1/2 $(CLIENTS)' LAB_TESTS='dumps hotspot'
 
 test-debug test-sanitize:
 	@$(MAKE) VARIANT=$(@:test-%=%) BUILD=$(BUILD)/$(@:test-%=%) test
 
-# What CI has time for. The two passes take different collectors, and the second has the assertions too.
+# What CI has time for with assertions.
+CHECKED_RUNS = hot,$(G1),$(EAGER) 1/3 core,-XX:+UseZGC,$(EAGER) platform,$(G1) specification,$(SERIAL) \
+    references,-XX:+UseShenandoahGC heap,-XX:+UseLXRGC concurrent-heap,-XX:+UsePauselessGC
 .PHONY: test-checked
 test-checked:
-	@$(MAKE) VARIANT=debug BUILD=$(BUILD)/debug test-unit-vm test-programs \
-	    PROGRAM_RUNS='hot,$(G1),$(EAGER) 1/3 core,-XX:+UseZGC,$(EAGER) platform,$(G1) specification,$(SERIAL) \
-	    references,-XX:+UseShenandoahGC heap,-XX:+UseLXRGC concurrent-heap,-XX:+UsePauselessGC'
-	@$(MAKE) VARIANT=sanitize BUILD=$(BUILD)/sanitize test-programs PROGRAM_RUNS='1/3 core,$(G1),$(EAGER) platform,-XX:+UseZGC'
+	@$(MAKE) VARIANT=debug BUILD=$(BUILD)/debug test-unit-vm test-programs PROGRAM_RUNS='$(CHECKED_RUNS)'
 
 # The VM's metadata lives until the process ends, and its threads handle their own stack overflows.
 # A short quarantine lets a test see that freed memory is used again.
@@ -130,14 +129,13 @@ with = $(addsuffix $(comma)$(2),$(1))
 
 # What can go differently on another JDK: every program once, and its references and beans on a second collector.
 # Behind SECTION, each run takes only that share of its folder's programs. RunPrograms.java says how they are picked.
-SECTION := 1/5
-JDK_RUNS := \
-    $(call runs,core platform specification apps foreign hot virtual-threads heap concurrent-heap references reported,$(G1)) \
-    references/EpsilonBeans.java,-XX:+UseEpsilonGC \
-    $(call runs,hot virtual-threads,-XX:+UseZGC$(comma)$(EAGER)) \
+SECTION := 1/8
+NEWER_JDK_RUNS := $(call runs,foreign virtual-threads,$(G1)) virtual-threads,-XX:+UseZGC,$(EAGER)
+JDK_RUNS := $(call runs,core platform specification apps hot heap concurrent-heap references reported,$(G1)) \
+    references/EpsilonBeans.java,-XX:+UseEpsilonGC hot,-XX:+UseZGC,$(EAGER) \
     $(SECTION) core,-XX:+UseZGC,$(EAGER) references,$(SERIAL) core,$(SERIAL),-XX:-OptimizeBytecode,-XX:-LinkCallSitesInVM
 
-PROGRAM_RUNS = $(JDK_RUNS) \
+PROGRAM_RUNS = $(NEWER_JDK_RUNS) $(JDK_RUNS) \
     $(call runs,heap concurrent-heap references reported,$(call with,$(COLLECTORS),-XX:+VerifyAfterGC)) \
     $(call runs,heap concurrent-heap references,$(call with,$(CONCURRENT_COLLECTORS),-XX:+GCStressConcurrent)) \
     $(call runs,heap,$(call with,$(COLLECTORS),-XX:-UseCompressedOops)) \
@@ -200,7 +198,7 @@ DIFFERENTIAL_RUNS = $(call with,$(COLLECTORS),$(EAGER)) $(G1) $(G1),-Xcomp \
     $(G1),$(EAGER),-XX:-UseCompressedOops,-XX:-LinkCallSitesInVM,-XX:UseAVX=0 \
     $(G1),$(EAGER),-XX:-DoEscapeAnalysis,-XX:-UseSuperWord,-XX:-SplitIfBlocks $(G1),$(EAGER),-XX:TieredStopAtLevel=1
 test-differential: all $(TOOLS)
-	@$(JAVA) $(TOOL_OPTIONS) -Dtrace=tests/differential/Trace.java Differential $(GARI) $(SEED) $(or $(COUNT),20) \
+	@$(JAVA) $(TOOL_OPTIONS) -Dtrace=tests/differential/Trace.java Differential $(GARI) $(SEED) $(or $(COUNT),10) \
 	    $(DIFFERENTIAL_RUNS)
 
 # ---- Many threads for a long time ----

@@ -10,6 +10,8 @@ import java.util.List;
  * {@code RunClients GARI TARGETS SUITE[.CASE]...} drives gari with the JDK's own tools. A case is a public method of a
  * suite. One that returns a list writes down what the client saw: it runs on HotSpot first, and gari's list must be the
  * same under each collector. Any other case is about gari alone, and makes its own checks.
+ *
+ * <p>Behind an argument such as {@code 1/2}, only every second case runs. JDK 17, 21 and 25 start one case apart.
  */
 public final class RunClients {
     private static int passed, failed;
@@ -55,14 +57,26 @@ public final class RunClients {
         }
     }
 
+    private static List<Method> casesOf(String selection) throws ClassNotFoundException {
+        String[] parts = selection.split("\\.");
+        return Arrays.stream(Class.forName(parts[0]).getDeclaredMethods())
+            .filter(test -> Modifier.isPublic(test.getModifiers()))
+            .filter(test -> parts.length == 1 || test.getName().equals(parts[1]))
+            .sorted(Comparator.comparing(Method::getName))
+            .toList();
+    }
+
     public static void main(String[] args) throws ClassNotFoundException {
+        Path gari = Path.of(args[0]).toAbsolutePath(), targets = Path.of(args[1]).toAbsolutePath();
+        int stride = 1, turn = Vm.JDK / 4;
         for (String selection : Arrays.asList(args).subList(2, args.length)) {
-            String[] parts = selection.split("\\.");
-            Arrays.stream(Class.forName(parts[0]).getDeclaredMethods())
-                .filter(test -> Modifier.isPublic(test.getModifiers()))
-                .filter(test -> parts.length == 1 || test.getName().equals(parts[1]))
-                .sorted(Comparator.comparing(Method::getName))
-                .forEach(test -> runCase(test, Path.of(args[0]).toAbsolutePath(), Path.of(args[1]).toAbsolutePath()));
+            if (selection.matches("1/[1-9][0-9]*")) {
+                stride = Integer.parseInt(selection.substring(2));
+                continue;
+            }
+            for (Method test : casesOf(selection)) {
+                if (turn++ % stride == 0) runCase(test, gari, targets);
+            }
         }
         System.out.println("clients on JDK " + Vm.JDK + ": " + passed + " passed, " + failed + " failed");
         System.exit(failed == 0 && passed > 0 ? 0 : 1);

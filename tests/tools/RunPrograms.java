@@ -12,6 +12,7 @@ import java.util.concurrent.Future;
  *
  * <p>An argument such as {@code 1/4} makes a cross-section of those behind it: each runs every fourth of its programs,
  * and starts one program further on than the one before. So all programs and all options still have their turns.
+ * JDK 17, 21 and 25 start one program apart too.
  */
 public class RunPrograms {
     private static final int AT_ONCE = 2;
@@ -20,7 +21,7 @@ public class RunPrograms {
         List<Callable<Boolean>> tests = new ArrayList<>();
         int skipped = 0;
         int stride = 1;
-        int start = 0;
+        int start = Runtime.version().feature() / 4;
         for (String request : List.of(args).subList(1, args.length)) {
             if (request.matches("1/[1-9][0-9]*")) {
                 stride = Integer.parseInt(request.substring(2));
