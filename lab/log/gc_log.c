@@ -97,6 +97,7 @@ void gc_log_warn(const GcLog *log) {
 }
 
 static void join_parts(Part *first) {
+    assert(first);
     char *gap = NULL;
     double highest = NAN;
     bool one_stem = true;
