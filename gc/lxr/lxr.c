@@ -173,7 +173,7 @@ static void count(Request request, bool ends_trace) {
     if ((has_lazy_work() || is_tracing()) && !gc_cycle_is_running()) driver_start(&driver, pause.id, request.cause);
 
     latest_pause = pause.id;
-    lxr_policy_record_pause(&work);
+    lxr_policy_record_pause(&work, pause.whole.start);
     references_advance_clock();
     events_emit(&(Event){.kind = EVENT_COUNTED, .id = pause.id, .counting = &work});
     marker.has_just_ended = trace.has_ended && trace.next_to_sweep == 0;

@@ -5,11 +5,16 @@
 #include "support/clock.h"
 
 // What one worker is to do in a pause.
-#define SURVIVORS_PER_WORKER (2 * MB)
+#define FEWEST_SURVIVORS (128 * KB)
+#define MOST_SURVIVORS (2 * MB)
 enum { CHANGES_PER_WORKER = 64 * 1024 };
 
+// Briefer pauses come more often, and promote more. A program can afford that while they take less than this share of
+// its time, as with a server that waits for requests.
+#define AFFORDABLE_SHARE 0.06
+
 // What the program may allocate between two pauses.
-#define SMALLEST_NURSERY (2 * MB)
+#define SMALLEST_NURSERY (512 * KB)
 #define FIRST_NURSERY (4 * MB)
 #define LARGEST_NURSERY (32 * MB)
 
@@ -21,17 +26,19 @@ enum { PROACTIVE_RATIO = 32 };
 
 static size_t nursery_size, allocated; // The second is since the last pause.
 static double survival;
+static size_t survivors_per_worker = MOST_SURVIVORS;
 static size_t trace_threshold, promoted_since_compaction;
 static unsigned pauses_since_trace;
-static int64_t trace_start, trace_end;
+static int64_t trace_start, trace_end, last_pause_end;
 
 static size_t capacity(void) { return LOAD_RELAXED(&regions->capacity) * BLOCK_SIZE; }
 static size_t room_within(size_t size) { return size - MIN(immix_used(), size); }
-static size_t survivor_budget(void) { return SURVIVORS_PER_WORKER * gc_options.parallel_gc_threads; }
+static size_t survivor_budget(void) { return survivors_per_worker * gc_options.parallel_gc_threads; }
 
 void lxr_policy_initialize(const GcOptions *options) {
     nursery_size = FIRST_NURSERY;
     trace_threshold = options->initial_heap_size / 2;
+    last_pause_end = clock_monotonic();
 }
 
 // The survivors will need room too. Without it they would stay where they are, one to a line.
@@ -54,8 +61,17 @@ size_t lxr_policy_start_trace(void) {
     return MIN(MAX(survivor_budget() / 2, immix_used() / 32), room_within(regions->max_count * BLOCK_SIZE) / 2);
 }
 
+static void adjust_survivor_budget(int64_t pause_start) {
+    int64_t now = clock_monotonic();
+    bool is_affordable = (double)(now - pause_start) < AFFORDABLE_SHARE * (double)(now - last_pause_end);
+    size_t wanted = is_affordable ? survivors_per_worker * 4 / 5 : survivors_per_worker * 5 / 4;
+    survivors_per_worker = MIN(MAX(wanted, FEWEST_SURVIVORS), MOST_SURVIVORS);
+    last_pause_end = now;
+}
+
 // A guess that is too low makes a long pause, so the estimate rises at once and falls slowly.
-void lxr_policy_record_pause(const CountingWork *work) {
+void lxr_policy_record_pause(const CountingWork *work, int64_t start) {
+    adjust_survivor_budget(start);
     size_t promoted = work->copied + work->kept_in_place;
     if (allocated >= SMALLEST_NURSERY / 4) {
         double sample = MIN((double)promoted / (double)allocated, 1);

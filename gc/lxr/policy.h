@@ -1,7 +1,7 @@
 // LXR's decisions: when to pause, when to trace, and how large the heap is.
 //
 // A pause costs what has survived and what has been logged. So it comes when either is expected to have reached a
-// small, fixed amount, and the heap's size has no part in its length.
+// small amount, and the heap's size has no part in its length.
 #pragma once
 
 #include "gc/events.h"
@@ -18,8 +18,8 @@ bool lxr_policy_wants_trace(void);
 // How much the trace that is starting may move.
 size_t lxr_policy_start_trace(void);
 
-// At the end of each counting pause.
-void lxr_policy_record_pause(const CountingWork *work);
+// At the end of each counting pause, which began at that time of the monotonic clock.
+void lxr_policy_record_pause(const CountingWork *work, int64_t start);
 
 // Once the dead objects of a trace are gone, or after a full pause.
 void lxr_policy_record_live(GcCause cause, bool was_compacted);
