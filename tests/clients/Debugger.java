@@ -161,6 +161,10 @@ final class Debugger {
         request.addClassFilter(s.type);
         s.once(request);
         ThreadReference other = s.thread;
+        // The agent calls a thread running for as long as it is handling that thread's event.
+        s.machine.resume();
+        for (int i = 0; i < 3000 && other.status() != ThreadReference.THREAD_STATUS_MONITOR; i++) Thread.sleep(10);
+        s.machine.suspend();
         s.endLoop();
         s.runTo("contended");
         ObjectReference door = (ObjectReference) s.get("DOOR");

@@ -17,9 +17,11 @@ for (const option of [...flags.map(flag => `-XX:+Use${flag}GC`), "-Xgc:singlecon
         const heap = flag === "Epsilon" ? ["-Xmx300m"] : [];
         const {summary, count, millis, countOf} = churn(gari, NAMES[flag] || flag, [option, ...heap]);
         // As in HotSpot, no bean counts an initial mark. A concurrent cycle can go on after the beans are read.
-        const marks = summary.kinds.find(({kind}) => kind === "Initial Mark") || {total_ms: 0};
-        const counted = summary.pauses - countOf(/Initial Mark/);
-        const lateness = isConcurrent(flag) ? 8 : 0;
+        // Nor does one count the pause that the debug log asks of each pauseless cycle.
+        const uncounted = /Initial Mark|Inspect/;
+        const marks = summary.kinds.find(({kind}) => uncounted.test(kind)) || {total_ms: 0};
+        const counted = summary.pauses - countOf(uncounted);
+        const lateness = isConcurrent(flag) && flag !== "Pauseless" ? 8 : 0;
         assert.ok(counted >= count && counted <= count + lateness, `${counted} pauses, and ${count} in the beans`);
         assert.equal(count === 0, flag === "Epsilon" || flag === "Pauseless");
         assert.equal(summary.findings.some(({topic}) => topic === "Handshakes"), flag === "Pauseless");
